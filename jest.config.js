@@ -1,0 +1,12 @@
+module.exports = {
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  testPathIgnorePatterns: ['<rootDir>/test/browser/'],
+  transform: { '\\.m?[jt]s$': '<rootDir>/scripts/jest-transform.js' },
+  // These packages ship only as ES modules.
+  transformIgnorePatterns: [
+    '/node_modules/(?!(htmlparser2|entities|domhandler|domutils|domelementtype|dom-serializer)/)',
+  ],
+  // Timeouts only catch hangs; speed is the benchmark's business.
+  testTimeout: 300_000,
+};

@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { build } from 'esbuild';
+
+const NAMESPACE = 'Mailroom';
+
+/** A reader never sees half a file, even while another build runs. */
+function publish(path, text, mode = 0o644) {
+  mkdirSync(dirname(path), { recursive: true });
+  const unfinished = `dist/.${process.pid}.tmp`;
+  writeFileSync(unfinished, text, { mode });
+  renameSync(unfinished, path);
+}
+
+async function entryPoints() {
+  const { metafile } = await build({ entryPoints: ['src/main.ts'], format: 'esm', metafile: true, write: false });
+  return Object.values(metafile.outputs)[0].exports;
+}
+
+async function buildAppsScript() {
+  const { outputFiles } = await build({
+    entryPoints: ['src/main.ts'],
+    bundle: true,
+    format: 'iife',
+    globalName: NAMESPACE,
+    platform: 'browser',
+    target: 'es2019',
+    inject: ['src/google/text-codecs.ts'].filter(existsSync),
+    write: false,
+  });
+  // Apps Script finds only functions that are declared at the top level.
+  const stubs = (await entryPoints()).map((name) => `function ${name}(e) { return ${NAMESPACE}.${name}(e); }\n`);
+  publish('dist/apps-script/Code.js', outputFiles[0].text + stubs.join(''));
+  publish('dist/apps-script/appsscript.json', readFileSync('appsscript.json', 'utf8'));
+}
+
+async function buildCli() {
+  const { outputFiles } = await build({
+    entryPoints: ['src/local/cli/main.ts'],
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    banner: { js: '#!/usr/bin/env node' },
+    write: false,
+  });
+  publish('dist/cli.js', outputFiles[0].text, 0o755);
+}
+
+await Promise.all([buildAppsScript(), buildCli()]);

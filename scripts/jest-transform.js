@@ -1,0 +1,8 @@
+const { transformSync } = require('esbuild');
+
+module.exports = {
+  process(source, sourcefile) {
+    const loader = sourcefile.endsWith('.ts') ? 'ts' : 'js';
+    return transformSync(source, { loader, sourcefile, format: 'cjs', target: 'node20', sourcemap: 'inline' });
+  },
+};

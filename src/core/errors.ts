@@ -1,0 +1,54 @@
+export type ErrorCode =
+  /** A setting, document or template that the owner must fix. */
+  | 'setting'
+  | 'knowledge'
+  /** A scope, API or policy that the owner must grant. */
+  | 'permission'
+  /** A quota or budget is spent; it lifts by itself. */
+  | 'quota'
+  /** A service is down or answered nonsense; trying later may work. */
+  | 'unavailable'
+  /** This execution has no time or Gmail units left; the next one goes on. */
+  | 'deadline'
+  | 'not-found'
+  /** A service turned down this one request, and would again. */
+  | 'rejected'
+  /** The model gave no usable answer about this one item: refused, cut short, too long or malformed. */
+  | 'unanswered'
+  /** Another execution holds the lock. */
+  | 'busy'
+  | 'not-allowed'
+  | 'stored-data';
+
+/** The message names the cause and the cure, and never holds a secret. */
+export class MailroomError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    /** Epoch milliseconds before which trying again is pointless. */
+    readonly retryAt?: number,
+  ) {
+    super(message);
+    this.name = 'MailroomError';
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is MailroomError {
+  return error instanceof MailroomError && codes.includes(error.code);
+}
+
+/** Errors thrown by Apps Script's services are not always instances of `Error`. */
+export function messageOf(error: unknown): string {
+  return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
+}
+
+export type Result<T> = { ok: true; value: T } | { ok: false; error: MailroomError };
+
+export const success = <T>(value: T): Result<T> => ({ ok: true, value });
+
+export const failure = (error: MailroomError): Result<never> => ({ ok: false, error });
+
+export function unwrap<T>(result: Result<T>): T {
+  if (!result.ok) throw result.error;
+  return result.value;
+}

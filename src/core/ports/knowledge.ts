@@ -1,0 +1,78 @@
+import type { Schedule } from '../schedule';
+import type { AgentSettings } from '../settings/agent-settings';
+import type { Finding } from './platform';
+
+export interface Document {
+  /** What the model and the owner know it by: "prices.md", or "prices.md › Shipping" for a passage. */
+  name: string;
+  /** Where it came from: a setting's name, a path in the Mailroom folder, a preset. */
+  source: string;
+  text: string;
+}
+
+export interface GlobalKnowledge {
+  documents: Document[];
+}
+
+export interface AgentKnowledge {
+  instructions?: Document;
+  soul?: Document;
+  /** Whole documents that fit the budget; the same for every email to one alias. */
+  documents: Document[];
+  /** Chosen for these emails, from global or own knowledge that did not fit. */
+  passages: Document[];
+  skills: Document[];
+}
+
+/** What knowledge is wanted for. */
+export interface Topic {
+  /** The subject and text of each email, or a look-up's query. */
+  texts: string[];
+  /** The owner's addresses that the mail was sent to. */
+  aliases: string[];
+}
+
+/** Everything that the owner has written for one agent, with templates rendered. */
+export interface Briefing {
+  global: GlobalKnowledge;
+  about(topic: Topic): AgentKnowledge;
+  /** The best passages from all of this agent's and the global knowledge. */
+  search(topic: Topic): Document[];
+  heartbeat?: Document;
+}
+
+export type FolderPermission = 'label' | 'archive' | 'draft' | 'report';
+
+/** The front matter of `agents/<id>/agent.md`. Plain JSON, so that the ledger can keep it. */
+export interface AgentProfile {
+  id: string;
+  name?: string;
+  model?: string;
+  label?: string;
+  when?: string;
+  may: FolderPermission[];
+  schedule?: Schedule;
+}
+
+export interface BriefingRequest {
+  id: string;
+  name: string;
+  settings: AgentSettings;
+}
+
+/** Nothing is fetched until it is asked for. Methods throw `knowledge` or `setting` for what the owner must fix. */
+export interface Knowledge {
+  brief(agent: BriefingRequest): Briefing;
+  /** Every well-formed agent folder, and what is wrong with the others. */
+  profiles(): { profiles: AgentProfile[]; problems: Finding[] };
+  /** Reads every source afresh, and reports all that is unreadable, empty, skipped or clipped. Never throws. */
+  check(agents: BriefingRequest[]): Finding[];
+  /** Makes the next read see the owner's latest edits. */
+  refresh(): void;
+  /** `agents/<id>/memory.md`, or undefined when there is none. `fresh` bypasses the cache. */
+  readMemory(agentId: string, fresh: boolean): string | undefined;
+  /** Rereads the file, applies the edit and writes it. False when there is no folder that Mailroom may write to. */
+  editMemory(agentId: string, edit: (current: string) => string): boolean;
+  /** Creates a Mailroom folder with starter files, and gives its link. */
+  createStarterFolder(): string;
+}

@@ -1,0 +1,25 @@
+import { canonicalTimeZone } from '../local-time';
+import { driveLink, flag, optional, wholeNumber } from './kinds';
+import type { Setting } from './setting';
+
+const TRIGGER_MINUTES = [1, 5, 10, 15, 30, 60];
+
+const runEveryMinutes: Setting<number> = {
+  ...wholeNumber('RUN_EVERY_MINUTES', 5, [1, 60], 'How often Mailroom looks for work.'),
+  kind: 'choice',
+  choices: TRIGGER_MINUTES.map(String),
+  expects: `one of ${TRIGGER_MINUTES.join(', ')}`,
+  parse: (text) => TRIGGER_MINUTES.find((minutes) => minutes === Number(text)),
+};
+
+export const coreSettings = {
+  dryRun: flag('DRY_RUN', false, 'Say what would be done, and change no mail.'),
+  debug: flag('DEBUG', false, 'Log the size of each layer of every prompt.'),
+  agentsEnabled: flag('AGENTS_ENABLED', true, 'Off: mail is still sorted, but no agent acts on the labels.'),
+  runEveryMinutes,
+  timeZone: {
+    ...optional('TIME_ZONE', 'a name such as Europe/Berlin', canonicalTimeZone, 'Your time zone, for schedules.'),
+    fallbackText: "as the sidebar last saw it, else the manifest's",
+  },
+  folderUrl: driveLink('MAILROOM_FOLDER_URL', 'Your Mailroom folder in Drive.'),
+};

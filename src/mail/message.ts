@@ -1,0 +1,65 @@
+export interface Address {
+  /** Empty when the header gives none. */
+  name: string;
+  /** Lower case. */
+  email: string;
+}
+
+/** An address that the owner can send from: the account's own, or an alias. */
+export interface Identity extends Address {
+  signatureHtml: string;
+  isDefault: boolean;
+}
+
+export interface Owner extends Address {
+  identities: Identity[];
+}
+
+export interface Attachment {
+  filename: string;
+  mimeType: string;
+  size: number;
+}
+
+/** A message as agents read it. */
+export interface Message {
+  id: string;
+  threadId: string;
+  /** Names, not ids: `INBOX`, `SENT`, `todo`. */
+  labels: string[];
+  /** When Gmail received it, in epoch milliseconds. */
+  date: number;
+  from: Address;
+  replyTo: Address[];
+  to: Address[];
+  cc: Address[];
+  subject: string;
+  /** Every header by its lower-case name; the first wins where one repeats. */
+  headers: Record<string, string>;
+  /** What the sender wrote this time: decoded, hidden text and quoted history removed. */
+  text: string;
+  /** The same with its history, for quoting in a reply. */
+  fullText: string;
+  attachments: Attachment[];
+  /** The lower-case MIME type of every part, containers included. */
+  partTypes: string[];
+  /** Which limit cut the message short, if one did. */
+  clipped?: string;
+}
+
+/** A message in the Gmail API's `full` or `metadata` format. */
+export interface GmailMessage {
+  id: string;
+  threadId: string;
+  labelIds?: string[];
+  internalDate?: string;
+  payload?: GmailPart;
+}
+
+export interface GmailPart {
+  mimeType?: string;
+  filename?: string;
+  headers?: { name: string; value: string }[];
+  body?: { size?: number; data?: string; attachmentId?: string };
+  parts?: GmailPart[];
+}
