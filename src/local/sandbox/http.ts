@@ -1,0 +1,29 @@
+export interface HttpRequest {
+  /** Upper case. */
+  method: string;
+  url: string;
+  /** Names are lower case; `content-type` is among them when there is a body. */
+  headers: Record<string, string>;
+  body: string;
+  followRedirects: boolean;
+  timeoutSeconds: number;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers?: Record<string, string>;
+  body: string | Buffer;
+}
+
+/** No answer came at all, so UrlFetchApp throws this message. */
+export interface TransportFailure {
+  failure: string;
+}
+
+/** Gets every non-Google request of one `fetch` or `fetchAll`, and answers them in order. */
+export type ModelEndpoint = (requests: HttpRequest[]) => (HttpResponse | TransportFailure)[];
+
+export interface ModelExchange {
+  request: HttpRequest;
+  response: HttpResponse | TransportFailure;
+}
