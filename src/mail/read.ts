@@ -1,0 +1,61 @@
+import { parseAddresses } from './addresses';
+import { MAX_BODY_BYTES } from './limits';
+import type { Address, Attachment, GmailMessage, GmailPart, Message } from './message';
+import { stripHistory } from './quotes/history';
+import { readBody } from './reading/body';
+import { visibleLine } from './reading/invisible';
+import { allParts, isAttachment, isTextBody, type Part, partTree } from './reading/parts';
+import { isForwardSubject, isReplySubject } from './subject';
+
+/** Takes the `full` or the `metadata` format; the latter has no text. */
+export function readMessage(gmail: GmailMessage, labelNames: string[]): Message {
+  const limitsMet = new Set<string>();
+  const onClip = (limit: string): void => void limitsMet.add(limit);
+  const root = partTree(gmail.payload ?? {}, onClip);
+  const { headers } = root;
+  const parts = allParts(root);
+  const subject = visibleLine(headers.subject ?? '');
+  const { text, enclosed } = readBody(root, onClip);
+  const isReply = isReplySubject(subject) || 'in-reply-to' in headers;
+  const newText = isForwardSubject(subject) ? text : stripHistory(text, isReply);
+  return {
+    id: gmail.id,
+    threadId: gmail.threadId,
+    labels: labelNames,
+    date: Number(gmail.internalDate) || Date.parse(headers.date ?? '') || 0,
+    from: senderOf(headers),
+    replyTo: parseAddresses(headers['reply-to']),
+    to: parseAddresses(headers.to),
+    cc: parseAddresses(headers.cc),
+    subject,
+    headers,
+    text: [newText, ...enclosed].join('\n\n').trim(),
+    fullText: [text, ...enclosed].join('\n\n').trim(),
+    attachments: parts.filter(isAttachment).map(attachmentOf),
+    partTypes: parts.map(({ type }) => type),
+    ...(limitsMet.size > 0 && { clipped: [...limitsMet].join(' ') }),
+  };
+}
+
+/** The text parts that Gmail keeps behind an attachment id. Fill in their `body.data` before reading the message. */
+export function missingBodies(gmail: GmailMessage): GmailPart[] {
+  let bytesLeft = MAX_BODY_BYTES;
+  return allParts(partTree(gmail.payload ?? {}, () => undefined))
+    .filter(isTextBody)
+    .map(({ source }) => source)
+    .filter(({ body: { attachmentId, data, size = 0 } = {} }) => {
+      if (!attachmentId || data || size > bytesLeft) return false;
+      bytesLeft -= size;
+      return true;
+    });
+}
+
+/** The last address, since a decoded display name may look like an address of its own. */
+function senderOf(headers: Record<string, string>): Address {
+  const written = headers.from ?? headers.sender ?? '';
+  return parseAddresses(written).pop() ?? { name: visibleLine(written.replace(/[<>"]/g, '')), email: '' };
+}
+
+function attachmentOf({ type, source }: Part): Attachment {
+  return { filename: visibleLine(source.filename ?? ''), mimeType: type, size: source.body?.size ?? 0 };
+}
