@@ -1,0 +1,43 @@
+import type { Address, Message, Owner } from '../../../mail/message';
+import { ownSentences } from '../../../mail/own-words';
+import { isOwnAddress } from '../../../mail/owner';
+import { greetedIn } from '../../../mail/phrases';
+import { fold, wordsOf } from '../../../mail/wording';
+import { GROUP_GREETING } from './cues';
+
+/** Whom a sentence speaks to, when it says so. */
+export type Addressee = 'owner' | 'someone-else' | undefined;
+
+/** "Ben, could you", "Ana and Ben: please", "@Ben", "could you, Ben?" */
+const VOCATIVES = [
+  /^(\p{L}+(?:(?: and | und | et | y | ?[&/,] ?| )\p{L}+){0,2}?) ?(?:[,:、]|[-–—] |--|$)/u,
+  /(?:^| )@(\p{L}+)/u,
+  /^(\p{L}+) (?:can|could|would|will|do|please|pls)\b/u,
+  /, (\p{L}+) ?\?$/u,
+];
+
+function namesOf({ name, email }: Address): string[] {
+  return wordsOf(fold(`${name} ${email.split('@')[0]}`)).filter((word) => word.length > 1);
+}
+
+/** Chinese and Japanese names have no space to mark their end. */
+function mentions(words: string, names: string[]): boolean {
+  const isUnspaced = (name: string): boolean => /[\u3040-\u9fff]/.test(name);
+  return names.some((name) => (isUnspaced(name) ? words.includes(name.slice(0, 2)) : wordsOf(words).includes(name)));
+}
+
+/** Tells whom a sentence of this message is put to: the person it names, or else the one greeted at the top. */
+export function addresseesIn(message: Message, owner: Owner): (sentence: string) => Addressee {
+  const ownNames = [owner, ...owner.identities].flatMap(namesOf);
+  const others = [...message.to, ...message.cc].filter(({ email }) => !isOwnAddress(email, owner));
+  const otherNames = others.flatMap(namesOf);
+
+  const named = (sentence: string): Addressee => {
+    const folded = fold(sentence.slice(0, 300));
+    const words = [greetedIn(sentence), ...VOCATIVES.map((pattern) => pattern.exec(folded)?.[1])].join(' ');
+    if (mentions(words, ownNames)) return 'owner';
+    return mentions(words, otherNames) && !GROUP_GREETING.test(words) ? 'someone-else' : undefined;
+  };
+  const greeted = named(ownSentences(message.text)[0] ?? '');
+  return (sentence) => named(sentence) ?? greeted;
+}

@@ -1,0 +1,58 @@
+import { clip } from '../../mail/clip';
+import type { Message } from '../../mail/message';
+import { ownSentences } from '../../mail/own-words';
+import { isGreeting } from '../../mail/phrases';
+import { sentencesOf } from '../../mail/sentences';
+import { type Cues, fold, hasCue, withoutLinks, wordsOf } from '../../mail/wording';
+
+const LEAD_CHARS = 220;
+const LONG_ENOUGH = 100;
+
+const BOILERPLATE: Cues = [
+  /\b(?:view|read|open|see)\b.{0,30}\b(?:browser|online|web ?(?:page|version))|\b(?:trouble|problems?) (?:viewing|reading)|\bnot displaying/,
+  /\bunsubscribe|\bclick here|\baddress book|\bprivacy policy|\bforwarded this (?:e-?mail|newsletter)|\bdo not reply|^(?:advertisement|sponsored|copyright|©)/,
+  /\bhope (?:this|you|all)\b.{0,30}\bwell\b|\b(?:wrote|schrieb|a ecrit|escribio) ?:$/,
+  /\bim browser|\bnicht (?:richtig|korrekt) (?:dargestellt|angezeigt)|\babmelden|\babbestellen|\bwebversion/,
+  /\b(?:votre|le) navigateur|\bversion en ligne|\bne s'affiche pas|\bdesabonner|\bdesinscri/,
+  /\b(?:el|tu|su|no) navegador|\bdarse de baja|\bnel browser|\bin (?:je|uw|de) browser/,
+  /ブラウザで|正しく表示され|配信停止|お世話になって|浏览器中|退订/,
+  /^(?:from|to|cc|date|sent|subject|url|von|an|datum|betreff|de|objet|asunto) ?:|^(?:begin )?forwarded (?:message|by)/,
+];
+
+const NAVIGATION = /(?: [|·•] .{1,30}){2}/;
+const CJK = /[\u3040-\u30ff\u4e00-\u9fff]/;
+
+function tidy(sentence: string): string {
+  return withoutLinks(sentence)
+    .replace(/\[(?:image|cid):[^\]]{0,200}\]|[-=_*~#━─]{3,}|[\u034f\u00ad\u200b\u200c]/g, ' ')
+    .replace(/\s+/g, ' ')
+    .replace(/ (?=[.,](?: |$))/g, '')
+    .trim();
+}
+
+function isContent(sentence: string): boolean {
+  if (!/\p{L}/u.test(sentence) || sentence.startsWith('>')) return false;
+  return !isGreeting(sentence) && !NAVIGATION.test(sentence) && !hasCue(fold(sentence), BOILERPLATE);
+}
+
+/** Mastheads, menus and buttons are a few words with no full stop. */
+function isProse(sentence: string): boolean {
+  if (CJK.test(sentence)) return /[。！？]$/.test(sentence) || sentence.length >= 20;
+  return wordsOf(sentence).length >= (/[.!?]["”)]?$/.test(sentence) ? 3 : 8);
+}
+
+function leadOf(sentences: string[]): string {
+  const content = sentences.map(tidy).filter(isContent);
+  const prose = content.filter(isProse);
+  let lead = '';
+  for (const sentence of new Set(prose.length > 0 ? prose : content)) {
+    if (lead.length >= LONG_ENOUGH && lead.length + sentence.length >= LEAD_CHARS) break;
+    lead += lead === '' || /[。！？]$/.test(lead) ? sentence : ` ${sentence}`;
+  }
+  return clip(lead, LEAD_CHARS);
+}
+
+/** The first real content of a message, or nothing when it has none. A bare forward gives what it forwards. */
+export function leadSentences({ text }: Message): string {
+  return leadOf(ownSentences(text)) || leadOf(sentencesOf(text));
+}

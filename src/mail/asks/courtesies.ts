@@ -1,0 +1,31 @@
+import type { Cues } from '../wording';
+
+/** Sentences that have the form of a question or a request, but to which nobody expects a response. */
+export const COURTESIES: Cues = [
+  // Offers of further help.
+  /\b(?:if|should) (?:you (?:should )?(?:have|need|require)|there(?: are|'s| is)) (?:any |anything |some )?(?:further |other |more |additional )?(?:questions?|queries|concerns?|problems?|issues?|help|assistance|information|else|trouble)\b/,
+  /\bif you need anything\b|\bif (?:i|we) can (?:be of|help|assist)|\b(?:with|for) (?:any )?(?:further )?questions\b|\b(?:do not|don't) hesitate\b|\bif anything (?:changes|comes up|is unclear)/,
+  /\b(?:bei|fur) (?:weiteren? )?(?:ruck)?fragen\b|\b(?:falls|wenn|sollten) (?:sie|du|ihr) (?:noch |weitere )?fragen\b|\bzogern sie nicht/,
+  /\bn'hesite[sz]? pas\b|\bsi (?:vous avez|tu as) (?:des|d'autres) questions|\bpour toute question/,
+  /\bno dude[sn]? en\b|\bcualquier (?:duda|pregunta|consulta)|\bsi tienes? (?:alguna )?(?:duda|pregunta)/,
+  /\bnon esit\w+ a\b|\bper qualsiasi (?:domanda|dubbio)|\bqualquer duvida|\b(?:als|mocht) (?:je|u) (?:nog )?vragen\b/,
+  /(?:不明な?点|質問|何か).{0,10}(?:ございましたら|ありましたら|あれば)|お気軽に|如有.{0,4}(?:问题|疑问)/,
+  // Greetings.
+  /\bhow(?: are|'re| have) (?:you|things|ya)(?: all)?(?: doing| been| going| today)?(?: ?[?.!,]|$)|\bhow(?:'s| is| was| were) (?:it going|everything|life|(?:the|your) (?:family|weekend|holidays?|vacation))\b|\bwhat's up\?/,
+  /\bwie geht(?:'?s| es)(?: (?:dir|ihnen|euch))? ?[?,]|\bcomment (?:allez-vous|vas-tu|ca va)|(?:^|, )ca va ?\?|\b(?:como estas?|que tal(?: estas| todo)?|come (?:stai|sta|va)|tudo bem|hoe gaat het(?: met \w+)?) ?\?/,
+  /お元気ですか|いかがお過ごし|你好吗|您好吗/,
+  // Rhetoric.
+  /^(?:(?:and|but|so) )?(?:who knew|who knows|guess what|why not|why|so what|really|right|huh|eh|what|you know what|go figure|the (?:result|catch|reason|problem))\W*$|^(?:did you know|can you believe|who would have|who'd have|isn't (?:that|it) (?:great|amazing|funny)|how (?:cool|great) is|what could (?:possibly )?go wrong|wussten sie|saviez-vous|¿sabias)\b/,
+  // Releases.
+  /\bno (?:need to (?:reply|respond|answer)|(?:reply|response|action) (?:is )?(?:needed|required|necessary))/,
+];
+
+/** Polite phrases that ask nothing. The rest of their sentence still may. */
+export const EMPTY_PHRASES: Cues = [
+  /\b(?:please|kindly),? (?:find|see|note|be (?:advised|aware|informed|assured)|accept (?:my|our)|excuse|forgive|disregard|ignore|enjoy|bear with|feel free|(?:do not|don't) (?:reply|respond|worry)|join me in)\b/,
+  /\b(?:attached|enclosed),? please\b|\b(?:as|if) you please\b|\bas you (?:can|will|may) \w+|\bplease (?:give|send|pass on) my (?:best|regards|love)/,
+  /\bbitte (?:beachten? (?:sie)?|entschuldigen?|finden sie|nicht antworten|antworten sie nicht)|\bbitte (?:sehr|schon)\b/,
+  /\b(?:veuillez|(?:vous|te) prie d[e']) ?(?:trouver|agreer|noter|recevoir|accepter|croire|(?:m'|nous )?excuser|ne pas repondre)/,
+  /\bpor favor,? (?:encuentre|tenga en cuenta|disculp\w+|no responda)/,
+  /(?:今後とも|引き続き|以上、?|^)(?:どうぞ|何卒)?(?:よろしく|宜しく)お願い|ご(?:了承|容赦|自愛|安心|放念|承知おき|査収)(?:ください|下さい|のほど.{0,8}お願い)|请(?:查收|知悉|放心)/,
+];

@@ -1,0 +1,50 @@
+import { ownSentences } from '../own-words';
+import { fold, hasCue, withoutLinks } from '../wording';
+import { COURTESIES, EMPTY_PHRASES } from './courtesies';
+import { IDLE_IMPERATIVE, IMPERATIVE, PROPOSALS, QUESTIONS, REQUESTS, WANTS_ACTION, WANTS_ANSWER } from './cues';
+
+export interface Ask {
+  sentence: string;
+  kind: 'question' | 'request' | 'proposal';
+  /** Words in reply, or something done. */
+  wants: 'answer' | 'action';
+}
+
+/** Nobody asks at greater length, and the bound keeps every pattern quick. */
+const SENTENCE_CHARS = 1000;
+const QUOTATION = /"[^"]{1,300}"|“[^”]{1,300}”|「[^」]{1,300}」/g;
+const LEAD_IN = /^(?:(?:if|when|once|after|before|as soon as|in the) [^,]{1,150}|[^ ,]+(?: [^ ,]+){0,2}), /;
+const FILLER = /^\W*(?:(?:and|but|so|also|then|just|now|or|ok|otherwise|maybe) )*/;
+
+/** Each place where a main clause may begin: "Ben, send it", "If so, send it", "It is late; send it". */
+function mainClauses(folded: string): string[] {
+  const clauses = folded.split(/[;:] | -+ |--|[–—]|, (?:so|but) /);
+  return clauses.flatMap((clause) => [clause, clause.replace(LEAD_IN, '')]).map((clause) => clause.replace(FILLER, ''));
+}
+
+function kindOf(folded: string): Ask['kind'] | undefined {
+  const clauses = mainClauses(folded);
+  const isOrder = clauses.some((clause) => IMPERATIVE.test(clause) && !IDLE_IMPERATIVE.test(clause));
+  if (hasCue(folded, REQUESTS)) return 'request';
+  if (hasCue(folded, PROPOSALS)) return 'proposal';
+  if ([folded, ...clauses].some((clause) => hasCue(clause, QUESTIONS))) return 'question';
+  return isOrder ? 'request' : undefined;
+}
+
+function wantsOf(kind: Ask['kind'], folded: string): Ask['wants'] {
+  if (kind !== 'request' || hasCue(folded, WANTS_ANSWER)) return 'answer';
+  return hasCue(folded, QUESTIONS) && !hasCue(folded, WANTS_ACTION) ? 'answer' : 'action';
+}
+
+function askIn(sentence: string): Ask[] {
+  const spoken = fold(withoutLinks(sentence).slice(-SENTENCE_CHARS).replace(QUOTATION, 'it'));
+  if (hasCue(spoken, COURTESIES) || !/\p{L}/u.test(spoken)) return [];
+  const folded = EMPTY_PHRASES.reduce((rest, phrase) => rest.replace(phrase, '…'), spoken);
+  const kind = kindOf(folded);
+  return kind ? [{ sentence, kind, wants: wantsOf(kind, folded) }] : [];
+}
+
+/** What the writer asks of the reader, in order. */
+export function findAsks(text: string): Ask[] {
+  return [...new Set(ownSentences(text))].flatMap(askIn);
+}

@@ -1,0 +1,95 @@
+import type { Meaning, Reader } from './reading';
+
+const MONTHS = [
+  'january|januar|janvier|enero|gennaio|janeiro|januari|janv|jan|ene',
+  'february|februar|fevrier|febrero|febbraio|fevereiro|februari|fevr|feb',
+  'march|marz|maerz|mars|marzo|marco|maart|mar',
+  'april|avril|abril|aprile|apr|avr|abr',
+  'may|mai|mayo|maggio|maio|mei',
+  'june|juni|juin|junio|giugno|junho|jun',
+  'july|juli|juillet|julio|luglio|julho|juil|jul',
+  'august|aout|agosto|augustus|aug',
+  'september|septembre|septiembre|settembre|setembro|sept|sep',
+  'october|oktober|octobre|octubre|ottobre|outubro|oct|okt',
+  'november|novembre|noviembre|novembro|nov',
+  'december|dezember|decembre|diciembre|dicembre|dezembro|dec|dez|dic',
+];
+
+/** Sunday first. */
+const WEEKDAYS = [
+  'sundays?|sonntags?|dimanche|domingo|domenica|zondag|日曜日?|星期[日天]|周日',
+  'mondays?|montags?|lundi|lunes|lunedi|segunda-feira|maandag|月曜日?|(?:星期|周)一',
+  'tuesdays?|dienstags?|mardi|martes|martedi|terca-feira|dinsdag|火曜日?|(?:星期|周)二',
+  'wednesdays?|mittwochs?|mercredi|miercoles|mercoledi|quarta-feira|woensdag|水曜日?|(?:星期|周)三',
+  'thursdays?|donnerstags?|jeudi|jueves|giovedi|quinta-feira|donderdag|木曜日?|(?:星期|周)四',
+  'fridays?|freitags?|vendredi|viernes|venerdi|sexta-feira|vrijdag|金曜日?|(?:星期|周)五',
+  'saturdays?|samstags?|samedi|sabado|sabato|zaterdag|土曜日?|(?:星期|周)六',
+];
+const SHORT_WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
+
+function indexIn(names: string[], written: string): number {
+  return names.findIndex((spellings) => new RegExp(`^(?:${spellings})$`, 'i').test(written));
+}
+
+function dayMeaning(year: number | undefined, month: number, day: number): Required<Meaning> | undefined {
+  if (month < 1 || month > 12 || day < 1 || day > 31) return undefined;
+  const inAnyYear = `date ${month}-${day}`;
+  const yearless = `${inAnyYear} of no year`;
+  if (year === undefined) return { values: [inAnyYear], implies: [yearless, `day ${day}`], accepts: [] };
+  const weekday = new Date(Date.UTC(year, month - 1, day)).getUTCDay();
+  return {
+    values: [`date ${year}-${month}-${day}`],
+    implies: [inAnyYear, `day ${day}`, `month ${year}-${month}`, `weekday ${weekday}`],
+    accepts: [yearless],
+  };
+}
+
+function readDate({ groups = {} }: RegExpMatchArray): Meaning | undefined {
+  const { year, month = '', day, lastDay, eitherOrder } = groups;
+  const fullYear = year === undefined ? undefined : Number(year.padStart(4, '20'));
+  const monthNumber = Number(month) || indexIn(MONTHS, month) + 1;
+  if (day === undefined) return { values: [`month ${fullYear}-${monthNumber}`] };
+  const swapped = eitherOrder ? dayMeaning(fullYear, Number(day), monthNumber) : undefined;
+  const readings = [dayMeaning(fullYear, monthNumber, Number(day)), swapped].flatMap((reading) => reading ?? []);
+  if (readings.length === 0) return undefined;
+  const all = (key: keyof Meaning): string[] => readings.flatMap((reading) => reading[key]);
+  if (lastDay === undefined) return { values: all('values'), implies: all('implies'), accepts: all('accepts') };
+  const last = dayMeaning(fullYear, monthNumber, Number(lastDay));
+  const ends = [...all('values'), ...all('implies'), ...(last?.values ?? []), ...(last?.implies ?? [])];
+  return { values: [`dates ${monthNumber}-${day} to ${lastDay}`], implies: ends };
+}
+
+function readWeekday([written]: RegExpMatchArray): Meaning {
+  const short = SHORT_WEEKDAYS.indexOf(written.slice(0, 3));
+  return { values: [`weekday ${short >= 0 ? short : indexIn(WEEKDAYS, written)}`] };
+}
+
+export function dateReaders(): Reader[] {
+  const month = `(?<month>${MONTHS.join('|')})\\b`;
+  const ordinal = '(?:st|nd|rd|th|er|º)?';
+  const days = `(?<day>\\d{1,2})${ordinal}(?:\\.? ?[-–] ?(?<lastDay>\\d{1,2})${ordinal}\\b)?`;
+  const year = '(?:\\.?,? (?:del? )?(?<year>(?:19|20)\\d\\d)\\b)';
+  const dates = [
+    '(?<![\\d.-])(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})(?!\\d)',
+    '(?:(?<year>\\d{4})年)?(?<month>\\d{1,2})月 ?(?<day>\\d{1,2})[日号]',
+    '(?<![\\d.])(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?<year>(?:19|20)\\d\\d|(?<=\\d\\d\\.\\d\\d\\.)\\d\\d)(?!\\.?\\d)',
+    '(?<![\\d/-])(?<day>\\d{1,2})(?<eitherOrder>[/-])(?<month>\\d{1,2})\\k<eitherOrder>(?<year>(?:19|20)?\\d\\d)(?![/-]?\\d)',
+    '(?<=\\b(?:am|bis|zum|vom|ab|den|\\w{2,7}tag,?|mittwoch,?) )(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?!\\d)',
+    '(?<=\\b(?:on|by|until|before|due|le|el|\\w{3,6}day,?) )(?<day>\\d{1,2})(?<eitherOrder>/)(?<month>\\d{1,2})(?![/\\d])',
+    '(?<![\\d/])(?<month>\\d{1,2})/(?<day>\\d{1,2})(?=\\([月火水木金土日]|まで|に)',
+    `(?<![\\w:.,])${days}\\.?[ -]?(?:of |de )?${month}(?! (?:be|have|not)\\b)${year}?`,
+    `\\b${month}\\.? (?:the )?${days}\\b(?![:.,]\\d)${year}?`,
+    `\\b${month}${year}`,
+  ];
+  const reader = (pattern: RegExp, read: Reader['read']): Reader => ({ kind: 'date', pattern, read });
+  return [
+    ...dates.map((source) => reader(new RegExp(source, 'gi'), readDate)),
+    reader(/(?<=\bthe )(\d{1,2})(?:st|nd|rd|th)\b(?! (?!at|or|and|to|is|works|if|would)\w)/gi, ([, day]) => ({
+      values: [`day ${Number(day)}`],
+    })),
+    reader(new RegExp(`(?<![a-z](?=[a-z]))(?:${WEEKDAYS.join('|')})(?!(?<=[a-z])[a-z])`, 'gi'), readWeekday),
+    // Only before a number or a date that has been read, since "Sun" and "Mon" are also words.
+    reader(/\b(?:Sun|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat)\b(?=\.?,? [\d\0])/g, readWeekday),
+    reader(/(?<=\()[日月火水木金土](?=\))/g, ([day]) => ({ values: [`weekday ${indexIn(WEEKDAYS, `${day}曜`)}`] })),
+  ];
+}

@@ -1,0 +1,60 @@
+import { linesOf, paragraphsOf } from './sentences';
+import { type Cues, fold, hasCue } from './wording';
+
+const OTHERS_WORDS_BEGIN: Cues = [
+  /^[-_= ]{2,40}(?:forwarded|original|weitergeleitet|ursprunglich|message (?:transfere|d'origine)|mensaje|messaggio|mensagem|doorgestuurd|oorspronkelijk|転送|元のメ|转发|原始)/,
+  /^(?:begin forwarded message|anfang der weitergeleiteten|debut du message (?:transfere|reexpedie)|inicio del mensaje reenviado)/,
+];
+
+const CLOSING: Cues = [
+  /^(?:(?:best|kind|warm|warmest|with best) )?(?:regards|wishes)[,.!]?$/,
+  /^(?:best|all the best|cheers|thanks|many thanks|thank you|thanks again|(?:yours )?sincerely|yours|warmly),?$/,
+  /^(?:mit )?(?:(?:freundliche|beste|viele|liebe|herzliche|schone)n? )?gru(?:ss|sse|ssen),?$|^(?:lg|vg|mfg),?$/,
+  /^(?:(?:bien |tres )?cordialement|bien a (?:vous|toi)|amities|(?:un )?(?:cordial )?(?:saludo|abrazo)|saludos(?: cordiales)?|atentamente)[,.]?$/,
+  /^(?:(?:cordiali|distinti) saluti|atenciosamente|cumprimentos|abracos?|met vriendelijke groet(?:en)?|groet(?:en|jes))[,.]?$/,
+];
+
+const AFTERTHOUGHT = /^(?:p\.? ?p?\.?[sd]\b|btw\b|oh\b|also\b|one more|by the way|ubrigens|追伸)/;
+
+const FOOTER: Cues = [
+  /\b(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication|transmission)\b.{0,100}\b(?:confidential|privileged|intended (?:only|solely|for the))/,
+  /\bintended recipient|\breceived this .{0,30}in error|^(?:confidentiality notice|disclaimer)\b/,
+  /\bconsider the environment|\ball rights reserved|\bregistered (?:office|in england)|^do you yahoo/,
+  /\bto unsubscribe\b|^unsubscribe\b|\byou(?: are|'re)? receiv(?:ed|ing) this (?:e-?mail|message|newsletter|because)/,
+  /^(?:sent from my|get outlook for|von meinem .{1,30} gesendet|envoye de mon|enviado desde mi)\b/,
+  /\bdiese (?:e-?mail|nachricht) .{0,60}vertraulich|\bnicht der (?:richtige|beabsichtigte) (?:adressat|empfanger)|\birrtumlich erhalten|^(?:sitz der gesellschaft|amtsgericht|registergericht)\b/,
+  /\bce (?:message|courriel|e-?mail) .{0,100}confidentiel|\brecu ce .{0,20}par erreur|\bn'etes pas le destinataire/,
+  /\beste (?:mensaje|correo) .{0,100}confidencial|\brecibido este .{0,30}por error|\bno es el destinatario|^aviso legal/,
+  /\b(?:questo messaggio|esta mensagem|dit bericht) .{0,100}(?:riservat|confidencia|vertrouwelijk)/,
+  /(?:本|この)メール.{0,40}(?:機密|秘密|送信専用)|誤って.{0,15}受信|お心当たり(?:の|が)ない|本邮件.{0,30}保密/,
+];
+
+function isSignOff(lines: string[], at: number): boolean {
+  const line = lines[at] ?? '';
+  if (line === '--') return true;
+  if (at === 0 || line.length > 40 || !hasCue(fold(line), CLOSING)) return false;
+  // "Thanks" also opens a message; as a closing it has a name under it.
+  const name = lines[at + 1] || lines[at + 2] || '';
+  return /^[^ ?!]+(?: [^ ?!]+){0,3}$/.test(name) && !name.endsWith('.');
+}
+
+function before<T>(items: T[], isEnd: (item: T, at: number) => boolean): T[] {
+  const end = items.findIndex(isEnd);
+  return end < 0 ? items : items.slice(0, end);
+}
+
+function withoutSignature(lines: string[]): string[] {
+  const body = before(lines, (_, at) => isSignOff(lines, at));
+  const rest = lines.slice(body.length);
+  const afterthought = rest.findIndex((line) => AFTERTHOUGHT.test(fold(line)));
+  return afterthought < 0 ? body : [...body, '', ...before(rest.slice(afterthought), (line) => line === '')];
+}
+
+/** The sentences that the sender wrote for this message: nothing quoted or forwarded, no signature, no footer. */
+export function ownSentences(text: string): string[] {
+  const unquoted = linesOf(text).map((line) => (line.startsWith('>') ? '' : line));
+  const lines = withoutSignature(before(unquoted, (line) => hasCue(fold(line), OTHERS_WORDS_BEGIN)));
+  return paragraphsOf(lines.join('\n')).flatMap((sentences) =>
+    before(sentences, (sentence) => hasCue(fold(sentence), FOOTER)),
+  );
+}

@@ -1,0 +1,32 @@
+/** Patterns for folded text, so they are written in lower case and without accents. */
+export type Cues = readonly RegExp[];
+
+/** Lower case, single spaces, plain apostrophes and no accents: `\b` then works in every Latin-script language. */
+export function fold(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/ß/g, 'ss')
+    .replace(/[‘’`]/g, "'")
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+export function hasCue(folded: string, cues: Cues): boolean {
+  return cues.some((cue) => cue.test(folded));
+}
+
+export function countCues(folded: string, cues: Cues): number {
+  return cues.filter((cue) => cue.test(folded)).length;
+}
+
+export function wordsOf(text: string): string[] {
+  return text.match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Punctuation that ends the sentence rather than the link stays. */
+export function withoutLinks(text: string): string {
+  return text.replace(/[<[(]?(?:https?:\/\/|www\.|mailto:)[!-~]{0,2000}[\w/=#%&-][>\])]?/gi, '');
+}
