@@ -1,3 +1,4 @@
+/// <reference path="./punycode.d.ts" />
 import { encode } from 'js-base64';
 import { toASCII } from 'punycode.js';
 import { clip } from './clip';

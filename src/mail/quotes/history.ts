@@ -1,5 +1,66 @@
-/** What the sender wrote this time. */
+import { isQuoted, type Passage, passagesOf } from './passages';
+
+/** Enough of a quote to tell what the answer below it is about. */
+const CONTEXT_LINES = 6;
+const RULE = /^\s*[-_=*~—]{2,}$/;
+const FOOTER_START =
+  /^\s*(?:[-_=*~—]{2,}$|sent (?:from|with|via) |get outlook|von meinem .* gesendet|envoyé de mon|enviado (?:desde|do) )/i;
+const MAX_FOOTER_LINES = 30;
+const POSTSCRIPT = /^\s*p\.? ?s\b/i;
+const POINTS_BELOW =
+  /\bin-?line\b|\b(?:answers?|comments?|responses?|replies|notes)\b[^.\n]{0,30}\b(?:below|in (?:red|blue|green|bold|caps))\b|\bforward(?:ing|ed) (?:you |this|the )|\b(?:antworten|kommentare|anmerkungen)\b[^.\n]{0,30}\b(?:unten|im text)\b|\b(?:réponses|commentaires)\b[^.\n]{0,30}(?:ci-dessous|dans le texte)|\b(?:respuestas|comentarios)\b[^.\n]{0,30}\babajo\b|インライン/i;
+
+/** What the sender wrote this time, with the quoted lines that it answers and whatever it forwards. */
 export function stripHistory(text: string, isReply: boolean): string {
-  const start = isReply ? text.search(/^(?:On .{1,200} wrote:|-+ ?Original Message ?-+)$/m) : -1;
-  return text.slice(0, start < 0 ? undefined : start).trim() || text;
+  const passages = withoutFooter(passagesOf(text, isReply));
+  const own = passages.filter(({ kind }) => kind === 'own').flatMap(({ lines }) => lines);
+  // With nothing above it, or when the sender says so, the new text is somewhere inside the old.
+  if (own.every((line) => line === '' || RULE.test(line))) return text;
+  const answersInside = POINTS_BELOW.test(own.join('\n'));
+
+  const lastAnswer = passages.map(({ kind }) => kind).lastIndexOf('own');
+  const kept = passages.flatMap((passage, at) => {
+    const { kind, intro, lines } = passage;
+    if (kind === 'history') return answersInside ? lines : [];
+    if (kind !== 'quote' || isCitation(passage, passages[at - 1], isReply)) return [...intro, ...lines];
+    return at < lastAnswer ? context(lines) : [];
+  });
+  while (kept.length > 0 && (kept[kept.length - 1] === '' || RULE.test(kept[kept.length - 1] ?? ''))) kept.pop();
+  return kept
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
+
+/** Something the sender chose to show, like an error message or a clause, rather than earlier mail. */
+function isCitation({ intro, lines }: Passage, before: Passage | undefined, isReply: boolean): boolean {
+  if (intro.length > 0 || startsLikeMail(lines)) return false;
+  const leadIn = before?.kind === 'own' ? (before.lines.filter(Boolean).pop() ?? '') : '';
+  return !isReply || (/[:：]$/.test(leadIn) && !leadIn.includes('@'));
+}
+
+function startsLikeMail(quote: string[]): boolean {
+  const unmarked = quote.slice(0, 12).map((line) => line.replace(/^\s*> ?/, ''));
+  return passagesOf(unmarked.join('\n').trim(), true)[0]?.kind === 'history';
+}
+
+/** The end of the quote, without the older mail nested in it. */
+function context(quote: string[]): string[] {
+  const direct = quote.filter((line) => !isQuoted(line.replace(/^\s*>/, '')));
+  const lines = direct.some(hasWords) ? direct : quote;
+  const worded = lines.flatMap((line, at) => (hasWords(line) ? [at] : []));
+  return lines.slice(worded[worded.length - CONTEXT_LINES] ?? worded[0]);
+}
+
+function hasWords(line: string): boolean {
+  return /[^>\s]/.test(line);
+}
+
+/** A signature or a list's footer below the last quote answers nothing. */
+function withoutFooter(passages: Passage[]): Passage[] {
+  const [quote, last] = passages.slice(-2);
+  if (quote?.kind !== 'quote' || last?.kind !== 'own') return passages;
+  const { lines } = last;
+  const isFooter = FOOTER_START.test(lines[0] ?? '') && lines.length <= MAX_FOOTER_LINES;
+  return isFooter && !lines.some((line) => POSTSCRIPT.test(line)) ? passages.slice(0, -1) : passages;
 }
