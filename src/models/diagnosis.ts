@@ -1,0 +1,114 @@
+import { MailroomError } from '../core/errors';
+import { addDays, DAY, HOUR, instantOf, localTime, MINUTE } from '../core/local-time';
+import { estimateTokens } from '../core/prompt';
+import type { Complaint } from './complaint';
+import type { Endpoint } from './endpoint';
+import type { Call } from './providers/adapter';
+
+/** A rate limit that lifts this soon is retried within the execution. */
+const SHORT_WAIT = 15_000;
+/** Nobody says when a bill will be paid. */
+const BILLING_RECHECK = 30 * MINUTE;
+const GOOGLE_QUOTA_ZONE = 'America/Los_Angeles';
+
+const TOO_LONG =
+  /context[ _](length|size|window)|(prompt|input) is too long|input token count|too many (input )?tokens|request[ _]too[ _]large|maximum model length/i;
+const TOKEN_LIMIT = /(?:"n_ctx":|context length (?:is|of) (?:only )?|tokens > |tokens allowed \(?)(\d+)/i;
+const MODERATED = /content[ _](filter|policy|management)|moderation|flagged|invalid_prompt/i;
+const UNPAID = /insufficient_quota|spend[ _]limit|usage limits|credit balance|credits are depleted|hard_limit/i;
+const BAD_KEY = /API_KEY_INVALID|invalid_api_key|api key (not valid|expired)|authentication_error/i;
+const NO_SUCH_MODEL = /model_not_found|model_decommissioned|not a valid model|invalid model|model name format/i;
+
+interface Circumstances {
+  endpoint: Endpoint;
+  call: Call;
+  /** What is safe to repeat of the provider's message. */
+  quote: string;
+  now: number;
+}
+
+export function nextMidnight(now: number, timeZone: string): number {
+  return instantOf(addDays(localTime(now, timeZone).date, 1), 0, timeZone);
+}
+
+function overflow({ everything }: Complaint, { endpoint, call }: Circumstances): MailroomError {
+  const limit = Number(TOKEN_LIMIT.exec(everything)?.[1]);
+  const reserved = /in the completion|max_(completion_)?tokens/.test(everything) ? call.maxTokens : 0;
+  if (estimateTokens(call.system + call.stable) + reserved >= limit) {
+    return new MailroomError(
+      'knowledge',
+      `${endpoint.model} holds ${limit} tokens, too few for the instructions and knowledge even with no mail. Shorten them, or set ${endpoint.modelSetting} to a model with a larger context.`,
+    );
+  }
+  return new MailroomError('unanswered', 'This is too long for the model.');
+}
+
+function rateLimit({ everything, wait }: Complaint, { endpoint, now }: Circumstances): MailroomError {
+  const { host, model } = endpoint;
+  const retryAt = wait === undefined ? undefined : now + Math.min(wait, DAY);
+  if (/"quotaId":"\w*PerDay/.test(everything)) {
+    // Google sends a wait of seconds with some daily refusals.
+    return new MailroomError(
+      'quota',
+      `Today's quota for ${model} at ${host} is spent. Mail waits until it lifts; a key with billing on has more.`,
+      (wait ?? 0) > HOUR ? retryAt : nextMidnight(now, GOOGLE_QUOTA_ZONE),
+    );
+  }
+  const code = (wait ?? 0) > SHORT_WAIT ? 'quota' : 'unavailable';
+  return new MailroomError(code, `${host} is limiting requests to ${model}. Mail waits and is tried again.`, retryAt);
+}
+
+function deniedAccess({ adapter, host, key, modelSetting, hasCustomBase }: Endpoint, said: string): MailroomError {
+  const keyName = adapter.keySetting?.name;
+  if (keyName) {
+    const cure = key
+      ? `did not accept ${keyName}. Set it to a current key from that provider, with access to ${modelSetting}.`
+      : `wants a key. Set ${keyName}.`;
+    return new MailroomError('setting', `${host} ${cure}${said}`);
+  }
+  const cure = hasCustomBase
+    ? 'Your Google token goes to Vertex AI alone, so check MODEL_BASE_URL.'
+    : 'Deploy with the cloud-platform scope, enable Vertex AI in GOOGLE_CLOUD_PROJECT and get the Vertex AI User role.';
+  return new MailroomError('permission', `${host} denied access. ${cure}${said}`);
+}
+
+function unknownModel({ adapter, host, model, modelSetting, hasCustomBase }: Endpoint, said: string): MailroomError {
+  const fallback = model === adapter.defaultModel ? '' : `; the default is ${adapter.defaultModel}`;
+  const base = hasCustomBase ? ' Check also that MODEL_BASE_URL ends with the version, such as /v1.' : '';
+  return new MailroomError(
+    'setting',
+    `${host} has no model "${model}"; it may be retired. Set ${modelSetting} to a current model${fallback}.${base}${said}`,
+  );
+}
+
+/** Only a cause known to lie in the one prompt is `unanswered`. A refusal with no known cause is `rejected`. */
+export function diagnose(complaint: Complaint, circumstances: Circumstances): MailroomError {
+  const { status, everything, wait } = complaint;
+  const { endpoint, quote, now } = circumstances;
+  const { host, modelSetting } = endpoint;
+  const said = quote && ` It said: "${quote}"`;
+  const says = (cause: RegExp): boolean => cause.test(everything);
+
+  if (status === 413 || (status !== 429 && status <= 500 && says(TOO_LONG))) return overflow(complaint, circumstances);
+  if (status < 404 && status !== 401 && says(MODERATED)) {
+    return new MailroomError('unanswered', "The provider's content filter refused this.");
+  }
+  if (status === 402 || says(UNPAID)) {
+    const message = `The budget at ${host} is spent. Add credit or raise the spending limit there; mail waits.`;
+    return new MailroomError('quota', message, now + BILLING_RECHECK);
+  }
+  if (status === 429) return rateLimit(complaint, circumstances);
+  // Answers to a wrong key repeat parts of it.
+  if (status === 401 || says(BAD_KEY)) return deniedAccess(endpoint, '');
+  if (status === 404 || status === 410 || says(NO_SUCH_MODEL)) return unknownModel(endpoint, said);
+  if (status === 403) return deniedAccess(endpoint, said);
+  if (status >= 500 || status < 300 || [408, 409, 499].includes(status)) {
+    const message = `${host} is not working (HTTP ${status}). Mail waits and is tried again.${said}`;
+    return new MailroomError('unavailable', message, wait === undefined ? undefined : now + Math.min(wait, HOUR));
+  }
+  const suspects = `MODEL_PROVIDER${endpoint.hasCustomBase ? ', MODEL_BASE_URL' : ''} and ${modelSetting}`;
+  return new MailroomError(
+    'rejected',
+    `${host} turned down the request (HTTP ${status}). Check ${suspects}; the model must support JSON schemas.${said}`,
+  );
+}

@@ -1,0 +1,99 @@
+import * as v from 'valibot';
+import { failure, MailroomError, type Result, success } from '../core/errors';
+import type { Model, Question } from '../core/ports/model';
+
+const MOST_ROUNDS = 16;
+/** Enough to halve the largest batch down to one item. More calls must be earned by answers. */
+const SPARE_CALLS = 12;
+const CALLS_EARNED_BY_AN_ANSWER = 3;
+
+export interface EachOptions<Item, Row> {
+  batchSize: number;
+  question: (batch: { id: string; item: Item }[]) => Question<{ emails: Row[] }>;
+}
+
+/** Positions in the list of items. */
+type Batch = number[];
+
+/** Short ids cost few tokens, and a weak model copies them without slips. */
+const idAt = (position: number): string => `m${position + 1}`;
+
+function splitEvenly(batch: Batch, parts: number): Batch[] {
+  const edge = (part: number): number => Math.ceil((part * batch.length) / parts);
+  return Array.from({ length: parts }, (_, part) => batch.slice(edge(part), edge(part + 1)));
+}
+
+/** The same question, except that an invalid row is read as null and so does not void its neighbours. */
+function forgiving<Row>(question: Question<{ emails: Row[] }>): Question<{ emails: (Row | null)[] }> {
+  const root = question.schema as Partial<
+    v.ObjectSchema<{ emails: v.ArraySchema<v.GenericSchema, undefined> }, undefined>
+  >;
+  const rows = root.entries?.emails;
+  if (!rows?.item || 'pipe' in root || 'pipe' in rows) return question;
+  const schema = v.object({ ...root.entries, emails: v.array(v.fallback(rows.item, null)) });
+  return { ...question, schema: schema as v.GenericSchema<unknown, { emails: (Row | null)[] }> };
+}
+
+function rowFor<Row extends { id: string }>(id: string, rows: (Row | null)[]): Result<Row> {
+  const [first, ...repeats] = rows.filter((row) => row?.id.trim().toLowerCase() === id);
+  if (!first) return failure(new MailroomError('unanswered', 'The model gave no usable answer about this.'));
+  return repeats.every((row) => JSON.stringify(row) === JSON.stringify(first))
+    ? success({ ...first, id })
+    : failure(new MailroomError('unanswered', 'The model gave conflicting answers about this.'));
+}
+
+/** What to ask next about a batch: the items that it left out, or its halves if it gave nothing. */
+function followUps(batch: Batch, isUnanswered: (index: number) => boolean): Batch[] {
+  const left = batch.filter(isUnanswered);
+  if (left.length === 0 || batch.length === 1) return [];
+  return left.length < batch.length ? [left] : splitEvenly(left, 2);
+}
+
+/**
+ * Gets one row for each item, in the items' order, asking about many in a call. An item that the model will not
+ * answer about ends alone as `unanswered`, as long as the spare calls last.
+ */
+export function askAboutEach<Item, Row extends { id: string }>(
+  model: Model,
+  items: Item[],
+  { batchSize, question }: EachOptions<Item, Row>,
+): Result<Row>[] {
+  const results: Result<Row>[] = [];
+  const errorAt = (index: number): MailroomError | undefined => {
+    const result = results[index];
+    return result?.ok === false ? result.error : undefined;
+  };
+  const isUnanswered = (index: number): boolean => errorAt(index)?.code === 'unanswered';
+
+  function ask(batches: Batch[]): void {
+    const numbered = batches.map((batch) => batch.map((index, at) => ({ id: idAt(at), item: items[index] as Item })));
+    model.ask(numbered.map((batch) => forgiving(question(batch)))).forEach((answer, call) => {
+      batches[call]?.forEach((index, at) => {
+        results[index] = answer.ok ? rowFor(idAt(at), answer.value.emails) : answer;
+      });
+    });
+  }
+
+  let asking = splitEvenly([...items.keys()], Math.ceil(items.length / batchSize));
+  let waiting: Batch[] = [];
+  let spareCalls = SPARE_CALLS;
+  for (let round = 0; round < MOST_ROUNDS && asking.length > 0; round++) {
+    ask(asking);
+    waiting = [...asking.flatMap((batch) => followUps(batch, isUnanswered)), ...waiting];
+    spareCalls += CALLS_EARNED_BY_AN_ANSWER * asking.filter((batch) => !batch.every(errorAt)).length;
+    const outage = asking
+      .flat()
+      .map(errorAt)
+      .find((error) => error && error.code !== 'unanswered');
+    if (outage) {
+      // These have not had their fair try, so the miss must not count against them.
+      for (const index of waiting.flat()) results[index] = failure(outage);
+      break;
+    }
+    // Until something is answered, follow one batch down alone: the model may be refusing everything.
+    const worthAsking = results.some(({ ok }) => ok) ? waiting.length : 2;
+    asking = waiting.splice(0, Math.min(worthAsking, spareCalls));
+    spareCalls -= asking.length;
+  }
+  return results;
+}

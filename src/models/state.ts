@@ -1,0 +1,77 @@
+import { type ErrorCode, MailroomError } from '../core/errors';
+import { MINUTE } from '../core/local-time';
+import type { ModelUsage } from '../core/ports/model';
+import type { Endpoint } from './endpoint';
+
+const FIRST_PAUSE = MINUTE;
+const LONGEST_PAUSE = 30 * MINUTE;
+/** These keep the state far inside its slot. */
+const MOST_PAUSES = 5;
+const LONGEST_MESSAGE = 500;
+
+interface Pause {
+  fingerprint: string;
+  code: ErrorCode;
+  message: string;
+  until: number;
+  failuresInARow: number;
+}
+
+export interface ModelState {
+  /** The owner's date that `usage` is for. */
+  day: string;
+  usage: ModelUsage;
+  pauses: Pause[];
+}
+
+export const NO_USAGE: ModelUsage = { calls: 0, inputTokens: 0, outputTokens: 0 };
+
+export function addUsage(usage: ModelUsage, more: Partial<ModelUsage>): ModelUsage {
+  return {
+    calls: usage.calls + (more.calls ?? 0),
+    inputTokens: usage.inputTokens + (more.inputTokens ?? 0),
+    outputTokens: usage.outputTokens + (more.outputTokens ?? 0),
+  };
+}
+
+export function stateOn(day: string, stored: ModelState | undefined): ModelState {
+  return stored?.day === day ? stored : { day, usage: NO_USAGE, pauses: stored?.pauses ?? [] };
+}
+
+/** Changes with any setting that could cure a fault. Its 32 bits cannot give the key away. */
+function fingerprintOf({ url, model, key }: Endpoint): string {
+  const characters = [...`${url} ${model} ${key}`];
+  return characters
+    .reduce((hash, each) => Math.imul(hash ^ each.charCodeAt(0), 0x01000193) >>> 0, 0x811c9dc5)
+    .toString(36);
+}
+
+function pauseOf(state: ModelState, endpoint: Endpoint): Pause | undefined {
+  const wanted = fingerprintOf(endpoint);
+  return state.pauses.find(({ fingerprint }) => fingerprint === wanted);
+}
+
+export function pauseError(state: ModelState, endpoint: Endpoint, now: number): MailroomError | undefined {
+  const pause = pauseOf(state, endpoint);
+  return pause && pause.until > now ? new MailroomError(pause.code, pause.message, pause.until) : undefined;
+}
+
+export function withoutPause(state: ModelState, endpoint: Endpoint): ModelState {
+  const lifted = pauseOf(state, endpoint);
+  return { ...state, pauses: state.pauses.filter((pause) => pause !== lifted) };
+}
+
+/** A wrong setting is tried again too, because its cure may lie at the provider. */
+export function withPause(state: ModelState, endpoint: Endpoint, error: MailroomError, now: number): ModelState {
+  const failuresInARow = (pauseOf(state, endpoint)?.failuresInARow ?? 0) + 1;
+  const backOffEnd = now + Math.min(FIRST_PAUSE * 2 ** (failuresInARow - 1), LONGEST_PAUSE);
+  const { code, message, retryAt } = error;
+  const pause: Pause = {
+    fingerprint: fingerprintOf(endpoint),
+    code,
+    message: message.slice(0, LONGEST_MESSAGE),
+    until: code === 'quota' ? (retryAt ?? backOffEnd) : Math.max(retryAt ?? 0, backOffEnd),
+    failuresInARow,
+  };
+  return { ...state, pauses: [...withoutPause(state, endpoint).pauses, pause].slice(-MOST_PAUSES) };
+}
