@@ -1,10 +1,9 @@
+import { isForwardMarker } from './quotes/forwarded';
+import { isQuoted } from './quotes/passages';
 import { linesOf, paragraphsOf } from './sentences';
 import { type Cues, fold, hasCue } from './wording';
 
-const OTHERS_WORDS_BEGIN: Cues = [
-  /^[-_= ]{2,40}(?:forwarded|original|weitergeleitet|ursprunglich|message (?:transfere|d'origine)|mensaje|messaggio|mensagem|doorgestuurd|oorspronkelijk|転送|元のメ|转发|原始)/,
-  /^(?:begin forwarded message|anfang der weitergeleiteten|debut du message (?:transfere|reexpedie)|inicio del mensaje reenviado)/,
-];
+const ORIGINAL_MESSAGE = /^[-_= ]{2,40}(?:original|ursprüngliche|message d.origine|mensaje original|元のメ|原始)/i;
 
 const CLOSING: Cues = [
   /^(?:(?:best|kind|warm|warmest|with best) )?(?:regards|wishes)[,.!]?$/,
@@ -52,9 +51,11 @@ function withoutSignature(lines: string[]): string[] {
 
 /** The sentences that the sender wrote for this message: nothing quoted or forwarded, no signature, no footer. */
 export function ownSentences(text: string): string[] {
-  const unquoted = linesOf(text).map((line) => (line.startsWith('>') ? '' : line));
-  const lines = withoutSignature(before(unquoted, (line) => hasCue(fold(line), OTHERS_WORDS_BEGIN)));
-  return paragraphsOf(lines.join('\n')).flatMap((sentences) =>
-    before(sentences, (sentence) => hasCue(fold(sentence), FOOTER)),
-  );
+  // Where the line breaks were lost, a quote mark reaches only to the end of its sentence.
+  const hasLines = text.trim().includes('\n');
+  const unquoted = linesOf(text).map((line) => (hasLines && isQuoted(line) ? '' : line));
+  const lines = withoutSignature(before(unquoted, (line) => isForwardMarker(line) || ORIGINAL_MESSAGE.test(line)));
+  return paragraphsOf(lines.join('\n'))
+    .flatMap((sentences) => before(sentences, (sentence) => hasCue(fold(sentence), FOOTER)))
+    .filter((sentence) => !isQuoted(sentence));
 }

@@ -29,3 +29,7 @@ export const EMPTY_PHRASES: Cues = [
   /\bpor favor,? (?:encuentre|tenga en cuenta|disculp\w+|no responda)/,
   /(?:今後とも|引き続き|以上、?|^)(?:どうぞ|何卒)?(?:よろしく|宜しく)お願い|ご(?:了承|容赦|自愛|安心|放念|承知おき|査収)(?:ください|下さい|のほど.{0,8}お願い)|请(?:查收|知悉|放心)/,
 ];
+
+/** How writers begin to answer a question of their own. */
+export const OWN_ANSWER =
+  /^(?:(?:yes|no|nope|hardly|not really|not at all|of course(?: not)?|absolutely(?: not)?|probably not|i think not|ja|nein|oui|non)[.,!]|(?:the (?:short )?answer is|simple:|ganz einfach))/;

@@ -4,12 +4,13 @@ export const REQUESTS: Cues = [
   /\b(?:please|pls|plz|kindly)\b(?! (?:offered|agreed|provided|sent))/,
   /\b(?:can|could|would|will) (?:you|u|someone|somebody|anyone|anybody|one of you)\b/,
   /\b(?:let|lets) (?:me|us) know\b|\blmk\b|\bkeep (?:me|us) (?:posted|informed|updated|in the loop)|\bget back to (?:me|us)\b/,
-  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly )?(?:need|want|like|ask|urge|encourage|invite) (?:for )?(?:you|everyone|each of you|all of you) to\b(?! know)/,
-  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly |also |still |just )?(?:need|like|love|welcome|want|value) (?:to (?:have|get|hear) )?your\b/,
+  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly )?(?:need|want|like|ask|urge|encourage|invite) (?:for )?(?:you|everyone|everybody|each of you|all of you|people|someone)(?: all| both| else| guys)? to\b(?! know)/,
+  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly |also |still |just )?(?:need|like|love|welcome|want) (?:to (?:have|get|hear) )?your\b/,
   /(?:'d|\bwould) (?:\w+ |be \w+ |be )?(?:appreciated?|grateful)\b|\b(?:would|'d) be (?:great|good|nice|helpful) if you\b|\bif you (?:could|would)\b/,
   /\b(?:wonder(?:ing|ed)?|curious|(?:like|love|need|want|wanted) to (?:know|ask|check|hear)) (?:if|whether|what|when|how|where|who)\b|\bhoping (?:that )?you (?:can|could|would|might)/,
   /(?<!\b(?:if|when|whether|what|that|unless|think) )\byou(?:'ll| will)? (?:\w+ly |also |still )?(?:need to|have to|must|are (?:required|requested|asked) to)\b/,
   /\b(?:comments|feedback|thoughts|suggestions|ideas|input) (?:\w+ ){0,3}(?:welcomed?|appreciated)\b|\b(?:await(?:ing)?|waiting (?:for|on)) your\b|\bforward to your (?:reply|response|answer|feedback|comments)/,
+  /\b(?:i|we)(?:'ll| will)? (?:\w+ly |also |still |just )?need (?:the|an?|some|this|these|those|it|them)\b|\b(?:i|we)(?:'d| would) like (?:an?|the|some|to (?:request|order|book|cancel))\b/,
   /\b(?:needs?|requires?) your (?:approval|signature|sign-off|review|input|decision)/,
   /\bbitten?\b(?! by)|\b(?:kannst|konntest|wurdest|magst) du\b|\b(?:konnten|konnen|wurden) sie\b.*\?|\b(?:gib|gebt|geben sie|sag|sagt|sagen sie) (?:\w+ ){0,4}bescheid|\b(?:lass|lassen sie) (?:es )?(?:mich|uns) .{0,20}wissen|\bmelde dich\b|\b(?:brauchen?|benotigen?) (?:\w+ ){0,3}(?:deine?n?|ihren?)\b|\bware (?:\w+ )?(?:dankbar|nett|toll|super),? wenn|\buber eine (?:kurze )?(?:ruckmeldung|antwort)/,
   /\b(?:pouvez|pourriez|peux|pourrais)[- ](?:vous|tu)\b|\bveuillez\b|\bs'il (?:vous|te) plait|\b(?:svp|stp)\b|\bmerci d(?:e (?:me |nous |bien |le |la |les )?|e [ml]'|')(?!avoir|etre|votre|notre)\w+(?:er|ir|re)\b|\b(?:dis|dites|tiens|tenez|fais|faites|envoie|envoyez|confirme|confirmez)-(?:moi|nous)|\b(?:j'aimerais|je voudrais|je souhaiterais) savoir|\bbesoin de (?:ton|ta|tes|votre|vos)\b|\b(?:vous|te) prie de\b/,
@@ -19,8 +20,11 @@ export const REQUESTS: Cues = [
 ];
 
 export const PROPOSALS: Cues = [
-  /\blet's\b(?! (?:say|face|hope|see\b|assume|suppose|not|just say))|\b(?:shall|can|could|should) we\b|\b(?:how|what) about\b.*\?|\bwhy don't (?:we|you)\b|\b(?:i|we)(?:'d| would)? (?:suggest|propose)\b/,
-  /\b(?:i|we)(?:'d| would)? (?:like|love|want|need|hope) to (?:meet|discuss|talk|speak|chat|schedule|set up|arrange|invite|get together|catch up)\b/,
+  /\blet'?s (?:meet|discuss|talk|chat|plan)\b|\blet's\b(?! (?:say|face|hope|see\b|assume|suppose|not|just say))|\b(?:shall|can|could|should) we\b|\b(?:how|what) about\b.*\?|\bwhy don't (?:we|you)\b|\b(?:maybe|perhaps) (?:we|you) (?:can|could|should)\b|\b(?:i|we)(?:'d| would)? (?:suggest|propose|recommend that)\b/,
+  /\b(?:i|we)(?:'d| would)? (?:\w+ ){0,2}(?:like|love|want|need|hope|be (?:glad|happy|pleased|delighted)) to (?:meet|discuss|talk|speak|chat|(?:re)?schedule|set up|arrange|invite|get together|catch up|visit|sit down|go over)\b/,
+  /\b(?:i|we)(?:'d| would) (?:also )?like to (?:change|move|add|use|have|get|offer|volunteer|come|attend|join|start)\b|\bmy (?:suggestion|recommendation|proposal) (?:is|would be)\b/,
+  /\byou (?:might|may) (?:want|wish|like) to\b|\bif you(?: are|'re) (?:interested|available|free|around)\b|\bif you(?:'d| would)? (?:want|like|wish|care) to (?:meet|discuss|talk|chat|join|come|attend)\b/,
+  /\b(?:i am|i'm|we are|we're) (?:\w+ )?(?:available|free|open) (?:on|at|from|after|all|any|next|this|tomorrow|\w+day)|\bwould (?:work|suit|be (?:best|better|good|fine)) for (?:me|us)\b|\bif (?:that|this|it) (?:works for|suits|is (?:ok|okay|convenient))\b/,
   /\bwe (?:should|could|can|ought to) (?:\w+ )?(?:meet|discuss|talk|chat|schedule|get together|catch up)\b|\byou(?: are|'re) (?:\w+ )?invited\b/,
   /\b(?:lass|lasst|lassen sie) uns\b|\b(?:wollen|sollen) wir\b|\bwie ware? es\b|\bich schlage\b|\bvorschlagen\b/,
   /\bje (?:vous |te )?propose\b|\bque (?:diriez-vous|dirais-tu)|\bon pourrait\b|\b(?:propongo|sugiero)\b|\bque (?:te|le|os) parece\b|\b(?:che ne dici|que tal se|zullen we)\b/,
@@ -38,6 +42,10 @@ export const QUESTIONS: Cues = [
 /** A clause that opens with one of these verbs is an order, unless the verb turns out to be a noun. */
 export const IMPERATIVE =
   /^(?:(?:call|phone|ring|e-?mail|contact|tell|ask|send|give|forward|fax|drop|shoot|ping|text|show|remind|meet|join|bring|get|put|add|take|make|check|review|read|print|sign|pay|submit|upload|complete|fill|update|confirm|approve|schedule|book|prepare|finish|fix|use|try|keep|pick|set|let|look|go|come|reply|respond|return|register|renew|change|remove|include|verify|provide|follow|work|talk|write|find|hold|plan|mark|save|visit|click|open|run|start|stop|think|consider) (?:me|us|him|her|them|it|this|that|these|those|the|a|an|your|my|our|his|their|all|any|some|to|with|at|on|in|out|up|over|back|by|about|into|through|sure|if|whether|here|\d)|(?:don't|do not) forget|remember to|be sure to|rsvp|advise|have a look)\b/;
+
+/** These verbs seldom open a sentence as nouns, so anything may follow them. */
+export const PLAIN_IMPERATIVE =
+  /^(?:send|tell|ask|give|bring|call|contact|add|submit|confirm|approve|prepare|provide|remind|invite|notify|choose|select|attend|discuss|ensure) \w.*[.!]$/;
 
 export const IDLE_IMPERATIVE =
   /^(?:let (?:me|us|it)\b|keep (?:up|in mind|in touch)|take (?:it easy|your time)|talk to you|look(?:ing)? forward|(?:give|send) (?:my|our) (?:best|regards|love)|come to think|think (?:of|about) it\b|click here|\w+ (?:\w+ ){1,4}(?:is|are|was|were|has been|went)\b)/;

@@ -1,7 +1,16 @@
 import { ownSentences } from '../own-words';
 import { fold, hasCue, withoutLinks } from '../wording';
-import { COURTESIES, EMPTY_PHRASES } from './courtesies';
-import { IDLE_IMPERATIVE, IMPERATIVE, PROPOSALS, QUESTIONS, REQUESTS, WANTS_ACTION, WANTS_ANSWER } from './cues';
+import { COURTESIES, EMPTY_PHRASES, OWN_ANSWER } from './courtesies';
+import {
+  IDLE_IMPERATIVE,
+  IMPERATIVE,
+  PLAIN_IMPERATIVE,
+  PROPOSALS,
+  QUESTIONS,
+  REQUESTS,
+  WANTS_ACTION,
+  WANTS_ANSWER,
+} from './cues';
 
 export interface Ask {
   sentence: string;
@@ -24,7 +33,9 @@ function mainClauses(folded: string): string[] {
 
 function kindOf(folded: string): Ask['kind'] | undefined {
   const clauses = mainClauses(folded);
-  const isOrder = clauses.some((clause) => IMPERATIVE.test(clause) && !IDLE_IMPERATIVE.test(clause));
+  const isOrder = clauses.some(
+    (clause) => hasCue(clause, [IMPERATIVE, PLAIN_IMPERATIVE]) && !IDLE_IMPERATIVE.test(clause),
+  );
   if (hasCue(folded, REQUESTS)) return 'request';
   if (hasCue(folded, PROPOSALS)) return 'proposal';
   if ([folded, ...clauses].some((clause) => hasCue(clause, QUESTIONS))) return 'question';
@@ -44,7 +55,14 @@ function askIn(sentence: string): Ask[] {
   return kind ? [{ sentence, kind, wants: wantsOf(kind, folded) }] : [];
 }
 
+/** "Is it perfect? Of course not." */
+function isAnsweredAtOnce(sentence: string, next: string): boolean {
+  return sentence.endsWith('?') && !/\byour?\b/i.test(sentence) && OWN_ANSWER.test(fold(next));
+}
+
 /** What the writer asks of the reader, in order. */
 export function findAsks(text: string): Ask[] {
-  return [...new Set(ownSentences(text))].flatMap(askIn);
+  const sentences = ownSentences(text);
+  const open = sentences.filter((sentence, at) => !isAnsweredAtOnce(sentence, sentences[at + 1] ?? ''));
+  return [...new Set(open)].flatMap(askIn);
 }
