@@ -1,0 +1,89 @@
+import fc from 'fast-check';
+import * as v from 'valibot';
+import { emailLayer } from '../../src/core/prompt';
+import { askAboutEach } from '../../src/models/each';
+import { gemini } from './providers';
+import { rig } from './rig';
+
+const schema = v.object({
+  emails: v.array(v.object({ id: v.string(), about: v.number(), label: v.picklist(['todo', 'review']) })),
+});
+const question = (batch) => ({
+  prompt: { system: 'Sort.', stable: [], varying: emailLayer(batch.map(({ id, item }) => ({ id, about: item }))) },
+  schema,
+  answerTokens: 100,
+});
+const range = (count) => [...Array(count).keys()];
+const [refusal] = gemini.refusals;
+
+/** `respond` gets the right rows for a call, and gives the rows to answer with, or a whole response. */
+function sort(count, batchSize, respond) {
+  const batches = [];
+  const world = rig(gemini.values, ({ body }) => {
+    const emails = JSON.parse(gemini.userTextIn(JSON.parse(body)).replace(/^.*\n/, ''));
+    batches.push(emails);
+    const rows = emails.map((email) => ({ ...email, label: 'todo' }));
+    const response = respond(rows, batches.length);
+    return Array.isArray(response) ? gemini.reply(JSON.stringify({ emails: response })) : response;
+  });
+  const results = askAboutEach(world.execution().forAgent(), range(count), { batchSize, question });
+  const outcomes = results.map((result) => (result.ok ? result.value.about : result.error.code));
+  return { outcomes, batches, sizes: batches.map(({ length }) => length), world };
+}
+
+test('items are spread evenly over parallel calls, numbered within each, and answered in order', () => {
+  const { outcomes, batches, sizes, world } = sort(21, 10, (rows) => rows.reverse());
+  expect([outcomes, sizes, world.waves.length]).toEqual([range(21), [7, 7, 7], 1]);
+  expect(batches[1][0]).toEqual({ id: 'm1', about: 7 });
+});
+
+test('no items cost no call', () => expect(sort(0, 10, (rows) => rows)).toMatchObject({ outcomes: [], sizes: [] }));
+
+test('invented ids, plain repeats and drifted capitals cost no second call', () => {
+  const respond = ([a, b]) => [a, a, { ...a, id: 'm9' }, { ...b, id: 'M2', label: 'Todo' }];
+  expect(sort(2, 10, respond)).toMatchObject({ outcomes: [0, 1], sizes: [2] });
+});
+
+test.each([
+  ['omitted', ([a, , c]) => [a, c]],
+  ['invalid', ([a, b, c]) => [a, { ...b, label: 'spam' }, c]],
+  ['contradicted', ([a, b, c]) => [a, { ...b, about: 9 }, b, c]],
+])('only the %s item is asked about again', (_, spoil) => {
+  const respond = (rows, call) => (call === 1 ? spoil(rows) : rows);
+  expect(sort(3, 10, respond)).toMatchObject({ outcomes: [0, 1, 2], sizes: [3, 1] });
+});
+
+test('forgiving an invalid row does not loosen the schema that is sent', () => {
+  const [{ body }] = sort(1, 10, (rows) => rows).world.requests();
+  expect(gemini.schemaIn(JSON.parse(body)).properties.emails.items.required).toEqual(['id', 'about', 'label']);
+});
+
+test('up to three poisonous emails end alone, wherever they are', () => {
+  const poisons = fc.uniqueArray(fc.nat(59), { maxLength: 3 });
+  const property = fc.property(
+    fc.integer({ min: 1, max: 60 }),
+    fc.integer({ min: 1, max: 50 }),
+    poisons,
+    (count, size, bad) => {
+      const { outcomes } = sort(count, size, (rows) =>
+        rows.some(({ about }) => bad.includes(about)) ? refusal : rows,
+      );
+      expect(outcomes).toEqual(range(count).map((item) => (bad.includes(item) ? 'unanswered' : item)));
+    },
+  );
+  fc.assert(property, { seed: 7, numRuns: 100 });
+});
+
+test('a small context is met by halving', () => {
+  expect(sort(40, 20, (rows) => (rows.length > 2 ? gemini.overflow(2048) : rows)).outcomes).toEqual(range(40));
+});
+
+test('a model that refuses everything costs twelve extra calls', () => {
+  const { outcomes, sizes } = sort(200, 20, () => refusal);
+  expect([new Set(outcomes), sizes.length]).toEqual([new Set(['unanswered']), 10 + 12]);
+});
+
+test('items cut off by an outage are not blamed', () => {
+  const respond = (rows, call) => [refusal, rows][call - 1] ?? gemini.limited(600);
+  expect(sort(6, 2, respond).outcomes).toEqual(['quota', 'quota', 2, 3, 'quota', 'quota']);
+});
