@@ -34,16 +34,26 @@ async function buildAppsScript() {
   publish('dist/apps-script/appsscript.json', readFileSync('appsscript.json', 'utf8'));
 }
 
-async function buildCli() {
+async function bundleForNode(entryPoint) {
   const { outputFiles } = await build({
-    entryPoints: ['src/local/cli/main.ts'],
+    entryPoints: [entryPoint],
     bundle: true,
     platform: 'node',
     target: 'node20',
-    banner: { js: '#!/usr/bin/env node' },
     write: false,
   });
-  publish('dist/cli.js', outputFiles[0].text, 0o755);
+  return outputFiles[0].text;
+}
+
+async function bundleStyles(entryPoint) {
+  const { outputFiles } = await build({ entryPoints: [entryPoint], bundle: true, write: false });
+  return outputFiles[0].text;
+}
+
+async function buildCli() {
+  publish('dist/http-worker.js', await bundleForNode('src/local/trial/http-worker.ts'));
+  publish('dist/preview.css', await bundleStyles('src/local/preview/styles/preview.css'));
+  publish('dist/cli.js', `#!/usr/bin/env node\n${await bundleForNode('src/local/cli/main.ts')}`, 0o755);
 }
 
 await Promise.all([buildAppsScript(), buildCli()]);

@@ -1,0 +1,61 @@
+import { isReplySubject } from '../../mail/subject';
+import type { SavedMessage } from './open-mail';
+
+export type DatedMessage = SavedMessage & { date: number };
+
+/** Oldest message first. */
+export type Conversation = DatedMessage[];
+
+const MAX_SUBJECT_CHARS = 1000;
+const LIST_TAG = /^\[[^\]]*\]/;
+const SAME_SUBJECT_MS = 14 * 86_400_000;
+
+/** A message without a date follows the one that it answers, or else the one before it in the file. */
+function inDateOrder(messages: SavedMessage[], today: number): DatedMessage[] {
+  const dates = new Map(messages.map(({ messageId, date }) => [messageId, date]));
+  let previous = messages.find(({ date }) => date !== undefined)?.date ?? today;
+  const dated = messages.map((message) => {
+    const answered = dates.get(message.references.at(-1) ?? '');
+    previous = message.date ?? (answered === undefined ? previous : answered + 1000);
+    return { ...message, date: previous };
+  });
+  return dated.sort((a, b) => a.date - b.date || a.references.length - b.references.length);
+}
+
+function topicOf({ subject }: SavedMessage): string {
+  let topic = subject.slice(0, MAX_SUBJECT_CHARS).trim();
+  while (isReplySubject(topic)) topic = topic.replace(/^[^:：]*[:：]\s*/, '');
+  return topic.replace(LIST_TAG, '').replace(/\s+/g, '').toLowerCase() || topic;
+}
+
+/** Some mail programs write no References, and leave only "Re:" to go by. */
+function seemsToAnswer(message: DatedMessage, earlier: Conversation): boolean {
+  const sender = message.from?.email;
+  return (
+    isReplySubject(message.subject) &&
+    message.date - (earlier.at(-1)?.date ?? 0) <= SAME_SUBJECT_MS &&
+    earlier.some(({ recipients }) => recipients.some(({ email }) => email === sender))
+  );
+}
+
+/** Groups as Gmail does, by its own thread id or else by references and subject. The latest conversation is last. */
+export function conversationsOf(messages: SavedMessage[], today: number): Conversation[] {
+  const byKey = new Map<string, Conversation>();
+  const byTopic = new Map<string, Conversation>();
+  const conversations = new Set<Conversation>();
+  for (const message of inDateOrder(messages, today)) {
+    const { gmailThread, messageId, references } = message;
+    const topic = topicOf(message);
+    const ids = messageId ? [...references, messageId] : references;
+    const keys = gmailThread ? [gmailThread] : ids.map((id) => `${id} ${topic}`);
+    const namesake = topic && !gmailThread && references.length === 0 ? byTopic.get(topic) : undefined;
+    const conversation =
+      keys.map((key) => byKey.get(key)).find(Boolean) ?? (namesake && seemsToAnswer(message, namesake) ? namesake : []);
+    conversation.push(message);
+    for (const key of keys) byKey.set(key, conversation);
+    byTopic.set(topic, conversation);
+    conversations.delete(conversation);
+    conversations.add(conversation);
+  }
+  return [...conversations];
+}
