@@ -50,6 +50,8 @@ export interface AgentProfile {
   model?: string;
   label?: string;
   when?: string;
+  /** The sub-labels that it may add, by their full names: "Invoices/Paid". */
+  labels: string[];
   may: FolderPermission[];
   schedule?: Schedule;
 }
@@ -71,7 +73,7 @@ export interface Knowledge {
   refresh(): void;
   /** `agents/<id>/memory.md`, or undefined when there is none. `fresh` bypasses the cache. */
   readMemory(agentId: string, fresh: boolean): string | undefined;
-  /** Rereads the file, applies the edit and writes it. False when there is no folder that Mailroom may write to. */
+  /** Rereads the file, applies the edit and writes any change. False without a folder, or when Drive refuses the write. */
   editMemory(agentId: string, edit: (current: string) => string): boolean;
   /** Creates a Mailroom folder with starter files, and gives its link. */
   createStarterFolder(): string;

@@ -1,0 +1,206 @@
+import { failure, hasCode, MailroomError, type Result, success } from '../core/errors';
+import type { Drive, DriveFile } from '../core/ports/drive';
+import type { HttpRequest, HttpResponse } from '../core/ports/platform';
+import { type GoogleApi, withQuery } from './api';
+
+const FILES = 'https://www.googleapis.com/drive/v3/files';
+const UPLOADS = 'https://www.googleapis.com/upload/drive/v3/files';
+const FIELDS = 'id,name,mimeType,modifiedTime,version,size,trashed,shortcutDetails';
+
+const NATIVE = 'application/vnd.google-apps.';
+const NATIVE_KINDS: Record<string, DriveFile['kind']> = {
+  [`${NATIVE}folder`]: 'folder',
+  [`${NATIVE}document`]: 'document',
+  [`${NATIVE}spreadsheet`]: 'sheet',
+  [`${NATIVE}presentation`]: 'slides',
+  // A shortcut that is still one after following it leads nowhere.
+  [`${NATIVE}shortcut`]: 'broken-shortcut',
+};
+const EXPORTS: Partial<Record<DriveFile['kind'], string>> = {
+  document: 'text/markdown',
+  sheet: 'text/csv',
+  slides: 'text/plain',
+};
+
+/** Where Windows-1252 differs from Latin-1: bytes 0x80 to 0x9F. */
+const WINDOWS_1252 = '€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ';
+
+interface WireFile {
+  id: string;
+  name: string;
+  mimeType: string;
+  modifiedTime?: string;
+  version?: string;
+  size?: string;
+  trashed?: boolean;
+  shortcutDetails?: { targetId: string };
+}
+
+interface WirePage {
+  files?: WireFile[];
+  nextPageToken?: string;
+  incompleteSearch?: boolean;
+}
+
+export function createDrive(api: GoogleApi): Drive {
+  return {
+    describe: (ids) =>
+      followShortcuts(
+        api,
+        getFiles(api, ids).map((file) => (file.ok ? success([file.value]) : file)),
+      ).map((files) => (files.ok ? success(files.value[0] as DriveFile) : files)),
+    list: (folderIds) => followShortcuts(api, listFolders(api, folderIds)),
+    read: (files) =>
+      api.read(files.map(download)).map((answer) => (answer.ok ? decode(answer.value) : readFailure(answer.error))),
+    createFolder: (name, parentId) =>
+      api.write<{ id: string }>({
+        method: 'post',
+        url: withQuery(FILES, { supportsAllDrives: true, fields: 'id' }),
+        contentType: 'application/json',
+        body: JSON.stringify({ name, mimeType: `${NATIVE}folder`, parents: parentId ? [parentId] : undefined }),
+      }).id,
+    createFile: (name, text, parentId, kind) => {
+      const mimeType = kind === 'document' ? `${NATIVE}document` : 'text/plain';
+      return api.write<{ id: string }>(upload({ name, mimeType, parents: [parentId] }, text)).id;
+    },
+    write: (file, text) => {
+      api.write({
+        method: 'patch',
+        url: withQuery(`${UPLOADS}/${file.id}`, { uploadType: 'media', supportsAllDrives: true }),
+        contentType: 'text/plain; charset=UTF-8',
+        body: text,
+      });
+    },
+  };
+}
+
+function get(url: string, query: Parameters<typeof withQuery>[1]): HttpRequest {
+  return { method: 'get', url: withQuery(url, query) };
+}
+
+function getFiles(api: GoogleApi, ids: string[]): Result<WireFile>[] {
+  if (ids.length === 0) return [];
+  return api
+    .readJson<WireFile>(ids.map((id) => get(`${FILES}/${id}`, { fields: FIELDS, supportsAllDrives: true })))
+    .map((file) =>
+      file.ok && file.value.trashed
+        ? failure(new MailroomError('not-found', `"${file.value.name}" is in Drive's trash.`))
+        : file,
+    );
+}
+
+function listFolders(api: GoogleApi, ids: string[]): Result<WireFile[]>[] {
+  const listings: Result<WireFile[]>[] = [];
+  let open = ids.map((id, index) => ({ id, index, files: [] as WireFile[], pageToken: '' }));
+  while (open.length > 0) {
+    const pages = api.readJson<WirePage>(open.map(({ id, pageToken }) => pageRequest(id, pageToken)));
+    open = open.flatMap((folder, position) => {
+      const page = pages[position] as Result<WirePage>;
+      if (!page.ok || page.value.incompleteSearch) {
+        const partial = new MailroomError('unavailable', 'Drive listed only part of a folder; it will be asked again.');
+        listings[folder.index] = page.ok ? failure(partial) : page;
+        return [];
+      }
+      const files = [...folder.files, ...(page.value.files ?? [])];
+      listings[folder.index] = success(files);
+      return page.value.nextPageToken ? [{ ...folder, files, pageToken: page.value.nextPageToken }] : [];
+    });
+  }
+  return listings;
+}
+
+function pageRequest(folderId: string, pageToken: string): HttpRequest {
+  return get(FILES, {
+    q: `'${folderId}' in parents and trashed = false`,
+    fields: `nextPageToken,incompleteSearch,files(${FIELDS})`,
+    pageSize: 1000,
+    pageToken: pageToken || undefined,
+    supportsAllDrives: true,
+    includeItemsFromAllDrives: true,
+  });
+}
+
+/** An outage fails the whole group, so that a target that is merely out of reach never passes for a lost one. */
+function followShortcuts(api: GoogleApi, groups: Result<WireFile[]>[]): Result<DriveFile[]>[] {
+  const all = groups.flatMap((group) => (group.ok ? group.value : []));
+  const ids = [...new Set(all.flatMap((file) => file.shortcutDetails?.targetId ?? []))];
+  const targets = new Map(getFiles(api, ids).map((target, index) => [ids[index], target]));
+  return groups.map((group) => {
+    if (!group.ok) return group;
+    const files: DriveFile[] = [];
+    for (const file of group.value) {
+      const target = targets.get(file.shortcutDetails?.targetId);
+      if (target && !target.ok && !hasCode(target.error, 'not-found', 'permission')) return target;
+      files.push(toDriveFile(target?.ok ? target.value : file, file.name));
+    }
+    return success(files);
+  });
+}
+
+function toDriveFile(file: WireFile, name: string): DriveFile {
+  // Uploads get their type from the browser, which calls Markdown "octet-stream" and CSV "ms-excel".
+  const isText =
+    /^text\/(?!rtf)|^application\/(json|(x-)?yaml)$/.test(file.mimeType) ||
+    /\.(md|markdown|txt|csv|tsv|liquid)$/i.test(file.name);
+  return {
+    id: file.id,
+    name,
+    kind: NATIVE_KINDS[file.mimeType] ?? (isText && !file.mimeType.startsWith(NATIVE) ? 'text' : 'unsupported'),
+    version: `${file.modifiedTime}/${file.version}`,
+    size: file.size === undefined ? undefined : Number(file.size),
+  };
+}
+
+function download({ id, kind }: DriveFile): HttpRequest {
+  const mimeType = EXPORTS[kind];
+  return mimeType
+    ? get(`${FILES}/${id}/export`, { mimeType })
+    : get(`${FILES}/${id}`, { alt: 'media', supportsAllDrives: true });
+}
+
+/** Drive answers 403 for an export over 10 MB, though no permission would help. */
+function readFailure(error: MailroomError): Result<string> {
+  const tooLarge = /too large|exportSizeLimit/i.test(error.message);
+  return failure(tooLarge ? new MailroomError('rejected', 'It is too large for Drive to export; split it.') : error);
+}
+
+function decode(response: HttpResponse): Result<string> {
+  const { body } = response;
+  const damaged = body.split('\uFFFD').length - 1;
+  if (damaged === 0 && !body.includes('\0')) return success(body.replace(/^\uFEFF/, ''));
+  const bytes = response.bytes();
+  const mostlyUtf8 = body.replace(/[\p{ASCII}\uFFFD]/gu, '').length > 4 * damaged;
+  const text = decodeUtf16(bytes) ?? (mostlyUtf8 ? body : decodeWindows1252(bytes));
+  return text === undefined || text.includes('\0')
+    ? failure(new MailroomError('rejected', 'It is not text in a known encoding; save it as UTF-8.'))
+    : success(text.replace(/^\uFEFF/, ''));
+}
+
+/** Without a byte-order mark, the zero half of the first Latin letter gives the order away. */
+function decodeUtf16(bytes: Uint8Array): string | undefined {
+  const [first, second] = bytes;
+  const littleEndian = (first === 0xff && second === 0xfe) || second === 0;
+  if (!littleEndian && !((first === 0xfe && second === 0xff) || first === 0)) return undefined;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const unit = (_: unknown, index: number): string => String.fromCharCode(view.getUint16(2 * index, littleEndian));
+  return Array.from({ length: bytes.length >> 1 }, unit).join('');
+}
+
+/** Western text has no long runs of accented letters; Shift JIS, GBK and Cyrillic read this way would be nonsense. */
+function decodeWindows1252(bytes: Uint8Array): string | undefined {
+  const text = Array.from(bytes, (byte) => WINDOWS_1252[byte - 0x80] ?? String.fromCharCode(byte)).join('');
+  return /(?:(\P{ASCII})(?!\1)){6}/u.test(text) ? undefined : text;
+}
+
+function upload(metadata: object, text: string): HttpRequest {
+  let boundary = 'mailroom-part';
+  while (text.includes(boundary)) boundary += '-x';
+  const part = (type: string, content: string): string =>
+    `--${boundary}\r\nContent-Type: ${type}; charset=UTF-8\r\n\r\n${content}\r\n`;
+  return {
+    method: 'post',
+    url: withQuery(UPLOADS, { uploadType: 'multipart', supportsAllDrives: true, fields: 'id' }),
+    contentType: `multipart/related; boundary=${boundary}`,
+    body: `${part('application/json', JSON.stringify(metadata))}${part('text/plain', text)}--${boundary}--`,
+  };
+}

@@ -1,0 +1,53 @@
+import type { Setting } from '../core/settings/setting';
+import { aliasesIn } from './aliases';
+import { whyUnreadable } from './drive/cached-drive';
+import { fileNamed, folderNamed, type Place, textOf } from './drive/mailroom-folder';
+import type { Source } from './drive/walk';
+import { KnowledgeFault } from './faults';
+import type { Desk } from './instructions';
+import { type Library, type Link, linkedPlace } from './library';
+import { loadReferences, type Reference } from './references';
+import type { Collection } from './retrieval/selection';
+import { knowledgeSettings } from './settings';
+import { readPage } from './text/front-matter';
+
+const MAX_SKILLS = 100;
+
+export interface AgentSource extends Source {
+  part: 'global' | 'own' | 'skills';
+}
+
+/** Each finds one source. They are apart so that a check can go on past one that is broken. */
+export function sourceFinders(library: Library, { agent, root, own }: Desk): (() => AgentSource[])[] {
+  const knowledge = (part: AgentSource['part'], top: Place | undefined, limit: Setting<number>): AgentSource[] =>
+    top ? [{ part, top, maxDocs: library.settings.get(limit), cure: `raise ${limit.name}` }] : [];
+  const linked = (link: Link): Place | undefined => {
+    const place = linkedPlace(library, link);
+    const reason = place && place.file.kind !== 'folder' && whyUnreadable(place.file);
+    if (reason) throw new KnowledgeFault(link.name, reason);
+    return place;
+  };
+  const { knowledgeFolderUrl, knowledgeMaxDocs } = agent.settings;
+  const skills = folderNamed(own, 'skills');
+  return [
+    () => knowledge('global', folderNamed(root, 'knowledge'), knowledgeSettings.maxDocs),
+    () => knowledge('global', linked(knowledgeSettings.folderUrl), knowledgeSettings.maxDocs),
+    () => knowledge('own', folderNamed(own, 'knowledge'), knowledgeMaxDocs),
+    () => knowledge('own', linked(knowledgeFolderUrl), knowledgeMaxDocs),
+    () => (skills ? [{ part: 'skills', top: skills, maxDocs: MAX_SKILLS, cure: 'remove some' }] : []),
+  ];
+}
+
+export function collect(library: Library, desk: Desk, sources: AgentSource[]): Omit<Collection, 'user'> {
+  const { drive, report } = library;
+  const loaded = loadReferences(drive, sources, report);
+  const part = (name: AgentSource['part']): Reference[] =>
+    loaded.filter((_, index) => sources[index]?.part === name).flat();
+  const main = fileNamed(desk.own, 'agent');
+  const aliases = main ? aliasesIn(readPage(textOf(drive, main), main.path).fields) : [];
+  return {
+    global: part('global'),
+    own: part('own').map((reference) => (reference.aliases.length > 0 ? reference : { ...reference, aliases })),
+    skills: part('skills'),
+  };
+}

@@ -1,0 +1,145 @@
+import { failure, MailroomError, type Result, success } from '../../core/errors';
+import { DAY, HOUR, MINUTE } from '../../core/local-time';
+import type { Drive, DriveFile } from '../../core/ports/drive';
+import type { Cache, Clock } from '../../core/ports/platform';
+import { tidyDocument } from '../text/tidy';
+import { CACHE_SECONDS, type Entry, loadEntries, saveEntries } from './cache-pages';
+
+/** Every run loads the outline: listings and the agents' own files. Only a run with work loads the documents. */
+type Shelf = 'outline' | 'documents';
+
+export interface CachedDrive extends Pick<Drive, 'describe' | 'list'> {
+  /** Tidied text. A file is downloaded once for each version. */
+  read(files: DriveFile[], shelf: Shelf): Result<string>[];
+  /** This execution asks Drive for listings again. */
+  distrust(): void;
+  /** So does every later one. */
+  expire(): void;
+  /** Writes what was fetched to the cache. */
+  save(): void;
+}
+
+const PREFIX = 'knowledge:1';
+/** Changed by `expire`. It has an item of its own, so that a run that saves older listings cannot undo it. */
+const EDITION = `${PREFIX}:edition`;
+const RENEWAL = 'renewal';
+const RENEW_AFTER = 2 * HOUR;
+const KEEP_UNUSED = 7 * DAY;
+const DOWNLOADS_AT_ONCE = 50;
+const MAX_FILE_BYTES = 5_000_000;
+/** Starts the cached reason why a file is unusable. No tidied text holds it. */
+const REFUSED = '\0';
+
+const refusal = (reason: string): Result<string> => failure(new MailroomError('rejected', reason));
+
+export function whyUnreadable({ kind, size = 0 }: DriveFile): string | undefined {
+  if (kind === 'folder') return 'It is a folder, where a document is expected; use a document.';
+  if (kind === 'broken-shortcut') return 'It is a shortcut to a file that is gone or not shared with you.';
+  if (kind === 'unsupported') return 'Only Docs, Sheets, Slides and text files are read; save it as a Google Doc.';
+  return kind === 'text' && size > MAX_FILE_BYTES ? 'It is over 5 MB; split it.' : undefined;
+}
+
+export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinutes: () => number): CachedDrive {
+  const shelves = new Map<Shelf, Map<string, Entry>>();
+  const changed = new Set<Shelf>();
+  const answers = new Map<string, Result<unknown>>();
+  let edition: string | undefined;
+  let trusted = true;
+
+  function open(shelf: Shelf): Map<string, Entry> {
+    const entries = shelves.get(shelf) ?? loadEntries(cache, `${PREFIX}:${shelf}`);
+    shelves.set(shelf, entries);
+    return entries;
+  }
+
+  function keep(shelf: Shelf, key: string, version: string, text: string): void {
+    open(shelf).set(key, { version, at: clock.now(), text });
+    changed.add(shelf);
+  }
+
+  function currentEdition(): string {
+    edition ??= cache.getAll([EDITION])[EDITION] ?? '';
+    return edition;
+  }
+
+  function isCurrent({ at, version }: Entry): boolean {
+    return trusted && clock.now() - at < cacheMinutes() * MINUTE && ['', version].includes(currentEdition());
+  }
+
+  function metadata<T>(kind: string, ids: string[], fetch: (ids: string[]) => Result<T>[]): Result<T>[] {
+    const keyOf = (id: string): string => `${kind}:${id}`;
+    const missing = [...new Set(ids)].filter((id) => {
+      if (answers.has(keyOf(id))) return false;
+      const entry = open('outline').get(keyOf(id));
+      if (!entry || !isCurrent(entry)) return true;
+      answers.set(keyOf(id), success(JSON.parse(entry.text)));
+      return false;
+    });
+    if (missing.length > 0) {
+      const version = currentEdition();
+      fetch(missing).forEach((answer, index) => {
+        const key = keyOf(missing[index] as string);
+        answers.set(key, answer);
+        if (answer.ok) keep('outline', key, version, JSON.stringify(answer.value));
+        else if (open('outline').delete(key)) changed.add('outline');
+      });
+    }
+    return ids.map((id) => answers.get(keyOf(id)) as Result<T>);
+  }
+
+  function knownText(file: DriveFile, shelf: Shelf): Result<string> | undefined {
+    const reason = whyUnreadable(file);
+    if (reason) return refusal(reason);
+    const entry = open(shelf).get(file.id);
+    if (entry?.version !== file.version) return answers.get(`failed:${file.id}`) as Result<string> | undefined;
+    if (clock.now() - entry.at > RENEW_AFTER) keep(shelf, file.id, entry.version, entry.text);
+    return entry.text.startsWith(REFUSED) ? refusal(entry.text.slice(1)) : success(entry.text);
+  }
+
+  function read(files: DriveFile[], shelf: Shelf): Result<string>[] {
+    const missing = [...new Map(files.map((file) => [file.id, file])).values()].filter((f) => !knownText(f, shelf));
+    for (let start = 0; start < missing.length; start += DOWNLOADS_AT_ONCE) {
+      const batch = missing.slice(start, start + DOWNLOADS_AT_ONCE);
+      drive.read(batch).forEach((answer, index) => {
+        const { id, version, kind } = batch[index] as DriveFile;
+        if (answer.ok) keep(shelf, id, version, tidyDocument(answer.value, kind));
+        else if (answer.error.code === 'rejected') keep(shelf, id, version, REFUSED + answer.error.message);
+        else answers.set(`failed:${id}`, answer);
+      });
+    }
+    // Two listings of different ages may disagree about a file's version; the text just fetched serves both.
+    return files.map((file) => knownText(file, shelf) ?? success(open(shelf).get(file.id)?.text ?? ''));
+  }
+
+  /** Idle runs renew the documents too, or a quiet night would outlast the cache's six hours. */
+  function renewDocuments(): void {
+    if (clock.now() - (open('outline').get(RENEWAL)?.at ?? 0) < RENEW_AFTER) return;
+    keep('outline', RENEWAL, '', '');
+    if (open('documents').size > 0) changed.add('documents');
+  }
+
+  function distrust(): void {
+    answers.clear();
+    trusted = false;
+  }
+
+  return {
+    describe: (ids) => metadata('file', ids, (missing) => drive.describe(missing)),
+    list: (ids) => metadata('list', ids, (missing) => drive.list(missing)),
+    read,
+    distrust,
+    expire() {
+      distrust();
+      edition = `${clock.now()}.${Math.random()}`;
+      cache.putAll({ [EDITION]: edition }, CACHE_SECONDS);
+    },
+    save() {
+      if (changed.size > 0) renewDocuments();
+      for (const shelf of changed) {
+        const inUse = [...open(shelf)].filter(([, { at }]) => clock.now() - at < KEEP_UNUSED);
+        saveEntries(cache, `${PREFIX}:${shelf}`, inUse);
+      }
+      changed.clear();
+    },
+  };
+}

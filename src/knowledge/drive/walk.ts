@@ -1,0 +1,66 @@
+import { fromDrive, type Report, warning } from '../faults';
+import { type CachedDrive, whyUnreadable } from './cached-drive';
+import { isFolder, type Place, placesIn } from './mailroom-folder';
+
+const MAX_FOLDERS = 200;
+
+/** A folder of documents, or a single document. */
+export interface Source {
+  top: Place;
+  maxDocs: number;
+  /** How to get more than `maxDocs` read. */
+  cure: string;
+}
+
+export interface FoundFile extends Place {
+  /** The names of the folders between the source's top and the file. */
+  folders: string[];
+}
+
+interface Walk {
+  source: Source;
+  seen: Set<string>;
+  open: FoundFile[];
+  files: FoundFile[];
+  foldersListed: number;
+}
+
+function visit(walk: Walk, found: FoundFile, report: Report): void {
+  if (walk.seen.has(found.file.id)) return;
+  walk.seen.add(found.file.id);
+  const reason = whyUnreadable(found.file);
+  if (!reason) walk.files.push(found);
+  else if (!isFolder(found)) report(warning(found.path, `Skipped. ${reason}`));
+  else if (++walk.foldersListed <= MAX_FOLDERS) walk.open.push(found);
+}
+
+function finish({ source, files, foldersListed }: Walk, report: Report): FoundFile[] {
+  const { top, maxDocs, cure } = source;
+  const left = files.slice(maxDocs).map(({ file }) => file.name);
+  if (files.length === 0) report(warning(top.path, 'It is empty: it holds no document that can be read.'));
+  if (left.length > 0) {
+    const names = `${left.slice(0, 5).join(', ')}${left.length > 5 ? ', …' : ''}`;
+    report(warning(top.path, `Only ${maxDocs} of ${files.length} documents are read; ${cure}. Left out: ${names}`));
+  }
+  if (foldersListed > MAX_FOLDERS) {
+    report(warning(top.path, `Only its first ${MAX_FOLDERS} folders are read; use fewer subfolders.`));
+  }
+  return files.slice(0, maxDocs);
+}
+
+/** The readable files of each source, nearest first. All sources go down one level together, in one round trip. */
+export function walkSources(drive: CachedDrive, sources: Source[], report: Report): FoundFile[][] {
+  const walks = sources.map((source): Walk => ({ source, seen: new Set(), open: [], files: [], foldersListed: 0 }));
+  for (const walk of walks) visit(walk, { ...walk.source.top, folders: [] }, report);
+  while (walks.some(({ open }) => open.length > 0)) {
+    const level = walks.flatMap((walk) => walk.open.splice(0).map((folder) => ({ walk, folder })));
+    const listings = drive.list(level.map(({ folder }) => folder.file.id));
+    level.forEach(({ walk, folder }, index) => {
+      for (const place of placesIn(folder, fromDrive(listings[index], folder.path))) {
+        const folders = isFolder(place) ? [...folder.folders, place.file.name] : folder.folders;
+        visit(walk, { ...place, folders }, report);
+      }
+    });
+  }
+  return walks.map((walk) => finish(walk, report));
+}

@@ -1,0 +1,91 @@
+import type { Drive } from '../core/ports/drive';
+import type { Briefing, Knowledge } from '../core/ports/knowledge';
+import type { Cache, Finding, Log } from '../core/ports/platform';
+import type { Settings } from '../core/settings/setting';
+import { prepareBriefing } from './briefing';
+import { checkKnowledge } from './check';
+import { cachedDrive } from './drive/cached-drive';
+import { type Library, rootContents } from './library';
+import { editMemoryFile, readMemoryFile } from './memory-file';
+import { type BuiltIn, readProfiles } from './profiles/agent-folders';
+import type { Reference } from './references';
+import { indexPassages, type PassageSearch } from './retrieval/search';
+import { knowledgeSettings } from './settings';
+import { createStarterFolder } from './starter-folder';
+import type { Surroundings } from './variables';
+
+export interface KnowledgeServices extends Surroundings {
+  settings: Settings;
+  drive: Drive;
+  cache: Cache;
+  log: Log;
+  builtIn: BuiltIn;
+}
+
+export function createKnowledge(services: KnowledgeServices): Knowledge {
+  const { settings, cache, clock, log, builtIn } = services;
+  const drive = cachedDrive(services.drive, cache, clock, () => settings.get(knowledgeSettings.cacheMinutes));
+  const library: Library = { settings, drive, report: warnOnce(log) };
+  const briefings = new Map<string, Briefing>();
+  const indexes = new Map<string, PassageSearch>();
+  let profiles: ReturnType<Knowledge['profiles']> | undefined;
+
+  /** Agents that have the same documents share one index. */
+  function indexOf(references: Reference[]): PassageSearch {
+    const key = references.map(({ source, fileId }) => `${source} ${fileId}`).join('\n');
+    const index = indexes.get(key) ?? indexPassages(references);
+    indexes.set(key, index);
+    return index;
+  }
+
+  /** What was fetched before a failure is kept too, so that a folder too large for one run is read over several. */
+  function saving<T>(work: () => T): T {
+    try {
+      return work();
+    } finally {
+      drive.save();
+    }
+  }
+
+  function forget(): void {
+    briefings.clear();
+    indexes.clear();
+    profiles = undefined;
+  }
+
+  return {
+    brief(agent) {
+      const briefing = briefings.get(agent.id) ?? saving(() => prepareBriefing(library, services, agent, indexOf));
+      briefings.set(agent.id, briefing);
+      return briefing;
+    },
+    profiles() {
+      profiles ??= saving(() => readProfiles(drive, rootContents(library), builtIn));
+      return profiles;
+    },
+    check(agents) {
+      forget();
+      drive.distrust();
+      return saving(() => checkKnowledge(library, services, builtIn, agents));
+    },
+    refresh() {
+      forget();
+      drive.expire();
+    },
+    readMemory(agentId, fresh) {
+      if (fresh) drive.distrust();
+      return saving(() => readMemoryFile(library, agentId));
+    },
+    editMemory: (agentId, edit) => saving(() => editMemoryFile(library, services.drive, agentId, edit)),
+    createStarterFolder: () => createStarterFolder(services.drive),
+  };
+}
+
+function warnOnce(log: Log): (finding: Finding) => void {
+  const said = new Set<string>();
+  return ({ level, subject, message }) => {
+    const line = `${subject}: ${message}`;
+    if (level !== 'ok' && !said.has(line)) log.warn(line);
+    said.add(line);
+  };
+}

@@ -1,0 +1,83 @@
+import { hasCode } from '../core/errors';
+import type { Document } from '../core/ports/knowledge';
+import { aliasesIn, aliasOfFolders } from './aliases';
+import type { CachedDrive } from './drive/cached-drive';
+import { type FoundFile, type Source, walkSources } from './drive/walk';
+import { fromDrive, KnowledgeFault, type Report, warning } from './faults';
+import { type Page, readPage, textField } from './text/front-matter';
+import { IMAGE, MAX_DOCUMENT_CHARS, squeezeBlankLines, withoutComments } from './text/tidy';
+
+const MAX_SOURCE_CHARS = 5_000_000;
+
+/** A document of knowledge, or a skill. */
+export interface Reference extends Document {
+  fileId: string;
+  /** It informs only mail to these addresses; none means all mail. */
+  aliases: string[];
+  /** When a skill applies. */
+  when?: string;
+  isTable?: boolean;
+}
+
+/** Front matter that says nothing to Mailroom is part of the text, whatever its syntax. */
+function pageOf(text: string, path: string): Page {
+  const speaksToUs = /^\W*(alias(es)?|when|description)\W*[:：]/im.test(text.slice(0, 2000));
+  return speaksToUs ? readPage(text, path) : { fields: new Map(), body: withoutComments(text) };
+}
+
+function toReference({ file, path, folders }: FoundFile, text: string, report: Report): Reference | undefined {
+  if (text.trim() === '') report(warning(path, 'It is empty.'));
+  if (text.length > MAX_DOCUMENT_CHARS) {
+    report(warning(path, 'Only its first 500,000 characters are read; split it.'));
+  }
+  if (file.kind === 'sheet') report({ level: 'ok', subject: path, message: 'Only the first tab of a Sheet is read.' });
+  if (text.includes(IMAGE)) report({ level: 'ok', subject: path, message: 'Its images are not read.' });
+
+  const { fields, body } = pageOf(text, path);
+  if (body.trim() === '') return undefined;
+  const aliases = aliasesIn(fields);
+  return {
+    fileId: file.id,
+    name: [...folders, file.name].join('/'),
+    source: path,
+    text: squeezeBlankLines(fields.size > 0 ? withoutComments(text) : body),
+    aliases: aliases.length > 0 ? aliases : aliasOfFolders(folders),
+    when: textField(fields, 'when') ?? textField(fields, 'description'),
+    isTable: file.kind === 'sheet' || /\.[ct]sv$/i.test(file.name),
+  };
+}
+
+function readSource(drive: CachedDrive, source: Source, files: FoundFile[], report: Report): Reference[] {
+  let room = MAX_SOURCE_CHARS;
+  return files.flatMap((found) => {
+    const [text] = drive.read([found.file], 'documents');
+    const skip = (reason: string): [] => {
+      report(warning(found.path, `Skipped. ${reason}`));
+      return [];
+    };
+    const isOneOfMany = found.file.id !== source.top.file.id;
+    if (isOneOfMany && text?.ok === false && hasCode(text.error, 'rejected', 'not-found')) {
+      return skip(text.error.message);
+    }
+    const content = fromDrive(text, found.path);
+    if (content.length > room) return skip(`${source.top.path} holds over 5 million characters; remove some.`);
+    room -= content.length;
+    try {
+      return toReference(found, content, report) ?? [];
+    } catch (error) {
+      // Its front matter may have limited it to an alias, so it is not safe to use.
+      if (error instanceof KnowledgeFault) return skip(error.detail);
+      throw error;
+    }
+  });
+}
+
+/** The documents of each source, all downloaded together. */
+export function loadReferences(drive: CachedDrive, sources: Source[], report: Report): Reference[][] {
+  const found = walkSources(drive, sources, report);
+  drive.read(
+    found.flat().map(({ file }) => file),
+    'documents',
+  );
+  return sources.map((source, index) => readSource(drive, source, found[index] ?? [], report));
+}

@@ -1,0 +1,96 @@
+import type { Document } from '../../core/ports/knowledge';
+import { miniSearch } from '../libraries';
+import type { Reference } from '../references';
+import { passagesOf } from './passages';
+import { tokensOf, wordsOf } from './words';
+
+const QUERY_CHARS = 6000;
+const QUESTIONS_PER_TEXT = 5;
+const PASSAGES_PER_TEXT = 8;
+const SKILLS_PER_TEXT = 2;
+/** A match this much weaker than the best is noise. */
+const WEAKEST_SHARE = 0.25;
+
+interface Hit {
+  position: number;
+  score: number;
+  /** The fields in which each term was found. */
+  match: Record<string, string[]>;
+}
+
+function createIndex(entries: { title: string; text: string }[]): (query: string) => Hit[] {
+  const index = new (miniSearch())({
+    fields: ['title', 'text'],
+    tokenize: wordsOf,
+    processTerm: (term) => term,
+    autoVacuum: false,
+    searchOptions: {
+      boost: { title: 2 },
+      // Finds "Versandkosten" from "Versand".
+      prefix: (term) => term.length >= 6 && !/\d/.test(term),
+      tokenize: (query) => [...new Set(wordsOf(query))],
+    },
+  });
+  index.addAll(entries.map((entry, id) => ({ id, ...entry })));
+  // MiniSearch multiplies by the number of terms matched, so a long mail's small talk would outvote its one rare word.
+  return (query) =>
+    index
+      .search(query.slice(0, QUERY_CHARS))
+      .map(({ id, score, queryTerms, match }) => ({ position: id, score: score / queryTerms.length, match }))
+      .sort((a, b) => b.score - a.score);
+}
+
+function strongest(hits: Hit[]): number[] {
+  const floor = WEAKEST_SHARE * (hits[0]?.score ?? 0);
+  return hits.filter(({ score }) => score >= floor).map(({ position }) => position);
+}
+
+/** Everyone's first choice, then everyone's second, without repeats. */
+function takeTurns<T>(rankings: T[][], turns: number): T[] {
+  const turn = (_: unknown, rank: number): T[] => rankings.flatMap((ranking) => ranking.slice(rank, rank + 1));
+  return [...new Set(Array.from({ length: turns }, turn).flat())];
+}
+
+export function withinBudget<T extends Document>(documents: T[], tokens: number): T[] {
+  let room = tokens;
+  return documents.filter((document) => {
+    const cost = tokensOf(document);
+    if (cost > room) return false;
+    room -= cost;
+    return true;
+  });
+}
+
+/** Each question is also searched alone, so that the main subject of a mail cannot crowd out a second one. */
+function queriesOf(text: string): string[] {
+  const sentences = text.slice(0, QUERY_CHARS).split(/(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n/);
+  return [text, ...sentences.filter((each) => /([?？]|か。)\s*$/.test(each)).slice(0, QUESTIONS_PER_TEXT)];
+}
+
+/** Passages for these texts, best first, from the documents that are allowed, by their positions. */
+export type PassageSearch = (texts: string[], allowed: (position: number) => boolean) => Document[];
+
+export function indexPassages(references: Reference[]): PassageSearch {
+  const passages = references.flatMap((reference, from) => passagesOf(reference).map((passage) => ({ passage, from })));
+  const search = createIndex(passages.map(({ passage }) => ({ title: passage.name, text: passage.text })));
+  return (texts, allowed) => {
+    const rank = (query: string): number[] =>
+      strongest(search(query).filter(({ position }) => allowed(passages[position]?.from ?? -1)));
+    const perText = texts.map((text) => takeTurns(queriesOf(text).map(rank), PASSAGES_PER_TEXT));
+    return takeTurns(perText, PASSAGES_PER_TEXT).flatMap((position) => passages[position]?.passage ?? []);
+  };
+}
+
+/** A skill applies when the mail has a word of its name or its `when`; lacking a `when`, a fair share of its text. */
+export function relevantSkills(skills: Reference[], texts: string[]): Reference[] {
+  if (skills.length === 0) return [];
+  const search = createIndex(skills.map(({ name, when = '', text }) => ({ title: `${name} ${when}`, text })));
+  const applies = ({ position, match }: Hit): boolean => {
+    const { when, text } = skills[position] as Reference;
+    const matched = Object.values(match);
+    if (matched.some((fields) => fields.includes('title'))) return true;
+    return !when && matched.length >= Math.max(2, Math.min(8, 0.15 * new Set(wordsOf(text)).size));
+  };
+  const perText = texts.map((text) => strongest(search(text).filter(applies)));
+  return takeTurns(perText, SKILLS_PER_TEXT).flatMap((position) => skills[position] ?? []);
+}

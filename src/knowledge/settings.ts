@@ -1,0 +1,15 @@
+import { choice, driveLink, wholeNumber } from '../core/settings/kinds';
+
+export const PRESET_NAMES = ['founder', 'support', 'recruiter'] as const;
+
+export const knowledgeSettings = {
+  folderUrl: driveLink('GLOBAL_KNOWLEDGE_FOLDER_URL', 'A Drive folder of facts for every agent.'),
+  maxDocs: wholeNumber('GLOBAL_KNOWLEDGE_MAX_DOCS', 200, [1, 2000], 'The most documents read from it.'),
+  cacheMinutes: wholeNumber(
+    'KNOWLEDGE_CACHE_DURATION_MINUTES',
+    30,
+    [0, 360],
+    'How long an edit in Drive may take to be noticed.',
+  ),
+  preset: choice('PRESET', PRESET_NAMES, undefined, 'Ready-made instructions, for agents that have none from you.'),
+};
