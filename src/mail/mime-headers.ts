@@ -15,7 +15,7 @@ const MESSAGE_ID = /<[!-;=?-~]{1,900}>/g;
 
 /** False for an address that no ASCII header can carry. */
 export function isWritable(email: string): boolean {
-  return email.length <= MAX_EMAIL_CHARS && WRITABLE.test(toASCII(email));
+  return email.length <= MAX_EMAIL_CHARS && email.split('@').length === 2 && WRITABLE.test(toASCII(email));
 }
 
 export function textHeader(name: string, value: string): string {

@@ -50,10 +50,13 @@ export function missingBodies(gmail: GmailMessage): GmailPart[] {
     });
 }
 
-/** The last address, since a decoded display name may look like an address of its own. */
+/** An address in brackets comes first, since a decoded display name may look like an address of its own. */
 function senderOf(headers: Record<string, string>): Address {
   const written = headers.from ?? headers.sender ?? '';
-  return parseAddresses(written).pop() ?? { name: visibleLine(written.replace(/[<>"]/g, '')), email: '' };
+  const authors = parseAddresses(written);
+  const bracketed = new Set(written.toLowerCase().match(/<[^<>]+>/g));
+  const sender = authors.find(({ email }) => bracketed.has(`<${email}>`)) ?? authors[0];
+  return sender ?? { name: visibleLine(written.replace(/[<>"]/g, '')), email: '' };
 }
 
 function attachmentOf({ type, source }: Part): Attachment {

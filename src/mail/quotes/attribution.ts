@@ -20,6 +20,7 @@ const OPENERS = 'On|At|Am|Le|El|Il|Em|Op|Den|På|Dne|Dňa|Dnia|W dniu|În|Pada|V
 /** How an attribution starts: an opening word, a weekday or nothing, and then the date. */
 const OPENING = new RegExp(String.raw`^-{0,12} ?(?:(?:${OPENERS}) ?(?:[\p{L}.,-]+ ){0,3}|[\p{L}.-]+,? )?\d`, 'u');
 const OPENER_AFTER_SENTENCE = new RegExp(String.raw`[.!?] ?(?=(?:${OPENERS}) (?:\p{L}+[.,]{0,2} ){0,2}\d)`, 'u');
+const GMAIL_STAMP = /^\d{4}-\d\d-\d\d \d\d?:\d\d GMT[+-]\d\d:\d\d \p{Lu}.*:$/u;
 const MAX_LINES = 4;
 const MAX_CHARS = 400;
 
@@ -57,6 +58,7 @@ export function splitOffAttribution(line: string): string[] {
 
 function certaintyOf(line: string): 'certain' | 'likely' | undefined {
   const text = line.replace(/ ?-{2,12}$/, '');
+  if (GMAIL_STAMP.test(text)) return 'certain';
   if (!/[:：>]$/.test(text) && !VERB.test(text)) return undefined;
   const hasVerb = VERB.test(text);
   const isStamped = DATE.test(text) && TIME.test(text);
@@ -75,7 +77,8 @@ function opens(line: string): boolean {
 }
 
 function mayWrap(line: string): boolean {
-  return (opens(line) || (BRACKETED_EMAIL.test(line) && DATE.test(line))) && !/\p{L}{4}[.!?]$/u.test(line);
+  const startsWithSender = BRACKETED_EMAIL.test(line) && (DATE.test(line) || VERB.test(`${line}:`));
+  return (opens(line) || startsWithSender) && !/\p{L}{4}[.!?]$/u.test(line);
 }
 
 function isTail(line: string): boolean {

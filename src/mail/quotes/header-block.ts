@@ -4,7 +4,8 @@ const FIELDS = {
   from: 'from|von|de|da|van|från|fra|od|lähettäjä|feladó|kimden|de la|από|от|от кого|від|מאת|من|差出人|送信者|发件人|寄件者|寄件人|보낸 ?사람',
   sent: 'sent|gesendet|envoyé|enviad[oa](?: el| em)?|inviato|verzonden|skickat|sendt|wysłano|odesláno|lähetetty|elküldve|gönderildi|trimis|отправлено|надіслано|נשלח|送信日時|发送时间|寄件日期|보낸 ?날짜',
   date: 'date|datum|fecha|data|dato|päivämäärä|tarih|ημερομηνία|дата|תאריך|التاريخ|日時|日付|日期|时间|날짜',
-  to: 'to|cc|bcc|reply-to|an|kopie|à|a|pour|para|aan|till|til|kopia|do|komu|vastaanottaja|címzett|kime|către|προς|кому|копия|אל|إلى|宛先|收件人|收件者|抄送|받는 ?사람',
+  cc: 'cc|bcc|kopie|kopia|копия|抄送',
+  to: 'to|reply-to|an|à|a|pour|para|aan|till|til|do|komu|vastaanottaja|címzett|kime|către|προς|кому|אל|إلى|宛先|收件人|收件者|받는 ?사람',
   subject:
     'subject|betreff|objet|sujet|asunto|oggetto|assunto|onderwerp|ämne|emne|temat|předmět|aihe|tárgy|konu|subiect|θέμα|тема|נושא|الموضوع|件名|主题|主旨|제목',
 };
@@ -24,7 +25,7 @@ const REPLY_ABOVE = /^[^\p{L}]{0,40}(?:please )?(?:(?:type|write) your )?(?:repl
 const GROUPWISE = /^>>> ?\S.*\d\d?[/.]\d\d?[/.]\d\d.* ?>>>$/;
 const NOTES_STAMP = /(?:^|\s)\d\d?[/.]\d\d?[/.]\d{2,4},? \d\d?:\d\d(?::\d\d)?(?: [AP]M)?(?: [A-Z]{2,4})?$/;
 const MAX_LINE_CHARS = 300;
-const BLOCK_LINES = 14;
+const BLOCK_LINES = 24;
 
 /** Whether a line that announces the old message stands here, such as "-----Original Message-----". */
 export function isBanner(line: string): boolean {
@@ -38,11 +39,11 @@ export function startsHeaderBlock(lines: string[], start: number, isReply: boole
   if (!first) return isReply && startsNotesHeader(lines, start);
   const block = fieldLines(lines, start);
   const has = (field: string): boolean => block.has(field);
-  if (!has('from') || (first === 'to' && !has('subject'))) return false;
+  if (first === 'to' && !has('subject')) return false;
+  if (!has('from')) return isReply && first === 'to' && has('cc');
   if (has('sent')) return has('subject') || has('to');
-  const namesSender = (block.get('from') ?? '').includes('@');
-  if (!isReply) return namesSender && has('date') && has('to') && has('subject');
-  return has('subject') ? block.size >= 3 : namesSender && has('date');
+  if (!isReply) return false;
+  return has('subject') ? block.size >= 3 : has('date') && (block.get('from') ?? '').includes('@');
 }
 
 /** Lotus Notes: a name and a time stamp with no labels, then To and Subject. */

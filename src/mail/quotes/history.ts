@@ -3,9 +3,11 @@ import { isQuoted, type Passage, passagesOf } from './passages';
 /** Enough of a quote to tell what the answer below it is about. */
 const CONTEXT_LINES = 6;
 const RULE = /^\s*[-_=*~—]{2,}$/;
-const FOOTER_START =
-  /^\s*(?:[-_=*~—]{2,}$|sent (?:from|with|via) |get outlook|von meinem .* gesendet|envoyé de mon|enviado (?:desde|do) )/i;
-const MAX_FOOTER_LINES = 30;
+const SIGNATURE_START =
+  /^\s*(?:--$|sent (?:from|with|via) my |get outlook|von meinem .* gesendet|envoyé de mon|enviado d)/i;
+const SMALL_PRINT = /mailing list|unsubscribe|listinfo|confidential|intended recipient|virus|sponsored|vertraulich/i;
+const MAX_FOOTER_LINES = 40;
+const GREETING = /^\S+(?: \S+){0,3},$/;
 const POSTSCRIPT = /^\s*p\.? ?s\b/i;
 const POINTS_BELOW =
   /\bin-?line\b|\b(?:answers?|comments?|responses?|replies|notes)\b[^.\n]{0,30}\b(?:below|in (?:red|blue|green|bold|caps))\b|\bforward(?:ing|ed) (?:you |this|the )|\b(?:antworten|kommentare|anmerkungen)\b[^.\n]{0,30}\b(?:unten|im text)\b|\b(?:réponses|commentaires)\b[^.\n]{0,30}(?:ci-dessous|dans le texte)|\b(?:respuestas|comentarios)\b[^.\n]{0,30}\babajo\b|インライン/i;
@@ -15,15 +17,20 @@ export function stripHistory(text: string, isReply: boolean): string {
   const passages = withoutFooter(passagesOf(text, isReply));
   const own = passages.filter(({ kind }) => kind === 'own').flatMap(({ lines }) => lines);
   // With nothing above it, or when the sender says so, the new text is somewhere inside the old.
-  if (own.every((line) => line === '' || RULE.test(line))) return text;
-  const answersInside = POINTS_BELOW.test(own.join('\n'));
+  const said = own
+    .filter((line) => !RULE.test(line))
+    .join('\n')
+    .trim();
+  if (said === '' || GREETING.test(said)) return text;
+  const pointsBelow = POINTS_BELOW.test(said);
 
   const lastAnswer = passages.map(({ kind }) => kind).lastIndexOf('own');
   const kept = passages.flatMap((passage, at) => {
     const { kind, intro, lines } = passage;
-    if (kind === 'history') return answersInside ? lines : [];
+    if (kind === 'history') return pointsBelow ? lines : [];
     if (kind !== 'quote' || isCitation(passage, passages[at - 1], isReply)) return [...intro, ...lines];
-    return at < lastAnswer ? context(lines) : [];
+    if (at < lastAnswer) return context(lines);
+    return pointsBelow && lastAnswer === 0 ? lines : [];
   });
   while (kept.length > 0 && (kept[kept.length - 1] === '' || RULE.test(kept[kept.length - 1] ?? ''))) kept.pop();
   return kept
@@ -61,6 +68,9 @@ function withoutFooter(passages: Passage[]): Passage[] {
   const [quote, last] = passages.slice(-2);
   if (quote?.kind !== 'quote' || last?.kind !== 'own') return passages;
   const { lines } = last;
-  const isFooter = FOOTER_START.test(lines[0] ?? '') && lines.length <= MAX_FOOTER_LINES;
-  return isFooter && !lines.some((line) => POSTSCRIPT.test(line)) ? passages.slice(0, -1) : passages;
+  const [first = ''] = lines;
+  const isFooter = SIGNATURE_START.test(first) || (RULE.test(first) && lines.some((line) => SMALL_PRINT.test(line)));
+  return isFooter && lines.length <= MAX_FOOTER_LINES && !lines.some((line) => POSTSCRIPT.test(line))
+    ? passages.slice(0, -1)
+    : passages;
 }

@@ -12,7 +12,10 @@ export interface Passage {
 
 /** Not ">From", which is how mailbox files escape a line, and not ">5%" or ">:(". */
 const QUOTED = /^[ \t]{0,4}>(?!From |=? ?\d+(?:%|$)|[:.][(<])/;
-const SHORTEST_WRAPPED_LINE = 60;
+/** Some people set their program to quote with "|" or with the writer's initials. */
+const CUSTOM_MARK = /^ {0,4}(?:[|:)}%]|\p{L}{1,10}>)/u;
+const WRAP_COLUMNS = { min: 66, max: 82 };
+const SHORT_ANSWER = /^(?:yes|yep|no|nope|ok|okay|sure|done|agreed|fine|ja|nein|oui|non|s[ií])(?:$|[,.!])/i;
 
 export function passagesOf(text: string, isReply: boolean): Passage[] {
   const lines = text.split('\n').flatMap(splitOffAttribution);
@@ -38,6 +41,7 @@ export function passagesOf(text: string, isReply: boolean): Passage[] {
       continue;
     }
     const intro = banner ? { lineCount: 1, isCertain: true } : attributionAt(lines, at);
+    if (intro && !banner && passages.length < 2) unifyMarks(lines, at + intro.lineCount);
     if (intro && quoteFollows(lines, at + intro.lineCount)) {
       passages.push({ kind: 'quote', intro: lines.slice(at, at + intro.lineCount), lines: [] });
       at += intro.lineCount - 1;
@@ -55,9 +59,20 @@ function quoteFollows(lines: string[], at: number): boolean {
   return isQuoted(lines[at] || lines[at + 1]);
 }
 
+function unifyMarks(lines: string[], start: number): void {
+  const [first = '', second = ''] = lines.slice(start, start + 4).filter(Boolean);
+  const mark = CUSTOM_MARK.exec(first)?.[0];
+  if (!mark || !second.startsWith(mark)) return;
+  lines.forEach((line, at) => {
+    if (at >= start && line.startsWith(mark)) lines[at] = `>${line.slice(mark.length)}`;
+  });
+}
+
 /** The end of a long quoted line that a mail program wrapped without repeating the mark. */
 function isSpill(lines: string[], at: number): boolean {
   const [above = '', line = '', below] = lines.slice(at - 1, at + 2);
-  const wasCutOff = isQuoted(above) && above.length >= SHORTEST_WRAPPED_LINE && !/[.?!:]$/.test(above);
-  return wasCutOff && isQuoted(below) && line.length < 40 && !/^\p{Lu}.*[.!?]$/u.test(line);
+  const [word = ''] = line.split(' ', 1);
+  const wasFull = above.length + word.length >= WRAP_COLUMNS.min && above.length <= WRAP_COLUMNS.max;
+  if (!isQuoted(above) || !isQuoted(below) || !wasFull || /[.?!:]$/.test(above)) return false;
+  return !SHORT_ANSWER.test(line) && (/^\p{Ll}/u.test(line) || word === line);
 }
