@@ -1,5 +1,5 @@
 import type { BriefingRequest, Document } from '../core/ports/knowledge';
-import { fileNamed, type Place, textOf } from './drive/mailroom-folder';
+import { fileNamed, nameKey, type Place, textOf } from './drive/mailroom-folder';
 import { warning } from './faults';
 import { findInclude } from './includes';
 import { type Library, linkedPlace } from './library';
@@ -21,7 +21,10 @@ function templateAt({ drive, report }: Library, place: Place | undefined): Templ
   if (!place) return undefined;
   const text = textOf(drive, place);
   if (text.trim() === '') report(warning(place.path, 'It is empty.'));
-  const { body } = readPage(text, place.path);
+  const { fields, body } = readPage(text, place.path);
+  if (fields.size > 0 && nameKey(place.file.name) !== 'agent') {
+    report(warning(place.path, 'The part between the first two lines of --- is front matter, and is ignored here.'));
+  }
   return body.trim() === '' ? undefined : { path: place.path, text: body };
 }
 

@@ -96,7 +96,7 @@ function checkBlocks(path: string, source: string, layouts: string[]): void {
   });
 }
 
-function explain(error: unknown, path: string): MailroomError {
+function explain(error: unknown, path: string, loaded: Map<string, string>): MailroomError {
   const { token, originalError } = error as Partial<LiquidError>;
   const cause = [error, originalError].find((each) => each instanceof MailroomError);
   if (cause) return cause;
@@ -110,7 +110,9 @@ function explain(error: unknown, path: string): MailroomError {
       /^(memory alloc|template render) limit exceeded/,
       'It is over the limit of time or size; shorten its loops',
     );
-  return new KnowledgeFault(token?.file ?? path, `${detail}.`, token?.getPosition()[0]);
+  // The token of a variable knows the text that it stands in, but not the file.
+  const file = token?.file ?? [...loaded].find(([, text]) => text === token?.input)?.[0];
+  return new KnowledgeFault(file ?? path, `${detail}.`, token?.getPosition()[0]);
 }
 
 export function renderTemplate(template: Template, scope: TemplateScope): string {
@@ -124,6 +126,6 @@ export function renderTemplate(template: Template, scope: TemplateScope): string
     checkBlocks(template.path, source, [...loaded.values()]);
     return squeezeBlankLines(text);
   } catch (error) {
-    throw explain(error, template.path);
+    throw explain(error, template.path, loaded);
   }
 }

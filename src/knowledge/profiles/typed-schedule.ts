@@ -4,6 +4,8 @@ import type { Schedule } from '../../core/schedule';
 const DEFAULT_TIME = { hour: 7, minute: 0 };
 const FILLER = /^(every|each|on|at|and|the|of|in|day|days|daily|everyday|morning|o'clock)$/;
 const DAY_OF_MONTH = /\b(?:(\d{1,2})(?:st|nd|rd|th)|(?<!every )day (\d{1,2})(?![:.\d])|(first)|(last))\b/;
+/** "every 2 days" and "on the 15" hold a number that would pass for a date or an hour. */
+const INTERVAL_OR_BARE_DATE = /\b(every|each) \d+\w* (day|week|month)|\b(the|on) \d+\b/;
 const TIME = /(?<![\d:.])(\d{1,2})(?:[:.h](\d{2}))? ?(am|pm|h)?(?![\w:])/;
 
 function weekdayOf(word: string): number {
@@ -37,7 +39,7 @@ export function parseSchedule(typed: string): Schedule | undefined {
     .replace(/\bnoon\b/, '12:00')
     .replace(/\bmidnight\b/, '0:00')
     .replace(/ *[–—-] *| (?:to|through) /g, '-');
-  if (/\b(every|each) \d+ (?!of)/.test(text)) return undefined;
+  if (INTERVAL_OR_BARE_DATE.test(text)) return undefined;
   const monthDay = DAY_OF_MONTH.exec(text);
   const withoutDay = text.replace(DAY_OF_MONTH, ' ');
   const clock = TIME.exec(withoutDay);

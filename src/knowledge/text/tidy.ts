@@ -20,8 +20,10 @@ export function tidyDocument(text: string, kind: DriveFile['kind']): string {
 
 /** Notes between `<!--` and `-->` are for the owner. Their line breaks stay, so that errors name the right line. */
 export function withoutComments(text: string): string {
-  // Google Docs may turn the dashes into one long dash.
-  return text.replace(/<!(?:--|[–—])[\s\S]{0,20000}?(?:--|[–—])>/g, (note) => note.replace(/.+/g, ''));
+  // Google Docs may escape the marks, or turn the dashes into one long dash.
+  return text.replace(/\\?<\\?!(?:\\?-\\?-|[–—])[\s\S]{0,20000}?(?:-\\?-|[–—])\\?>/g, (note) =>
+    note.replace(/.+/g, ''),
+  );
 }
 
 /** Undoes what a word processor does to code: escapes, automatic links and fixed spaces. */
@@ -32,7 +34,7 @@ export function asTyped(code: string): string {
 }
 
 const QUOTED =
-  /(?<![\p{L}\p{N}])(?:"[^"“”\n]*"|'[^'‘’\n]*'|["“”„]([^"“”\n]*)["“”]|['‘’‚]((?:[^'‘’\n]|’(?=\p{L}))*)['‘’])/gu;
+  /(?<![\p{L}\p{N}])(?:"[^"\n]*"|'[^'\n]*'|["“”„]([^"“”\n]*)["“”]|['‘’‚]((?:[^'‘’\n]|’(?=\p{L}))*)['‘’])/gu;
 
 /** Curly quotes around a string become straight; an apostrophe inside it stays. */
 export function straightenQuotes(code: string): string {
