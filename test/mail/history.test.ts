@@ -76,6 +76,18 @@ test('a footer below the quote goes with it; a postscript or an answer under a r
   expect(newText(`${reply}-----\nOr Saturday.`)).toContain('Or Saturday.');
 });
 
+test('a dated line right above the attribution is not part of it', () => {
+  expect(newText(`Yes.\n10 chairs by March 2027\n${ATTRIBUTIONS[3].replace('\n', ' ')}\n> How many?`)).toContain(
+    '10 chairs',
+  );
+});
+
+test('thanks for "your comments below" do not keep the history', () => {
+  expect(newText(`Thanks for your comments below.\n\n${HEADER_BLOCKS[0]}\n\nOld`)).toBe(
+    'Thanks for your comments below.',
+  );
+});
+
 test('an attribution on the line of the answer leaves the answer', () => {
   expect(newText(`Friday works. ${ON_MONDAY}\n> Which day?`)).toBe('Friday works.');
 });
@@ -84,6 +96,11 @@ test.each([
   ['an itinerary', 'Please book:\nFrom: Berlin\nTo: Paris\nDate: 7 December 2026\nThanks'],
   ['a sentence about writing', 'Odd.\nOn 3 May 2020, the landlord wrote:\nNo pets.\nIs that binding?'],
   ['a sentence with a date', 'Hello.\nOn Monday, 7 Dec 2026 at 09:00 we need:\nchairs'],
+  ['a dated agenda', 'Fine.\nThe meeting is on 3 May 2026 at 10:00, agenda:\n> budget'],
+  ['reported speech', 'Hello.\nAt the 2026 review at 10:30 Ben said:\nWe cut costs.\nTrue?'],
+  ['a mention of what someone wrote', 'Hello.\nAs Ana (ana@example.org) wrote:\nPrices rise.\nTrue?'],
+  ['the same in German', 'Hallo.\nDas hier schrieb mir Ana am 3.5.2026 um 10:30:\nPreise steigen.\nStimmt das?'],
+  ['a proposed mail', 'Send it so.\nTo: Ana\nCc: Ben\nSubject: Offer\n\nAgreed?'],
   ['a cited error', 'It fails with:\n> disk full'],
   ['a forward', `Yours?\n\n---------- Forwarded message ---------\n${HEADER_BLOCKS[1]}\n\nPay by Friday.`],
   ["Apple Mail's forward", 'Yours?\n\n> Begin forwarded message:\n>\n> Pay by Friday.'],

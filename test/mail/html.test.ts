@@ -47,6 +47,7 @@ test.each([
   '<style>@media (max-width: 600px) { .wide { display: none } }</style><p class="wide">Shown</p>',
   '<style>.a { display: none }</style><p class="a" style="display:block">Shown</p>',
   '<div style="height:0;opacity:0.9;line-height:0">Shown</div>',
+  '<style>.row p { font-size: 14px }</style><div class="row" style="font-size:0"><p>Shown</p></div>',
   '<head><p>Shown',
 ])('visible text stays: %s', (markup) => {
   expect(htmlToText(markup)).toBe('Shown');

@@ -2,7 +2,7 @@
 
 /** Verbs that close the line. */
 const CLOSING_VERBS = [
-  'wrote|writes|written|said|says|replied|a écrit|escribió|ha scritto|scrive|escreveu|va escriure|a scris|menulis',
+  'wrote|writes|written|a écrit|escribió|ha scritto|scrive|escreveu|va escriure|a scris|menulis',
   'geschrieben|geschreven|yazdı|đã viết|เขียนว่า|写道|寫道|작성|書きました|のメッセージ|のメール|लिखा',
 ].join('|');
 /** Verbs that may come before the name. */
@@ -20,6 +20,12 @@ const OPENERS = 'On|At|Am|Le|El|Il|Em|Op|Den|På|Dne|Dňa|Dnia|W dniu|În|Pada|V
 /** How an attribution starts: an opening word, a weekday or nothing, and then the date. */
 const OPENING = new RegExp(String.raw`^-{0,12} ?(?:(?:${OPENERS}) ?(?:[\p{L}.,-]+ ){0,3}|[\p{L}.-]+,? )?\d`, 'u');
 const OPENER_AFTER_SENTENCE = new RegExp(String.raw`[.!?] ?(?=(?:${OPENERS}) (?:\p{L}+[.,]{0,2} ){0,2}\d)`, 'u');
+/** A sentence of the sender's that only mentions writing: "As Ana wrote:", "This is what she wrote:". */
+const PROSE = new RegExp(
+  String.raw`^(?:As|Like|Wie|Comme|Como) |^\p{Lu}\p{L}* (?!(?:van|von|de|da|via|${CLOSING_VERBS}|${INNER_VERBS})[ :])\p{Ll}+ `,
+  'u',
+);
+const BARE_ATTRIBUTION = /^Quoting \S|^(?:\S+ ){1,4}(?:said|says|replied):$/;
 const GMAIL_STAMP = /^\d{4}-\d\d-\d\d \d\d?:\d\d GMT[+-]\d\d:\d\d \p{Lu}.*:$/u;
 const MAX_LINES = 4;
 const MAX_CHARS = 400;
@@ -37,7 +43,7 @@ export function attributionAt(lines: string[], start: number): Attribution | und
     if (!line || text.length + line.length > MAX_CHARS) return undefined;
     // A wrapped address may leave its ">" at the start of the next line.
     if (line.startsWith('>') && text.lastIndexOf('<') <= text.lastIndexOf('>')) return undefined;
-    if (lineCount > 1 && opens(line) && DATE.test(text)) return undefined;
+    if (lineCount > 1 && hasDate(line) && hasDate(text)) return undefined;
     text = `${text} ${line}`.trim();
     const certainty = certaintyOf(text);
     const endsBelow = !/[:：]$/.test(text) && isTail(lines[start + lineCount] ?? '');
@@ -59,25 +65,35 @@ export function splitOffAttribution(line: string): string[] {
 function certaintyOf(line: string): 'certain' | 'likely' | undefined {
   const text = line.replace(/ ?-{2,12}$/, '');
   if (GMAIL_STAMP.test(text)) return 'certain';
-  if (!/[:：>]$/.test(text) && !VERB.test(text)) return undefined;
   const hasVerb = VERB.test(text);
-  const isStamped = DATE.test(text) && TIME.test(text);
+  if (!hasVerb && !/[:：>]$/.test(text)) return undefined;
+  const isOpened = opens(text);
+  const isStamped = hasDate(text) && TIME.test(text);
   const isAddressed = BRACKETED_EMAIL.test(text);
-  // A whole sentence before it is the sender's own.
-  if (/(?:\p{Ll}{5}\.|[!?。]) \p{Lu}\p{Ll}* \p{Ll}/u.test(text) && !opens(text)) return undefined;
-  if (hasVerb && (isStamped || isAddressed || (opens(text) && EMAIL.test(text)))) return 'certain';
-  if (opens(text) && isStamped && /@\S+ ?[>)] ?[:：]?$/.test(text)) return 'certain';
+  if (!isOpened && /(?:\p{Ll}{5}\.|[!?。]) \p{Lu}\p{Ll}* \p{Ll}/u.test(text)) return undefined;
+  if (!isOpened && PROSE.test(text) && !isAddressed) return BARE_ATTRIBUTION.test(text) ? 'likely' : undefined;
+
+  if (hasVerb && isOpened && (isStamped || EMAIL.test(text))) return 'certain';
+  if (hasVerb && (PROSE.test(text) ? isStamped && isAddressed : isStamped || isAddressed)) return 'certain';
+  if (isOpened && isStamped && /@\S+ ?[>)] ?[:：]?$/.test(text)) return 'certain';
   const isShort = text.split(' ').length <= 5;
-  if (hasVerb && (isShort || DATE.test(text) || EMAIL.test(text))) return 'likely';
-  return isStamped || (DATE.test(text) && isAddressed) || /^Quoting \S/.test(text) ? 'likely' : undefined;
+  if (hasVerb && (isShort || hasDate(text) || EMAIL.test(text))) return 'likely';
+  return (isOpened && isStamped) || (hasDate(text) && isAddressed) || BARE_ATTRIBUTION.test(text)
+    ? 'likely'
+    : undefined;
 }
 
 function opens(line: string): boolean {
-  return OPENING.test(line) && DATE.test(line);
+  return OPENING.test(line) && hasDate(line);
+}
+
+/** The year in ben1985@example.com is no date. */
+function hasDate(text: string): boolean {
+  return DATE.test(text.replace(/[\w.+-]+@?/g, (word) => (word.endsWith('@') ? '' : word)));
 }
 
 function mayWrap(line: string): boolean {
-  const startsWithSender = BRACKETED_EMAIL.test(line) && (DATE.test(line) || VERB.test(`${line}:`));
+  const startsWithSender = BRACKETED_EMAIL.test(line) && (hasDate(line) || VERB.test(`${line}:`));
   return (opens(line) || startsWithSender) && !/\p{L}{4}[.!?]$/u.test(line);
 }
 

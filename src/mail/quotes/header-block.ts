@@ -40,7 +40,8 @@ export function startsHeaderBlock(lines: string[], start: number, isReply: boole
   const block = fieldLines(lines, start);
   const has = (field: string): boolean => block.has(field);
   if (first === 'to' && !has('subject')) return false;
-  if (!has('from')) return isReply && first === 'to' && has('cc');
+  // Lotus Notes may leave out the sender, but always writes a cc line, even an empty one.
+  if (!has('from')) return isReply && first === 'to' && /^\s*cc:/.test(block.get('cc') ?? '');
   if (has('sent')) return has('subject') || has('to');
   if (!isReply) return false;
   return has('subject') ? block.size >= 3 : has('date') && (block.get('from') ?? '').includes('@');

@@ -22,7 +22,7 @@ export function stripHistory(text: string, isReply: boolean): string {
     .join('\n')
     .trim();
   if (said === '' || GREETING.test(said)) return text;
-  const pointsBelow = POINTS_BELOW.test(said);
+  const pointsBelow = POINTS_BELOW.test(said.replace(/\byour \w+/gi, ''));
 
   const lastAnswer = passages.map(({ kind }) => kind).lastIndexOf('own');
   const kept = passages.flatMap((passage, at) => {

@@ -56,9 +56,11 @@ export function renderHtml(html: string): { text: string; isTooDeep: boolean } {
 
 function elementOf(tag: string, attributes: Attributes, parent: Element, sheet: Stylesheet): Element {
   const style = styleOf(tag, attributes, sheet);
-  const inherited = sheet.hasUnreadColours
-    ? { ...parent.appearance, colour: undefined, background: undefined }
-    : parent.appearance;
+  const inherited = {
+    ...parent.appearance,
+    ...(sheet.hasUnreadColours && { colour: undefined, background: undefined }),
+    ...(sheet.hasUnreadSizes && { tiny: false }),
+  };
   // Outlook makes a paragraph of every line.
   const isLine = BLOCK.test(tag) || (tag === 'p' && /^(?:x_)?Mso/.test(attributes.class ?? ''));
   return {

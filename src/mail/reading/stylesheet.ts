@@ -9,9 +9,13 @@ export interface Stylesheet {
   rules: Map<string, Style>;
   /** Whether some rule too complex to follow sets a colour, so that no inherited colour is certain. */
   hasUnreadColours: boolean;
+  /** Likewise for font sizes. */
+  hasUnreadSizes: boolean;
 }
 
 const SIMPLE_SELECTOR = /^(?:[a-z][a-z\d]*)?(?:[.#][\w-]+)?$/;
+/** Nearly every template styles its links, which says nothing about the text around them. */
+const LINK_SELECTOR = /^a[:[]/;
 /** Only these are kept, so that applying a rule costs the same however long it is. */
 const PROPERTY =
   /^(?:display|visibility|opacity|mso-hide|overflow(?:-[xy])?|(?:max-)?(?:height|width)|font(?:-size)?|position|left|top|text-indent|clip|transform|color|background(?:-color|-image)?|white-space|border(?:-left)?)$/;
@@ -19,7 +23,7 @@ const MAX_VALUE_CHARS = 200;
 
 /** Rules under `@media` are passed over: they hide text on some screens only. */
 export function readStylesheet(html: string): Stylesheet {
-  const sheet: Stylesheet = { rules: new Map(), hasUnreadColours: false };
+  const sheet: Stylesheet = { rules: new Map(), hasUnreadColours: false, hasUnreadSizes: false };
   const css = withoutComments(styleElementsOf(html)).replace(/<!--|-->/g, '');
   let depth = 0;
   let selectors = '';
@@ -44,8 +48,12 @@ function addRule(sheet: Stylesheet, selectors: string, declarations: string): vo
   const style = parseStyle(declarations);
   const setsColour = Object.keys(style).some((name) => name === 'color' || name.startsWith('background'));
   for (const selector of selectors.split(',').map((it) => it.trim().toLowerCase())) {
-    if (SIMPLE_SELECTOR.test(selector)) sheet.rules.set(selector, cascade(sheet.rules.get(selector) ?? {}, style));
-    else if (setsColour && !/^(?:a|span\.mso)\b/.test(selector)) sheet.hasUnreadColours = true;
+    if (SIMPLE_SELECTOR.test(selector)) {
+      sheet.rules.set(selector, cascade(sheet.rules.get(selector) ?? {}, style));
+    } else if (!LINK_SELECTOR.test(selector)) {
+      sheet.hasUnreadColours ||= setsColour;
+      sheet.hasUnreadSizes ||= 'font-size' in style || 'font' in style;
+    }
   }
 }
 
