@@ -10,6 +10,8 @@ const PASSAGES_PER_TEXT = 8;
 const SKILLS_PER_TEXT = 2;
 /** A match this much weaker than the best is noise. */
 const WEAKEST_SHARE = 0.25;
+/** A query's commonest words take most of the time and say least, so they are left out beyond this many matches. */
+const MATCHES_PER_QUERY = 2000;
 
 interface Hit {
   position: number;
@@ -18,17 +20,34 @@ interface Hit {
   match: Record<string, string[]>;
 }
 
+function rarestWords(query: string, frequency: Map<string, number>): string[] {
+  const matchesOf = (word: string): number => frequency.get(word) ?? 0;
+  let matches = 0;
+  return [...new Set(wordsOf(query))]
+    .sort((a, b) => matchesOf(a) - matchesOf(b))
+    .filter((word) => {
+      const isFirst = matches === 0;
+      matches += matchesOf(word);
+      return isFirst || matches <= MATCHES_PER_QUERY;
+    });
+}
+
 function createIndex(entries: { title: string; text: string }[]): (query: string) => Hit[] {
+  const frequency = new Map<string, number>();
   const index = new (miniSearch())({
     fields: ['title', 'text'],
-    tokenize: wordsOf,
+    tokenize: (text) => {
+      const words = wordsOf(text);
+      for (const word of new Set(words)) frequency.set(word, (frequency.get(word) ?? 0) + 1);
+      return words;
+    },
     processTerm: (term) => term,
     autoVacuum: false,
     searchOptions: {
       boost: { title: 2 },
       // Finds "Versandkosten" from "Versand".
       prefix: (term) => term.length >= 6 && !/\d/.test(term),
-      tokenize: (query) => [...new Set(wordsOf(query))],
+      tokenize: (query) => rarestWords(query, frequency),
     },
   });
   index.addAll(entries.map((entry, id) => ({ id, ...entry })));

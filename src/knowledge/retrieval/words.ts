@@ -1,12 +1,10 @@
 import { estimateTokens } from '../../core/prompt';
 
 /** Scripts that put no spaces between words. A change of script is the only boundary to be seen. */
-const UNSPACED = ['\\p{sc=Han}', '\\p{sc=Katakana}ー', '\\p{sc=Hiragana}', '\\p{sc=Hangul}', '\\p{sc=Thai}'];
-const UNSPACED_RUN = new RegExp(UNSPACED.map((script) => `[${script}]+`).join('|'), 'gu');
+const UNSPACED_RUN = /\p{sc=Han}+|[\p{sc=Katakana}ー]+|\p{sc=Hiragana}+|\p{sc=Hangul}+|\p{sc=Thai}+/gu;
 
 /** Grammar and courtesies in English, German, Japanese and Chinese, and words that describe any mail. */
-const COMMON =
-  `a about after all also am an and any are as at be been before but by can could did do does for from get had has have
+const COMMON = `a about after all also am an and any are as at be been before but by can could did do does for from get had has have
   how i if in into is it its just let like may me more much my need no not of on or our out please should so some than
   that the their them then there these they this to up us use was we were what when where which who why will with would
   you your s t d m ll re ve fw fwd hi hello dear thank thanks best regards ask asks asking asked want wants someone
@@ -14,10 +12,8 @@ const COMMON =
   aber als auch auf aus bei bitte danke das dass dem den der des die du ein eine einen einer es fur haben hallo hat ich
   ihr ihre im ist kann konnen mit nach nicht oder sich sie sind und uns von wenn wie wir zu zum zur
   です ます ませ せん まし した して しま すか でし ょう しょ くだ ださ さい いた たし いて につ つい から ので こと され いま
-  てい おり りま ござ ざい あり する いる ある ない たい とき 場合 世話 願 您好 你好 谢谢 请问 我们 你们 可以 什么 客户`.split(
-    /\s+/,
-  );
-const STOP_WORDS = new Set(COMMON);
+  てい おり りま ござ ざい あり する いる ある ない たい とき 場合 世話 願 您好 你好 谢谢 请问 我们 你们 可以 什么 客户`;
+let stopWords: Set<string> | undefined;
 
 /** Enough to make "shipping" meet "ships", "policies" meet "policy" and "priced" meet "price". */
 function stem(word: string): string {
@@ -37,6 +33,7 @@ function pairsOf(run: string): string[] {
 
 /** The terms by which a text is indexed and searched. */
 export function wordsOf(text: string): string[] {
+  stopWords ??= new Set(COMMON.split(/\s+/));
   const folded = text
     .normalize('NFKD')
     .replace(/[\u0300-\u036F]/g, '')
@@ -45,7 +42,7 @@ export function wordsOf(text: string): string[] {
     .replace(/ß/g, 'ss');
   const spaced = folded.replace(UNSPACED_RUN, ' ').match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   const pairs = folded.match(UNSPACED_RUN)?.flatMap(pairsOf) ?? [];
-  const telling = (word: string): boolean => !STOP_WORDS.has(word);
+  const telling = (word: string): boolean => !stopWords?.has(word);
   return [...spaced.filter(telling).map(stem), ...pairs.filter(telling)];
 }
 

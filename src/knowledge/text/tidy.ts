@@ -13,17 +13,17 @@ export function tidyDocument(text: string, kind: DriveFile['kind']): string {
     .replace(/\r\n?/g, '\n')
     .replace(/[\0\u200B\uFEFF]/g, '')
     .replace(/^\[[^\]\n]*\]: *<?data:.*$/gm, '')
-    .replace(/!\[[^\]\n]{0,500}\](\[image\d+\]|\(data:[^)\n]*\))/g, IMAGE)
+    .replace(/!\[[^[\]\n]{0,500}\](\[image\d+\]|\(data:[^)\n]*\))/g, IMAGE)
     .replace(/data:image\/[\w.+-]+;base64,[\w+/=]+/g, IMAGE);
   return (kind === 'document' ? unescapeMarkdown(plain) : plain).slice(0, MAX_DOCUMENT_CHARS + 1);
 }
 
+/** Google Docs may escape the marks, or turn the dashes into one long dash. */
+const COMMENT = /\\?<\\?!(?:\\?-\\?-|[–—])(?:(?!<\\?!)[\s\S]){0,20000}?(?:-\\?-|[–—])\\?>/g;
+
 /** Notes between `<!--` and `-->` are for the owner. Their line breaks stay, so that errors name the right line. */
 export function withoutComments(text: string): string {
-  // Google Docs may escape the marks, or turn the dashes into one long dash.
-  return text.replace(/\\?<\\?!(?:\\?-\\?-|[–—])[\s\S]{0,20000}?(?:-\\?-|[–—])\\?>/g, (note) =>
-    note.replace(/.+/g, ''),
-  );
+  return text.replace(COMMENT, (note) => note.replace(/.+/g, ''));
 }
 
 /** Undoes what a word processor does to code: escapes, automatic links and fixed spaces. */
