@@ -1,4 +1,4 @@
-const KEEP_WHOLE_BYTES = 256 * 1024;
+const KEEP_WHOLE_BYTES = 32 * 1024;
 const KEPT_BYTES = 1024;
 
 function isEncodedFile(headers: string): boolean {

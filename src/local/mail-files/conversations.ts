@@ -38,7 +38,7 @@ function seemsToAnswer(message: DatedMessage, earlier: Conversation): boolean {
   );
 }
 
-/** Groups as Gmail does, by its own thread id or else by references and subject. The latest conversation is last. */
+/** Groups as Gmail does, by its own thread id or else by references. The latest conversation is last. */
 export function conversationsOf(messages: SavedMessage[], today: number): Conversation[] {
   const byKey = new Map<string, Conversation>();
   const byTopic = new Map<string, Conversation>();
@@ -47,10 +47,13 @@ export function conversationsOf(messages: SavedMessage[], today: number): Conver
     const { gmailThread, messageId, references } = message;
     const topic = topicOf(message);
     const ids = messageId ? [...references, messageId] : references;
-    const keys = gmailThread ? [gmailThread] : ids.map((id) => `${id} ${topic}`);
+    // Some programs reuse a Message-ID, so a message's own id counts only together with its subject.
+    const sought = gmailThread ? [gmailThread] : [...references, `${messageId} ${topic}`];
+    const keys = gmailThread ? [gmailThread] : ids.flatMap((id) => [id, `${id} ${topic}`]);
     const namesake = topic && !gmailThread && references.length === 0 ? byTopic.get(topic) : undefined;
     const conversation =
-      keys.map((key) => byKey.get(key)).find(Boolean) ?? (namesake && seemsToAnswer(message, namesake) ? namesake : []);
+      sought.map((key) => byKey.get(key)).find(Boolean) ??
+      (namesake && seemsToAnswer(message, namesake) ? namesake : []);
     conversation.push(message);
     for (const key of keys) byKey.set(key, conversation);
     byTopic.set(topic, conversation);

@@ -1,0 +1,94 @@
+import type { Action } from '../../core/report';
+import type { TrialResult, TrialThread } from '../trial/result';
+import type { Trial } from '../trial/trial';
+import { block, count, oneLine, paint, type Style } from './terminal';
+
+const LABEL_STYLES = new Map<string, Style>([
+  ['reply_needed', 'red'],
+  ['todo', 'yellow'],
+  ['review', 'blue'],
+  ['summarize', 'green'],
+]);
+const NO_LABEL = 'no label';
+
+const heading = (text: string, style: Style = 'bold'): string => `\n${paint(style, `── ${text} `.padEnd(60, '─'))}\n`;
+
+const bar = (): string => paint('dim', '  │ ');
+
+function byLabel(threads: TrialThread[]): [string, TrialThread[]][] {
+  const groups = new Map<string, TrialThread[]>([...LABEL_STYLES.keys()].map((label) => [label, []]));
+  for (const thread of threads) {
+    const label = thread.labels.find((each) => LABEL_STYLES.has(each)) ?? thread.labels[0] ?? NO_LABEL;
+    const group = groups.get(label) ?? [];
+    groups.set(label, group);
+    group.push(thread);
+  }
+  return [...groups].filter(([, group]) => group.length > 0);
+}
+
+function threadLines({ messages, labels, reason }: TrialThread, group: string): string[] {
+  const subject = oneLine(messages[0]?.subject ?? '') || '(no subject)';
+  const details = [messages.at(-1)?.from, ...labels.filter((label) => label !== group)].filter(Boolean);
+  const title = `  ${paint('bold', subject)}  ${paint('dim', oneLine(details.join(' · ')))}`;
+  return reason ? [title, block(oneLine(reason), '    ')] : [title];
+}
+
+function draftLines({ draft }: TrialThread): string[] {
+  if (!draft) return [];
+  const copies = draft.cc.length > 0 ? `, cc ${draft.cc.join(', ')}` : '';
+  const ownWords = draft.text.replace(/\n.*\n+>[\s\S]*$/, '');
+  return [
+    `  ${paint('bold', oneLine(draft.subject))}`,
+    paint('dim', `  ${oneLine(`from ${draft.from} to ${draft.to.join(', ')}${copies}`)}`),
+    `${block(ownWords, bar())}\n`,
+  ];
+}
+
+function sentLines({ to, subject, text }: TrialResult['sent'][number]): string[] {
+  return [
+    `  ${paint('bold', oneLine(subject))}  ${paint('dim', oneLine(`to ${to.join(', ')}`))}`,
+    `${block(text, bar())}\n`,
+  ];
+}
+
+function totals({ threads, sent, usage }: TrialResult): string[] {
+  const messages = threads.reduce((sum, thread) => sum + thread.messages.length, 0);
+  const labels = byLabel(threads).map(([label, group]) => `${group.length} ${oneLine(label)}`);
+  const drafts = threads.filter(({ draft }) => draft).length;
+  const tokens = `${count(usage.inputTokens, 'token')} in and ${usage.outputTokens.toLocaleString('en')} out`;
+  return [
+    `  ${count(messages, 'message')} in ${count(threads.length, 'thread')}: ${labels.join(', ') || 'none to sort'}.`,
+    `  ${count(drafts, 'draft')}, and ${count(sent.length, 'mail')} sent inside the simulation.`,
+    `  ${count(usage.executions, 'execution')}, ${count(usage.gmailUnits, 'Gmail quota unit')}, ` +
+      `${count(usage.modelCalls, 'model call')}${usage.modelCalls > 0 ? `, ${tokens}` : ''}.`,
+  ];
+}
+
+export function trialReport({ result, actions }: Trial): string {
+  const section = (title: string, lines: string[], style?: Style): string[] =>
+    lines.length > 0 ? [heading(title, style), lines.join('\n').trimEnd()] : [];
+  const subjects = new Map(result.threads.map(({ id, messages }) => [id, messages[0]?.subject]));
+  const actionLine = ({ summary, threadId = '' }: Action): string =>
+    block(
+      oneLine([summary, summary.includes(subjects.get(threadId) ?? '') ? '' : `(${subjects.get(threadId)})`].join(' ')),
+      '  ',
+    );
+  return [
+    ...byLabel(result.threads).flatMap(([label, threads]) =>
+      section(
+        `${oneLine(label)} (${threads.length})`,
+        threads.flatMap((thread) => threadLines(thread, label)),
+        LABEL_STYLES.get(label) ?? 'cyan',
+      ),
+    ),
+    ...section('Drafts', result.threads.flatMap(draftLines)),
+    ...section('Digests and reports', result.sent.flatMap(sentLines)),
+    ...section('Dry run: what would have been done', actions.filter(({ dryRun }) => dryRun).map(actionLine)),
+    ...section(
+      'Problems',
+      result.problems.map(({ source, message }) => block(source ? `${source}: ${message}` : message, '  ')),
+      'red',
+    ),
+    ...section('In all', totals(result)),
+  ].join('\n');
+}

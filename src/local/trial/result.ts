@@ -1,0 +1,61 @@
+import type { RunReport } from '../../core/report';
+import type { Problem } from '../mail-files/open-mail';
+import type { Address, MessageView, Sandbox } from '../sandbox';
+import { asAgentsRead } from './as-agents-read';
+
+export interface TrialThread {
+  id: string;
+  labels: string[];
+  reason: string;
+  messages: { source: string; from: string; subject: string; text: string }[];
+  draft: { from: string; to: string[]; cc: string[]; subject: string; text: string } | null;
+}
+
+/** What `mailroom try --json` prints. */
+export interface TrialResult {
+  threads: TrialThread[];
+  sent: { to: string[]; subject: string; text: string; html: string }[];
+  problems: Problem[];
+  usage: { executions: number; gmailUnits: number; modelCalls: number; inputTokens: number; outputTokens: number };
+}
+
+const bare = (addresses: Address[]): string[] => addresses.map(({ address }) => address);
+
+function describeMessage(message: MessageView): TrialThread['messages'][number] {
+  const { from, subject, text } = asAgentsRead(message);
+  return { source: message.source ?? '', from: from.email, subject, text };
+}
+
+function describeDraft({ from, to, cc, subject, text }: MessageView): TrialThread['draft'] {
+  return { from: from.address, to: bare(to), cc: bare(cc), subject, text };
+}
+
+/** Only what came from a file has a source, so a draft without one is Mailroom's. */
+export function describeThread(sandbox: Sandbox, id: string, ownLabels: Set<string>, reason = ''): TrialThread {
+  const { labels, messages } = sandbox.mail.thread(id);
+  const isDraft = (message: MessageView): boolean => message.labels.includes('DRAFT');
+  const draft = messages.find((message) => isDraft(message) && !message.source);
+  return {
+    id,
+    labels: labels.filter((label) => ownLabels.has(label)),
+    reason,
+    messages: messages.filter((each) => each.source && !isDraft(each)).map(describeMessage),
+    draft: draft ? describeDraft(draft) : null,
+  };
+}
+
+export function describeSent({ to, subject, text, html }: MessageView): TrialResult['sent'][number] {
+  return { to: bare(to), subject, text, html };
+}
+
+/** Each problem once, under the newest message of its thread. */
+export function describeProblems(reported: RunReport['problems'], threads: TrialThread[]): Problem[] {
+  const sources = new Map(threads.map(({ id, messages }) => [id, messages.at(-1)?.source]));
+  const problems = reported.map(({ threadId = '', message }) => ({ source: sources.get(threadId) ?? '', message }));
+  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+}
+
+export function describeUsage(sandbox: Sandbox): TrialResult['usage'] {
+  const { executions, gmailUnits, modelCalls, inputTokens, outputTokens } = sandbox.totals();
+  return { executions, gmailUnits, modelCalls, inputTokens, outputTokens };
+}

@@ -1,0 +1,61 @@
+import { MailroomError } from '../../core/errors';
+import type { Action, Problem, RunReport } from '../../core/report';
+import type { Sandbox } from '../sandbox';
+
+/** Several executions of one function, taken together. */
+export interface Outcome {
+  finished: boolean;
+  actions: Action[];
+  problems: Problem[];
+}
+
+const MINUTE_MS = 61_000;
+/** Minutes to wait after each execution in a row that got nowhere. The last outlasts every daily quota. */
+const IDLE_WAITS = { more: [1, 1, 1, 2, 5, 15, 60, 360, 1440], stuck: [2, 20, 120, 1440] };
+
+/** Runs one of the bundle's functions, and throws what it throws. */
+export function call<T>(sandbox: Sandbox, functionName: string): T {
+  const { value, error } = sandbox.execute(functionName);
+  if (error) throw new MailroomError('rejected', error.message);
+  return value as T;
+}
+
+function attempt(sandbox: Sandbox, functionName: string): RunReport {
+  const { value, error } = sandbox.execute(functionName);
+  if (!error) return value as RunReport;
+  const usage = { calls: 0, inputTokens: 0, outputTokens: 0 };
+  return { state: 'stuck', actions: [], problems: [{ message: error.message }], waiting: 0, usage };
+}
+
+/** Waiting a simulated day would lift DAILY_MODEL_CALLS, which guards real money when someone has set it. */
+function spentModelBudget(sandbox: Sandbox): boolean {
+  return sandbox.totals().modelCalls >= Number.parseInt(sandbox.scriptProperties.all().DAILY_MODEL_CALLS ?? '', 10);
+}
+
+/** Runs the function again and again, moving the clock on, until its work is done or it stops getting anywhere. */
+export function settle(sandbox: Sandbox, functionName: string, onReport?: (report: RunReport) => void): Outcome {
+  // A dry run reports the same actions every time, so only new ones count as progress.
+  const actions = new Map<string, Action>();
+  const problems: Problem[] = [];
+  let leastWaiting = Number.POSITIVE_INFINITY;
+  for (let idle = 0; ; idle++) {
+    const report = attempt(sandbox, functionName);
+    const known = actions.size;
+    for (const action of report.actions) actions.set(JSON.stringify({ ...action, at: 0 }), action);
+    onReport?.(report);
+    if (actions.size > known || report.waiting < leastWaiting) idle = 0;
+    leastWaiting = Math.min(leastWaiting, report.waiting);
+
+    const finished = report.state === 'done' || report.state === 'paused';
+    const stuck = report.state !== 'more';
+    const wait = finished || (stuck && spentModelBudget(sandbox)) ? 0 : IDLE_WAITS[stuck ? 'stuck' : 'more'][idle];
+    // What held up an execution that a later one got past is no longer a problem.
+    if (!wait || !stuck) problems.push(...report.problems);
+    if (wait) sandbox.advance(wait * MINUTE_MS);
+    else {
+      if (!finished && report.problems.length === 0)
+        problems.push({ message: `${functionName} stopped getting anywhere, with ${report.waiting} threads waiting.` });
+      return { finished, actions: [...actions.values()], problems };
+    }
+  }
+}

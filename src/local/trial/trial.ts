@@ -1,0 +1,62 @@
+import { agentSwitches } from '../../core/settings/agent-settings';
+import { settingsFrom } from '../../core/settings/setting';
+import type { Sandbox } from '../sandbox';
+import { type AccountPlan, type OnProgress, openAccount } from './account';
+import { describeProblems, describeSent, describeThread, describeUsage, type TrialResult } from './result';
+import { call, type Outcome, settle } from './settle';
+
+export interface Trial {
+  result: TrialResult;
+  /** False when work was still waiting on a problem. */
+  finished: boolean;
+  actions: Outcome['actions'];
+  sandbox: Sandbox;
+}
+
+const DIGEST_SWITCH = agentSwitches('SUMMARIZER').enabled;
+
+/** Sorts with the summarizer off, because a digest that fell due midway would move labels on. */
+function sort(sandbox: Sandbox, threadCount: number, onProgress?: OnProgress): Outcome {
+  const sorted = new Set<string | undefined>();
+  onProgress?.('Sorting', 0, threadCount);
+  sandbox.scriptProperties.set({ [DIGEST_SWITCH.name]: 'false' });
+  return settle(sandbox, 'run', ({ actions }) => {
+    for (const { agent, threadId } of actions) if (agent === 'categorizer') sorted.add(threadId);
+    onProgress?.('Sorting', sorted.size, threadCount);
+  });
+}
+
+function digest(sandbox: Sandbox, onProgress?: OnProgress): Outcome {
+  let done = 0;
+  sandbox.scriptProperties.delete(DIGEST_SWITCH.name);
+  return settle(sandbox, 'runEmailSummarizer', ({ actions, waiting }) => {
+    done += actions.filter(({ kind }) => kind === 'label').length;
+    onProgress?.('Digesting', done, done + waiting);
+  });
+}
+
+/** Sets Mailroom up in a simulated account that holds this mail, and lets every agent finish its work. */
+export function runTrial(plan: AccountPlan, onProgress?: OnProgress): Trial {
+  const { sandbox, threadIds, problems } = openAccount(plan, onProgress);
+  call(sandbox, 'setup');
+  const sorting = sort(sandbox, threadIds.length, onProgress);
+  const categorized = sorting.actions.filter(({ agent, kind }) => agent === 'categorizer' && kind === 'label');
+  const reasons = new Map(categorized.map(({ threadId, reason }) => [threadId, reason]));
+  const labels = new Set(sandbox.mail.labels());
+  const threads = threadIds.map((id) => describeThread(sandbox, id, labels, reasons.get(id)));
+
+  const outcomes = [sorting, settle(sandbox, 'runSchedules')];
+  if (settingsFrom(plan.settings).get(DIGEST_SWITCH)) outcomes.push(digest(sandbox, onProgress));
+  const reported = outcomes.flatMap((outcome) => outcome.problems);
+  return {
+    result: {
+      threads,
+      sent: sandbox.mail.sent().map(describeSent),
+      problems: [...problems, ...describeProblems(reported, threads)],
+      usage: describeUsage(sandbox),
+    },
+    finished: outcomes.every(({ finished }) => finished),
+    actions: outcomes.flatMap(({ actions }) => actions),
+    sandbox,
+  };
+}
