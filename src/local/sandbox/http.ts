@@ -13,9 +13,11 @@ export interface HttpResponse {
   status: number;
   headers?: Record<string, string>;
   body: string | Buffer;
+  /** The simulated time it takes, in place of the cost model's. */
+  ms?: number;
 }
 
-/** No answer came at all, so UrlFetchApp throws this message. */
+/** No answer came at all, so UrlFetchApp throws this message. One that starts with `Timeout` takes that long. */
 export interface TransportFailure {
   failure: string;
 }

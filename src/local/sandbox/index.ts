@@ -1,4 +1,10 @@
-import type { Sandbox, SandboxOptions } from './types';
+import { createAddOn } from './cards/add-on';
+import { type Deployment, deploy } from './deployment';
+import { execute, runTriggers } from './execute';
+import { createOwner } from './gmail/owner';
+import { createMail } from './gmail/views';
+import type { Sandbox, SandboxOptions, UserOptions } from './types';
+import { createUser } from './user';
 
 export type * from './cards/types';
 export type * from './drive/types';
@@ -6,4 +12,42 @@ export type * from './gmail/types';
 export type * from './http';
 export type * from './types';
 
-export declare function createSandbox(options: SandboxOptions): Sandbox;
+/** A simulated Google account with the given bundle installed. */
+export function createSandbox(options: SandboxOptions): Sandbox {
+  return addUser(deploy(options), options);
+}
+
+function addUser(deployment: Deployment, options: UserOptions): Sandbox {
+  const { clock } = deployment;
+  const user = createUser(deployment, options);
+  return {
+    now: () => clock.now,
+    advance: (ms) => clock.advance(ms),
+    runTriggers: (ms) => runTriggers(user, ms),
+    execute: (functionName, executeOptions) => execute(user, functionName, executeOptions),
+    injectFaults(hook) {
+      user.faults = hook;
+    },
+    withholdScopes(scopes) {
+      user.grant.withheld = scopes;
+    },
+    emptyCache() {
+      user.cache.clear();
+      deployment.cache.clear();
+    },
+    triggers: () => user.triggers.map((trigger) => ({ ...trigger })),
+    deleteTriggers() {
+      user.triggers = [];
+    },
+    totals: () => ({ ...user.totals }),
+    addUser: (otherOptions) => addUser(deployment, otherOptions),
+    mail: createMail(user.mailbox),
+    owner: createOwner(user.mailbox),
+    drive: user.drive,
+    calendar: user.calendar,
+    addOn: createAddOn(user),
+    scriptProperties: deployment.properties,
+    userProperties: user.properties,
+    modelExchanges: deployment.modelExchanges,
+  };
+}

@@ -1,3 +1,5 @@
+import { type Clock, DAY, MINUTE } from './clock';
+
 /** What a free Google account gets. Set one to `Infinity` to lift it. */
 export const FREE_QUOTAS = {
   executionMs: 6 * 60_000,
@@ -10,3 +12,54 @@ export const FREE_QUOTAS = {
 };
 
 export type Quotas = typeof FREE_QUOTAS;
+
+/** Starts afresh 24 hours after its first use. */
+export class DailyQuota {
+  private used = 0;
+  private resetsAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly limit: number,
+  ) {}
+
+  allows(amount: number): boolean {
+    return (this.clock.now < this.resetsAt ? this.used : 0) + amount <= this.limit;
+  }
+
+  use(amount: number): void {
+    if (this.clock.now >= this.resetsAt) {
+      this.used = 0;
+      this.resetsAt = this.clock.now + DAY;
+    }
+    this.used += amount;
+  }
+
+  take(amount: number): boolean {
+    if (!this.allows(amount)) return false;
+    this.use(amount);
+    return true;
+  }
+}
+
+/** A sliding window, which is never more generous than a fixed minute. */
+export class MinuteQuota {
+  private readonly uses: { at: number; amount: number }[] = [];
+  private used = 0;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly limit: number,
+  ) {}
+
+  take(amount: number): boolean {
+    for (let oldest = this.uses[0]; oldest && oldest.at <= this.clock.now - MINUTE; oldest = this.uses[0]) {
+      this.used -= oldest.amount;
+      this.uses.shift();
+    }
+    if (this.used + amount > this.limit) return false;
+    this.uses.push({ at: this.clock.now, amount });
+    this.used += amount;
+    return true;
+  }
+}

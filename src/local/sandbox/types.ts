@@ -24,6 +24,8 @@ export interface SandboxOptions extends UserOptions {
   model?: ModelEndpoint;
   /** Added to the manifest's `urlFetchWhitelist`, as deploying with a custom model endpoint does. */
   allowedUrlPrefixes?: string[];
+  /** Added to the manifest's `oauthScopes`, as deploying for Vertex does. */
+  extraScopes?: string[];
   /** Refuses triggers more frequent than hourly, as Google does for published add-ons. */
   hourlyTriggersOnly?: boolean;
   /** Turn off for long simulations, to keep `modelExchanges` empty. */

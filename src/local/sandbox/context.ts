@@ -1,0 +1,63 @@
+import { format } from 'node:util';
+import { constants, createContext, Script } from 'node:vm';
+import { cardService } from './cards/card-service';
+import type { Running } from './running';
+import { gmailApp } from './services/gmail-app';
+import { lockService } from './services/lock';
+import { scriptApp } from './services/script-app';
+import { cacheService, propertiesService } from './services/storage';
+import { urlFetchApp } from './services/url-fetch';
+import { utilities } from './services/utilities';
+
+export type Globals = Record<string, unknown>;
+
+const UNMODELLED_SERVICES = (
+  'Calendar CalendarApp ContentService DocumentApp Drive DriveApp Gmail HtmlService LanguageApp Logger MailApp ' +
+  'SpreadsheetApp XmlService'
+).split(' ');
+
+/** Runs inside the context: puts Date on the virtual clock, seeds Math.random, and returns a maker of errors. */
+const PRELUDE = new Script(`(now, seed) => {
+  const RealDate = Date;
+  RealDate.now = () => now();
+  globalThis.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
+    apply: () => new RealDate(now()).toString(),
+    construct: (target, values, derived) => Reflect.construct(target, values.length ? values : [now()], derived),
+  });
+  Math.random = () => {
+    seed = (seed + 0x9e3779b9) | 0;
+    const mixed = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
+    return (Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97) >>> 0) / 2 ** 32;
+  };
+  return (message) => Object.assign(new Error(message), { name: 'Exception' });
+}`);
+
+/** A fresh context that holds JavaScript's own globals, Apps Script's services, and nothing of Node's. */
+export function createGlobals(running: Running): Globals {
+  // Global lookups are far quicker without Node's interceptors, which versions before 20.18 cannot turn off.
+  const globals: Globals = createContext(constants?.DONT_CONTEXTIFY);
+  running.scriptError = PRELUDE.runInContext(globals)(() => running.now(), running.startedAt | 0);
+  const timeZone = running.user.deployment.manifest.timeZone;
+  Object.assign(globals, {
+    CacheService: cacheService(running),
+    CardService: cardService(running, (name) => typeof globals[name] === 'function'),
+    GmailApp: gmailApp(running),
+    LockService: lockService(running),
+    PropertiesService: propertiesService(running),
+    ScriptApp: scriptApp(running),
+    Session: running.expose('Session', { getScriptTimeZone: () => timeZone }),
+    UrlFetchApp: urlFetchApp(running),
+    Utilities: utilities(running),
+    console: scriptConsole(running),
+  });
+  for (const name of UNMODELLED_SERVICES) globals[name] = running.expose(name, {});
+  return globals;
+}
+
+function scriptConsole(running: Running): object {
+  const writers = (['log', 'info', 'warn', 'error'] as const).map((level) => [
+    level,
+    (...values: unknown[]): void => void running.logs.push({ level, text: format(...values) }),
+  ]);
+  return running.expose('console', Object.fromEntries(writers));
+}

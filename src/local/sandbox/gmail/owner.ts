@@ -1,0 +1,117 @@
+import { composeMime, formatAddress } from '../mime/compose';
+import { addressesOf, headerOf } from '../mime/headers';
+import { bodyText } from '../mime/parse';
+import type { Label } from './labels';
+import type { Mailbox, Message } from './mailbox';
+import { type Outgoing, saveDraft, send, stamp } from './outgoing';
+import type { OwnerActions, Writing } from './types';
+import { viewDraft, viewMessage } from './views';
+
+export function createOwner(mailbox: Mailbox): OwnerActions {
+  const relabel = (threadId: string, add: string[], remove: string[]): void =>
+    mailbox.relabel(mailbox.thread(threadId), add, remove);
+
+  /** Throwing a conversation away takes its drafts with it. */
+  function throwAway(threadId: string, bin: string): void {
+    relabel(threadId, [bin], ['INBOX']);
+    for (const draft of mailbox.thread(threadId).filter(({ draftId }) => draftId)) mailbox.remove(draft);
+  }
+
+  function existingLabel(name: string): Label {
+    const label = mailbox.labels.named(name);
+    if (!label) throw new Error(`There is no label "${name}".`);
+    return label;
+  }
+
+  function sendNow(unsent: Message): Message {
+    const sent = send(mailbox, stamp(mailbox, unsent.raw, unsent.threadId));
+    mailbox.remove(unsent);
+    return sent;
+  }
+
+  return {
+    label: (threadId, name) => relabel(threadId, [mailbox.labels.ensure(name).id], []),
+    unlabel: (threadId, name) => relabel(threadId, [], [existingLabel(name).id]),
+    archive: (threadId) => relabel(threadId, [], ['INBOX']),
+    moveToInbox: (threadId) => relabel(threadId, ['INBOX'], ['TRASH', 'SPAM']),
+    trash: (threadId) => throwAway(threadId, 'TRASH'),
+    spam: (threadId) => throwAway(threadId, 'SPAM'),
+    deleteForever(threadId) {
+      for (const message of [...mailbox.thread(threadId)]) mailbox.remove(message);
+    },
+    createLabel: (name) => void mailbox.labels.create(name),
+    deleteLabel(name) {
+      const label = existingLabel(name);
+      mailbox.relabel([...mailbox.labelled(label.id)], [], [label.id]);
+      mailbox.labels.delete(label);
+    },
+    reply: (threadId, writing) => viewMessage(mailbox, send(mailbox, writeReply(mailbox, threadId, writing))),
+    compose: (writing) => viewMessage(mailbox, send(mailbox, write(mailbox, writing))),
+    beginDraft: (threadId, writing) => viewDraft(mailbox, saveDraft(mailbox, writeReply(mailbox, threadId, writing))),
+    editDraft(draftId, changes) {
+      const draft = mailbox.draft(draftId);
+      return viewDraft(mailbox, saveDraft(mailbox, rewrite(mailbox, draft, changes), draft));
+    },
+    discardDraft: (draftId) => mailbox.remove(mailbox.draft(draftId)),
+    sendDraft: (draftId) => viewMessage(mailbox, sendNow(mailbox.draft(draftId))),
+    scheduleDraft(draftId, at) {
+      const draft = mailbox.draft(draftId);
+      const outgoing = stamp(mailbox, draft.raw, draft.threadId);
+      const waiting = mailbox.add({ ...outgoing, labelIds: [], date: mailbox.clock.now, scheduled: true });
+      mailbox.remove(draft);
+      mailbox.clock.setAlarm(at, () => mailbox.messages.has(waiting.id) && sendNow(waiting));
+      return viewMessage(mailbox, waiting);
+    },
+  };
+}
+
+interface Threading {
+  threadId: string | undefined;
+  inReplyTo: string;
+  references: string;
+}
+
+function write(mailbox: Mailbox, { from, to, cc, subject, text }: Writing, threading?: Threading): Outgoing {
+  const headers = {
+    From: from,
+    To: to,
+    Cc: cc,
+    Subject: subject,
+    'In-Reply-To': threading?.inReplyTo,
+    References: threading?.references,
+  };
+  return stamp(mailbox, composeMime({ headers, text }), threading?.threadId);
+}
+
+function addressList({ mime }: Message, header: string): string {
+  return addressesOf(mime, header).map(formatAddress).join(', ');
+}
+
+function writeReply(mailbox: Mailbox, threadId: string, writing: Writing): Outgoing {
+  const parent = mailbox.thread(threadId).findLast(({ draftId, scheduled }) => !draftId && !scheduled);
+  if (!parent) throw new Error(`Thread ${threadId} has no message to reply to.`);
+  const inReplyTo = headerOf(parent.mime, 'message-id');
+  const references = `${headerOf(parent.mime, 'references')} ${inReplyTo}`.trim();
+  const to = parent.labelIds.includes('SENT')
+    ? addressList(parent, 'to')
+    : addressList(parent, 'reply-to') || addressList(parent, 'from');
+  const subject = `Re: ${headerOf(parent.mime, 'subject').replace(/^re:\s*/i, '')}`;
+  return write(mailbox, { to, subject, ...writing }, { threadId, inReplyTo, references });
+}
+
+/** Gmail's composer keeps no custom header, and a new subject starts a new thread. */
+function rewrite(mailbox: Mailbox, draft: Message, changes: Partial<Writing>): Outgoing {
+  const before = {
+    from: addressList(draft, 'from'),
+    to: addressList(draft, 'to'),
+    cc: addressList(draft, 'cc'),
+    subject: headerOf(draft.mime, 'subject'),
+    text: bodyText(draft.mime, 'text/plain'),
+  };
+  const after = { ...before, ...changes };
+  return write(mailbox, after, {
+    threadId: after.subject === before.subject ? draft.threadId : undefined,
+    inReplyTo: headerOf(draft.mime, 'in-reply-to'),
+    references: headerOf(draft.mime, 'references'),
+  });
+}

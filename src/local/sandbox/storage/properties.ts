@@ -1,0 +1,50 @@
+import { ServiceException } from '../errors';
+import type { PropertyStore } from '../types';
+
+const MAX_VALUE_BYTES = 9 * 1024;
+const MAX_STORE_BYTES = 500 * 1024;
+
+export class Properties implements PropertyStore {
+  /** Sizes are kept so that a write does not measure the whole store again. */
+  private entries = new Map<string, { value: string; bytes: number }>();
+
+  get(name: string): string | undefined {
+    return this.entries.get(name)?.value;
+  }
+
+  all(): Record<string, string> {
+    return Object.fromEntries([...this.entries].map(([name, { value }]) => [name, value]));
+  }
+
+  set(values: Record<string, unknown>): void {
+    this.write(new Map(this.entries), values);
+  }
+
+  replace(values: Record<string, unknown>): void {
+    this.write(new Map(), values);
+  }
+
+  delete(name: string): void {
+    this.entries.delete(name);
+  }
+
+  bytes(entries = this.entries): number {
+    return [...entries.values()].reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
+  private write(entries: Properties['entries'], values: Record<string, unknown>): void {
+    for (const [name, given] of Object.entries(values)) {
+      if (given === null || given === undefined) throw new ServiceException('Invalid argument: value');
+      // Going through UTF-8 breaks half a surrogate pair, as real storage would.
+      const bytes = Buffer.from(String(given));
+      if (bytes.length > MAX_VALUE_BYTES) throw new ServiceException('Argument too large: value');
+      entries.set(name, { value: bytes.toString(), bytes: Buffer.byteLength(name) + bytes.length });
+    }
+    if (this.bytes(entries) > MAX_STORE_BYTES) {
+      throw new ServiceException(
+        'You have exceeded the property storage quota. Please remove some properties and try again.',
+      );
+    }
+    this.entries = entries;
+  }
+}
