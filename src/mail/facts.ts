@@ -3,6 +3,7 @@ import { amountReaders, bareAmounts } from './facts/amounts';
 import { dateReaders } from './facts/dates';
 import type { FactKind, Meaning, Reader } from './facts/reading';
 import { timeReaders } from './facts/times';
+import { normalized } from './wording';
 
 /** Something in a draft that would do harm if it were invented. Phone and account numbers count as addresses. */
 export interface Fact {
@@ -62,7 +63,7 @@ function scan(text: string): { findings: Finding[]; rest: string } {
 
 /** In order of appearance, each once. What stands in [square brackets] is a gap for the owner, and claims nothing. */
 export function findFacts(text: string): Fact[] {
-  const findings = scan(text.normalize('NFC').replace(GAP, blank)).findings.sort((a, b) => a.index - b.index);
+  const findings = scan(normalized(text, 'NFC').replace(GAP, blank)).findings.sort((a, b) => a.index - b.index);
   return [...new Map(findings.map(({ kind, text }) => [text, { kind, text }])).values()];
 }
 
@@ -76,12 +77,13 @@ function meaningOf({ kind, text }: Fact): Meaning | undefined {
 
 /** Reads a source once, to check many facts against it. Values are compared, not spellings. */
 export function supportIn(sourceText: string): (fact: Fact) => boolean {
-  const { findings, rest } = scan(sourceText.normalize('NFC'));
+  const { findings, rest } = scan(normalized(sourceText, 'NFC'));
   const stated = findings.flatMap(({ values, implies = [] }) => [...values, ...implies]);
   const known = new Set([...stated, ...bareAmounts(rest)]);
+  const isKnown = (value: string): boolean => known.has(value);
   return (fact) => {
-    const { values = [], accepts = [] } = meaningOf(fact) ?? {};
-    return [...values, ...accepts].some((value) => known.has(value));
+    const { values = [], accepts = [], parts } = meaningOf(fact) ?? {};
+    return parts ? parts.every(isKnown) : [...values, ...accepts].some(isKnown);
   };
 }
 

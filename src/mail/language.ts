@@ -55,6 +55,7 @@ const COMMON_WORDS: [Language, string][] = [
 ];
 
 const OWN_LETTERS: Partial<Record<Language, RegExp>> = { de: /[ßäö]/, fr: /[œêîû]/, es: /[ñ¿¡]/, pt: /[ãõ]/ };
+const OTHER_LETTERS = /[åæøąęłśżčřěšžőűğışțđ\u0370-\u06ff\uac00-\ud7af]/;
 
 /** The opening is enough, and keeps an unrecognised footer from outvoting the message. */
 const SAMPLE_CHARS = 500;
@@ -71,7 +72,8 @@ function byWords(text: string): Language | undefined {
   }
   const [best] = [...scores].sort((a, b) => b[1] - a[1]);
   // A language that we do not know still shares the odd short word with one that we do.
-  return best && best[1] >= Math.max(0.5, words.length / 14) ? best[0] : undefined;
+  const share = OTHER_LETTERS.test(text) ? 1 / 6 : 1 / 14;
+  return best && best[1] >= Math.max(0.5, words.length * share) ? best[0] : undefined;
 }
 
 function languageOfSample(text: string): Language | undefined {
@@ -80,7 +82,7 @@ function languageOfSample(text: string): Language | undefined {
   const kana = count(/[\u3041-\u30fa]/g);
   const han = count(/[\u4e00-\u9fff]/g);
   if (kana + han > count(/[a-z]+/g)) return kana > han / 10 ? 'ja' : 'zh';
-  return byWords(sample.replace(/[\w.+-]+@[\w.-]+/g, ''));
+  return byWords(sample.replace(/[\w-]+(?:[.@][\w-]+)+/g, ''));
 }
 
 /** The language of the message itself, whatever its signature or footer is in. Undefined when it is none of ours. */

@@ -16,10 +16,10 @@ const CLOSING: Cues = [
 const AFTERTHOUGHT = /^(?:p\.? ?p?\.?[sd]\b|btw\b|oh\b|also\b|one more|by the way|ubrigens|追伸)/;
 
 const FOOTER: Cues = [
-  /\b(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication|transmission)\b.{0,100}\b(?:confidential|privileged|intended (?:only|solely|for the))/,
+  /\b(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication|transmission)\b.{0,100}\b(?:confidential(?:\.| and| or| information)|privileged|intended (?:only|solely|for the))/,
   /\bintended recipient|\breceived this .{0,30}in error|^(?:confidentiality notice|disclaimer)\b/,
   /\bconsider the environment|\ball rights reserved|\bregistered (?:office|in england)|^do you yahoo/,
-  /\bto unsubscribe\b|^unsubscribe\b|\byou(?: are|'re)? receiv(?:ed|ing) this (?:e-?mail|message|newsletter|because)/,
+  /^(?:to |if you .{0,40})?unsubscribe\b|\b(?:here|link|below) to unsubscribe\b|\byou(?: are|'re)? receiv(?:ed|ing) this (?:e-?mail|message|newsletter|because)/,
   /^(?:sent from my|get outlook for|von meinem .{1,30} gesendet|envoye de mon|enviado desde mi)\b/,
   /\bdiese (?:e-?mail|nachricht) .{0,60}vertraulich|\bnicht der (?:richtige|beabsichtigte) (?:adressat|empfanger)|\birrtumlich erhalten|^(?:sitz der gesellschaft|amtsgericht|registergericht)\b/,
   /\bce (?:message|courriel|e-?mail) .{0,100}confidentiel|\brecu ce .{0,20}par erreur|\bn'etes pas le destinataire/,
@@ -28,25 +28,33 @@ const FOOTER: Cues = [
   /(?:本|この)メール.{0,40}(?:機密|秘密|送信専用)|誤って.{0,15}受信|お心当たり(?:の|が)ない|本邮件.{0,30}保密/,
 ];
 
-function isSignOff(lines: string[], at: number): boolean {
-  const line = lines[at] ?? '';
-  if (line === '--') return true;
-  if (at === 0 || line.length > 40 || !hasCue(fold(line), CLOSING)) return false;
-  // "Thanks" also opens a message; as a closing it has a name under it.
-  const name = lines[at + 1] || lines[at + 2] || '';
-  return /^[^ ?!]+(?: [^ ?!]+){0,3}$/.test(name) && !name.endsWith('.');
+const NAME = /^(?:-? ?[^ ?!]{1,25}(?<!\.)$|\p{Lu}[\p{L}.'-]{0,25} (?:\p{Lu}|(?:van|von|de) )|[\u3040-\u9fff]{1,8} )/u;
+
+/** "Thanks" also opens a message and "--" also rules off a passage; as a sign-off each has a name under it. */
+function signOffAt(lines: string[]): number {
+  const onlyRule = lines.indexOf('--') === lines.lastIndexOf('--');
+  return lines.findIndex((line, at) => {
+    if (line === '--' && onlyRule) return true;
+    const closes = line === '--' || (at > 0 && line.length <= 40 && hasCue(fold(line), CLOSING));
+    const next = lines[at + 1] || lines[at + 2] || '';
+    return closes && NAME.test(next) && !/[?？]$/.test(next);
+  });
 }
 
-function before<T>(items: T[], isEnd: (item: T, at: number) => boolean): T[] {
+function before<T>(items: T[], isEnd: (item: T) => boolean): T[] {
   const end = items.findIndex(isEnd);
   return end < 0 ? items : items.slice(0, end);
 }
 
 function withoutSignature(lines: string[]): string[] {
-  const body = before(lines, (_, at) => isSignOff(lines, at));
-  const rest = lines.slice(body.length);
-  const afterthought = rest.findIndex((line) => AFTERTHOUGHT.test(fold(line)));
-  return afterthought < 0 ? body : [...body, '', ...before(rest.slice(afterthought), (line) => line === '')];
+  const signOff = signOffAt(lines);
+  if (signOff < 0) return lines;
+  const afterthought = lines.findIndex((line, at) => at > signOff && AFTERTHOUGHT.test(fold(line)));
+  return [
+    ...lines.slice(0, signOff),
+    '',
+    ...(afterthought < 0 ? [] : before(lines.slice(afterthought), (line) => !line)),
+  ];
 }
 
 /** The sentences that the sender wrote for this message: nothing quoted or forwarded, no signature, no footer. */

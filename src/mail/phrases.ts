@@ -1,6 +1,6 @@
 import { type Language, languageOf } from './language';
 import type { Address, Message } from './message';
-import { type Cues, fold, hasCue } from './wording';
+import { type Cues, fold } from './wording';
 
 interface Phrases {
   greet(name: string): string;
@@ -32,16 +32,14 @@ const GREETING: Cues = [
 ];
 
 /** What to call someone, or undefined when their display name is not plainly a person's. */
-export function callingName({ name }: Address): string | undefined {
-  const [head = '', afterComma = ''] = name
-    .slice(0, 100)
-    .replace(/ (?:[(|@[-]|via |from |at ).*/, '')
-    .split(/, ?/);
-  if (NOT_A_PERSON.test(name)) return undefined;
-  // Directories write "Okafor, Ben"; others add a degree or a firm after the comma.
-  const given = afterComma && !head.includes(' ') ? afterComma : head;
-  const [first = ''] = given.trim().replace(TITLE, '').split(/\s/);
-  return /^\p{L}[\p{L}\p{M}'’-]+$/u.test(first) ? first : undefined;
+function callingName({ name }: Address): string | undefined {
+  const bare = name.slice(0, 100).replace(/ (?:[(|@[-]|via |from |at ).*/, '');
+  const [head = '', afterComma = ''] = bare.split(/, ?/);
+  // Directories write "Okafor, Ben" or "OKAFOR Ben"; others add a degree or a firm after the comma.
+  const ordered = afterComma && !head.includes(' ') ? afterComma : head.replace(/^\p{Lu}{3,} (?=\p{Lu}\p{Ll})/u, '');
+  const [first = '', ...others] = ordered.trim().replace(TITLE, '').split(/\s/);
+  const isSurnameAlone = TITLE.test(ordered) && others.length === 0;
+  return /^\p{L}[\p{L}\p{M}'’-]+$/u.test(first) && !isSurnameAlone && !NOT_A_PERSON.test(bare) ? first : undefined;
 }
 
 /** What follows "Hi" or "Dear" up to the punctuation, folded; undefined when the sentence is no greeting. */
@@ -52,8 +50,12 @@ export function greetedIn(sentence: string): string | undefined {
   return /^(.{1,20}?) ?(?:様|さん|さま|殿|各位|,?您好|,?你好)[、,:!。]?$/.exec(folded)?.[1];
 }
 
-export function isGreeting(sentence: string): boolean {
-  return sentence.length <= 40 && greetedIn(sentence) !== undefined && !hasCue(fold(sentence), [/[,!:] \S+ \S+ \S/]);
+/** Nothing is left of "Dear Mia,"; of "Hi Mia, it shipped." the news is. */
+export function withoutGreeting(sentence: string): string {
+  const greeted = greetedIn(sentence);
+  if (greeted === undefined || greeted.split(' ').length > 4) return sentence;
+  const rest = /^\S+,? ?[^,:;!–—]{0,50}[,:;!–—] (.+)/.exec(sentence)?.[1] ?? '';
+  return rest.charAt(0).toUpperCase() + rest.slice(1);
 }
 
 /** English when neither the text nor the subject tells. */

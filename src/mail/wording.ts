@@ -1,10 +1,14 @@
 /** Patterns for folded text, so they are written in lower case and without accents. */
 export type Cues = readonly RegExp[];
 
+/** Normalising takes quadratic time on a pile of accents, which no language has a use for. */
+export function normalized(text: string, form: 'NFC' | 'NFKD'): string {
+  return text.replace(/[\p{M}\uff9e\uff9f]{8,}/gu, '').normalize(form);
+}
+
 /** Lower case, single spaces, plain apostrophes and no accents: `\b` then works in every Latin-script language. */
 export function fold(text: string): string {
-  return text
-    .normalize('NFKD')
+  return normalized(text, 'NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC')
     .toLowerCase()

@@ -1,7 +1,7 @@
 import { clip } from '../../mail/clip';
 import type { Message } from '../../mail/message';
 import { ownSentences } from '../../mail/own-words';
-import { isGreeting } from '../../mail/phrases';
+import { withoutGreeting } from '../../mail/phrases';
 import { sentencesOf } from '../../mail/sentences';
 import { type Cues, fold, hasCue, withoutLinks, wordsOf } from '../../mail/wording';
 
@@ -9,7 +9,7 @@ const LEAD_CHARS = 220;
 const LONG_ENOUGH = 100;
 
 const BOILERPLATE: Cues = [
-  /\b(?:view|read|open|see)\b.{0,30}\b(?:browser|online|web ?(?:page|version))|\b(?:trouble|problems?) (?:viewing|reading)|\bnot displaying/,
+  /\b(?:view|read|open|see)\b.{0,30}\b(?:browser|web ?(?:page|version))|\b(?:view|read) (?:this (?:\w+ )?|it )?online|^to view this\b|\b(?:trouble|problems?) (?:viewing|reading)|\bnot displaying/,
   /\bunsubscribe|\bclick here|\baddress book|\bprivacy policy|\bforwarded this (?:e-?mail|newsletter)|\bdo not reply|^(?:advertisement|sponsored|copyright|©)/,
   /\bhope (?:this|you|all)\b.{0,30}\bwell\b|\b(?:wrote|schrieb|a ecrit|escribio) ?:$/,
   /\bim browser|\bnicht (?:richtig|korrekt) (?:dargestellt|angezeigt)|\babmelden|\babbestellen|\bwebversion/,
@@ -32,17 +32,17 @@ function tidy(sentence: string): string {
 
 function isContent(sentence: string): boolean {
   if (!/\p{L}/u.test(sentence) || sentence.startsWith('>')) return false;
-  return !isGreeting(sentence) && !NAVIGATION.test(sentence) && !hasCue(fold(sentence), BOILERPLATE);
+  return !NAVIGATION.test(sentence) && !hasCue(fold(sentence), BOILERPLATE);
 }
 
 /** Mastheads, menus and buttons are a few words with no full stop. */
 function isProse(sentence: string): boolean {
   if (CJK.test(sentence)) return /[。！？]$/.test(sentence) || sentence.length >= 20;
-  return wordsOf(sentence).length >= (/[.!?]["”)]?$/.test(sentence) ? 3 : 8);
+  return sentence.endsWith('?') || wordsOf(sentence).length >= (/[.!?]["”)]?$/.test(sentence) ? 3 : 8);
 }
 
 function leadOf(sentences: string[]): string {
-  const content = sentences.map(tidy).filter(isContent);
+  const content = sentences.map(tidy).map(withoutGreeting).filter(isContent);
   const prose = content.filter(isProse);
   let lead = '';
   for (const sentence of new Set(prose.length > 0 ? prose : content)) {

@@ -1,22 +1,41 @@
 import type { Cues } from '../wording';
 
 export const REQUESTS: Cues = [
+  // English
   /\b(?:please|pls|plz|kindly)\b(?! (?:offered|agreed|provided|sent))/,
   /\b(?:can|could|would|will) (?:you|u|someone|somebody|anyone|anybody|one of you)\b/,
-  /\b(?:let|lets) (?:me|us) know\b|\blmk\b|\bkeep (?:me|us) (?:posted|informed|updated|in the loop)|\bget back to (?:me|us)\b/,
-  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly )?(?:need|want|like|ask|urge|encourage|invite) (?:for )?(?:you|everyone|everybody|each of you|all of you|people|someone)(?: all| both| else| guys)? to\b(?! know)/,
+  /\blet (?:me|us) know\b|\blmk\b|\bkeep (?:me|us) (?:posted|informed|updated|in the loop)|\bget back to (?:me|us)\b/,
+  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ ){0,2}(?:need|want|like|ask|urge|encourage|invite) (?:you|everyone|everybody|each of you|all of you|people|someone)(?: all| both| else)? to\b(?! know)/,
   /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly |also |still |just )?(?:need|like|love|welcome|want) (?:to (?:have|get|hear) )?your\b/,
-  /(?:'d|\bwould) (?:\w+ |be \w+ |be )?(?:appreciated?|grateful)\b|\b(?:would|'d) be (?:great|good|nice|helpful) if you\b|\bif you (?:could|would)\b/,
-  /\b(?:wonder(?:ing|ed)?|curious|(?:like|love|need|want|wanted) to (?:know|ask|check|hear)) (?:if|whether|what|when|how|where|who)\b|\bhoping (?:that )?you (?:can|could|would|might)/,
-  /(?<!\b(?:if|when|whether|what|that|unless|think) )\byou(?:'ll| will)? (?:\w+ly |also |still )?(?:need to|have to|must|are (?:required|requested|asked) to)\b/,
-  /\b(?:comments|feedback|thoughts|suggestions|ideas|input) (?:\w+ ){0,3}(?:welcomed?|appreciated)\b|\b(?:await(?:ing)?|waiting (?:for|on)) your\b|\bforward to your (?:reply|response|answer|feedback|comments)/,
-  /\b(?:i|we)(?:'ll| will)? (?:\w+ly |also |still |just )?need (?:the|an?|some|this|these|those|it|them)\b|\b(?:i|we)(?:'d| would) like (?:an?|the|some|to (?:request|order|book|cancel))\b/,
-  /\b(?:needs?|requires?) your (?:approval|signature|sign-off|review|input|decision)/,
-  /\bbitten?\b(?! by)|\b(?:kannst|konntest|wurdest|magst) du\b|\b(?:konnten|konnen|wurden) sie\b.*\?|\b(?:gib|gebt|geben sie|sag|sagt|sagen sie) (?:\w+ ){0,4}bescheid|\b(?:lass|lassen sie) (?:es )?(?:mich|uns) .{0,20}wissen|\bmelde dich\b|\b(?:brauchen?|benotigen?) (?:\w+ ){0,3}(?:deine?n?|ihren?)\b|\bware (?:\w+ )?(?:dankbar|nett|toll|super),? wenn|\buber eine (?:kurze )?(?:ruckmeldung|antwort)/,
-  /\b(?:pouvez|pourriez|peux|pourrais)[- ](?:vous|tu)\b|\bveuillez\b|\bs'il (?:vous|te) plait|\b(?:svp|stp)\b|\bmerci d(?:e (?:me |nous |bien |le |la |les )?|e [ml]'|')(?!avoir|etre|votre|notre)\w+(?:er|ir|re)\b|\b(?:dis|dites|tiens|tenez|fais|faites|envoie|envoyez|confirme|confirmez)-(?:moi|nous)|\b(?:j'aimerais|je voudrais|je souhaiterais) savoir|\bbesoin de (?:ton|ta|tes|votre|vos)\b|\b(?:vous|te) prie de\b/,
-  /\bpor favor\b|¿(?:me |nos )?(?:puedes?|podrias?|podeis)\b|\b(?:avisa|di|envia|manda|confirma)(?:me|nos)\b|\b(?:hazme|hagame) saber|\b(?:ruego|rogamos|agradeceria|agradeceriamos)\b|\bnecesit(?:o|amos) (?:que|tu|su|saber)\b|\b(?:quisiera|me gustaria) saber|\bquedo (?:a la espera|atent[oa])/,
-  /\bper (?:favore|cortesia)\b|\b(?:potresti|fammi sapere|mi faccia sapere|(?:ti|la|si) preg[oa] di)\b|\b(?:poderia|me avise|avise-me)\b|\b(?:(?:kun|kan|wil|zou) (?:je|jij)|(?:kunt|wilt|zou) u|alsjeblieft|alstublieft|gelieve|laat (?:het )?(?:me|mij|ons) (?:\w+ )?weten)\b/,
-  /ください|下さい|お願い|願います|(?:いただ|頂)(?:けます|けません|けれ|けると|きたく|きたい|けない)|もらえ|请(?!假|求|柬)|麻烦|能否/,
+  /\b(?:i|we)(?:'ll| will)? (?:\w+ly |also |still |just )?need (?:the|an?|some|this|these|those|it|them)\b/,
+  /\b(?:i|we)(?:'d| would) (?:like (?:an?|the|some|to (?:request|order|book|cancel|return|apply))|value your)\b/,
+  /\b(?:i|we) (?:expect|want|demand|request) (?:an?|my|our) (?:\w+ )?(?:explanation|refund|answer|reply|response|replacement|money)/,
+  /(?:'d|\bwould) (?:\w+ |be \w+ )?(?:appreciated?|grateful)\b|\bbe (?:great|good|nice|helpful) if you\b|\bif you (?:could|would)\b/,
+  /\b(?:wonder(?:ing|ed)?|curious|(?:like|love|need|want|wanted|writing) to (?:know|ask|check|hear|see|[ei]nquire)) (?:if|whether|what|when|how|where|who|about)\b/,
+  /\bhoping (?:that )?you (?:can|could|would|might)|^(?:it's |it is )?(?:your (?:call|decision|choice)|(?:up|over) to you)\b/,
+  /(?<!\b(?:if|when|whether|what|that|unless|think|do) )\byou(?:'ll| will)? (?:\w+ly |also |still )?(?:need to|have to|must(?! be| have)|are (?:required|requested|asked) to)\b/,
+  /\b(?:comments|feedback|thoughts|suggestions|ideas|input) (?:\w+ ){0,3}(?:welcomed?|appreciated)\b/,
+  /\b(?:await(?:ing)?|waiting (?:for|on)|needs|requires?) your\b|\b(?:haven't|have not) heard (?:back|from you)/,
+  // German
+  /\bbitten?\b(?! by)|\b(?:kannst|konntest|wurdest|magst) du\b|\b(?:konnten|konnen|wurden) sie\b.{0,300}\?/,
+  /\b(?:gib|gebt|geben sie|sag|sagt|sagen sie) (?:\w+ ){0,4}bescheid|\b(?:lass|lassen sie) (?:es )?(?:mich|uns) .{0,20}wissen|\bmelde dich\b/,
+  /\b(?:brauchen?|brauchten?|benotigen?|warten?) (?:\w+ ){0,3}(?:deine?n?|ihre?n?)\b|\b(?:mussen sie|sie mussen|musst du|du musst)\b/,
+  /\bware (?:\w+ )?(?:dankbar|nett|toll|super),? wenn|\bwurde (?:\w+ )?interessieren|\b(?:wusste gerne?|(?:gerne?|mochte|wollte) (?:\w+ )?(?:wissen|fragen|nachfragen))\b/,
+  // French
+  /\b(?:pouvez|pourriez|peux|pourrais)[- ](?:vous|tu)\b|\bveuillez\b|\bs'il (?:vous|te) plait|\b(?:svp|stp)\b|\b(?:vous|te) prie de\b/,
+  /\bmerci d(?:e (?:me |nous |bien |le |la |les |[ml]')?|')(?!avoir|etre|votre|notre)\w+(?:er|ir|re)\b/,
+  /\b(?:dis|dites|tiens|tenez|fais|faites|envoie|envoyez|confirme|confirmez)-(?:moi|nous)|\b(?:aimerais|voudrais|souhaiterais) (?:savoir|connaitre|recevoir)/,
+  /\b(?:besoin de|j'attends(?: toujours)?) (?:ton|ta|tes|votre|vos)\b|\b(?:vous devez|tu dois|il (?:vous|te) faut|il faut que (?:tu|vous)|(?:vous|te) reste (?:plus )?(?:qu')?a)\b/,
+  // Spanish
+  /\bpor favor\b|\bporfa\b|¿(?:me |nos )?(?:puedes?|podrias?|podeis)\b|\b(?:avis[ae]|di|diga|envi[ae]|mand[ae]|confirm[ae]|cuenta)(?:me|nos)\b/,
+  /\b(?:ruego|rogamos|agradeceria|agradeceriamos|tienes que)\b|\bnecesit(?:o|amos) (?:que|tu|su|saber)\b|\b(?:hazme|hagame|quisiera|queria|me gustaria) saber|\bsigo esperando/,
+  // Italian, Portuguese, Dutch
+  /\bper (?:favore|cortesia)\b|\b(?:potresti|fammi sapere|mi faccia sapere|vorrei sapere|(?:ti|la|si) preg[oa] di)\b/,
+  /\b(?:poderia|me avise|avise-me|gostaria de saber)\b/,
+  /\b(?:(?:kun|kan|wil|zou) (?:je|jij)|(?:kunt|wilt|zou) u|alsjeblieft|alstublieft|gelieve|laat (?:het )?(?:me|mij|ons) (?:\w+ )?weten)\b/,
+  // Japanese, Chinese
+  /(?:ください|下さい)(?!まし|ます)|お願い(?!した|され)|願います|(?:いただ|頂)(?:けます|けません|けれ|けると|きたく|きたい|けない)|もらえ(?:る|ます|ない|ません)/,
+  /(?<![申邀])请(?!假|求|柬)|麻烦|能否/,
 ];
 
 export const PROPOSALS: Cues = [
@@ -39,25 +58,28 @@ export const QUESTIONS: Cues = [
   /(?:です|ます|でしょう|ません|ました)か[。.]?$|吗[。.]?$/,
 ];
 
-/** A clause that opens with one of these verbs is an order, unless the verb turns out to be a noun. */
-export const IMPERATIVE =
-  /^(?:(?:call|phone|ring|e-?mail|contact|tell|ask|send|give|forward|fax|drop|shoot|ping|text|show|remind|meet|join|bring|get|put|add|take|make|check|review|read|print|sign|pay|submit|upload|complete|fill|update|confirm|approve|schedule|book|prepare|finish|fix|use|try|keep|pick|set|let|look|go|come|reply|respond|return|register|renew|change|remove|include|verify|provide|follow|work|talk|write|find|hold|plan|mark|save|visit|click|open|run|start|stop|think|consider) (?:me|us|him|her|them|it|this|that|these|those|the|a|an|your|my|our|his|their|all|any|some|to|with|at|on|in|out|up|over|back|by|about|into|through|sure|if|whether|here|\d)|(?:don't|do not) forget|remember to|be sure to|rsvp|advise|have a look)\b/;
-
-/** These verbs seldom open a sentence as nouns, so anything may follow them. */
-export const PLAIN_IMPERATIVE =
-  /^(?:send|tell|ask|give|bring|call|contact|add|submit|confirm|approve|prepare|provide|remind|invite|notify|choose|select|attend|discuss|ensure) \w.*[.!]$/;
+/** How an order begins. */
+export const IMPERATIVES: Cues = [
+  // These verbs are also nouns, so the next word must show that they are not.
+  /^(?:call|phone|ring|e-?mail|forward|fax|drop|shoot|ping|text|show|meet|join|get|put|take|make|check|review|read|print|sign|pay|upload|complete|fill|update|schedule|book|finish|fix|use|try|keep|pick|set|let|look|go|come|reply|respond|return|register|renew|change|remove|include|verify|follow|work|talk|write|find|hold|plan|mark|save|visit|open|run|start|stop|think|consider) (?:me|us|him|her|them|it|this|that|these|those|the|a|an|your|my|our|his|their|all|any|some|to|with|at|on|in|out|up|over|back|by|about|into|through|sure|if|whether)\b/,
+  /^(?:send|tell|ask|give|bring|call|contact|add|submit|confirm|approve|prepare|provide|remind|invite|notify|choose|select|attend|discuss|ensure|buy|pay|renew) (?:(?:me|us|him|her|them|it|this|the|a|an|your)\b|\w.*[.!]$)/,
+  /^(?:(?:don't|do not) forget|remember to|be sure to|rsvp|advise|have a look)\b/,
+  /^(?!haben|konnen|werden|wurden|hatten|waren|sollten|wollen|finden|erhalten|seien|bleiben)\w{2,20}en sie\b|^(?:denk|vergiss|schick|ruf|schau|gib|sag) /,
+  /^(?!chez|assez|avez|soyez)\w{3,20}ez(?:-(?:vous|le|la|les|nous))? (?:a|au|avant|de|le|la|les|votre|vos|un|une|ce|cette)\b|^(?:n'oublie[sz]? pas|pense a)\b/,
+  /^(?:no olvide[sn]?|recuerd[ae] \w+r)\b|^(?:actuali[zc]|renuev|complet|confirm|revis|envi|firm|sub|prepar|pagu?)[ae] (?:el|la|los|las|tus?|sus?)\b/,
+];
 
 export const IDLE_IMPERATIVE =
-  /^(?:let (?:me|us|it)\b|keep (?:up|in mind|in touch)|take (?:it easy|your time)|talk to you|look(?:ing)? forward|(?:give|send) (?:my|our) (?:best|regards|love)|come to think|think (?:of|about) it\b|click here|\w+ (?:\w+ ){1,4}(?:is|are|was|were|has been|went)\b)/;
+  /^(?:let (?:me|us|it)\b|keep (?:up|in mind|in touch)|take (?:it easy|your time)|talk to you|look(?:ing)? forward|(?:give|send) (?:my|our) (?:best|regards|love)|come to think|think (?:of|about) it\b|\w+ (?:\w+ ){1,4}(?:is|are|was|were|has been|went)\b)/;
 
 /** The response asked for is words. */
 export const WANTS_ANSWER: Cues = [
-  /\b(?:let|lets) (?:me|us) (?:know|have)|\blmk\b|\b(?:tell|send|give|e-?mail|update|get back to) (?:me|us)\b(?! a (?:call|ring))|\b(?:reply|respond|response|answer|advise|clarify|explain|thoughts|opinion|feedback|comments?|input|ideas|suggestions?|availability|know|wonder\w*|curious|posted)\b/,
+  /\b(?:let|lets) (?:me|us) (?:know|have)|\blmk\b|\b(?:tell|send|give|e-?mail|update|get back to) (?:me|us)\b(?! a (?:call|ring))|\b(?:reply|respond|response|answer|advise|clarify|explain|thoughts|opinion|feedback|comments?|input|ideas|suggestions?|availability|know|wonder\w*|curious|posted|decision|decide|explanation|refund|heard|hear|[ei]nquire|ask|your call|to you\W*$)\b/,
   /\bconfirm\b(?! your (?:e-?mail|account|subscription))|\b(?:send|share|provide|resend)\b(?! (?:the )?payment)/,
-  /\b(?:bescheid|wissen|ruckmeldung|antwort\w*|mitteilen|teilen sie|bestatig\w+|meinung|einschatzung|melde\w*|sagen|(?:zu)?schick\w*|(?:zu)?senden?)\b/,
+  /\b(?:bescheid|wissen|ruckmeldung|antwort\w*|mitteilen|teilen sie|bestatig\w+|meinung|einschatzung|melde\w*|sagen|interessieren|wusste|fragen|nachfragen|(?:zu)?schick\w*|(?:zu)?senden?)\b/,
   /\b(?:dire|dis|dites|savoir|confirme[rz]?|repondre|reponse|retour|avis|indiquer|preciser|envoyer|envoie|envoyez|transmettre|au courant)\b/,
   /\b(?:avisame|dime|decir\w*|saber|confirm[ae]\w*|respond[ae]\w*|respuesta|opinion|indi[cq]\w+|envi[ae]\w*|mand[ae]\w*|sapere|conferm\w+|avise|weten|bevestig\w+|sturen)\b/,
-  /返信|返事|回答|教え|知らせ|連絡|意見|都合|教示|送って|お送り|送付|回复|告知|告诉|确认|意见/,
+  /返信|返事|判断|検討|回答|教え|知らせ|連絡|意見|都合|教示|送って|お送り|送付|回复|告知|告诉|确认|意见/,
 ];
 
 /** The response asked for is a deed, even when it is put as a question. */

@@ -1,16 +1,7 @@
 import { ownSentences } from '../own-words';
 import { fold, hasCue, withoutLinks } from '../wording';
-import { COURTESIES, EMPTY_PHRASES, OWN_ANSWER } from './courtesies';
-import {
-  IDLE_IMPERATIVE,
-  IMPERATIVE,
-  PLAIN_IMPERATIVE,
-  PROPOSALS,
-  QUESTIONS,
-  REQUESTS,
-  WANTS_ACTION,
-  WANTS_ANSWER,
-} from './cues';
+import { COURTESIES, EMPTY_PHRASES, NO_REPLY_WANTED, OWN_ANSWER, REPLY_EXPECTED } from './courtesies';
+import { IDLE_IMPERATIVE, IMPERATIVES, PROPOSALS, QUESTIONS, REQUESTS, WANTS_ACTION, WANTS_ANSWER } from './cues';
 
 export interface Ask {
   sentence: string;
@@ -22,6 +13,7 @@ export interface Ask {
 /** Nobody asks at greater length, and the bound keeps every pattern quick. */
 const SENTENCE_CHARS = 1000;
 const QUOTATION = /"[^"]{1,300}"|“[^”]{1,300}”|「[^」]{1,300}」/g;
+const NEXT_STATEMENT = /,? (?:and|but|und|et|y) (?=let |please |do(?: not|n't) |bei fragen|n'hesite|no dude)/;
 const LEAD_IN = /^(?:(?:if|when|once|after|before|as soon as|in the) [^,]{1,150}|[^ ,]+(?: [^ ,]+){0,2}), /;
 const FILLER = /^\W*(?:(?:and|but|so|also|then|just|now|or|ok|otherwise|maybe) )*/;
 
@@ -33,9 +25,7 @@ function mainClauses(folded: string): string[] {
 
 function kindOf(folded: string): Ask['kind'] | undefined {
   const clauses = mainClauses(folded);
-  const isOrder = clauses.some(
-    (clause) => hasCue(clause, [IMPERATIVE, PLAIN_IMPERATIVE]) && !IDLE_IMPERATIVE.test(clause),
-  );
+  const isOrder = clauses.some((clause) => hasCue(clause, IMPERATIVES) && !IDLE_IMPERATIVE.test(clause));
   if (hasCue(folded, REQUESTS)) return 'request';
   if (hasCue(folded, PROPOSALS)) return 'proposal';
   if ([folded, ...clauses].some((clause) => hasCue(clause, QUESTIONS))) return 'question';
@@ -49,9 +39,9 @@ function wantsOf(kind: Ask['kind'], folded: string): Ask['wants'] {
 
 function askIn(sentence: string): Ask[] {
   const spoken = fold(withoutLinks(sentence).slice(-SENTENCE_CHARS).replace(QUOTATION, 'it'));
-  if (hasCue(spoken, COURTESIES) || !/\p{L}/u.test(spoken)) return [];
-  const folded = EMPTY_PHRASES.reduce((rest, phrase) => rest.replace(phrase, '…'), spoken);
-  const kind = kindOf(folded);
+  const meant = spoken.split(NEXT_STATEMENT).filter((statement) => !hasCue(statement, COURTESIES));
+  const folded = EMPTY_PHRASES.reduce((rest, phrase) => rest.replace(phrase, '…'), meant.join('; '));
+  const kind = /\p{L}/u.test(folded) && kindOf(folded);
   return kind ? [{ sentence, kind, wants: wantsOf(kind, folded) }] : [];
 }
 
@@ -64,5 +54,12 @@ function isAnsweredAtOnce(sentence: string, next: string): boolean {
 export function findAsks(text: string): Ask[] {
   const sentences = ownSentences(text);
   const open = sentences.filter((sentence, at) => !isAnsweredAtOnce(sentence, sentences[at + 1] ?? ''));
-  return [...new Set(open)].flatMap(askIn);
+  const asks = [...new Set(open)].flatMap(askIn);
+  if (sentences.some((sentence) => hasCue(fold(sentence), NO_REPLY_WANTED))) {
+    return asks.map((ask) => (ask.kind === 'request' ? { ...ask, wants: 'action' } : ask));
+  }
+  const closing = sentences.find((sentence) => hasCue(fold(sentence), REPLY_EXPECTED));
+  if (!closing || asks.some(({ wants }) => wants === 'answer')) return asks;
+  if (asks.length === 0) return [{ sentence: closing, kind: 'request', wants: 'answer' }];
+  return asks.map((ask) => ({ ...ask, wants: 'answer' }));
 }

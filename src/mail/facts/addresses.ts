@@ -10,7 +10,7 @@ const IBAN = /\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b/g;
 const LONG_NUMBER = /(?<![\w+])(?:\+|\()?\d(?:(?:[ .-]| ?[(/] ?|\)[ -]?)?\d){6,22}(?!\d)/g;
 
 const STREETS = [
-  /\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w'.]{0,20}|\d{1,3}(?:st|nd|rd|th)) ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Ln|Drive|Boulevard|Blvd|Way|Square|Place|Court|Parkway)\b/g,
+  /\b\d{1,5}[A-Za-z]?,? (?:(?:[A-Z][\w'.]{0,20}|\d{1,3}(?:st|nd|rd|th)) ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Ln|Drive|Boulevard|Blvd|Way|Square|Place|Court|Parkway|STREET|ST|AVENUE|AVE|ROAD|RD|LANE)\b/g,
   /\b(?:[A-Z][a-zß]{1,25}[ -](?:Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee)|[A-Z][a-zß-]{1,25}(?:stra(?:ß|ss)e|str\.|weg|platz|allee|gasse|damm|straat|laan|gracht)) ?\d{1,4}[a-z]?\b/g,
   /\b\d{1,4}(?: bis)?,? (?:[Rr]ue|[Aa]venue|[Bb]oulevard|[Qq]uai|[Cc]hemin|[Ii]mpasse) (?:(?:de|du|des|la) |[ld]['’]){0,2}[A-Z][\w-]{1,25}/g,
   /\b(?:[Cc]alle|[Aa]venida|Plaza|Paseo|Via|Piazza|Rua) (?:(?:de|del|la|da|do|della) ){0,2}(?:[A-Z][a-z]{1,20},? ){1,3}\d{1,4}\b/g,

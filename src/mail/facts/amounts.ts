@@ -49,11 +49,19 @@ function unitPattern(): string {
   return `(?<![a-z])(?:${CODES}|${UNITS.map(([spelling]) => spelling).join('|')})(?![a-z])|[$€£¥₹]`;
 }
 
-function readAmount({ groups = {} }: RegExpMatchArray): Meaning {
+function readAmount({ groups = {}, input = '', index = 0 }: RegExpMatchArray): Meaning {
   const { unit = '', code, number = '', scale = '', rest = '0' } = groups;
   const factor = SCALES.find(([spelling]) => spelling.test(scale.trim()))?.[1] ?? 1;
   const value = Number((numberIn(number) * factor + numberIn(rest)).toFixed(4));
-  return { values: unitsOf(code ?? unit).map((each) => `${each} ${value}`), accepts: [`number ${value}`] };
+  const units = unitsOf(code ?? unit);
+  const inUnits = (amount: number): string[] => units.map((each) => `${each} ${amount}`);
+  // In the row "Lamp,12,49 €" the comma may part two cells.
+  const [, cell, lastCell] = (input[index - 1] === ',' && /^([\d.]+),([\d.]+)$/.exec(number)) || [];
+  return {
+    values: inUnits(value),
+    implies: cell && lastCell ? [`number ${numberIn(cell)}`, ...inUnits(numberIn(lastCell))] : [],
+    accepts: units.includes('%') ? [] : [`number ${value}`],
+  };
 }
 
 export function amountReaders(): Reader[] {
@@ -84,9 +92,12 @@ function bareNumbersIn(line: string): number[] {
 /** Price lists leave out the unit. A number counts where it stands as a price does, not as in "49 people came". */
 export function bareAmounts(text: string): string[] {
   const unit = new RegExp(unitPattern(), 'gi');
+  let inHeading: string[] = [];
   return text.split('\n').flatMap((line) => {
-    const named = new Set([...new Set(line.match(unit))].flatMap(unitsOf));
-    const units = named.size > 0 ? [...named] : ['number'];
-    return bareNumbersIn(line).flatMap((value) => units.map((each) => `${each} ${value}`));
+    const inLine = [...new Set(line.match(unit))].flatMap(unitsOf);
+    if (!/[\d\0]/.test(line) && !/^[-|: ]{3,}\r?$/.test(line)) inHeading = inLine;
+    const named = inLine.length > 0 ? inLine : inHeading;
+    const units = new Set(named.every((each) => each === '%') ? [...named, 'number'] : named);
+    return bareNumbersIn(line).flatMap((value) => [...units].map((each) => `${each} ${value}`));
   });
 }

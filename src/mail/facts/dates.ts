@@ -31,7 +31,11 @@ function indexIn(names: string[], written: string): number {
   return names.findIndex((spellings) => new RegExp(`^(?:${spellings})$`, 'i').test(written));
 }
 
-function dayMeaning(year: number | undefined, month: number, day: number): Required<Meaning> | undefined {
+function dayMeaning(
+  year: number | undefined,
+  month: number,
+  day: number,
+): Required<Omit<Meaning, 'parts'>> | undefined {
   if (month < 1 || month > 12 || day < 1 || day > 31) return undefined;
   const inAnyYear = `date ${month}-${day}`;
   const yearless = `${inAnyYear} of no year`;
@@ -49,14 +53,18 @@ function readDate({ groups = {} }: RegExpMatchArray): Meaning | undefined {
   const fullYear = year === undefined ? undefined : Number(year.padStart(4, '20'));
   const monthNumber = Number(month) || indexIn(MONTHS, month) + 1;
   if (day === undefined) return { values: [`month ${fullYear}-${monthNumber}`] };
-  const swapped = eitherOrder ? dayMeaning(fullYear, Number(day), monthNumber) : undefined;
+  const swapped = eitherOrder || monthNumber > 12 ? dayMeaning(fullYear, Number(day), monthNumber) : undefined;
   const readings = [dayMeaning(fullYear, monthNumber, Number(day)), swapped].flatMap((reading) => reading ?? []);
-  if (readings.length === 0) return undefined;
-  const all = (key: keyof Meaning): string[] => readings.flatMap((reading) => reading[key]);
+  if (readings.length === 0 || Number(lastDay) > 31 || Number(lastDay) < 1) return undefined;
+  const all = (key: 'values' | 'implies' | 'accepts'): string[] => readings.flatMap((reading) => reading[key]);
   if (lastDay === undefined) return { values: all('values'), implies: all('implies'), accepts: all('accepts') };
+  const parts = [day, lastDay].map((end) => `date ${monthNumber}-${Number(end)}`);
   const last = dayMeaning(fullYear, monthNumber, Number(lastDay));
-  const ends = [...all('values'), ...all('implies'), ...(last?.values ?? []), ...(last?.implies ?? [])];
-  return { values: [`dates ${monthNumber}-${day} to ${lastDay}`], implies: ends };
+  return {
+    values: [],
+    parts,
+    implies: [...readings, last].flatMap((end) => (end ? [...end.values, ...end.implies] : [])),
+  };
 }
 
 function readWeekday([written]: RegExpMatchArray): Meaning {

@@ -8,6 +8,8 @@ export interface Meaning {
   implies?: string[];
   /** Vaguer statements that still back it: "3 March" backs "3 March 2027". */
   accepts?: string[];
+  /** Statements that back it together: the two ends of "3-5 March". */
+  parts?: string[];
 }
 
 export interface Reader {

@@ -24,8 +24,8 @@ function readTime({ groups = {} }: RegExpMatchArray): Meaning | undefined {
   if (hour > 24 || minute > 59) return undefined;
   const at = (...hours: number[]): Meaning => ({ values: hours.map((each) => `time ${each % 24}:${minute}`) });
   if (half && hour <= 12) return at((hour % 12) + (/p|後|下|晚/i.test(half) ? 12 : 0));
-  // "2:30" is usually the afternoon; "02:30" and "10:00" are as written.
-  return exact || written.length > 1 ? at(hour) : at(hour, hour + 12);
+  // "2:30" and "at 10" may be either half of the day; "02:30" and "10:00" are as written.
+  return exact || hour > 12 || (written.length > 1 && groups.minute) ? at(hour) : at(hour, hour + 12);
 }
 
 export function timeReaders(): Reader[] {

@@ -38,6 +38,15 @@ export function addresseesIn(message: Message, owner: Owner): (sentence: string)
     if (mentions(words, ownNames)) return 'owner';
     return mentions(words, otherNames) && !GROUP_GREETING.test(words) ? 'someone-else' : undefined;
   };
-  const greeted = named(ownSentences(message.text)[0] ?? '');
-  return (sentence) => named(sentence) ?? greeted;
+  const sentences = ownSentences(message.text);
+  const addressees = new Map<string, Addressee>();
+  const greeted = named(sentences[0] ?? '');
+  let current = greeted;
+  for (const sentence of sentences) {
+    const addressee = named(sentence);
+    // Once the owner is spoken to, what follows is theirs too; an aside to someone else is taken to end at once.
+    if (addressee) current = addressee === 'owner' ? addressee : greeted;
+    addressees.set(sentence, addressee ?? current);
+  }
+  return (sentence) => addressees.get(sentence) ?? greeted;
 }

@@ -6,7 +6,8 @@ const STOP_WORDS = `the and for from with about that this these those when whene
   every everything some someone something anyone other are was were been being has have had does can could will would should
   you your our their them they its his her mine such like also only into than then there regarding related relating concerning
   mail email message thread send sent sender write written ask asking mention contain include including need want get new
-  please label thing people person one der die das den dem ein eine einen einer und oder von mit fur uber wenn alle mein meine
+  please label thing people person one open company business work time day week today good make take give
+  look come use help question request information update der die das den dem ein eine einen einer und oder von mit fur uber wenn alle mein meine
   nachricht nachrichten geht les des une pour avec sur dans quand qui que tout tous mes mon courriel concernant los las una
   del para por con sobre cuando todo todos mis correo mensaje`;
 

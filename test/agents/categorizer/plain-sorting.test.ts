@@ -1,0 +1,125 @@
+import { matchesDescription, sortPlainly } from '../../../src/agents/categorizer/plain-sorting';
+import { mia, plainMessage } from '../../support/plain-message';
+
+const owner = { ...mia, identities: [] };
+const ana = { name: 'Ana Silva', email: 'ana@example.org' };
+const robot = { from: { name: 'Shop', email: 'noreply@shop.example' } };
+const newsletter = { headers: { 'list-unsubscribe': '<https://shop.example/leave>' } };
+const list = {
+  to: [{ name: '', email: 'bakers@lists.example' }],
+  headers: { 'list-post': '<mailto:b@lists.example>' },
+};
+const invitation = { partTypes: ['multipart/alternative', 'text/plain', 'text/calendar'] };
+const copied = { to: [ana], cc: [mia] };
+const pitch = 'We help companies like yours grow. Do you have 15 minutes this week?';
+
+const sort = (text, fields = {}, knownCorrespondent = false) =>
+  sortPlainly({ message: plainMessage(text, fields), owner, knownCorrespondent });
+
+describe.each([
+  [
+    'reply_needed',
+    [
+      ['a question', 'Is the hall free?'],
+      ['a question in the subject', '', { subject: 'Lunch on Friday?' }],
+      ['a task together with a question', 'Please sign the lease. Which day suits you?'],
+      ['a question to a nickname', 'Hi Mimi,\n\nIs the hall free?'],
+      ['a question to everyone', 'Hi all,\n\nIs Friday fine?', { to: [ana, mia] }],
+      ['a question to both', 'Hi Ana and Mia,\n\nIs Friday fine?', { to: [ana, mia] }],
+      ['a question put to the owner in Cc', 'Ana, please book it.\nMia, is Friday fine?', copied],
+      ['a second question after the owner is named', 'Hi Ana,\n\nMia, one for you. Is Friday fine?', copied],
+      ['a question put to the owner on a list', 'Mia, which flour do you use?', list],
+      ['a web form', 'Do you ship to Malta?', { ...robot, replyTo: [ana] }],
+      ['a new customer', 'I came across your website. Could we have a quick call?'],
+      ['a question about the newsletter', 'How do I unsubscribe from your newsletter?'],
+    ],
+  ],
+  [
+    'todo',
+    [
+      ['a task', 'Could you sign the lease by Friday?'],
+      ['a bill from a person', 'The invoice is attached and is due on 3 March.'],
+      ['a failed payment', 'Your payment failed.', robot],
+      ['a failed payment in Japanese', 'カードの決済ができませんでした。', robot],
+      ['an assigned task', 'Ana assigned this task to you.', robot],
+      ['a receipt with a deadline', 'Thanks for the deposit. The rest must be paid by 3 March.', robot],
+      ['a failed automatic payment', 'Your plan renews automatically, but your card was declined.', robot],
+      ['a school circular', 'Please return the consent form by Friday.', newsletter],
+      ['a bounce', 'No such user.', { from: { name: '', email: 'mailer-daemon@example.org' } }],
+      ['an invitation', 'Planning', { ...invitation, subject: 'Invitation: Planning' }],
+      ['a note to self', 'Buy toner before Friday.', { from: mia }],
+    ],
+  ],
+  [
+    'review',
+    [
+      ['thanks', 'Thanks, that worked. Let me know if you need anything else.'],
+      ['a question to the one in To', 'Is the hall free?', copied],
+      ['a question to someone greeted', 'Hi Ana,\n\nIs the hall free?', { to: [ana, mia] }],
+      ['an old question in the subject', 'Yes, it is.', { subject: 'Re: Is the hall free?' }],
+      ['a security alert', 'We saw a new sign-in. Was it you?', robot],
+      ['an absence notice', 'Please ask Ana.', { headers: { 'auto-submitted': 'auto-replied' } }],
+      ['an accepted invitation', 'Planning', { ...invitation, subject: 'Accepted: Planning' }],
+    ],
+  ],
+  [
+    'summarize',
+    [
+      ['a newsletter that asks', 'Ready for spring? Tell us what you think.', newsletter],
+      ['an urgent advertisement', 'Action required: 30% off ends tonight. Last chance!', newsletter],
+      ['bulk mail without headers', 'Ready for spring?\n\nView in browser\n\nUnsubscribe'],
+      ['a cold pitch', pitch],
+      ['a paid receipt', 'Amount paid: $24.00. Amount due: $0.00.', robot],
+      ['a bill that pays itself', 'Your bill is due on 3 March and will be charged automatically.', robot],
+      ['a shipping notice', 'Your parcel will arrive by Friday.', robot],
+      ['list chatter', 'Which flour does everyone use?', list],
+    ],
+  ],
+])('%s', (label, cases) => {
+  test.each(cases.map(([name, text, fields]) => ({ name, text, fields })))('$name', ({ text, fields }) => {
+    expect(sort(text, fields).label).toBe(label);
+  });
+});
+
+test('someone the owner has written to is never a cold caller', () => {
+  expect(sort(pitch, {}, true).label).toBe('reply_needed');
+});
+
+test('the reason mentions a deadline and quotes nothing', () => {
+  expect(sort('Can you tell me the gate code by Friday?').reason).toBe(
+    'The sender asks you for an answer, with a deadline.',
+  );
+});
+
+describe("an owner's own category", () => {
+  const invoices = { label: 'invoices', when: 'Mail about bills or payments from a supplier, but not reminders.' };
+  const matches = (subject, text, category = invoices) => matchesDescription(plainMessage(text, { subject }), category);
+
+  test.each([
+    ['Invoice 1182', ''],
+    ['Billing for March', ''],
+    ['March', 'The invoice is attached. Payment is by transfer.'],
+  ])('takes %j, %j', (subject, text) => {
+    expect(matches(subject, text)).toBe(true);
+  });
+
+  test.each([
+    ['Lunch', 'I will get the bill.'],
+    ['Mail about lunch', 'This mail is from me, about that mail.'],
+    ['Reminder: invoice 1182', ''],
+    ['Billiards', 'https://example.com/invoice/payment'],
+  ])('leaves %j, %j', (subject, text) => {
+    expect(matches(subject, text)).toBe(false);
+  });
+
+  test('one everyday word of a longer description is too little', () => {
+    const hiring = { label: 'hiring', when: 'Someone applies for a job or asks about an open position at our company' };
+    expect(matches('Open day on Friday', 'Come along.', hiring)).toBe(false);
+    expect(matches('Open position', 'I would like to apply.', hiring)).toBe(true);
+  });
+
+  test('may be described in other languages', () => {
+    expect(matches('Ihre Rechnung', '', { label: 'Rechnungen', when: 'Wenn es um Geld geht' })).toBe(true);
+    expect(matches('3月分の請求書', '', { label: '経理', when: '請求書に関するメール' })).toBe(true);
+  });
+});
