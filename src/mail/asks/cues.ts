@@ -16,6 +16,7 @@ export const REQUESTS: Cues = [
   /(?<!\b(?:if|when|whether|what|that|unless|think|do) )\byou(?:'ll| will)? (?:\w+ly |also |still )?(?:need to|have to|must(?! be| have)|are (?:required|requested|asked) to)\b/,
   /\b(?:comments|feedback|thoughts|suggestions|ideas|input) (?:\w+ ){0,3}(?:welcomed?|appreciated)\b/,
   /\b(?:await(?:ing)?|waiting (?:for|on)|needs|requires?) your\b|\b(?:haven't|have not) heard (?:back|from you)/,
+  /^(?:(?:i'm|i am|just|i wanted to|i want to) )*(?:follow(?:ing)? up|checking in) (?:on|about|regarding)\b|^need your\b/,
   // German
   /\bbitten?\b(?! by)|\b(?:kannst|konntest|wurdest|magst) du\b|\b(?:konnten|konnen|wurden) sie\b.{0,300}\?/,
   /\b(?:gib|gebt|geben sie|sag|sagt|sagen sie) (?:\w+ ){0,4}bescheid|\b(?:lass|lassen sie) (?:es )?(?:mich|uns) .{0,20}wissen|\bmelde dich\b/,
@@ -39,7 +40,7 @@ export const REQUESTS: Cues = [
 ];
 
 export const PROPOSALS: Cues = [
-  /\blet'?s (?:meet|discuss|talk|chat|plan)\b|\blet's\b(?! (?:say|face|hope|see\b|assume|suppose|not|just say))|\b(?:shall|can|could|should) we\b|\b(?:how|what) about\b.*\?|\bwhy don't (?:we|you)\b|\b(?:maybe|perhaps) (?:we|you) (?:can|could|should)\b|\b(?:i|we)(?:'d| would)? (?:suggest|propose|recommend that)\b/,
+  /\blet'?s (?:meet|discuss|talk|chat|plan)\b|\blet's\b(?! (?:say|face|hope|see\b|assume|suppose|not|just say|do it))|\b(?:shall|can|could|should) we\b|\b(?:how|what) about\b.*\?|\bwhy don't (?:we|you)\b|\b(?:maybe|perhaps) (?:we|you) (?:can|could|should)\b|\b(?:i|we)(?:'d| would)? (?:suggest|propose|recommend that)\b/,
   /\b(?:i|we)(?:'d| would)? (?:\w+ ){0,2}(?:like|love|want|need|hope|be (?:glad|happy|pleased|delighted)) to (?:meet|discuss|talk|speak|chat|(?:re)?schedule|set up|arrange|invite|get together|catch up|visit|sit down|go over)\b/,
   /\b(?:i|we)(?:'d| would) (?:also )?like to (?:change|move|add|use|have|get|offer|volunteer|come|attend|join|start)\b|\bmy (?:suggestion|recommendation|proposal) (?:is|would be)\b/,
   /\byou (?:might|may) (?:want|wish|like) to\b|\bif you(?: are|'re) (?:interested|available|free|around)\b|\bif you(?:'d| would)? (?:want|like|wish|care) to (?:meet|discuss|talk|chat|join|come|attend)\b/,
@@ -55,6 +56,7 @@ export const QUESTIONS: Cues = [
   /\?[!?"'”)\]」» ]{0,4}$|¿|\? ?[:;]-?[)d]$/,
   /^(?:(?:do|did|are|were) (?:you|we|they)|have (?:you|we)|is (?:there|it|this|that)|does (?:this|that|it|anyone)|(?:can|could|should|may) i|any (?:chance|news|updates?|thoughts|ideas))\b/,
   /^(?:what|when|where|how|which|who)(?: time)? (?:do|did|does|are|can|should|would|will) (?:you|we|i)\b/,
+  /^(?:(?:can|could|would) you|(?:kannst|konntest|hast|bist|kommst) du|(?:konnen|konnten|haben|sind) sie|est-ce qu)/,
   /(?:です|ます|でしょう|ません|ました)か[。.]?$|吗[。.]?$/,
 ];
 
@@ -74,12 +76,13 @@ export const IDLE_IMPERATIVE =
 
 /** The response asked for is words. */
 export const WANTS_ANSWER: Cues = [
-  /\b(?:let|lets) (?:me|us) (?:know|have)|\blmk\b|\b(?:tell|send|give|e-?mail|update|get back to) (?:me|us)\b(?! a (?:call|ring))|\b(?:reply|respond|response|answer|advise|clarify|explain|thoughts|opinion|feedback|comments?|input|ideas|suggestions?|availability|know|wonder\w*|curious|posted|decision|decide|explanation|refund|heard|hear|[ei]nquire|ask|your call|to you\W*$)\b/,
-  /\bconfirm\b(?! your (?:e-?mail|account|subscription))|\b(?:send|share|provide|resend)\b(?! (?:the )?payment)/,
+  /\b(?:let|lets) (?:me|us) (?:know|have)|\blmk\b|\b(?:tell|send|give|e-?mail|update|get back to) (?:me|us)\b(?! a (?:call|ring))|\b(?:reply|respond|response|answer|advise|clarify|explain|thoughts|opinion|feedback|comments?|input|ideas|suggestions?|availability|know|wonder\w*|curious|posted|decision|decide|approval|explanation|refund|heard|hear|[ei]nquire|ask|your call|to you\W*$)\b/,
+  /\bconfirm\b(?! your (?:e-?mail|account|subscription))|\b(?:send|share|provide|resend)\b(?! (?:the )?payment| (?:it|them|this) to (?!me|us))/,
+  /(?:'d|\bwould) like (?:an?|the|some|to)\b|\b(?:quote|book (?:me|us)|follow(?:ing)? up on|checking in)\b/,
   /\b(?:bescheid|wissen|ruckmeldung|antwort\w*|mitteilen|teilen sie|bestatig\w+|meinung|einschatzung|melde\w*|sagen|interessieren|wusste|fragen|nachfragen|(?:zu)?schick\w*|(?:zu)?senden?)\b/,
   /\b(?:dire|dis|dites|savoir|confirme[rz]?|repondre|reponse|retour|avis|indiquer|preciser|envoyer|envoie|envoyez|transmettre|au courant)\b/,
   /\b(?:avisame|dime|decir\w*|saber|confirm[ae]\w*|respond[ae]\w*|respuesta|opinion|indi[cq]\w+|envi[ae]\w*|mand[ae]\w*|sapere|conferm\w+|avise|weten|bevestig\w+|sturen)\b/,
-  /返信|返事|判断|検討|回答|教え|知らせ|連絡|意見|都合|教示|送って|お送り|送付|回复|告知|告诉|确认|意见/,
+  /返信|返事|確認|判断|検討|回答|教え|知らせ|連絡|意見|都合|教示|送って|お送り|送付|回复|告知|告诉|确认|意见/,
 ];
 
 /** The response asked for is a deed, even when it is put as a question. */

@@ -13,8 +13,9 @@ export interface Ask {
 /** Nobody asks at greater length, and the bound keeps every pattern quick. */
 const SENTENCE_CHARS = 1000;
 const QUOTATION = /"[^"]{1,300}"|“[^”]{1,300}”|「[^」]{1,300}」/g;
-const NEXT_STATEMENT = /,? (?:and|but|und|et|y) (?=let |please |do(?: not|n't) |bei fragen|n'hesite|no dude)/;
-const LEAD_IN = /^(?:(?:if|when|once|after|before|as soon as|in the) [^,]{1,150}|[^ ,]+(?: [^ ,]+){0,2}), /;
+const NEXT_STATEMENT = /,? (?:and|but|und|et|y) (?=if |let |please |do(?: not|n't) |bei fragen|n'hesite|no dude)/;
+const LEAD_IN =
+  /^(?:(?:if|when|once|after|before|as soon as|in the) [^,]{1,150}|[^ ,]+(?: [^ ,]+){0,2}), |^….{0,100}? and /;
 const FILLER = /^\W*(?:(?:and|but|so|also|then|just|now|or|ok|otherwise|maybe) )*/;
 
 /** Each place where a main clause may begin: "Ben, send it", "If so, send it", "It is late; send it". */

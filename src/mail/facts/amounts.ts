@@ -50,11 +50,16 @@ function unitPattern(): string {
 }
 
 function readAmount({ groups = {}, input = '', index = 0 }: RegExpMatchArray): Meaning {
-  const { unit = '', code, number = '', scale = '', rest = '0' } = groups;
+  const { unit = '', code, number = '', scale = '', rest = '0', otherEnd } = groups;
   const factor = SCALES.find(([spelling]) => spelling.test(scale.trim()))?.[1] ?? 1;
-  const value = Number((numberIn(number) * factor + numberIn(rest)).toFixed(4));
+  const scaled = (written: string): number => Number((numberIn(written) * factor + numberIn(rest)).toFixed(4));
+  const value = scaled(number);
   const units = unitsOf(code ?? unit);
   const inUnits = (amount: number): string[] => units.map((each) => `${each} ${amount}`);
+  if (otherEnd) {
+    const ends = [value, scaled(otherEnd)];
+    return { values: [], implies: ends.flatMap(inUnits), parts: ends.map((end) => `${units[0]} ${end}`) };
+  }
   // In the row "Lamp,12,49 €" the comma may part two cells.
   const [, cell, lastCell] = (input[index - 1] === ',' && /^([\d.]+),([\d.]+)$/.exec(number)) || [];
   return {
@@ -66,7 +71,8 @@ function readAmount({ groups = {}, input = '', index = 0 }: RegExpMatchArray): M
 
 export function amountReaders(): Reader[] {
   const unit = `(?<unit>${unitPattern()})`;
-  const quantity = `(?<number>${NUMBER})(?<scale>${SCALE})?(?<rest>(?<=万)\\d,?\\d{0,3})?`;
+  // A range, as in "$10-20".
+  const quantity = `(?:(?<otherEnd>${NUMBER})[-–](?=[1-9]))?(?<number>${NUMBER})(?<scale>${SCALE})?(?<rest>(?<=万)\\d,?\\d{0,3})?`;
   const patterns = [
     // In "5 € 10 €" and "10% 20%" the sign belongs to the number before it.
     `(?<![\\d.,] ?(?=%)|\\d)${unit}(?<!%|[円元]|[a-z]{4}) ?${quantity}(?! ?[€£%])(?![.,]?\\d+ ?[€£%])(?: ?(?<code>${CODES})\\b)?`,

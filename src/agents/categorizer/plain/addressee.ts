@@ -16,6 +16,8 @@ const VOCATIVES = [
   /, (\p{L}+) ?\?$/u,
 ];
 
+const EVERYONE = /\b(?:(?:every|any)(?:one|body)|(?:all|any|each) of you|ihr alle|vous tous|alguien)\b|皆さん|どなたか/;
+
 function namesOf({ name, email }: Address): string[] {
   return wordsOf(fold(`${name} ${email.split('@')[0]}`)).filter((word) => word.length > 1);
 }
@@ -46,7 +48,8 @@ export function addresseesIn(message: Message, owner: Owner): (sentence: string)
     const addressee = named(sentence);
     // Once the owner is spoken to, what follows is theirs too; an aside to someone else is taken to end at once.
     if (addressee) current = addressee === 'owner' ? addressee : greeted;
-    addressees.set(sentence, addressee ?? current);
+    const meant = addressee ?? current;
+    addressees.set(sentence, meant === 'someone-else' && EVERYONE.test(fold(sentence)) ? undefined : meant);
   }
-  return (sentence) => addressees.get(sentence) ?? greeted;
+  return (sentence) => (addressees.has(sentence) ? addressees.get(sentence) : greeted);
 }

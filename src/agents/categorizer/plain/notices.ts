@@ -11,14 +11,14 @@ function openingOf({ subject, text }: Message): string {
   return `${subject}\n\n${withoutLinks(text).slice(0, OPENING_CHARS)}`;
 }
 
-/** An advertisement also gives orders and deadlines, but nothing is lost by ignoring it. */
 function setsTask(text: string): boolean {
-  return hasDeadline(text) && findAsks(text).some(({ kind }) => kind === 'request');
+  return findAsks(text).some(({ kind, sentence }) => kind === 'request' && hasDeadline(sentence));
 }
 
 function sortByWording(text: string, routine: string): Verdict {
   const folded = fold(text);
   if (hasCue(folded, FAILED_PAYMENT)) return { label: 'todo', reason: 'A payment has failed.' };
+  // An advertisement also gives orders and deadlines, but nothing is lost by ignoring it.
   const isOwed = hasCue(folded, OBLIGATION) || (setsTask(text) && !hasCue(folded, PROMOTION));
   if (isOwed && !hasCue(folded, SETTLED)) {
     return { label: 'todo', reason: 'An automatic notice of something you must do.' };
