@@ -43,8 +43,8 @@ test.each([
   expect(deliver(`Content-Type: multipart/mixed; boundary=b\n\n${body}`).text).toBe('Hello');
 });
 
-test('a byte-order mark and an mbox separator are not part of the message', () => {
-  expect(deliver('\ufeffFrom a@b Tue Mar 10\r\nSubject: Hi\r\n\r\nText')).toMatchObject({
+test('a byte-order mark, a blank line and an mbox separator are not part of the message', () => {
+  expect(deliver('\ufeff  \r\nFrom a@b Tue Mar 10\r\nSubject: Hi\r\n\r\nText')).toMatchObject({
     subject: 'Hi',
     text: 'Text',
   });

@@ -36,7 +36,7 @@ function usualLabels(mailbox: Mailbox, mime: MimePart): string[] {
 
 /** Saved mail may start with a byte-order mark, blank lines or an mbox separator. */
 function withoutPreamble(raw: Buffer): Buffer {
-  const preamble = /^(?:\xef\xbb\xbf)?[\r\n]*(?:>?From (?! *:).*\r?\n)?/.exec(raw.toString('latin1', 0, 1000));
+  const preamble = /^(?:\xef\xbb\xbf)?[ \t\r\n]*(?:>?From (?! *:).*\r?\n)?/.exec(raw.toString('latin1', 0, 1000));
   return raw.subarray(preamble?.[0].length);
 }
 

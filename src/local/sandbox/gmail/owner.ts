@@ -11,12 +11,6 @@ export function createOwner(mailbox: Mailbox): OwnerActions {
   const relabel = (threadId: string, add: string[], remove: string[]): void =>
     mailbox.relabel(mailbox.thread(threadId), add, remove);
 
-  /** Throwing a conversation away takes its drafts with it. */
-  function throwAway(threadId: string, bin: string): void {
-    relabel(threadId, [bin], ['INBOX']);
-    for (const draft of mailbox.thread(threadId).filter(({ draftId }) => draftId)) mailbox.remove(draft);
-  }
-
   function existingLabel(name: string): Label {
     const label = mailbox.labels.named(name);
     if (!label) throw new Error(`There is no label "${name}".`);
@@ -34,8 +28,8 @@ export function createOwner(mailbox: Mailbox): OwnerActions {
     unlabel: (threadId, name) => relabel(threadId, [], [existingLabel(name).id]),
     archive: (threadId) => relabel(threadId, [], ['INBOX']),
     moveToInbox: (threadId) => relabel(threadId, ['INBOX'], ['TRASH', 'SPAM']),
-    trash: (threadId) => throwAway(threadId, 'TRASH'),
-    spam: (threadId) => throwAway(threadId, 'SPAM'),
+    trash: (threadId) => relabel(threadId, ['TRASH'], ['INBOX']),
+    spam: (threadId) => relabel(threadId, ['SPAM'], ['INBOX']),
     deleteForever(threadId) {
       for (const message of [...mailbox.thread(threadId)]) mailbox.remove(message);
     },
