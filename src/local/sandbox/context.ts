@@ -9,7 +9,7 @@ import { cacheService, propertiesService } from './services/storage';
 import { urlFetchApp } from './services/url-fetch';
 import { utilities } from './services/utilities';
 
-export type Globals = Record<string, unknown>;
+type Globals = Record<string, unknown>;
 
 const UNMODELLED_SERVICES = (
   'Calendar CalendarApp ContentService DocumentApp Drive DriveApp Gmail HtmlService LanguageApp Logger MailApp ' +

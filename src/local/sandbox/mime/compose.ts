@@ -8,7 +8,7 @@ export interface Attachment {
   content: string | Buffer;
 }
 
-export interface Composition {
+interface Composition {
   /** Those that are empty are left out. */
   headers: Record<string, string | undefined>;
   text?: string | undefined;
