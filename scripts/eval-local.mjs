@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { basename } from 'node:path';
+import { basename, isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { llamaProgram, modelFile, serverLog } from './eval-local/install.mjs';
 import { startServer } from './eval-local/server.mjs';
@@ -28,6 +28,9 @@ async function main(args) {
   const model = process.env.LOCAL_MODEL?.trim() || DEFAULT_MODEL;
   const name = basename(model).replace(/\.gguf$/i, '');
   const [program, file, log] = [llamaProgram('llama-server'), modelFile(model), serverLog()];
+  if (isAbsolute(program) && process.arch === 'x64') {
+    console.error("conda-forge's llama-server has no AVX. One built for this processor, on PATH, is far faster.");
+  }
   // Without a listener, a signal would end this process and leave the server running.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
