@@ -7,6 +7,7 @@ const LAYERS = {
   google: ['core', 'mail'],
   agents: ['knowledge', 'models', 'core', 'mail'],
   sidebar: ['knowledge', 'models', 'google', 'core', 'mail'],
+  app: ['sidebar', 'agents', 'knowledge', 'models', 'google', 'core', 'mail'],
 };
 
 module.exports = {

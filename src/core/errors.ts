@@ -18,7 +18,9 @@ export type ErrorCode =
   /** Another execution holds the lock. */
   | 'busy'
   | 'not-allowed'
-  | 'stored-data';
+  | 'stored-data'
+  /** A fault in Mailroom itself, or in an agent. */
+  | 'unexpected';
 
 /** The message names the cause and the cure, and never holds a secret. */
 export class MailroomError extends Error {
@@ -33,8 +35,11 @@ export class MailroomError extends Error {
   }
 }
 
-export function hasCode(error: unknown, ...codes: ErrorCode[]): error is MailroomError {
-  return error instanceof MailroomError && codes.includes(error.code);
+export function hasCode<Code extends ErrorCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is MailroomError & { code: Code } {
+  return error instanceof MailroomError && codes.includes(error.code as Code);
 }
 
 /** Errors thrown by Apps Script's services are not always instances of `Error`. */
@@ -51,4 +56,29 @@ export const failure = (error: MailroomError): Result<never> => ({ ok: false, er
 export function unwrap<T>(result: Result<T>): T {
   if (!result.ok) throw result.error;
   return result.value;
+}
+
+export function toMailroomError(error: unknown): MailroomError {
+  return error instanceof MailroomError
+    ? error
+    : new MailroomError('unexpected', `Unexpected error: ${messageOf(error)}`);
+}
+
+/** Catches once, around one work item. */
+export function attempt<T>(work: () => T): Result<T> {
+  try {
+    return success(work());
+  } catch (error) {
+    return failure(toMailroomError(error));
+  }
+}
+
+/** Whether the fault lies with one item, so that trying it for ever is pointless and the others can go on. */
+export function isAboutOneItem(error: MailroomError): boolean {
+  return hasCode(error, 'unanswered', 'rejected', 'not-allowed', 'unexpected');
+}
+
+/** The values of all that still exist. Any other failure is thrown. */
+export function existing<T>(results: Result<T>[]): T[] {
+  return results.filter((result) => result.ok || result.error.code !== 'not-found').map(unwrap);
 }

@@ -76,3 +76,10 @@ export function spellDay(instant: number, timeZone: string): string {
   const { date, weekday } = localTime(instant, timeZone);
   return `${WEEKDAYS[weekday]} ${date}`;
 }
+
+/** "Friday 25 December", for people. */
+export function spellDate(instant: number, timeZone: string): string {
+  return new Intl.DateTimeFormat('en-GB', { timeZone, weekday: 'long', day: 'numeric', month: 'long' })
+    .format(instant)
+    .replace(',', '');
+}

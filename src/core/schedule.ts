@@ -18,14 +18,10 @@ function fallsOn({ weekdays, dayOfMonth }: Schedule, date: string): boolean {
 }
 
 /**
- * Whether an occurrence has passed since the schedule last ran. Missed ones collapse into one, and a day that has
- * had its turn gets no second, even if the hour is moved.
+ * The day of the latest occurrence since the schedule last ran, if there is one. Missed ones collapse into it, and a
+ * day that has had its turn gets no second, even if the hour is moved.
  */
-export function isDue(schedule: Schedule, last: { at: number; day?: string }, now: number, timeZone: string): boolean {
-  return latestOccurrence(schedule, now, timeZone, last) !== undefined;
-}
-
-export function latestOccurrence(
+export function dueDay(
   schedule: Schedule,
   now: number,
   timeZone: string,

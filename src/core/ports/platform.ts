@@ -1,7 +1,8 @@
 import type { Result } from '../errors';
 
 export interface Clock {
-  /** Epoch milliseconds. */
+  /** When this execution began. Times are epoch milliseconds. */
+  startedAt: number;
   now(): number;
   /** Milliseconds until this execution must stop working. */
   timeLeft(): number;
@@ -46,6 +47,7 @@ export interface Properties {
   getAll(): Record<string, string>;
   setAll(values: Record<string, string>): void;
   remove(name: string): void;
+  removeAll(): void;
 }
 
 export interface Lock {

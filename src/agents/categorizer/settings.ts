@@ -1,0 +1,26 @@
+import { agentSettings } from '../../core/settings/agent-settings';
+import { choice, wholeNumber } from '../../core/settings/kinds';
+import { BUILT_IN_CATEGORIES } from './labels';
+
+export const categorizerSettings = {
+  ...agentSettings('LABEL'),
+  fallbackLabel: choice(
+    'DEFAULT_FALLBACK_LABEL',
+    BUILT_IN_CATEGORIES,
+    'review',
+    'For mail that the model will not sort.',
+  ),
+  batchSize: wholeNumber('BATCH_SIZE', 20, [1, 50], 'Threads sorted in one model call.'),
+  bodyChars: wholeNumber(
+    'BODY_CHARS',
+    1500,
+    [50, 50_000],
+    'How much of a mail the model sees; of a newsletter, 40% of that.',
+  ),
+  maxPerRun: {
+    ...wholeNumber('MAX_EMAILS_PER_RUN', 0, [1, 100_000], 'The most threads sorted in one run.'),
+    fallback: undefined,
+    fallbackText: 'as many as time allows',
+  },
+  backlogDays: wholeNumber('BACKLOG_DAYS', 14, [0, 36_500], 'How far back the inbox is sorted at the start.'),
+};

@@ -1,0 +1,113 @@
+import * as v from 'valibot';
+import type { AgentContext } from '../../core/agent';
+import { type Effect, retry, skip } from '../../core/effects';
+import { attempt, type Result, unwrap } from '../../core/errors';
+import { last, zip } from '../../core/lists';
+import { DAY } from '../../core/local-time';
+import type { AgentProfile } from '../../core/ports/knowledge';
+import { inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
+import { topicOf } from '../../knowledge/topic';
+import type { Message } from '../../mail/message';
+import { isMailroomMail } from '../../mail/own-mail';
+import { speakerOf } from '../../mail/turns';
+import { buildFolderAgentPrompt } from './prompt';
+import { reportMail } from './report';
+
+const ANSWER_TOKENS = 900;
+/** Sorting an old backlog must not bring a flood of drafts and reports. */
+const OLDEST_TO_WRITE_ABOUT = 7 * DAY;
+const CATEGORIES_TO_ADD = ['reply_needed', 'todo', 'review', 'summarize'];
+
+interface Decision {
+  reason: string;
+  labels?: string[];
+  archive?: boolean;
+  body?: string;
+  report?: string;
+}
+
+export const unitsToHandle = ({ may }: AgentProfile): number => (may.includes('report') ? 220 : 120);
+
+/** The model is offered only what the agent may do. The executor checks again. */
+function decisionSchema({ labels }: AgentProfile, { may }: AgentContext): v.GenericSchema<unknown, Decision> {
+  return v.object({
+    reason: v.string(),
+    ...(may.includes('label') && { labels: v.array(v.picklist([...labels, ...CATEGORIES_TO_ADD])) }),
+    ...(may.includes('archive') && { archive: v.boolean() }),
+    ...(may.includes('draft') && { body: v.string() }),
+    ...(may.includes('report') && { report: v.string() }),
+  }) as v.GenericSchema<unknown, Decision>;
+}
+
+function newestMessages(threads: Thread[], { mail }: AgentContext): Result<Message | undefined>[] {
+  const newest = zip(threads, mail.outlines(threads.map(({ id }) => id))).map(([thread, outline]) =>
+    attempt(() => last(inOrderOfArrival(unwrap(outline), thread))?.id),
+  );
+  const ids = newest.flatMap((id) => (id.ok && id.value ? [id.value] : []));
+  const read = new Map(zip(ids, mail.messages(ids)));
+  return newest.map((id) =>
+    attempt(() => {
+      const message = read.get(unwrap(id) ?? '');
+      return message && unwrap(message);
+    }),
+  );
+}
+
+function carryOut(
+  profile: AgentProfile,
+  thread: Thread,
+  message: Message,
+  decision: Decision,
+  context: AgentContext,
+): Effect[] {
+  const { reason, labels = [], archive, body = '', report = '' } = decision;
+  const threadId = thread.id;
+  const owner = context.mail.owner();
+  const byOwner = labelledBy(thread, profile.label ?? '') === 'owner';
+  const isRecent = byOwner || context.now - message.date <= OLDEST_TO_WRITE_ABOUT;
+  const effects: Effect[] = [];
+
+  const category = labels.filter((label) => CATEGORIES_TO_ADD.includes(label)).slice(0, 1);
+  const add = [...labels.filter((label) => profile.labels.includes(label)), ...category];
+  if (add.length > 0) effects.push({ kind: 'label', threadId, add, remove: [], reason });
+  if (archive && message.labels.includes('INBOX')) effects.push({ kind: 'archive', threadId, reason });
+
+  const mayDraft = speakerOf(message, owner) === 'other' && (byOwner || thread.draft?.answers !== message.id);
+  if (isRecent && mayDraft && body.trim())
+    effects.push({ kind: 'draft', threadId, original: message, body: body.trim(), reason });
+
+  if (isRecent && report.trim() && context.memory.note(threadId) !== message.id) {
+    const mail = reportMail(
+      profile.name ?? profile.id,
+      { text: report, threads: [{ message, line: '' }] },
+      owner.email,
+    );
+    effects.push({ ...mail, threadId, reason, afterwards: [{ kind: 'note', threadId, value: message.id }] });
+  }
+  return effects.length > 0 ? effects : skip(thread, reason);
+}
+
+/** One call for each thread, so that nothing of one correspondent's mail can reach another's draft. */
+export function handleThreads(profile: AgentProfile, woken: Thread[], context: AgentContext): Effect[] {
+  const { mail, now, timeZone } = context;
+  const threads = woken.filter((thread) => labelledBy(thread, profile.label ?? ''));
+  const model = threads.length > 0 && context.may.length > 0 ? context.model() : undefined;
+  if (!model) return [];
+  const briefing = context.briefing();
+  const owner = mail.owner();
+
+  const read = zip(threads, newestMessages(threads, context));
+  const unread = read.flatMap(([thread, result]) => (result.ok ? [] : retry(thread, result.error)));
+  const cases = read.flatMap(([thread, result]) =>
+    result.ok && result.value && !isMailroomMail(result.value, owner) ? [{ thread, message: result.value }] : [],
+  );
+  const questions = cases.map(({ thread, message }) => {
+    const data = { emails: [{ id: 'm1', message, labels: thread.labels }], owner, now, timeZone };
+    const prompt = buildFolderAgentPrompt(data, briefing.about(topicOf([message], owner)), briefing.global);
+    return { prompt, schema: decisionSchema(profile, context), answerTokens: ANSWER_TOKENS };
+  });
+  const decided = zip(cases, model.ask(questions)).flatMap(([{ thread, message }, answer]) =>
+    answer.ok ? carryOut(profile, thread, message, answer.value, context) : retry(thread, answer.error),
+  );
+  return [...unread, ...decided];
+}

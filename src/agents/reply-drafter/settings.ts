@@ -1,0 +1,12 @@
+import { agentSettings } from '../../core/settings/agent-settings';
+import { wholeNumber } from '../../core/settings/kinds';
+
+export const replyDrafterSettings = {
+  ...agentSettings('REPLY_DRAFTER'),
+  maxAgeDays: wholeNumber(
+    'REPLY_DRAFTER_MAX_AGE_DAYS',
+    7,
+    [0, 36_500],
+    'Older mail gets no draft, unless you label it yourself.',
+  ),
+};

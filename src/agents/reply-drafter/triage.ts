@@ -1,0 +1,92 @@
+import type { AgentContext } from '../../core/agent';
+import { type Effect, skip } from '../../core/effects';
+import { existing } from '../../core/errors';
+import { last } from '../../core/lists';
+import { DAY } from '../../core/local-time';
+import type { MessageStub } from '../../core/ports/mailbox';
+import { arrivals, draftHolder, inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
+import type { Message } from '../../mail/message';
+import { replyEnvelope } from '../../mail/recipients';
+import { speakerOf } from '../../mail/turns';
+import { replyDrafterSettings } from './settings';
+
+export const DRAFTER = 'reply-drafter';
+
+/** A reply that is to be written. */
+export interface Assignment {
+  thread: Thread;
+  message: Message;
+  /** The conversation up to that message, oldest first. */
+  earlier: Message[];
+}
+
+/** What the owner typed beside the sidebar's button; undefined unless they pressed it. */
+export function instructionFor({ changes }: Thread): string | undefined {
+  return last(changes.flatMap((change) => (change.kind === 'requested' ? [change.instruction] : [])));
+}
+
+/** Only the label appearing, or the button, asks for a draft. So one that the owner discarded stays gone. */
+export function askedBy(thread: Thread): 'owner' | 'agent' | undefined {
+  return instructionFor(thread) === undefined ? labelledBy(thread, 'reply_needed') : 'owner';
+}
+
+export function holdsDraft({ draft }: Thread): boolean {
+  return draft?.agent === DRAFTER && draft.draftId !== undefined;
+}
+
+export function withdraw(thread: Thread, reason: string): Effect[] {
+  return holdsDraft(thread) ? [{ kind: 'discard', threadId: thread.id, reason }] : [];
+}
+
+/** Follows a draft that is already there, and withdraws it once it has no purpose. */
+export function tidyUp(thread: Thread, outline: MessageStub[], { mail }: AgentContext): Effect[] {
+  const holder = draftHolder(outline, thread.draft);
+  if (holder === 'nobody') return withdraw(thread, 'It was sent or discarded.');
+
+  const newest = last(inOrderOfArrival(outline, thread));
+  const sent = existing(mail.messages(arrivals(thread, 'SENT').filter((id) => id === newest?.id)));
+  if (sent.some((message) => speakerOf(message, mail.owner()) === 'owner'))
+    return withdraw(thread, 'You have answered.');
+
+  if (holder === 'owner' || thread.labels.includes('reply_needed')) return [];
+  const lostLabel = thread.changes.some((change) => change.kind === 'unlabelled' && change.label === 'reply_needed');
+  const isOutdated = newest !== undefined && newest.id !== thread.draft?.answers;
+  return lostLabel || isOutdated ? withdraw(thread, 'The thread no longer needs this reply.') : [];
+}
+
+/** Why no draft is made, where that can be told without reading any mail. */
+export function declineUnread(
+  thread: Thread,
+  outline: MessageStub[],
+  { settings, now }: AgentContext,
+): Effect[] | undefined {
+  const newest = last(inOrderOfArrival(outline, thread));
+  if (!newest) return [];
+  if (draftHolder(outline, thread.draft) === 'owner')
+    return skip(thread, 'You have a draft of your own in this thread.');
+  const days = settings.get(replyDrafterSettings.maxAgeDays);
+  if (askedBy(thread) === 'owner' || now - newest.date <= days * DAY) return undefined;
+  return [...withdraw(thread, 'A newer message has come.'), ...skip(thread, `The mail is more than ${days} days old.`)];
+}
+
+export function assign(
+  thread: Thread,
+  outline: MessageStub[],
+  read: Message[],
+  { mail }: AgentContext,
+): Assignment | Effect[] {
+  const owner = mail.owner();
+  const conversation = inOrderOfArrival(read, thread);
+  const message = last(conversation.filter((each) => speakerOf(each, owner))) ?? last(conversation);
+  if (!message) return [];
+  if (speakerOf(message, owner) === 'owner')
+    return [...withdraw(thread, 'You have answered.'), ...skip(thread, 'You wrote last.')];
+
+  const envelope = replyEnvelope(message, owner);
+  if ('refusal' in envelope) return [...withdraw(thread, envelope.refusal), ...skip(thread, envelope.refusal)];
+
+  const isThere = draftHolder(outline, thread.draft) === 'mailroom';
+  const wantsAnother = instructionFor(thread) !== undefined || (askedBy(thread) === 'owner' && !isThere);
+  if (thread.draft?.answers === message.id && !wantsAnother) return [];
+  return { thread, message, earlier: conversation.slice(0, conversation.indexOf(message)) };
+}

@@ -1,0 +1,44 @@
+import { labelKey } from '../../core/label-names';
+import { agentSettings } from '../../core/settings/agent-settings';
+import { emailAddress, flag, optional, wholeNumber } from '../../core/settings/kinds';
+import type { Setting } from '../../core/settings/setting';
+
+/** "7", "07:00", "7 am" and "7 Uhr" are all seven o'clock. */
+function parseHour(text: string): number | undefined {
+  const [, digits, half] = /^(\d{1,2})(?:[:.]00?)?\s*(?:([ap])\.?m\.?|h|uhr)?$/i.exec(text.normalize('NFKC')) ?? [];
+  const hour = Number(digits);
+  if (half) return hour >= 1 && hour <= 12 ? (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : undefined;
+  return hour <= 23 ? hour : undefined;
+}
+
+function parseLabels(text: string): string[] {
+  const names = text.split(/[,;\n]/).map((name) => name.replace(/^[\s"'“”[]+|[\s"'“”\]]+$/g, ''));
+  return [...new Map(names.filter(Boolean).map((name) => [labelKey(name), name])).values()];
+}
+
+const hour: Setting<number> = {
+  ...wholeNumber('SUMMARIZER_HOUR', 7, [0, 23], 'The hour of the daily digest, in your time zone.'),
+  parse: parseHour,
+};
+
+export const summarizerSettings = {
+  ...agentSettings('SUMMARIZER'),
+  hour,
+  destination: {
+    ...emailAddress('SUMMARIZER_DESTINATION_EMAIL', 'Where the digest is sent.'),
+    fallbackText: 'the owner',
+  },
+  perDigest: wholeNumber(
+    'SUMMARIZER_MAX_EMAILS_PER_SUMMARY',
+    50,
+    [1, 200],
+    'The most threads in one digest; more go out as further parts.',
+  ),
+  archiveOnLabel: flag('SUMMARIZER_ARCHIVE_ON_LABEL', false, 'Archive a thread as soon as it is labelled summarize.'),
+  customLabels: optional(
+    'SUMMARIZER_CUSTOM_LABELS',
+    'label names with commas between them',
+    parseLabels,
+    'Labels of yours that each get a digest of their own.',
+  ),
+};

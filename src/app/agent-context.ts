@@ -1,0 +1,74 @@
+import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
+import { MailroomError } from '../core/errors';
+import { memoryOf } from '../core/memory';
+import type { BriefingRequest } from '../core/ports/knowledge';
+import type { Model } from '../core/ports/model';
+import type { Log } from '../core/ports/platform';
+import { estimateTokens } from '../core/prompt';
+import { coreSettings } from '../core/settings/core-settings';
+import type { Settings } from '../core/settings/setting';
+import type { Thread } from '../core/thread';
+import type { ModelChoice } from '../models/client';
+import type { Parts } from './assemble';
+
+export function modelChoiceOf(agent: Agent, settings: Settings): ModelChoice | undefined {
+  const setting = promptSettingsOf(agent)?.model;
+  const name = setting && settings.get(setting);
+  if (setting && name) return { name, setting: setting.name };
+  return agent.model ? { name: agent.model, setting: `"model" in agents/${agent.id}/agent.md` } : undefined;
+}
+
+export function briefingRequestOf(agent: Agent): BriefingRequest | undefined {
+  const settings = promptSettingsOf(agent);
+  return settings && { id: agent.id, name: agent.name, settings };
+}
+
+/** Sizes and sources only: the log is no place for mail. */
+function loggingLayers(model: Model, agentId: string, log: Log): Model {
+  return {
+    ask: (questions) => {
+      for (const { prompt } of questions) {
+        const all = [
+          { name: 'BASE INSTRUCTIONS', sources: ['built in'], text: prompt.system },
+          ...prompt.stable,
+          ...prompt.varying,
+        ];
+        const layers = all.map(({ name, sources, text }) => ({ name, sources, tokens: estimateTokens(text) }));
+        log.info(JSON.stringify({ prompt: agentId, layers }));
+      }
+      return model.ask(questions);
+    },
+  };
+}
+
+export function contextFor(parts: Parts, agent: Agent, unfinished: Thread[] = []): AgentContext {
+  const { settings, models, knowledge, ledger, log } = parts;
+  return {
+    settings,
+    now: parts.clock.now(),
+    timeZone: parts.timeZone(),
+    mail: parts.mailbox,
+    calendar: parts.calendar,
+    memory: memoryOf(agent.id, ledger),
+    labels: parts.roster().labels,
+    may: parts.roster().permissionsOf(agent),
+    unfinished: () => unfinished,
+    model: () => {
+      const choice = modelChoiceOf(agent, settings);
+      const obstacle = models.pausedBy(choice);
+      if (obstacle) throw obstacle;
+      const model = models.forAgent(choice);
+      const debug = settings.get(coreSettings.debug) || settings.get(agent.settings.debug);
+      return model && debug ? loggingLayers(model, agent.id, log) : model;
+    },
+    briefing: () => {
+      const request = briefingRequestOf(agent);
+      if (!request)
+        throw new MailroomError(
+          'not-allowed',
+          `${agent.id} has no prompt settings; declare them with agentSettings().`,
+        );
+      return knowledge.brief(request);
+    },
+  };
+}

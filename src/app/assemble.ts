@@ -1,0 +1,82 @@
+import { builtInAgents } from '../agents';
+import { createJournal, type Journal } from '../core/journal';
+import { type Ledger, openLedger, STORAGE_PREFIX } from '../core/ledger/ledger';
+import type { ThreadRecord } from '../core/ledger/records';
+import { lazy } from '../core/lists';
+import type { Calendar } from '../core/ports/calendar';
+import type { Knowledge } from '../core/ports/knowledge';
+import type { Mailbox, Quota } from '../core/ports/mailbox';
+import type { Clock, Log, Properties } from '../core/ports/platform';
+import { createRoster, type Roster } from '../core/roster';
+import { coreSettings } from '../core/settings/core-settings';
+import { type Settings, settingsFrom } from '../core/settings/setting';
+import { createGoogleApi } from '../google/api';
+import { createCalendar } from '../google/calendar';
+import { createDrive } from '../google/drive';
+import { createMailbox } from '../google/gmail';
+import { createMeter } from '../google/gmail/quota';
+import { createHttp } from '../google/http';
+import { executionLog, manifestTimeZone, scriptProperties, userCache, userProperties } from '../google/services';
+import { createKnowledge } from '../knowledge';
+import { createModels, type Models } from '../models/client';
+import { allAgents } from './folder-agents';
+
+/** Outside the ledger, as the sidebar notes it without taking the lock. */
+export const SEEN_TIME_ZONE = `${STORAGE_PREFIX}time-zone`;
+
+/** One execution's objects. Only this folder sees them all; everything else is handed the few that it needs. */
+export interface Parts {
+  properties: { script: Properties; user: Properties };
+  settings: Settings;
+  clock: Clock;
+  log: Log;
+  ledger: Ledger;
+  journal: Journal;
+  mailbox: Mailbox;
+  quota: Quota;
+  calendar: Calendar;
+  models: Models;
+  knowledge: Knowledge;
+  timeZone(): string;
+  /** Fixed at first use, so refresh the folder's agents before. */
+  roster(): Roster;
+}
+
+/** Reads the two property stores, and makes no other request. Without the lock, nothing is ever saved. */
+export function assemble(clock: Clock, access: 'locked' | 'read-only'): Parts {
+  const properties = { script: scriptProperties(), user: userProperties() };
+  const settings = settingsFrom(properties.user.getAll(), properties.script.getAll());
+  const timeZone = lazy(
+    () => settings.get(coreSettings.timeZone) ?? properties.user.getAll()[SEEN_TIME_ZONE] ?? manifestTimeZone(),
+  );
+  const log = executionLog;
+
+  const roster = lazy(() => createRoster(allAgents(ledger), settings));
+  const isPrecious = ({ overruled, draft, labels }: ThreadRecord): boolean =>
+    Boolean(overruled || draft?.draftId) ||
+    roster().labels.some(({ name, pending }) => pending && labels.includes(name));
+  const ledger: Ledger = openLedger(
+    access === 'locked' ? properties.user : { ...properties.user, setAll: () => {} },
+    isPrecious,
+  );
+
+  const http = createHttp(clock);
+  const api = createGoogleApi(http, clock);
+  const quota = createMeter(clock, ledger.slot('gmail-units'));
+  const mailbox = createMailbox(api, quota, clock, () => roster().labels);
+  const knowledge = createKnowledge({
+    ...{ settings, clock, log, timeZone, drive: createDrive(api), cache: userCache(), owner: mailbox.owner },
+    labels: () => roster().labels.map(({ name }) => name),
+    builtIn: {
+      ids: builtInAgents.map(({ id }) => id),
+      labels: builtInAgents.flatMap(({ labels = [] }) => labels.map(({ name }) => name)),
+    },
+  });
+
+  return {
+    ...{ properties, settings, clock, log, ledger, mailbox, quota, knowledge, timeZone, roster },
+    journal: createJournal(ledger, log, clock, timeZone),
+    calendar: createCalendar(api),
+    models: createModels({ settings, http, clock, timeZone, slot: ledger.slot('models'), persist: ledger.save }),
+  };
+}

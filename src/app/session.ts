@@ -1,0 +1,62 @@
+import type { Workbench } from '../core/executor/workbench';
+import { MINUTE } from '../core/local-time';
+import type { RunReport } from '../core/report';
+import { createRunner, type Runner } from '../core/runner/runner';
+import { createClock, userLock } from '../google/services';
+import { contextFor } from './agent-context';
+import { assemble, type Parts } from './assemble';
+import { refreshFolderAgents } from './folder-agents';
+
+/** Well inside Google's six minutes for a script, and thirty seconds for a card. */
+export const WORKING_TIME = { script: 5 * MINUTE, card: 20_000 };
+
+export type Caller = keyof typeof WORKING_TIME;
+
+/** Gives undefined, having done nothing, when another execution holds the owner's lock. */
+export function exclusively<T>(caller: Caller, work: (parts: Parts) => T): T | undefined {
+  const clock = createClock(WORKING_TIME[caller]);
+  const lock = userLock();
+  if (!lock.tryAcquire()) return undefined;
+  try {
+    return work(assemble(clock, 'locked'));
+  } finally {
+    lock.release();
+  }
+}
+
+export function readOnly(caller: Caller): Parts {
+  return assemble(createClock(WORKING_TIME[caller]), 'read-only');
+}
+
+export function workbenchOf({ ledger, mailbox, journal, roster, clock }: Parts): Workbench {
+  return { ledger, mailbox, journal, clock, roster: roster() };
+}
+
+/** Takes the lock, lets `work` use the runner, and reports what was done. */
+export function withRunner(caller: Caller, work: (runner: Runner, parts: Parts) => RunReport['state']): RunReport {
+  const report = exclusively(caller, (parts): RunReport => {
+    const { settings, quota, timeZone, journal, ledger, clock } = parts;
+    if (!ledger.head.paused) refreshFolderAgents(parts, clock.now(), 'if-stale');
+    const runner = createRunner(workbenchOf(parts), {
+      ...{ settings, quota, timeZone },
+      contextFor: (agent, unfinished) => contextFor(parts, agent, unfinished),
+    });
+    const state = work(runner, parts);
+    return {
+      state,
+      actions: journal.actions,
+      problems: journal.problems,
+      waiting: ledger.queue.size,
+      usage: parts.models.usageThisExecution(),
+    };
+  });
+  return (
+    report ?? {
+      state: 'busy',
+      actions: [],
+      problems: [],
+      waiting: 0,
+      usage: { calls: 0, inputTokens: 0, outputTokens: 0 },
+    }
+  );
+}

@@ -1,0 +1,109 @@
+import type { Effect, Permission } from './effects';
+import type { Calendar } from './ports/calendar';
+import type { Briefing } from './ports/knowledge';
+import type { LabelSpec, MailReader } from './ports/mailbox';
+import type { Model } from './ports/model';
+import type { Schedule } from './schedule';
+import type { AgentSettings, AgentSwitches } from './settings/agent-settings';
+import type { Setting, Settings } from './settings/setting';
+import type { Thread } from './thread';
+
+export interface AgentLabel extends LabelSpec {
+  /** Makes it a category, of which a sorted thread has exactly one, and says which mail belongs in it. */
+  when?: string;
+  /** The category that it takes over from. It comes off when the thread is sorted again. */
+  succeeds?: string;
+  /** Something is owed while it is on, so the ledger keeps such threads longer, and looks them up once it has not. */
+  pending?: boolean;
+}
+
+/** A time that Gmail's history does not cover: before the install, or after a gap or an overflow. */
+export interface BlindSpot {
+  from?: number;
+  noticedAt: number;
+}
+
+/** The agent's own part of the ledger. Reading it costs no request; it is changed through effects. */
+export interface AgentMemory {
+  recall<T>(key: string): T | undefined;
+  /** Everything remembered under keys with this prefix, by the rest of the key. */
+  recallAll<T>(prefix: string): Map<string, T>;
+  /** Notes are evicted with old threads; what is remembered stays until the agent deletes it. */
+  note<T>(threadId: string): T | undefined;
+  /** The text and details of our draft in a thread, while the ledger has room for them. */
+  draft<Details>(threadId: string): { text: string; details?: Details } | undefined;
+  queued(): Set<string>;
+  blindSpot(): BlindSpot;
+}
+
+/** All that an agent can see. Nothing here changes mail. */
+export interface AgentContext {
+  settings: Settings;
+  now: number;
+  timeZone: string;
+  mail: MailReader;
+  calendar: Calendar;
+  memory: AgentMemory;
+  /** Every agent's labels. */
+  labels: AgentLabel[];
+  /** What this agent may do just now. The executor refuses anything else. */
+  may: Permission[];
+  /** Undefined when the owner chose `none`. Throws while the model cannot be used, so call it before reading mail. */
+  model(): Model | undefined;
+  /** Throws when a source is unreadable. */
+  briefing(): Briefing;
+  /** In `postLabel`, the next slice of the threads that this agent still owes something. */
+  unfinished(): Thread[];
+}
+
+export interface Agent {
+  id: string;
+  /** As cards and reports show it. */
+  name: string;
+  /** Its switches, and any declarations of its own beside them. */
+  settings: AgentSwitches | AgentSettings;
+  labels?: AgentLabel[];
+  /** The labels whose appearance wakes it. `INBOX` and `SENT` stand for new mail. */
+  watches: string[] | ((settings: Settings, labels: AgentLabel[]) => string[]);
+  /** Whether new mail, or anything the owner does, in a thread with a watched label or its draft makes it unfinished. */
+  followsThreads?: boolean;
+  may: Permission[];
+  /** While this agent is switched off, no other may do these either. */
+  governs?: Permission[];
+  /** Whether it goes on working when AGENTS_ENABLED is off. */
+  essential?: boolean;
+  /** A model named by the agent's folder. Its `_MODEL` setting wins. */
+  model?: string;
+  /** The Gmail units that a thread is likely to cost, from which slices are sized. */
+  unitsFor?(thread: Thread): number;
+  /** A setting that caps the new threads that it takes in one run. */
+  threadsPerRun?: Setting<number | undefined>;
+
+  onLabel(threads: Thread[], context: AgentContext): Effect[];
+  /** Runs in every run, after all labelling. With nothing owed it must make no request. */
+  postLabel(context: AgentContext): Effect[];
+  schedule?: {
+    at(settings: Settings): Schedule;
+    /**
+     * Called with the same `occasion` until it changes no more mail, so that it can work in parts and survive a dead
+     * execution. What it has done for an occasion, it remembers in an effect's `afterwards`.
+     */
+    run(context: AgentContext, occasion: number): Effect[];
+  };
+}
+
+export function defineAgent(agent: Omit<Agent, 'name'> & { name?: string }): Agent {
+  return { name: agent.id, ...agent };
+}
+
+export function settingsOf(agent: Agent): Setting<unknown>[] {
+  return Object.values(agent.settings);
+}
+
+export function promptSettingsOf({ settings }: Agent): AgentSettings | undefined {
+  return 'model' in settings ? settings : undefined;
+}
+
+export function categoriesIn(labels: AgentLabel[]): string[] {
+  return labels.flatMap(({ name, when }) => (when === undefined ? [] : [name]));
+}

@@ -1,0 +1,91 @@
+import type { Message } from '../mail/message';
+import type { MailroomError } from './errors';
+import type { Setting } from './settings/setting';
+import type { Change } from './thread';
+
+/** `report` is mail to the owner; `send` also reaches an address that the owner typed into a setting. */
+export type Permission = 'label' | 'archive' | 'draft' | 'report' | 'send';
+
+export interface LabelEffect {
+  kind: 'label';
+  threadId: string;
+  add: string[];
+  remove: string[];
+  reason: string;
+  /** Given when these are all the messages that matter, so that many threads can be labelled in one request. */
+  messageIds?: string[];
+}
+
+export interface ArchiveEffect {
+  kind: 'archive';
+  threadId: string;
+  reason: string;
+  messageIds?: string[];
+}
+
+/** A reply to `original`, or a follow-up when the owner wrote it. The executor works out the recipients. */
+export interface DraftEffect {
+  kind: 'draft';
+  threadId: string;
+  original: Message;
+  body: string;
+  reason: string;
+  /** JSON kept beside the draft's text for the sidebar, while there is room. */
+  details?: unknown;
+  afterwards?: Sequel[];
+}
+
+/** Deletes the agent's own draft if it is still untouched, and in any case stops tracking it. */
+export interface DiscardEffect {
+  kind: 'discard';
+  threadId: string;
+  reason: string;
+}
+
+export interface SendEffect {
+  kind: 'send';
+  /** A setting and never an address, so that no text can choose a recipient. Unset means the owner. */
+  to?: Setting<string | undefined>;
+  /** The executor puts "Mailroom: " before it. */
+  subject: string;
+  text: string;
+  html?: string;
+  reason: string;
+  /** The thread that it is about, which is tried again if the mail does not go out. */
+  threadId?: string;
+  afterwards?: Sequel[];
+}
+
+/** Changes to the agent's own part of the ledger. Values are small JSON without mail in it; undefined deletes. */
+export type Bookkeeping =
+  | { kind: 'note'; threadId: string; value: unknown }
+  | { kind: 'remember'; key: string; value: unknown }
+  | { kind: 'count'; counter: string };
+
+/** What may wait for a draft or a mail, and happens only once that has certainly been written. */
+export type Sequel = LabelEffect | ArchiveEffect | Bookkeeping;
+
+/** A thread for which a hook returns no `retry` has been dealt with. */
+export type QueueEffect =
+  | { kind: 'retry'; threadId: string; error: MailroomError }
+  /** Queues a thread for this agent, behind all new work. */
+  | { kind: 'wake'; threadId: string; changes: Change[] };
+
+/** Tells the owner why nothing was done. */
+export interface SkipEffect {
+  kind: 'skip';
+  threadId: string;
+  reason: string;
+}
+
+export type Deed = Sequel | DraftEffect | DiscardEffect | SendEffect | SkipEffect;
+
+export type Effect = Deed | QueueEffect;
+
+export function retry({ id }: { id: string }, error: MailroomError): Effect[] {
+  return [{ kind: 'retry', threadId: id, error }];
+}
+
+export function skip({ id }: { id: string }, reason: string): Effect[] {
+  return [{ kind: 'skip', threadId: id, reason }];
+}

@@ -1,0 +1,111 @@
+import { clip } from '../../mail/clip';
+import { isWrittenByOwner } from '../../mail/owner';
+import { followUpEnvelope, replyEnvelope } from '../../mail/recipients';
+import { composeReply } from '../../mail/reply';
+import type { DraftEffect } from '../effects';
+import { hasCode, unwrap } from '../errors';
+import type { DraftIntent, KeptDraft, Wake } from '../ledger/records';
+import { entryBytes } from '../ledger/shards';
+import { zip } from '../lists';
+import { localTime, spellDay } from '../local-time';
+import type { DraftRef } from '../ports/mailbox';
+import { draftHolder } from '../thread';
+import { stillUntouched } from './discards';
+import { failed, intendOnce, landed, neverLanded } from './outcomes';
+import { rememberForUndo } from './undo-steps';
+import type { Workbench } from './workbench';
+
+const KEPT_BYTES = 6000;
+
+export interface PreparedDraft {
+  key: string;
+  intent: DraftIntent;
+  mime: string;
+  replaces?: DraftRef;
+}
+
+function whatToKeep({ body, details }: DraftEffect): KeptDraft {
+  const fits = (kept: KeptDraft): boolean => entryBytes(['', kept]) <= KEPT_BYTES;
+  return [{ text: body, details }, { text: body }].find(fits) ?? { text: clip(body, KEPT_BYTES / 6) };
+}
+
+/** The recipients come from the original's headers, here, whichever agent wrote the words. */
+export function prepareDraft(
+  bench: Workbench,
+  agent: string,
+  effect: DraftEffect,
+  timeZone: string,
+  wake?: Wake,
+): PreparedDraft[] {
+  const { ledger, mailbox, journal, clock } = bench;
+  const { threadId, original, body, reason } = effect;
+  const decline = (why: string): [] => {
+    journal.record({ agent, kind: 'skip', threadId, summary: 'no draft', reason: why });
+    return [];
+  };
+
+  const owner = mailbox.owner();
+  const envelope = isWrittenByOwner(original, owner)
+    ? followUpEnvelope(original, owner)
+    : replyEnvelope(original, owner);
+  if ('refusal' in envelope) return decline(envelope.refusal);
+
+  const ours = ledger.threads.get(threadId)?.draft;
+  const holder = draftHolder(mailbox.outlines([threadId]).flatMap(unwrap), ours);
+  if (holder === 'owner') return decline('You have a draft of your own in this thread.');
+
+  const sentAt = `${spellDay(original.date, timeZone)} at ${localTime(original.date, timeZone).time}`;
+  const mime = composeReply({ original, envelope, body, sentAt });
+  const intent: DraftIntent = {
+    ...{ kind: 'draft', agent, threadId, reason, wake, answers: original.id, kept: whatToKeep(effect) },
+    ...{ cursor: ledger.head.cursor, at: clock.now() },
+  };
+  const replaces = holder === 'mailroom' ? (ours as DraftRef) : undefined;
+  return [{ key: intendOnce(bench, intent, effect.afterwards), intent, mime, replaces }];
+}
+
+/** Without `ref`, the draft was made but has since been edited or discarded, and is the owner's affair. */
+export function draftLanded(bench: Workbench, key: string, intent: DraftIntent, ref: DraftRef | undefined): void {
+  const { ledger, mailbox, journal } = bench;
+  const { agent, threadId, answers, reason, kept } = intent;
+  ledger.touch(threadId).draft = { agent, answers, ...ref };
+  ledger.drafts.delete(threadId);
+  if (ref) {
+    ledger.drafts.set(threadId, kept);
+    rememberForUndo(bench, threadId, { added: [], removed: [], drafted: true });
+  }
+  mailbox.forget([threadId]);
+  journal.record({ agent, kind: 'draft', threadId, summary: 'drafted', reason });
+  journal.count('draft');
+  landed(bench, key);
+}
+
+export function writeDrafts(bench: Workbench, prepared: PreparedDraft[]): void {
+  const replacing = prepared.filter(({ replaces }) => replaces);
+  const checks = new Map(
+    zip(
+      replacing,
+      stillUntouched(
+        bench,
+        replacing.map(({ replaces }) => replaces as DraftRef),
+      ),
+    ),
+  );
+  const clear = prepared.filter((draft) => {
+    const check = checks.get(draft);
+    if (check?.ok === false) failed(bench, draft.key, draft.intent, check.error);
+    // The owner got there first. The agent looks again in the next run, and leaves it to them.
+    else if (check?.value === false) neverLanded(bench, draft.key, draft.intent);
+    else return true;
+    return false;
+  });
+
+  const results = bench.mailbox.saveDrafts(
+    clear.map(({ intent, mime, replaces }) => ({ threadId: intent.threadId, mime, draftId: replaces?.draftId })),
+  );
+  for (const [{ key, intent, replaces }, result] of zip(clear, results)) {
+    if (result.ok) draftLanded(bench, key, intent, result.value);
+    else if (replaces && hasCode(result.error, 'not-found')) neverLanded(bench, key, intent);
+    else failed(bench, key, intent, result.error);
+  }
+}

@@ -1,0 +1,99 @@
+import type { Deed } from '../effects';
+import { attempt } from '../errors';
+import type { Intent, Wake } from '../ledger/records';
+import { keep } from '../memory';
+import type { Settings } from '../settings/setting';
+import { isOwnersLabelling } from '../thread';
+import { sufferSetback } from '../trigger/setbacks';
+import { intendDiscard, writeDiscards } from './discards';
+import { type PreparedDraft, prepareDraft, writeDrafts } from './drafts';
+import { intendRelabelling, toRelabelIntent, writeLabels } from './labels';
+import { type Actor, authorize } from './permissions';
+import { rehearse } from './rehearsal';
+import { type PreparedSend, prepareSend, writeSends } from './sends';
+import type { Workbench } from './workbench';
+
+/** The only code that changes mail. Every write is in the saved ledger before it is tried. */
+export interface Executor {
+  /** `wakes` is the work that these deeds finish. Any whose deed fails goes back in the queue. */
+  execute(actor: Actor & { dryRun: boolean }, deeds: Deed[], wakes?: Map<string, Wake>): void;
+  /** Writes the label changes and discards that are waiting in the outbox. */
+  flush(): void;
+}
+
+export function createExecutor(bench: Workbench, settings: Settings, timeZone: () => string): Executor {
+  const { ledger, journal, roster } = bench;
+  /** What has failed once waits for the next run. */
+  const tried = new Set<Intent>();
+
+  const untried = <Kind extends Intent['kind']>(kind: Kind): Extract<Intent, { kind: Kind }>[] => {
+    const intents = [...ledger.outbox.values()].filter((intent) => intent.kind === kind && !tried.has(intent));
+    for (const intent of intents) tried.add(intent);
+    return intents as Extract<Intent, { kind: Kind }>[];
+  };
+
+  const flush = (): void => {
+    const [discards, relabellings] = [untried('discard'), untried('relabel')];
+    if (discards.length + relabellings.length === 0) return;
+    ledger.save();
+    writeDiscards(bench, discards);
+    writeLabels(bench, relabellings);
+  };
+
+  const execute: Executor['execute'] = (actor, deeds, wakes = new Map()) => {
+    const agent = actor.id;
+    const drafts: PreparedDraft[] = [];
+    const sends: PreparedSend[] = [];
+
+    const intend = (deed: Deed, wake: Wake | undefined): void => {
+      switch (deed.kind) {
+        case 'label':
+        case 'archive': {
+          // Undoing the tidying-up after an owner's choice would set our label beside theirs.
+          const tidiesUp = deed.kind === 'label' && deed.add.length === 0 && wake?.changes.some(isOwnersLabelling);
+          intendRelabelling(bench, { ...toRelabelIntent(agent, deed), manner: tidiesUp ? 'final' : undefined });
+          break;
+        }
+        case 'draft':
+          drafts.push(...prepareDraft(bench, agent, deed, timeZone(), wake));
+          break;
+        case 'discard':
+          if (ledger.threads.get(deed.threadId)?.draft?.agent === agent) intendDiscard(bench, agent, deed);
+          break;
+        case 'send':
+          sends.push(prepareSend(bench, agent, deed, settings, wake));
+          break;
+        case 'skip':
+          journal.record({ ...deed, agent, summary: 'left alone' });
+          break;
+        default:
+          keep(agent, deed, ledger, journal);
+      }
+    };
+
+    for (const deed of deeds) {
+      const threadId = 'threadId' in deed ? deed.threadId : undefined;
+      const wake = wakes.get(threadId ?? '');
+      const result = attempt(() => {
+        authorize(actor, deed, roster.managed);
+        if (actor.dryRun) rehearse(journal, agent, deed);
+        else intend(deed, wake);
+      });
+      if (result.ok) continue;
+      const { error } = result;
+      if (threadId && wake && error.code !== 'not-allowed')
+        sufferSetback(ledger, journal, { agent, threadId, wake, error });
+      else journal.fault(agent, error);
+    }
+    if (actor.dryRun) return;
+
+    if (drafts.length + sends.length > 0) {
+      ledger.save();
+      writeDrafts(bench, drafts);
+      writeSends(bench, sends);
+    }
+    flush();
+  };
+
+  return { execute, flush };
+}

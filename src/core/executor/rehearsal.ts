@@ -1,0 +1,30 @@
+import type { Deed } from '../effects';
+import type { Journal } from '../journal';
+import type { Action } from '../report';
+import { describeRelabelling, toRelabelIntent } from './labels';
+
+function describe(agent: string, deed: Deed): Pick<Action, 'kind' | 'summary'> | undefined {
+  switch (deed.kind) {
+    case 'label':
+    case 'archive':
+      return describeRelabelling(toRelabelIntent(agent, deed));
+    case 'draft':
+      return { kind: 'draft', summary: 'would draft' };
+    case 'discard':
+      return { kind: 'discard', summary: 'would remove its draft, if untouched' };
+    case 'send':
+      return { kind: 'send', summary: `would send "${deed.subject}"` };
+    case 'skip':
+      return { kind: 'skip', summary: 'left alone' };
+    default:
+      return undefined;
+  }
+}
+
+/** A dry run: the journal says what would be done, and neither Gmail nor the agent's memory changes. */
+export function rehearse(journal: Journal, agent: string, deed: Deed): void {
+  const description = describe(agent, deed);
+  if (description && 'reason' in deed) {
+    journal.record({ agent, threadId: deed.threadId, reason: deed.reason, ...description }, 'dry-run');
+  }
+}

@@ -1,0 +1,60 @@
+import { clip } from '../mail/clip';
+import type { MailroomError } from './errors';
+import type { Ledger } from './ledger/ledger';
+import { localTime } from './local-time';
+import type { Clock, Log } from './ports/platform';
+import type { Action, Problem } from './report';
+
+const LONGEST_REASON = 140;
+
+/** What this execution did and what went wrong: for the log, for its report and, bounded, for the ledger. */
+export interface Journal {
+  actions: Action[];
+  problems: Problem[];
+  /** What holds up work, by who is held up. */
+  faults: Map<string, MailroomError>;
+  record(action: Omit<Action, 'at' | 'dryRun'>, manner?: 'quiet' | 'dry-run'): void;
+  count(counter: string): void;
+  problem(error: MailroomError, threadId?: string): void;
+  fault(source: string, error: MailroomError): void;
+}
+
+export function shortReason(reason: string): string {
+  return clip(reason.replace(/\s+/g, ' ').trim(), LONGEST_REASON);
+}
+
+export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: () => string): Journal {
+  const actions: Action[] = [];
+  const problems: Problem[] = [];
+  const faults = new Map<string, MailroomError>();
+
+  const problem = ({ message }: MailroomError, threadId?: string): void => {
+    if (problems.some((known) => known.message === message && known.threadId === threadId)) return;
+    problems.push(threadId ? { message, threadId } : { message });
+    log.warn(threadId ? `Thread ${threadId}: ${message}` : message);
+  };
+
+  return {
+    actions,
+    problems,
+    faults,
+    problem,
+    fault: (source, error) => {
+      if (error.code === 'deadline') return;
+      faults.set(source, error);
+      problem(error);
+    },
+    record: (deed, manner) => {
+      const action = { ...deed, at: clock.now(), reason: shortReason(deed.reason), dryRun: manner === 'dry-run' };
+      actions.push(action);
+      if (manner !== 'quiet') ledger.journal.set(ledger.nextKey(), action);
+      const where = action.threadId ? ` (thread ${action.threadId})` : '';
+      log.info(`${action.dryRun ? 'Dry run: ' : ''}${action.agent}: ${action.summary}${where}. ${action.reason}`);
+    },
+    count: (counter) => {
+      const { date } = localTime(clock.now(), timeZone());
+      const counts = ledger.tallies.get(date) ?? {};
+      ledger.tallies.set(date, { ...counts, [counter]: (counts[counter] ?? 0) + 1 });
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import { attempt, MailroomError } from '../errors';
+import type { Properties, Slot } from '../ports/platform';
+import { BUDGETS, trimOldest, trimThreads } from './bounds';
+import { FORMAT_VERSION, type Head, type Tables, type ThreadRecord } from './records';
+import { fromShards, toShards } from './shards';
+
+/** Every user property of Mailroom's own starts with this; the rest are settings. */
+export const STORAGE_PREFIX = 'mailroom.';
+const HEAD_KEY = `${STORAGE_PREFIX}head`;
+const TABLE_NAMES = [
+  'threads',
+  'undo',
+  'drafts',
+  'queue',
+  'outbox',
+  'journal',
+  'tallies',
+  'schedules',
+  'faults',
+  'slots',
+] as const;
+
+type TableName = (typeof TABLE_NAMES)[number];
+
+interface StoredHead extends Head {
+  version: number;
+  shards: Partial<Record<TableName, number>>;
+}
+
+/** What Mailroom knows that labels cannot say. Changes stay in memory until `save`. */
+export interface Ledger extends Tables {
+  head: Head;
+  /** The thread's record, made if need be and marked as just used. */
+  touch(threadId: string): ThreadRecord;
+  slot<T>(key: string): Slot<T>;
+  nextKey(): string;
+  /** Writes everything that changed, in one call. */
+  save(): void;
+}
+
+const shardKey = (table: TableName, index: number): string => `${STORAGE_PREFIX}${table}.${index}`;
+
+function readTables(stored: Record<string, string>, counts: StoredHead['shards']): Tables {
+  const read = (table: TableName): Map<string, unknown> =>
+    fromShards(Array.from({ length: counts[table] ?? 0 }, (_, index) => stored[shardKey(table, index)]));
+  return Object.fromEntries(TABLE_NAMES.map((table) => [table, read(table)])) as unknown as Tables;
+}
+
+/** A ledger that is damaged counts as lost, and gives the same blank one as a new install. */
+function read(stored: Record<string, string>): { head: Head; tables: Tables } {
+  const parsed = attempt(() => {
+    const { version, shards, ...head } = JSON.parse(stored[HEAD_KEY] ?? '') as StoredHead;
+    if (version > FORMAT_VERSION) {
+      throw new MailroomError(
+        'stored-data',
+        `Mailroom's stored data has format ${version}, but this code knows only format ${FORMAT_VERSION}. Nothing was changed; deploy the newer Mailroom again.`,
+      );
+    }
+    return { head, tables: readTables(stored, shards) };
+  });
+  if (parsed.ok) return parsed.value;
+  if (parsed.error.code === 'stored-data') throw parsed.error;
+  return { head: { cursor: '', syncedAt: 0, blindSpot: { noticedAt: 0 }, serial: 0 }, tables: readTables({}, {}) };
+}
+
+export function openLedger(properties: Properties, isPrecious: (record: ThreadRecord) => boolean): Ledger {
+  const { head, tables } = read(properties.getAll());
+
+  const shardsWithinBudget = (table: TableName): string[] => {
+    const { shards, bytes } = toShards(tables[table]);
+    const budget = BUDGETS[table];
+    if (budget === undefined || bytes <= budget) return shards;
+    if (table === 'threads') trimThreads(tables.threads, budget, isPrecious);
+    else trimOldest(tables[table], budget);
+    return toShards(tables[table]).shards;
+  };
+
+  const save = (): void => {
+    const stored = properties.getAll();
+    const values: Record<string, string> = {};
+    const counts: StoredHead['shards'] = {};
+    for (const table of TABLE_NAMES) {
+      const shards = shardsWithinBudget(table);
+      counts[table] = shards.length;
+      // Spare shards are emptied rather than deleted, which would take further calls.
+      for (let index = 0; index < shards.length || shardKey(table, index) in stored; index++) {
+        values[shardKey(table, index)] = shards[index] ?? '[]';
+      }
+    }
+    values[HEAD_KEY] = JSON.stringify({ version: FORMAT_VERSION, shards: counts, ...head });
+    const changed = Object.entries(values).filter(([key, value]) => stored[key] !== value);
+    if (changed.length > 0) properties.setAll(Object.fromEntries(changed));
+  };
+
+  return {
+    ...tables,
+    head,
+    save,
+    nextKey: () => String(++head.serial),
+    slot: <T>(key: string) => ({
+      get: () => tables.slots.get(key) as T | undefined,
+      set: (value: T) => (value === undefined ? tables.slots.delete(key) : tables.slots.set(key, value)),
+    }),
+    touch: (threadId) => {
+      const record = tables.threads.get(threadId) ?? { labels: [] };
+      tables.threads.delete(threadId);
+      tables.threads.set(threadId, record);
+      return record;
+    },
+  };
+}

@@ -1,0 +1,149 @@
+import type { BlindSpot } from '../agent';
+import type { Bookkeeping } from '../effects';
+import type { ErrorCode } from '../errors';
+import type { DraftRef, Relabelling } from '../ports/mailbox';
+import type { Action } from '../report';
+import type { Change, OurDraft } from '../thread';
+
+/** Raise this, and add a migration, whenever stored data changes its meaning. */
+export const FORMAT_VERSION = 1;
+
+export interface Head {
+  /** Gmail's history has been read up to here. Empty until Mailroom is installed. */
+  cursor: string;
+  syncedAt: number;
+  blindSpot: BlindSpot;
+  lastGoodRunAt?: number;
+  /** The minutes between runs that were asked for, and that Google agreed to. */
+  trigger?: { asked: number; granted: number };
+  paused?: boolean;
+  /** Set when a Google quota has said how long to stay away. */
+  restUntil?: number;
+  /** Set when the ledger was found missing. */
+  lostAt?: number;
+  /** When the execution that the `undo` table describes began. */
+  undoableRun?: number;
+  /** Numbers the entries of the journal and the outbox. */
+  serial: number;
+}
+
+export interface ThreadRecord {
+  /** Our labels, as we last set or saw them. History that disagrees is the owner's doing. */
+  labels: string[];
+  /** Why the last category was given. */
+  why?: string;
+  newest?: string;
+  /** The owner took our label off or undid our work, which Gmail's labels cannot show. */
+  overruled?: boolean;
+  /** The message is Mailroom's own. */
+  own?: string;
+  draft?: OurDraft;
+  notes?: Record<string, unknown>;
+}
+
+/** A thread that an agent has yet to deal with. */
+export interface Wake {
+  at: number;
+  changes: Change[];
+  /** It waits behind all new work. */
+  backlog?: boolean;
+  tries?: number;
+  /** A dry run has shown what would be done; it waits for the real one. */
+  rehearsed?: boolean;
+}
+
+export interface RelabelIntent extends Relabelling {
+  kind: 'relabel';
+  agent: string;
+  reason: string;
+  /** `quiet` changes are not journalled one by one; `final` ones cannot be undone; `undoing` ones also wake nobody. */
+  manner?: 'quiet' | 'final' | 'undoing';
+  /** The labels before, for undo. */
+  before?: string[];
+  tries?: number;
+}
+
+export interface DiscardIntent extends DraftRef {
+  kind: 'discard';
+  agent: string;
+  threadId: string;
+  reason: string;
+}
+
+/** A write that cannot safely be repeated, with what is needed to find it in Gmail, or to start again. */
+interface Unrepeatable {
+  agent: string;
+  reason: string;
+  cursor: string;
+  at: number;
+  wake?: Wake;
+}
+
+export interface DraftIntent extends Unrepeatable {
+  kind: 'draft';
+  threadId: string;
+  answers: string;
+  kept: KeptDraft;
+}
+
+export interface SendIntent extends Unrepeatable {
+  kind: 'send';
+  threadId?: string;
+  action: 'send' | 'forward';
+  summary: string;
+  marker: string;
+  subjectHash: string;
+}
+
+/** Waits for the intent named by `after`. */
+export interface HeldIntent {
+  kind: 'held';
+  agent: string;
+  after: string;
+  step: RelabelIntent | Bookkeeping;
+}
+
+export type Intent = RelabelIntent | DiscardIntent | DraftIntent | SendIntent | HeldIntent;
+
+export interface KeptDraft {
+  text: string;
+  details?: unknown;
+}
+
+/** What the last run did to a thread. */
+export interface UndoStep {
+  added: string[];
+  removed: string[];
+  drafted?: boolean;
+}
+
+export interface ScheduleMark {
+  at: number;
+  /** The owner's day that last had its turn. */
+  day?: string;
+  /** When the turn that is not yet finished fell due, or was asked for. */
+  owed?: number;
+}
+
+export interface Fault {
+  code: ErrorCode;
+  message: string;
+  since: number;
+}
+
+export interface Tables {
+  /** By thread id, as are `undo` and `drafts`. */
+  threads: Map<string, ThreadRecord>;
+  undo: Map<string, UndoStep>;
+  drafts: Map<string, KeptDraft>;
+  /** By agent id and thread id. */
+  queue: Map<string, Wake>;
+  outbox: Map<string, Intent>;
+  journal: Map<string, Action>;
+  /** Counters, by the owner's day. */
+  tallies: Map<string, Record<string, number>>;
+  schedules: Map<string, ScheduleMark>;
+  faults: Map<string, Fault>;
+  /** Single values of agents and adapters. */
+  slots: Map<string, unknown>;
+}

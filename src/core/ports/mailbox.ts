@@ -1,0 +1,99 @@
+import type { Message, Owner } from '../../mail/message';
+import type { Result } from '../errors';
+
+export interface MessageRef {
+  id: string;
+  threadId: string;
+}
+
+/** A message without its content. */
+export interface MessageStub extends MessageRef {
+  labels: string[];
+  date: number;
+}
+
+/** Every condition applies to one message, not to its thread. Spam and trash are never found. */
+export interface Search {
+  /** A system label such as `INBOX`, or a label's name. */
+  label?: string;
+  withoutLabels?: string[];
+  after?: number;
+  from?: string;
+  to?: string;
+}
+
+/** What agents see of Gmail. Lists are read together and answered in order; no body is fetched twice in one execution. */
+export interface MailReader {
+  owner(): Owner;
+  messages(ids: string[]): Result<Message>[];
+  /** Messages without their text, at a third of the cost. */
+  headers(ids: string[]): Result<Message>[];
+  /** Each thread's messages, oldest first, drafts and trash included. */
+  outlines(threadIds: string[]): Result<MessageStub[]>[];
+  /** The same in full, at the price of two messages however long the thread is. */
+  conversations(threadIds: string[]): Result<Message[]>[];
+  /** Newest first, and at most `limit` for each search. */
+  search(searches: Search[], limit: number): Result<MessageRef[]>[];
+  /** Throws `deadline` unless this minute's quota has room for so many bodies, and for acting on them. */
+  requireRoomFor(messages: number): void;
+}
+
+export interface MailEvent {
+  kind: 'added' | 'deleted' | 'labelled' | 'unlabelled';
+  threadId: string;
+  messageId: string;
+  /** All the message's labels at that moment. */
+  labels: string[];
+  /** For `labelled` and `unlabelled`, the ones that changed. */
+  changed: string[];
+}
+
+export interface LabelSpec {
+  name: string;
+  /** A background from Gmail's palette. */
+  color?: string;
+}
+
+export interface Relabelling {
+  threadId: string;
+  /** Only these messages, which lets many threads share a request. Otherwise the whole thread. */
+  messageIds?: string[];
+  add: string[];
+  remove: string[];
+}
+
+export interface DraftRef {
+  draftId: string;
+  /** Changes with every save. */
+  messageId: string;
+}
+
+export interface Mailbox extends MailReader {
+  currentCursor(): string;
+  /** Undefined when Gmail no longer remembers that far back. */
+  history(cursor: string): { events: MailEvent[]; cursor: string } | undefined;
+  /** The newest threads with a label, and whether each has changed since the cursor. */
+  threadsWith(label: string, cursor: string, limit: number): { id: string; changed: boolean }[];
+  /** Drops what was read about threads that have since changed. */
+  forget(threadIds: string[]): void;
+
+  missingLabels(): string[];
+  createLabels(names: string[]): void;
+  relabel(changes: Relabelling[]): Result<unknown>[];
+
+  drafts(): DraftRef[];
+  /** The message that each draft holds now. */
+  draftMessages(draftIds: string[]): Result<MessageStub>[];
+  /** Sent once. With a `draftId`, it replaces that draft. */
+  saveDrafts(drafts: { threadId: string; mime: string; draftId?: string }[]): Result<DraftRef>[];
+  deleteDrafts(draftIds: string[]): Result<unknown>[];
+  /** Sent once. */
+  send(mime: string): Result<MessageRef>;
+}
+
+/** Gmail's quota of units per minute. */
+export interface Quota {
+  unitsLeft(): number;
+  /** How long until that many are left. */
+  waitFor(units: number): number;
+}

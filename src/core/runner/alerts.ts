@@ -1,0 +1,78 @@
+import type { Deed } from '../effects';
+import type { Executor } from '../executor/executor';
+import type { Workbench } from '../executor/workbench';
+import type { Fault } from '../ledger/records';
+import { unique } from '../lists';
+import { MINUTE } from '../local-time';
+import { memoryOf } from '../memory';
+
+/** Mailroom itself, where no agent is at fault or acting. */
+export const MAILROOM = 'mailroom';
+
+const TOLD = 'told';
+const LOSS_TOLD = 'loss-told';
+/** An outage usually ends by itself; anything else is worth a mail as soon as a second run meets it. */
+const OUTAGE_PATIENCE = 30 * MINUTE;
+
+const LOSS_NOTICE = `Mailroom found its labels in your mailbox, but no record of its earlier work. Either its stored data was lost, or it has just taken over from another script.
+
+It has taken the mailbox as it stands: labelled threads count as dealt with, every draft is yours, and only unlabelled inbox mail is sorted.
+
+You need do nothing. For a new draft in a thread, take its label off and put it on again.`;
+
+const isOutage = ({ code }: Pick<Fault, 'code'>): boolean => code === 'unavailable' || code === 'quota';
+
+/** The same trouble, whichever agent meets it and however Google words it this time. */
+function kindOf(fault: Pick<Fault, 'code' | 'message'>): string {
+  return isOutage(fault) ? 'outage' : `${fault.code} ${/\b[A-Z]{3,}(_[A-Z]+)*\b/.exec(fault.message)?.[0] ?? ''}`;
+}
+
+/** Only a run that tried everything can say that a fault is over. */
+export function updateFaults({ ledger, journal, clock }: Workbench, triedEverything: boolean): void {
+  const earlier = new Map(ledger.faults);
+  if (triedEverything) ledger.faults.clear();
+  for (const [source, { code, message }] of journal.faults) {
+    const same = [...earlier.values()].find((fault) => kindOf(fault) === kindOf({ code, message }));
+    ledger.faults.set(source, { code, message: message.slice(0, 1000), since: same?.since ?? clock.startedAt });
+  }
+}
+
+function alerts({ ledger, clock }: Workbench): Deed[] {
+  const memory = memoryOf(MAILROOM, ledger);
+  const faults = [...ledger.faults.values()];
+  const remembered = memory.recall<string[]>(TOLD) ?? [];
+  const told = remembered.filter((kind) => faults.some((fault) => kindOf(fault) === kind));
+  const lasting = faults.filter(
+    (fault) => !told.includes(kindOf(fault)) && clock.startedAt - fault.since > (isOutage(fault) ? OUTAGE_PATIENCE : 0),
+  );
+
+  const deeds: Deed[] = told.length < remembered.length ? [{ kind: 'remember', key: TOLD, value: told }] : [];
+  if (lasting.length > 0) {
+    const messages = unique(lasting.map(({ message }) => message)).join('\n\n');
+    deeds.push({
+      kind: 'send',
+      subject: 'Something needs your attention',
+      text: `Mailroom is held up:\n\n${messages}\n\nNothing is lost: the work waits, and is done once this is put right. You get this mail only once; Mailroom's card in Gmail shows how things stand.`,
+      reason: 'A fault has lasted.',
+      afterwards: [{ kind: 'remember', key: TOLD, value: unique([...told, ...lasting.map(kindOf)]) }],
+    });
+  }
+  const { lostAt } = ledger.head;
+  if (lostAt !== undefined && memory.recall(LOSS_TOLD) !== lostAt) {
+    const afterwards = [{ kind: 'remember', key: LOSS_TOLD, value: lostAt } as const];
+    deeds.push({
+      kind: 'send',
+      subject: 'Starting afresh',
+      text: LOSS_NOTICE,
+      reason: 'The ledger was missing.',
+      afterwards,
+    });
+  }
+  return deeds;
+}
+
+/** Mails the owner, once, about each fault that lasts. */
+export function sendAlerts(bench: Workbench, executor: Executor): void {
+  const awaitingNews = [...bench.ledger.outbox.values()].some(({ agent }) => agent === MAILROOM);
+  if (!awaitingNews) executor.execute({ id: MAILROOM, may: ['report'], dryRun: false }, alerts(bench));
+}

@@ -1,0 +1,104 @@
+import type { Agent } from '../agent';
+import type { Ledger } from '../ledger/ledger';
+import type { Wake } from '../ledger/records';
+import { entryBytes } from '../ledger/shards';
+import { DAY } from '../local-time';
+import type { Roster } from '../roster';
+import type { Change } from '../thread';
+
+const CHANGES_KEPT = 16;
+const QUEUE_BYTES = 80_000;
+/** How long work waits for an agent that is switched off or gone. */
+const PATIENCE = 7 * DAY;
+
+export const wakeKey = (agentId: string, threadId: string): string => `${agentId} ${threadId}`;
+
+/** By thread id, oldest first. */
+export function wakesOf(agentId: string, { queue }: Ledger): Map<string, Wake> {
+  const prefix = wakeKey(agentId, '');
+  const own = [...queue].filter(([key]) => key.startsWith(prefix));
+  return new Map(own.map(([key, wake]) => [key.slice(prefix.length), wake]));
+}
+
+/** Of two like changes, such as two saves of a draft, the later says it all. */
+function joined(earlier: Change[], later: Change[]): Change[] {
+  const latest = new Map<string, Change>();
+  for (const change of [...earlier, ...later]) {
+    const key = change.kind === 'requested' ? change.kind : JSON.stringify(change);
+    latest.delete(key);
+    latest.set(key, change);
+  }
+  return [...latest.values()].slice(-CHANGES_KEPT);
+}
+
+/** News makes a thread the newest work, with a clean slate. */
+export function enqueue({ queue }: Ledger, agentId: string, threadId: string, wake: Wake): void {
+  const key = wakeKey(agentId, threadId);
+  const changes = joined(queue.get(key)?.changes ?? [], wake.changes);
+  queue.delete(key);
+  queue.set(key, { ...wake, changes });
+}
+
+/** Returns work that was taken and not finished, before any news that has come since. */
+export function putBack({ queue }: Ledger, agentId: string, threadId: string, wake: Wake): void {
+  const key = wakeKey(agentId, threadId);
+  const newer = queue.get(key);
+  queue.set(key, newer ? { ...newer, changes: joined(wake.changes, newer.changes) } : wake);
+}
+
+export function showsWatchedLabel(changes: Change[], watched: string[]): boolean {
+  return changes.some(
+    (change) => (change.kind === 'arrived' || change.kind === 'labelled') && watched.includes(change.label),
+  );
+}
+
+/** Queues a thread for every agent that these changes concern, except the one that made them. */
+export function wakeAgents(
+  ledger: Ledger,
+  roster: Roster,
+  { threadId, changes, at, cause }: { threadId: string; changes: Change[]; at: number; cause?: string },
+): void {
+  const record = ledger.threads.get(threadId);
+  const justRemoved = changes.flatMap((change) => (change.kind === 'unlabelled' ? [change.label] : []));
+  const labels = [...(record?.labels ?? []), ...justRemoved];
+
+  const concerns = (agent: Agent): boolean => {
+    const watched = roster.watchedBy(agent);
+    if (showsWatchedLabel(changes, watched) || ledger.queue.has(wakeKey(agent.id, threadId))) return true;
+    const holdsDraft = record?.draft?.agent === agent.id && record.draft.draftId !== undefined;
+    const isWatching = cause === undefined && labels.some((label) => watched.includes(label));
+    return agent.followsThreads === true && (holdsDraft || isWatching);
+  };
+  for (const agent of roster.agents) {
+    if (agent.id !== cause && concerns(agent)) enqueue(ledger, agent.id, threadId, { at, changes });
+  }
+}
+
+const isOnlyNewMail = ({ changes }: Wake): boolean =>
+  changes.every((change) => change.kind === 'arrived' && change.label === 'INBOX');
+
+/**
+ * Keeps the queue within its budget, and gives the number of wakes that were lost. New mail goes first, as it is
+ * not lost: it stays unlabelled in the inbox, and the blind spot sends a search after it.
+ */
+export function shed(ledger: Ledger, idleAgent: (agentId: string) => boolean, since: number, now: number): number {
+  const entries = [...ledger.queue];
+  let excess = entries.reduce((bytes, entry) => bytes + entryBytes(entry), -QUEUE_BYTES);
+  let lost = 0;
+  const isIdle = (key: string): boolean => idleAgent(key.slice(0, key.lastIndexOf(' ')));
+  const rank = ([key, wake]: [string, Wake]): number => (isOnlyNewMail(wake) ? 0 : isIdle(key) ? 1 : 2);
+
+  for (const entry of entries.sort((a, b) => rank(a) - rank(b))) {
+    const [key, wake] = entry;
+    if (excess <= 0 && !(wake.at < now - PATIENCE && isIdle(key))) continue;
+    ledger.queue.delete(key);
+    excess -= entryBytes(entry);
+    if (rank(entry) === 2) lost++;
+    if (rank(entry) === 0) {
+      const { from = now, noticedAt } = ledger.head.blindSpot;
+      const stillOpen = noticedAt > now - PATIENCE ? from : now;
+      ledger.head.blindSpot = { from: Math.min(stillOpen, since, wake.at), noticedAt: now };
+    }
+  }
+  return lost;
+}

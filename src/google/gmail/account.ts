@@ -1,0 +1,100 @@
+import { hasCode, type Result, unwrap } from '../../core/errors';
+import { labelKey } from '../../core/label-names';
+import { lazy, unique } from '../../core/lists';
+import type { LabelSpec } from '../../core/ports/mailbox';
+import type { Identity, Owner } from '../../mail/message';
+import type { GmailCall, Transport } from './transport';
+
+interface GmailLabel {
+  id: string;
+  name: string;
+}
+
+interface SendAs {
+  sendAsEmail: string;
+  displayName?: string;
+  signature?: string;
+  isPrimary?: boolean;
+  isDefault?: boolean;
+  verificationStatus?: string;
+}
+
+/** Who the owner is, and how label names map to Gmail's ids. */
+export interface Account {
+  owner(): Owner;
+  /** In Mailroom's own spelling, where the owner's label differs only in case. A deleted label has no name. */
+  labelNames(ids: string[] | undefined): string[];
+  labelId(name: string): string | undefined;
+  missingLabels(): string[];
+  createLabels(names: string[]): void;
+}
+
+const SYSTEM_LABEL = /^(INBOX|SENT|DRAFT|SPAM|TRASH|CHAT|SCHEDULED|UNREAD|STARRED|IMPORTANT|CATEGORY_[A-Z]+)$/;
+const LIST_LABELS: GmailCall = { path: 'labels', query: { fields: 'labels(id,name)' }, units: 1, expect: 'labels' };
+const LIST_SEND_AS: GmailCall = { path: 'settings/sendAs', units: 1, expect: 'sendAs' };
+
+function toOwner(sendAs: SendAs[]): Owner {
+  const toIdentity = (each: SendAs): Identity => ({
+    email: each.sendAsEmail.toLowerCase(),
+    name: each.displayName ?? '',
+    signatureHtml: each.signature ?? '',
+    isDefault: each.isDefault ?? false,
+  });
+  const identities = sendAs.filter(({ verificationStatus }) => verificationStatus !== 'pending').map(toIdentity);
+  const { email, name } = toIdentity(sendAs.find(({ isPrimary }) => isPrimary) ?? (sendAs[0] as SendAs));
+  return { email, name, identities };
+}
+
+/** "a/b/c" needs "a" and "a/b", which Gmail does not create by itself. */
+function withParents(name: string): string[] {
+  return name.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'));
+}
+
+export function createAccount(transport: Transport, ourLabels: () => LabelSpec[]): Account {
+  // Any work needs both, so they share a round trip.
+  const load = lazy(() => {
+    const [labels, sendAs] = transport.all([LIST_LABELS, LIST_SEND_AS]) as [
+      Result<{ labels: GmailLabel[] }>,
+      Result<{ sendAs: SendAs[] }>,
+    ];
+    return { labels: unwrap(labels).labels, owner: toOwner(unwrap(sendAs).sendAs) };
+  });
+  const specFor = (name: string): LabelSpec | undefined =>
+    ourLabels().find((spec) => labelKey(spec.name) === labelKey(name));
+
+  const labelId = (name: string): string | undefined => {
+    if (SYSTEM_LABEL.test(name)) return name;
+    const key = labelKey(name);
+    return load().labels.find((label) => labelKey(label.name) === key)?.id;
+  };
+
+  const labelName = (id: string): string[] => {
+    if (SYSTEM_LABEL.test(id)) return [id];
+    const label = load().labels.find((each) => each.id === id);
+    return label ? [specFor(label.name)?.name ?? label.name] : [];
+  };
+
+  const create = (name: string): void => {
+    const backgroundColor = specFor(name)?.color;
+    const color = backgroundColor && { backgroundColor, textColor: '#000000' };
+    const body = { name, labelListVisibility: 'labelShow', messageListVisibility: 'show', color };
+    try {
+      load().labels.push(transport.one<GmailLabel>({ method: 'post', path: 'labels', body, units: 5, expect: 'id' }));
+    } catch (error) {
+      if (!hasCode(error, 'rejected')) throw error;
+      // It may exist after all, from an attempt whose answer was lost.
+      load().labels = transport.one<{ labels: GmailLabel[] }>(LIST_LABELS).labels;
+      if (!labelId(name)) throw error;
+    }
+  };
+
+  return {
+    owner: () => load().owner,
+    labelId,
+    labelNames: (ids = []) => ids.flatMap(labelName),
+    missingLabels: () => ourLabels().flatMap(({ name }) => (labelId(name) ? [] : [name])),
+    createLabels: (names) => {
+      for (const name of unique(names.flatMap(withParents))) if (!labelId(name)) create(name);
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import { Base64 } from 'js-base64';
+import type { Result } from '../../core/errors';
+import { zip } from '../../core/lists';
+import type { LabelSpec, Mailbox, MessageRef } from '../../core/ports/mailbox';
+import type { Clock } from '../../core/ports/platform';
+import type { GoogleApi } from '../api';
+import { createAccount } from './account';
+import { createDrafts } from './drafts';
+import { createHistory } from './history';
+import { type Meter, quotaReached } from './quota';
+import { createReader } from './reader';
+import { relabel } from './relabel';
+import { createSearch } from './search';
+import { createTransport } from './transport';
+
+const UNITS_PER_BODY = 60;
+const UNITS_FOR_ACTING = 300;
+/** A larger job could never find room; it is paced as it goes. */
+const MOST_UNITS_TO_ASK_FOR = 5000;
+
+export function createMailbox(api: GoogleApi, meter: Meter, clock: Clock, ourLabels: () => LabelSpec[]): Mailbox {
+  const transport = createTransport(api, meter, clock);
+  const account = createAccount(transport, ourLabels);
+  const { relabelled, ...reader } = createReader(transport, account);
+
+  return {
+    ...reader,
+    ...createSearch(transport, account),
+    ...createHistory(transport, account),
+    ...createDrafts(transport, account),
+    owner: account.owner,
+    missingLabels: account.missingLabels,
+    createLabels: account.createLabels,
+    requireRoomFor: (messages) => {
+      const units = Math.min(messages * UNITS_PER_BODY + UNITS_FOR_ACTING, MOST_UNITS_TO_ASK_FOR);
+      if (meter.unitsLeft() < units) throw quotaReached();
+    },
+    relabel: (changes) => {
+      const results = relabel(changes, transport, account);
+      relabelled(zip(changes, results).flatMap(([change, result]) => (result.ok ? [change] : [])));
+      return results;
+    },
+    send: (mime) => {
+      const body = { raw: Base64.encodeURL(mime) };
+      return transport.once([
+        { method: 'post', path: 'messages/send', body, units: 100, expect: 'id' },
+      ])[0] as Result<MessageRef>;
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import { attempt, type Result, success, unwrap } from '../../core/errors';
+import { unique, zip } from '../../core/lists';
+import type { MailReader, MessageStub, Relabelling } from '../../core/ports/mailbox';
+import type { GmailMessage, Message } from '../../mail/message';
+import { missingBodies, readMessage } from '../../mail/read';
+import type { Account } from './account';
+import type { GmailCall, Transport } from './transport';
+
+const STUB_FIELDS = 'id,threadId,labelIds,internalDate';
+const MESSAGE_FIELDS = `${STUB_FIELDS},payload`;
+/** Older messages of a longer thread are not parsed. */
+const LONGEST_CONVERSATION = 100;
+
+export interface Reader extends Pick<MailReader, 'messages' | 'headers' | 'outlines' | 'conversations'> {
+  forget(threadIds: string[]): void;
+  /** Keeps what was read in step with our own changes. */
+  relabelled(changes: Relabelling[]): void;
+}
+
+export function toStub({ id, threadId, labelIds, internalDate }: GmailMessage, account: Account): MessageStub {
+  return { id, threadId, labels: account.labelNames(labelIds), date: Number(internalDate) };
+}
+
+export function createReader(transport: Transport, account: Account): Reader {
+  const bodies = new Map<string, Message>();
+  const outlines = new Map<string, MessageStub[]>();
+
+  const get = (kind: string, id: string, format: string, fields: string, units: number): GmailCall => ({
+    path: `${kind}/${encodeURIComponent(id)}`,
+    query: { format, fields: kind === 'threads' ? `messages(${fields})` : fields },
+    units,
+    expect: kind === 'threads' ? 'messages' : 'id',
+  });
+
+  const parse = (gmail: GmailMessage): Message => readMessage(gmail, account.labelNames(gmail.labelIds));
+
+  const parseWithBody = (gmail: GmailMessage): Message => {
+    for (const part of missingBodies(gmail)) {
+      const path = `messages/${gmail.id}/attachments/${part.body?.attachmentId}`;
+      part.body = { ...part.body, data: transport.one<{ data: string }>({ path, units: 20, expect: 'data' }).data };
+    }
+    return parse(gmail);
+  };
+
+  const fetch = <Wire, T>(calls: GmailCall[], convert: (wire: Wire) => T): Result<T>[] =>
+    transport.all<Wire>(calls).map((result) => attempt(() => convert(unwrap(result))));
+
+  const remembered = <T>(known: Map<string, T>, ids: string[], read: (ids: string[]) => Result<T>[]): Result<T>[] => {
+    const wanted = unique(ids).filter((id) => !known.has(id));
+    const fresh = new Map(zip(wanted, read(wanted)));
+    for (const [id, result] of fresh) if (result.ok) known.set(id, result.value);
+    return ids.map((id) => fresh.get(id) ?? success(known.get(id) as T));
+  };
+
+  return {
+    messages: (ids) =>
+      remembered(bodies, ids, (wanted) =>
+        fetch(
+          wanted.map((id) => get('messages', id, 'full', MESSAGE_FIELDS, 60)),
+          parseWithBody,
+        ),
+      ),
+    headers: (ids) =>
+      remembered(new Map(bodies), ids, (wanted) =>
+        fetch(
+          wanted.map((id) => get('messages', id, 'metadata', MESSAGE_FIELDS, 20)),
+          parse,
+        ),
+      ),
+    outlines: (threadIds) =>
+      remembered(outlines, threadIds, (wanted) =>
+        fetch(
+          wanted.map((id) => get('threads', id, 'minimal', STUB_FIELDS, 40)),
+          ({ messages }: { messages: GmailMessage[] }) => messages.map((message) => toStub(message, account)),
+        ),
+      ),
+    conversations: (threadIds) =>
+      fetch(
+        threadIds.map((id) => get('threads', id, 'full', MESSAGE_FIELDS, 120)),
+        ({ messages }: { messages: GmailMessage[] }) =>
+          messages.slice(-LONGEST_CONVERSATION).map((gmail) => {
+            const message = bodies.get(gmail.id) ?? parseWithBody(gmail);
+            bodies.set(gmail.id, message);
+            return message;
+          }),
+      ),
+    forget: (threadIds) => {
+      const changed = new Set(threadIds);
+      for (const id of changed) outlines.delete(id);
+      for (const { id, threadId } of bodies.values()) if (changed.has(threadId)) bodies.delete(id);
+    },
+    relabelled: (changes) => {
+      const byThread = new Map(changes.map((change) => [change.threadId, change]));
+      for (const message of [...bodies.values(), ...[...outlines.values()].flat()]) {
+        const change = byThread.get(message.threadId);
+        if (!change || message.labels.includes('DRAFT')) continue;
+        message.labels = unique([...message.labels.filter((label) => !change.remove.includes(label)), ...change.add]);
+      }
+    },
+  };
+}

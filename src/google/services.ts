@@ -1,0 +1,69 @@
+import type { Cache, Clock, Lock, Log, Properties } from '../core/ports/platform';
+
+const LOCK_PATIENCE = 200;
+
+export function createClock(workingTime: number): Clock {
+  const startedAt = Date.now();
+  return {
+    startedAt,
+    now: () => Date.now(),
+    timeLeft: () => startedAt + workingTime - Date.now(),
+    sleep: (milliseconds) => Utilities.sleep(Math.ceil(milliseconds)),
+  };
+}
+
+/** Reads the store once per execution, since every call is a round trip. */
+function remembering(store: GoogleAppsScript.Properties.Properties): Properties {
+  let known: Record<string, string> | undefined;
+  return {
+    getAll: () => {
+      known ??= { ...store.getProperties() };
+      return known;
+    },
+    setAll: (values) => {
+      store.setProperties(values);
+      if (known) Object.assign(known, values);
+    },
+    remove: (name) => {
+      store.deleteProperty(name);
+      delete known?.[name];
+    },
+    removeAll: () => {
+      store.deleteAllProperties();
+      known = {};
+    },
+  };
+}
+
+export const scriptProperties = (): Properties => remembering(PropertiesService.getScriptProperties());
+
+export const userProperties = (): Properties => remembering(PropertiesService.getUserProperties());
+
+/** The user's lock: a script lock would make everyone in a domain wait for each other. */
+export function userLock(): Lock {
+  const lock = LockService.getUserLock();
+  return { tryAcquire: () => lock.tryLock(LOCK_PATIENCE), release: () => lock.releaseLock() };
+}
+
+export function userCache(): Cache {
+  const attempt = <T>(use: (cache: GoogleAppsScript.Cache.Cache) => T): T | undefined => {
+    try {
+      return use(CacheService.getUserCache());
+    } catch {
+      // A cache that fails is a cache that missed.
+      return undefined;
+    }
+  };
+  return {
+    getAll: (keys) => attempt((cache) => cache.getAll(keys)) ?? {},
+    putAll: (values, seconds) => attempt((cache) => cache.putAll(values, seconds)),
+    removeAll: (keys) => attempt((cache) => cache.removeAll(keys)),
+  };
+}
+
+export const executionLog: Log = {
+  info: (line) => console.log(line),
+  warn: (line) => console.warn(line),
+};
+
+export const manifestTimeZone = (): string => Session.getScriptTimeZone();

@@ -1,0 +1,41 @@
+import { remove, runOnce, runOtherSchedules, sendDigest, setUp, undo } from './app/commands';
+import { diagnose } from './app/doctor';
+import type { RunReport } from './core/report';
+import { executionLog } from './google/services';
+
+/** Creates the labels and the trigger. Safe to repeat. */
+export function setup(): void {
+  executionLog.info(`Mailroom is set up, and runs every ${setUp('script')} minutes.`);
+}
+
+/** What the trigger calls. */
+export function run(): RunReport {
+  return runOnce('script');
+}
+
+/** Sends the digest now. */
+export function runEmailSummarizer(event?: { triggerUid?: string }): RunReport {
+  return sendDigest('script', event?.triggerUid !== undefined);
+}
+
+/** Runs every other agent's scheduled work now. */
+export function runSchedules(): RunReport {
+  return runOtherSchedules('script');
+}
+
+export function doctor(): ReturnType<typeof diagnose> {
+  const diagnosis = diagnose('script');
+  for (const { level, subject, message } of diagnosis.findings) executionLog.info(`[${level}] ${subject}: ${message}`);
+  return diagnosis;
+}
+
+export function undoLastRun(): RunReport {
+  const report = undo('script');
+  if (report.state === 'done' && report.actions.length === 0) executionLog.info('There is nothing to undo.');
+  return report;
+}
+
+export function uninstall(): void {
+  remove('script');
+  executionLog.info('The trigger and the stored data are gone. Your labels and drafts are as they were.');
+}
