@@ -28,7 +28,7 @@ function attempt<T>({ report }: Library, subject: string, step: () => T): T | un
 function checkAliases({ report }: Library, around: Surroundings, references: Reference[]): void {
   for (const { source, aliases } of references.filter((reference) => reference.aliases.length > 0)) {
     const { email, identities } = around.owner();
-    const addresses = [email, ...identities.map((identity) => identity.email)];
+    const addresses = [...new Set([email, ...identities.map((identity) => identity.email)])];
     for (const alias of aliases.filter((each) => !isAddressed(each, addresses))) {
       report(warning(source, `It is limited to ${alias}, which is none of your addresses: ${addresses.join(', ')}.`));
     }
