@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { checkFolder } from '../trial/checkup';
-import { setOption } from './options';
+import { checkFolder, checkSettingNames } from '../trial/checkup';
+import { type MailOptions, ownerOption, setOption } from './options';
 import { block, count, oneLine, paint } from './terminal';
 
 const HELP = `
@@ -10,8 +10,8 @@ The exit code is 1 if there is a problem, and 0 if there are only warnings.
 Example:
   mailroom check --folder ./Mailroom`;
 
-function check({ folder, set = {} }: { folder: string; set?: Record<string, string> }): void {
-  const findings = checkFolder(folder, set);
+function check({ folder, owner, set = {} }: MailOptions & { folder: string }): void {
+  const findings = [...checkSettingNames(set, folder), ...checkFolder(folder, set, owner)];
   for (const { level, subject, message } of findings) {
     console.log(`${paint(level === 'problem' ? 'red' : 'yellow', level)} ${paint('bold', oneLine(subject))}`);
     console.log(block(message, '  '));
@@ -25,6 +25,7 @@ export function checkCommand(): Command {
   return new Command('check')
     .description('list every problem in a Mailroom folder')
     .requiredOption('--folder <dir>', 'the local folder to check')
+    .addOption(ownerOption())
     .addOption(setOption())
     .addHelpText('after', HELP)
     .action(check);

@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors';
 import { checkCommand } from './check';
 import { deployCommand } from './deploy';
 import { previewCommand } from './preview';
+import { promptCommand } from './prompt';
 import { note } from './terminal';
 import { tryCommand } from './try';
 
@@ -14,6 +15,7 @@ const program = new Command('mailroom')
   .addCommand(tryCommand())
   .addCommand(previewCommand())
   .addCommand(deployCommand())
+  .addCommand(promptCommand())
   .addCommand(checkCommand());
 
 // A reader such as `head` may leave before the output ends.

@@ -41,6 +41,12 @@ function addSetting(typed: string, settings: Record<string, string> = {}): Recor
   return { ...settings, [canonicalName(typed.slice(0, equals))]: typed.slice(equals + 1) };
 }
 
+export function ownerOption(): Option {
+  return new Option('--owner <address>', "the mailbox's address; repeat for aliases (default: inferred)").argParser(
+    addOwners,
+  );
+}
+
 export function setOption(): Option {
   return new Option('--set <name=value>', 'a setting, such as PRESET=founder; repeat for more').argParser(addSetting);
 }
@@ -49,7 +55,7 @@ export function setOption(): Option {
 export function takeMail(command: Command): Command {
   return command
     .argument('[mail]', 'an mbox (Google Takeout included), an .eml file or a folder of them (default: the sample)')
-    .option('--owner <address>', "the mailbox's address; repeat for aliases (default: inferred)", addOwners)
+    .addOption(ownerOption())
     .option('--folder <dir>', "a local folder to use as the Mailroom folder (default: the sample's, with the sample)")
     .addOption(setOption())
     .option('--limit <n>', 'take only the newest N threads', wholeNumber(1, 10_000_000));

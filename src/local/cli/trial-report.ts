@@ -9,6 +9,8 @@ const LABEL_STYLES = new Map<string, Style>([
   ['review', 'blue'],
   ['summarize', 'green'],
 ]);
+/** Such a link would lead to a thread that exists only in the simulation. */
+const THREAD_LINK_LINE = /^ *https:\/\/mail\.google\.com\/\S*\n/gm;
 const NO_LABEL = 'no label';
 
 const heading = (text: string, style: Style = 'bold'): string => `\n${paint(style, `── ${text} `.padEnd(60, '─'))}\n`;
@@ -23,7 +25,9 @@ function byLabel(threads: TrialThread[]): [string, TrialThread[]][] {
     groups.set(label, group);
     group.push(thread);
   }
-  return [...groups].filter(([, group]) => group.length > 0);
+  return [...groups]
+    .filter(([, group]) => group.length > 0)
+    .sort(([a], [b]) => Number(a === NO_LABEL) - Number(b === NO_LABEL));
 }
 
 function threadLines({ messages, labels, reason }: TrialThread, group: string): string[] {
@@ -33,21 +37,27 @@ function threadLines({ messages, labels, reason }: TrialThread, group: string): 
   return reason ? [title, block(oneLine(reason), '    ')] : [title];
 }
 
+/** A draft ends with the quoted message, under a line that says who wrote it. */
+function withoutOriginal(text: string): string {
+  const lines = text.trimEnd().split('\n');
+  const attribution = lines.findLastIndex((line) => !line.startsWith('>'));
+  return attribution === lines.length - 1 ? text : lines.slice(0, attribution).join('\n');
+}
+
 function draftLines({ draft }: TrialThread): string[] {
   if (!draft) return [];
   const copies = draft.cc.length > 0 ? `, cc ${draft.cc.join(', ')}` : '';
-  const ownWords = draft.text.replace(/\n.*\n+>[\s\S]*$/, '');
   return [
     `  ${paint('bold', oneLine(draft.subject))}`,
     paint('dim', `  ${oneLine(`from ${draft.from} to ${draft.to.join(', ')}${copies}`)}`),
-    `${block(ownWords, bar())}\n`,
+    `${block(withoutOriginal(draft.text), bar())}\n`,
   ];
 }
 
 function sentLines({ to, subject, text }: TrialResult['sent'][number]): string[] {
   return [
     `  ${paint('bold', oneLine(subject))}  ${paint('dim', oneLine(`to ${to.join(', ')}`))}`,
-    `${block(text, bar())}\n`,
+    `${block(text.replace(THREAD_LINK_LINE, ''), bar())}\n`,
   ];
 }
 
@@ -57,7 +67,10 @@ function totals({ threads, sent, usage }: TrialResult): string[] {
   const drafts = threads.filter(({ draft }) => draft).length;
   const tokens = `${count(usage.inputTokens, 'token')} in and ${usage.outputTokens.toLocaleString('en')} out`;
   return [
-    `  ${count(messages, 'message')} in ${count(threads.length, 'thread')}: ${labels.join(', ') || 'none to sort'}.`,
+    block(
+      `${count(messages, 'message')} in ${count(threads.length, 'thread')}: ${labels.join(', ') || 'none to sort'}.`,
+      '  ',
+    ),
     `  ${count(drafts, 'draft')}, and ${count(sent.length, 'mail')} sent inside the simulation.`,
     `  ${count(usage.executions, 'execution')}, ${count(usage.gmailUnits, 'Gmail quota unit')}, ` +
       `${count(usage.modelCalls, 'model call')}${usage.modelCalls > 0 ? `, ${tokens}` : ''}.`,

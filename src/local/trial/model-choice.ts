@@ -31,7 +31,7 @@ export function chooseModel(given: Properties, environment: NodeJS.ProcessEnv): 
   if (provider === undefined)
     return {
       settings: { ...settings, MODEL_PROVIDER: 'none' },
-      note: `No model is configured, so ${NO_MODEL} Set ${KEYS.join(' or ')} to use one.`,
+      note: `No model is configured, so ${NO_MODEL} For a model, set one of ${KEYS.join(', ')}.`,
     };
   if (provider === 'vertex' && !settings.MODEL_BASE_URL)
     throw new MailroomError(

@@ -51,11 +51,7 @@ export function settle(sandbox: Sandbox, functionName: string, onReport?: (repor
     const wait = finished || (stuck && spentModelBudget(sandbox)) ? 0 : IDLE_WAITS[stuck ? 'stuck' : 'more'][idle];
     // What held up an execution that a later one got past is no longer a problem.
     if (!wait || !stuck) problems.push(...report.problems);
-    if (wait) sandbox.advance(wait * MINUTE_MS);
-    else {
-      if (!finished && report.problems.length === 0)
-        problems.push({ message: `${functionName} stopped getting anywhere, with ${report.waiting} threads waiting.` });
-      return { finished, actions: [...actions.values()], problems };
-    }
+    if (!wait) return { finished, actions: [...actions.values()], problems };
+    sandbox.advance(wait * MINUTE_MS);
   }
 }

@@ -1,3 +1,4 @@
+import type { RunReport } from '../../core/report';
 import { agentSwitches } from '../../core/settings/agent-settings';
 import { settingsFrom } from '../../core/settings/setting';
 import type { Sandbox } from '../sandbox';
@@ -26,13 +27,15 @@ function sort(sandbox: Sandbox, threadCount: number, onProgress?: OnProgress): O
   });
 }
 
-function digest(sandbox: Sandbox, onProgress?: OnProgress): Outcome {
+function digest(sandbox: Sandbox, onProgress?: OnProgress): Outcome[] {
   let done = 0;
-  sandbox.scriptProperties.delete(DIGEST_SWITCH.name);
-  return settle(sandbox, 'runEmailSummarizer', ({ actions, waiting }) => {
+  const onReport = ({ actions, waiting }: RunReport): void => {
     done += actions.filter(({ kind }) => kind === 'label').length;
     onProgress?.('Digesting', done, done + waiting);
-  });
+  };
+  sandbox.scriptProperties.delete(DIGEST_SWITCH.name);
+  // The run lets the summarizer see the labels that appeared while it was off.
+  return [settle(sandbox, 'run', onReport), settle(sandbox, 'runEmailSummarizer', onReport)];
 }
 
 /** Sets Mailroom up in a simulated account that holds this mail, and lets every agent finish its work. */
@@ -46,8 +49,11 @@ export function runTrial(plan: AccountPlan, onProgress?: OnProgress): Trial {
   const threads = threadIds.map((id) => describeThread(sandbox, id, labels, reasons.get(id)));
 
   const outcomes = [sorting, settle(sandbox, 'runSchedules')];
-  if (settingsFrom(plan.settings).get(DIGEST_SWITCH)) outcomes.push(digest(sandbox, onProgress));
+  if (settingsFrom(plan.settings).get(DIGEST_SWITCH)) outcomes.push(...digest(sandbox, onProgress));
   const reported = outcomes.flatMap((outcome) => outcome.problems);
+  const finished = outcomes.every((outcome) => outcome.finished);
+  if (!finished && reported.length === 0)
+    reported.push({ message: 'The runs stopped getting anywhere, and gave no cause.' });
   return {
     result: {
       threads,
@@ -55,7 +61,7 @@ export function runTrial(plan: AccountPlan, onProgress?: OnProgress): Trial {
       problems: [...problems, ...describeProblems(reported, threads)],
       usage: describeUsage(sandbox),
     },
-    finished: outcomes.every(({ finished }) => finished),
+    finished,
     actions: outcomes.flatMap(({ actions }) => actions),
     sandbox,
   };
