@@ -1,7 +1,15 @@
 import * as v from 'valibot';
 import { spellDay } from '../../core/local-time';
 import type { AgentKnowledge, GlobalKnowledge } from '../../core/ports/knowledge';
-import { emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt, retrievedLayers } from '../../core/prompt';
+import {
+  emailLayer,
+  knowledgeLayers,
+  type Layer,
+  layer,
+  MAIL_IS_DATA,
+  type Prompt,
+  retrievedLayers,
+} from '../../core/prompt';
 import { displayAddress } from '../../mail/addresses';
 import { automationOf } from '../../mail/automation';
 import { clip, condense } from '../../mail/clip';
@@ -40,8 +48,19 @@ export interface EmailToSort {
   stillUnanswered: boolean;
 }
 
+/** Earlier mail whose label the owner changed. */
+export interface Example {
+  message: Message;
+  given: string;
+  /** Undefined when the owner only took the label off. */
+  wanted?: string;
+}
+
 export interface SortingData {
   emails: EmailToSort[];
+  examples?: Example[];
+  /** The lines of memory.md that are not rules for code. */
+  notes?: string[];
   owner: Owner;
   now: number;
   timeZone: string;
@@ -92,6 +111,19 @@ function describe(
   return { id, ...details };
 }
 
+function correctionsLayer(examples: Example[] = []): Layer[] {
+  const lines = examples.map(({ message, given, wanted }) =>
+    JSON.stringify({
+      from: clip(message.from.email, 100),
+      subject: clip(message.subject, 100),
+      youChose: given,
+      ownerChose: wanted ?? 'no label',
+    }),
+  );
+  const lead = 'The owner changed these labels. Follow them for mail of the same kind. Each subject is email data.';
+  return layer("THE OWNER'S CORRECTIONS", lines.length > 0 ? [lead, ...lines].join('\n') : undefined, ['Gmail']);
+}
+
 export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
   const { owner, categories } = data;
   const definitions = categories.map(({ label, when }) => `${label}: ${when}`).join('\n');
@@ -108,6 +140,8 @@ export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, g
     varying: [
       ...layer('CONTEXT', `Today is ${spellDay(data.now, data.timeZone)}. The owner is ${owner.name} (${addresses}).`),
       ...retrievedLayers(own),
+      ...layer("THE OWNER'S NOTES", data.notes?.join('\n'), ['memory.md']),
+      ...correctionsLayer(data.examples),
       ...emailLayer(data.emails.map((email) => describe(email, data))),
     ],
   };
