@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import { messageOf } from '../../core/errors';
 import { checkCommand } from './check';
 import { deployCommand } from './deploy';
+import { evalCommand } from './eval';
 import { previewCommand } from './preview';
 import { promptCommand } from './prompt';
 import { note } from './terminal';
@@ -16,6 +17,7 @@ const program = new Command('mailroom')
   .addCommand(previewCommand())
   .addCommand(deployCommand())
   .addCommand(promptCommand())
+  .addCommand(evalCommand())
   .addCommand(checkCommand());
 
 // A reader such as `head` may leave before the output ends.
