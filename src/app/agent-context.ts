@@ -1,5 +1,6 @@
 import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
 import { MailroomError } from '../core/errors';
+import { lessonsOf } from '../core/lessons';
 import { memoryOf } from '../core/memory';
 import type { BriefingRequest } from '../core/ports/knowledge';
 import type { Model } from '../core/ports/model';
@@ -52,6 +53,7 @@ export function contextFor(parts: Parts, agent: Agent, unfinished: Thread[] = []
     memory: memoryOf(agent.id, ledger),
     labels: parts.roster().labels,
     may: parts.roster().permissionsOf(agent),
+    lessons: (fresh = false) => lessonsOf(agent.id, knowledge, ledger, fresh),
     unfinished: () => unfinished,
     model: () => {
       const choice = modelChoiceOf(agent, settings);

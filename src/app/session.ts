@@ -28,8 +28,8 @@ export function readOnly(caller: Caller): Parts {
   return assemble(createClock(WORKING_TIME[caller]), 'read-only');
 }
 
-export function workbenchOf({ ledger, mailbox, journal, roster, clock }: Parts): Workbench {
-  return { ledger, mailbox, journal, clock, roster: roster() };
+export function workbenchOf({ ledger, mailbox, knowledge, journal, roster, clock }: Parts): Workbench {
+  return { ledger, mailbox, knowledge, journal, clock, roster: roster() };
 }
 
 /** Takes the lock, lets `work` use the runner, and reports what was done. */

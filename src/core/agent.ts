@@ -52,6 +52,8 @@ export interface AgentContext {
   model(): Model | undefined;
   /** Throws when a source is unreadable. */
   briefing(): Briefing;
+  /** The lines of its `memory.md`, then those kept in user storage. `fresh` reads past the cache. */
+  lessons(fresh?: boolean): string[];
   /** In `postLabel`, the next slice of the threads that this agent still owes something. */
   unfinished(): Thread[];
 }

@@ -56,6 +56,31 @@ export interface SendEffect {
   afterwards?: Sequel[];
 }
 
+/** Sends one message on, with its attachments. Without an address in the setting, it is refused. */
+export interface ForwardEffect {
+  kind: 'forward';
+  threadId: string;
+  original: Message;
+  to: Setting<string | undefined>;
+  /** Stands above the forwarded text. */
+  note: string;
+  reason: string;
+  afterwards?: Sequel[];
+}
+
+/** Adds a line (`to` alone), drops one (`from` alone) or replaces one. */
+export interface Revision {
+  from?: string;
+  to?: string;
+}
+
+/** Changes the agent's lessons. A revision of a line that the owner has since changed or deleted is dropped. */
+export interface ReviseEffect {
+  kind: 'revise';
+  revisions: Revision[];
+  reason: string;
+}
+
 /** Changes to the agent's own part of the ledger. Values are small JSON without mail in it; undefined deletes. */
 export type Bookkeeping =
   | { kind: 'note'; threadId: string; value: unknown }
@@ -78,7 +103,7 @@ export interface SkipEffect {
   reason: string;
 }
 
-export type Deed = Sequel | DraftEffect | DiscardEffect | SendEffect | SkipEffect;
+export type Deed = Sequel | DraftEffect | DiscardEffect | SendEffect | ForwardEffect | ReviseEffect | SkipEffect;
 
 export type Effect = Deed | QueueEffect;
 
@@ -88,4 +113,8 @@ export function retry({ id }: { id: string }, error: MailroomError): Effect[] {
 
 export function skip({ id }: { id: string }, reason: string): Effect[] {
   return [{ kind: 'skip', threadId: id, reason }];
+}
+
+export function threadIdOf(deed: Deed): string | undefined {
+  return 'threadId' in deed ? deed.threadId : undefined;
 }

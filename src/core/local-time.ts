@@ -83,3 +83,8 @@ export function spellDate(instant: number, timeZone: string): string {
     .format(instant)
     .replace(',', '');
 }
+
+/** "Friday 2026-12-25 at 07:05" */
+export function spellMoment(instant: number, timeZone: string): string {
+  return `${spellDay(instant, timeZone)} at ${localTime(instant, timeZone).time}`;
+}

@@ -1,12 +1,12 @@
 import type { AgentMemory } from './agent';
-import type { Bookkeeping } from './effects';
+import type { Bookkeeping, ReviseEffect } from './effects';
 import { MailroomError } from './errors';
 import type { Journal } from './journal';
 import type { Ledger } from './ledger/ledger';
 import { entryBytes } from './ledger/shards';
 import { wakesOf } from './trigger/queue';
 
-const LARGEST = { note: 600, remember: 8000 };
+const LARGEST = { note: 600, remember: 8000, revise: 8000 };
 
 const slotKey = (agentId: string, key: string): string => `${agentId}/${key}`;
 
@@ -27,8 +27,8 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
 }
 
 /** One oversized value would otherwise keep the whole ledger from being saved. */
-export function checkSize(agentId: string, entry: Bookkeeping): void {
-  if (entry.kind === 'count' || entryBytes(['', entry.value]) <= LARGEST[entry.kind]) return;
+export function checkSize(agentId: string, entry: Exclude<Bookkeeping, { kind: 'count' }> | ReviseEffect): void {
+  if (entryBytes(['', entry.kind === 'revise' ? entry : entry.value]) <= LARGEST[entry.kind]) return;
   throw new MailroomError(
     'not-allowed',
     `${agentId} tried to ${entry.kind} over ${LARGEST[entry.kind]} bytes; keep it smaller.`,

@@ -4,7 +4,7 @@ import type { ModelUsage } from './ports/model';
 export interface Action {
   at: number;
   agent: string;
-  kind: 'label' | 'archive' | 'draft' | 'discard' | 'send' | 'forward' | 'skip';
+  kind: 'label' | 'archive' | 'draft' | 'discard' | 'send' | 'forward' | 'revise' | 'skip';
   threadId?: string;
   summary: string;
   reason: string;

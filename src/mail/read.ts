@@ -59,6 +59,14 @@ function senderOf(headers: Record<string, string>): Address {
   return sender ?? { name: visibleLine(written.replace(/[<>"]/g, '')), email: '' };
 }
 
+/** The attachments that have content of their own. An attached message that Gmail has taken apart is in the text. */
+export function attachedParts(gmail: GmailMessage): (Attachment & { part: GmailPart })[] {
+  const parts = allParts(partTree(gmail.payload ?? {}, () => {})).filter(isAttachment);
+  return parts
+    .filter(({ source }) => source.body?.attachmentId || source.body?.data)
+    .map((each) => ({ ...attachmentOf(each), part: each.source }));
+}
+
 function attachmentOf({ type, source }: Part): Attachment {
   return { filename: visibleLine(source.filename ?? ''), mimeType: type, size: source.body?.size ?? 0 };
 }

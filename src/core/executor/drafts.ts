@@ -7,7 +7,7 @@ import { hasCode, unwrap } from '../errors';
 import type { DraftIntent, KeptDraft, Wake } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
 import { zip } from '../lists';
-import { localTime, spellDay } from '../local-time';
+import { spellMoment } from '../local-time';
 import type { DraftRef } from '../ports/mailbox';
 import { draftHolder } from '../thread';
 import { stillUntouched } from './discards';
@@ -54,7 +54,7 @@ export function prepareDraft(
   const holder = draftHolder(mailbox.outlines([threadId]).flatMap(unwrap), ours);
   if (holder === 'owner') return decline('You have a draft of your own in this thread.');
 
-  const sentAt = `${spellDay(original.date, timeZone)} at ${localTime(original.date, timeZone).time}`;
+  const sentAt = spellMoment(original.date, timeZone);
   const mime = composeReply({ original, envelope, body, sentAt });
   const intent: DraftIntent = {
     ...{ kind: 'draft', agent, threadId, reason, wake, answers: original.id, kept: whatToKeep(effect) },

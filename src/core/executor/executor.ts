@@ -1,4 +1,4 @@
-import type { Deed } from '../effects';
+import { type Deed, threadIdOf } from '../effects';
 import { attempt } from '../errors';
 import type { Intent, Wake } from '../ledger/records';
 import { keep } from '../memory';
@@ -10,14 +10,15 @@ import { type PreparedDraft, prepareDraft, writeDrafts } from './drafts';
 import { intendRelabelling, toRelabelIntent, writeLabels } from './labels';
 import { type Actor, authorize } from './permissions';
 import { rehearse } from './rehearsal';
-import { type PreparedSend, prepareSend, writeSends } from './sends';
+import { writeRevisions } from './revisions';
+import { type PreparedSend, prepareForward, prepareSend, writeSends } from './sends';
 import type { Workbench } from './workbench';
 
 /** The only code that changes mail. Every write is in the saved ledger before it is tried. */
 export interface Executor {
   /** `wakes` is the work that these deeds finish. Any whose deed fails goes back in the queue. */
   execute(actor: Actor & { dryRun: boolean }, deeds: Deed[], wakes?: Map<string, Wake>): void;
-  /** Writes the label changes and discards that are waiting in the outbox. */
+  /** Writes what waits in the outbox and is safe to repeat. */
   flush(): void;
 }
 
@@ -33,11 +34,12 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
   };
 
   const flush = (): void => {
-    const [discards, relabellings] = [untried('discard'), untried('relabel')];
-    if (discards.length + relabellings.length === 0) return;
+    const [discards, relabellings, revisions] = [untried('discard'), untried('relabel'), untried('revise')];
+    if (discards.length + relabellings.length + revisions.length === 0) return;
     ledger.save();
     writeDiscards(bench, discards);
     writeLabels(bench, relabellings);
+    writeRevisions(bench, revisions);
   };
 
   const execute: Executor['execute'] = (actor, deeds, wakes = new Map()) => {
@@ -63,6 +65,12 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
         case 'send':
           sends.push(prepareSend(bench, agent, deed, settings, wake));
           break;
+        case 'forward':
+          sends.push(prepareForward(bench, agent, deed, { settings, timeZone: timeZone() }, wake));
+          break;
+        case 'revise':
+          ledger.outbox.set(ledger.nextKey(), { ...deed, agent });
+          break;
         case 'skip':
           journal.record({ ...deed, agent, summary: 'left alone' });
           break;
@@ -72,7 +80,7 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
     };
 
     for (const deed of deeds) {
-      const threadId = 'threadId' in deed ? deed.threadId : undefined;
+      const threadId = threadIdOf(deed);
       const wake = wakes.get(threadId ?? '');
       const result = attempt(() => {
         authorize(actor, deed, roster.managed);

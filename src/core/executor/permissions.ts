@@ -13,6 +13,8 @@ function permissionsThatCover(deed: Deed): Permission[] | undefined {
     case 'archive':
     case 'draft':
       return [deed.kind];
+    case 'forward':
+      return ['send'];
     case 'send':
       return deed.to ? ['send'] : ['send', 'report'];
     default:
@@ -38,6 +40,6 @@ export function authorize(actor: Actor, deed: Deed, knownLabels: string[]): void
         `${actor.id} may not use the label "${stranger}", which no agent declares.`,
       );
   }
-  if (deed.kind === 'note' || deed.kind === 'remember') checkSize(actor.id, deed);
+  if (deed.kind === 'note' || deed.kind === 'remember' || deed.kind === 'revise') checkSize(actor.id, deed);
   if ('afterwards' in deed) for (const sequel of deed.afterwards ?? []) authorize(actor, sequel, knownLabels);
 }

@@ -1,4 +1,4 @@
-import type { Deed } from '../effects';
+import { type Deed, threadIdOf } from '../effects';
 import type { Journal } from '../journal';
 import type { Action } from '../report';
 import { describeRelabelling, toRelabelIntent } from './labels';
@@ -14,6 +14,10 @@ function describe(agent: string, deed: Deed): Pick<Action, 'kind' | 'summary'> |
       return { kind: 'discard', summary: 'would remove its draft, if untouched' };
     case 'send':
       return { kind: 'send', summary: `would send "${deed.subject}"` };
+    case 'forward':
+      return { kind: 'forward', summary: 'would forward' };
+    case 'revise':
+      return { kind: 'revise', summary: 'would revise its lessons' };
     case 'skip':
       return { kind: 'skip', summary: 'left alone' };
     default:
@@ -25,6 +29,6 @@ function describe(agent: string, deed: Deed): Pick<Action, 'kind' | 'summary'> |
 export function rehearse(journal: Journal, agent: string, deed: Deed): void {
   const description = describe(agent, deed);
   if (description && 'reason' in deed) {
-    journal.record({ agent, threadId: deed.threadId, reason: deed.reason, ...description }, 'dry-run');
+    journal.record({ agent, threadId: threadIdOf(deed), reason: deed.reason, ...description }, 'dry-run');
   }
 }

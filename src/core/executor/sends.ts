@@ -1,8 +1,12 @@
 import { composeMail } from '../../mail/compose';
-import type { SendEffect } from '../effects';
-import { isAboutOneItem, type Result } from '../errors';
+import { composeForward } from '../../mail/forward';
+import { forwardSubject } from '../../mail/subject';
+import type { ForwardEffect, SendEffect } from '../effects';
+import { isAboutOneItem, MailroomError, type Result } from '../errors';
 import { fingerprint } from '../fingerprint';
+import { shortReason } from '../journal';
 import type { SendIntent, Wake } from '../ledger/records';
+import { spellMoment } from '../local-time';
 import type { MessageRef } from '../ports/mailbox';
 import type { Settings } from '../settings/setting';
 import { failed, intendOnce, landed, neverLanded } from './outcomes';
@@ -14,6 +18,41 @@ export interface PreparedSend {
   mime: string;
 }
 
+/** Gmail takes 25 MB of mail, and encoding adds a third. */
+const MOST_BYTES_TO_FORWARD = 18_000_000;
+
+interface Outgoing {
+  subject: string;
+  summary: string;
+  compose(marker: string): string;
+}
+
+function intendMail(
+  bench: Workbench,
+  agent: string,
+  effect: SendEffect | ForwardEffect,
+  mail: Outgoing,
+  wake?: Wake,
+): PreparedSend {
+  const { ledger, clock } = bench;
+  const marker = `${clock.now()}.${ledger.nextKey()}`;
+  const mime = mail.compose(marker);
+  const intent: SendIntent = {
+    kind: 'send',
+    action: effect.kind,
+    agent,
+    threadId: effect.threadId,
+    reason: shortReason(effect.reason),
+    summary: mail.summary,
+    marker,
+    subjectHash: fingerprint(mail.subject),
+    cursor: ledger.head.cursor,
+    at: clock.now(),
+    wake,
+  };
+  return { key: intendOnce(bench, intent, effect.afterwards), intent, mime };
+}
+
 export function prepareSend(
   bench: Workbench,
   agent: string,
@@ -21,19 +60,36 @@ export function prepareSend(
   settings: Settings,
   wake?: Wake,
 ): PreparedSend {
-  const { ledger, mailbox, clock } = bench;
-  const { threadId, reason, text, html } = effect;
-  const owner = mailbox.owner();
-  const to = { name: '', email: (effect.to && settings.get(effect.to)) ?? owner.email };
+  const { text, html } = effect;
+  const { email } = bench.mailbox.owner();
+  const to = [{ name: '', email: (effect.to && settings.get(effect.to)) ?? email }];
   const subject = `Mailroom: ${effect.subject}`;
-  const marker = `${clock.now()}.${ledger.nextKey()}`;
-  const mime = composeMail({ from: { name: 'Mailroom', email: owner.email }, to: [to], subject, text, html, marker });
+  const compose = (marker: string): string =>
+    composeMail({ from: { name: 'Mailroom', email }, to, subject, text, html, marker });
+  return intendMail(bench, agent, effect, { subject, summary: `sent "${effect.subject}"`, compose }, wake);
+}
 
-  const intent: SendIntent = {
-    ...{ kind: 'send', action: 'send', agent, threadId, reason, wake, summary: `sent "${effect.subject}"` },
-    ...{ marker, subjectHash: fingerprint(subject), cursor: ledger.head.cursor, at: clock.now() },
-  };
-  return { key: intendOnce(bench, intent, effect.afterwards), intent, mime };
+export function prepareForward(
+  bench: Workbench,
+  agent: string,
+  effect: ForwardEffect,
+  { settings, timeZone }: { settings: Settings; timeZone: string },
+  wake?: Wake,
+): PreparedSend {
+  const { original } = effect;
+  const email = settings.get(effect.to);
+  if (!email) throw new MailroomError('setting', `${effect.to.name} is not set; use ${effect.to.expects}.`);
+
+  const fits = original.attachments.reduce((bytes, { size }) => bytes + size, 0) <= MOST_BYTES_TO_FORWARD;
+  const attachments = fits && original.attachments.length > 0 ? bench.mailbox.files(original.id) : [];
+  const note = fits
+    ? effect.note
+    : `${effect.note}\n\nIts attachments are too large to forward; they are in the original.`;
+  const forward = { from: bench.mailbox.owner(), to: [{ name: '', email }], note, original, attachments };
+  const compose = (marker: string): string =>
+    composeForward({ ...forward, sentAt: spellMoment(original.date, timeZone), marker });
+  const summary = fits ? 'forwarded' : 'forwarded, without its oversized attachments';
+  return intendMail(bench, agent, effect, { subject: forwardSubject(original.subject), summary, compose }, wake);
 }
 
 export function sendLanded(bench: Workbench, key: string, intent: SendIntent, sent: MessageRef): void {

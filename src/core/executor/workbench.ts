@@ -1,5 +1,6 @@
 import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
+import type { MemoryFiles } from '../lessons';
 import type { Mailbox } from '../ports/mailbox';
 import type { Clock } from '../ports/platform';
 import type { Roster } from '../roster';
@@ -8,6 +9,7 @@ import type { Roster } from '../roster';
 export interface Workbench {
   ledger: Ledger;
   mailbox: Mailbox;
+  knowledge: MemoryFiles;
   journal: Journal;
   roster: Roster;
   clock: Clock;

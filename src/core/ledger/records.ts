@@ -1,5 +1,5 @@
 import type { BlindSpot } from '../agent';
-import type { Bookkeeping } from '../effects';
+import type { Bookkeeping, ReviseEffect } from '../effects';
 import type { ErrorCode } from '../errors';
 import type { DraftRef, Relabelling } from '../ports/mailbox';
 import type { Action } from '../report';
@@ -103,7 +103,11 @@ export interface HeldIntent {
   step: RelabelIntent | Bookkeeping;
 }
 
-export type Intent = RelabelIntent | DiscardIntent | DraftIntent | SendIntent | HeldIntent;
+export interface ReviseIntent extends ReviseEffect {
+  agent: string;
+}
+
+export type Intent = ReviseIntent | RelabelIntent | DiscardIntent | DraftIntent | SendIntent | HeldIntent;
 
 export interface KeptDraft {
   text: string;

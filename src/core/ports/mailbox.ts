@@ -1,4 +1,5 @@
 import type { Message, Owner } from '../../mail/message';
+import type { AttachedFile } from '../../mail/mime-parts';
 import type { Result } from '../errors';
 
 export interface MessageRef {
@@ -80,6 +81,9 @@ export interface Mailbox extends MailReader {
   missingLabels(): string[];
   createLabels(names: string[]): void;
   relabel(changes: Relabelling[]): Result<unknown>[];
+
+  /** The content of a message's attachments. */
+  files(messageId: string): AttachedFile[];
 
   drafts(): DraftRef[];
   /** The message that each draft holds now. */

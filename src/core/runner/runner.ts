@@ -1,4 +1,5 @@
 import type { Agent, AgentContext } from '../agent';
+import type { Deed } from '../effects';
 import { attempt, MailroomError } from '../errors';
 import { createExecutor } from '../executor/executor';
 import { recover } from '../executor/recovery';
@@ -15,7 +16,7 @@ import { MAILROOM, sendAlerts, updateFaults } from './alerts';
 import { createDispatcher } from './dispatcher';
 import { createPace } from './pace';
 import { isScheduleOwed, runSchedules } from './schedules';
-import { createTurns } from './turn';
+import { changesMail, createTurns } from './turn';
 
 /** With fewer threads waiting, the next run comes soon enough, and sleeping would only spend trigger time. */
 const LARGE_BACKLOG = 100;
@@ -34,6 +35,8 @@ export interface Runner {
   runSchedules(): RunReport['state'];
   /** Only one thread, after `prepare` has queued it or changed it. */
   attend(threadId: string, prepare: () => void): RunReport['state'];
+  /** Carries out deeds in an agent's name, at the owner's request. */
+  perform(agent: Agent, deeds: Deed[]): RunReport['state'];
   undo(): RunReport['state'];
 }
 
@@ -125,6 +128,8 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
         sync();
         workOffQueue(threadId);
       }),
+    perform: (agent, deeds) =>
+      execution(() => executor.execute({ ...agent, dryRun: isDry() && deeds.some(changesMail) }, deeds)),
     undo: () =>
       execution(() => {
         if (isDry()) throw new MailroomError('setting', 'DRY_RUN is on, so nothing was undone. Turn it off first.');

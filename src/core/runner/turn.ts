@@ -23,7 +23,7 @@ export interface TurnOutcome {
 
 export type TakeTurn = (agent: Agent, threads: Thread[], hook: Hook) => TurnOutcome;
 
-const CHANGES_MAIL = ['label', 'archive', 'draft', 'discard', 'send'];
+const CHANGES_MAIL = ['label', 'archive', 'draft', 'discard', 'send', 'forward'];
 
 export const changesMail = ({ kind }: Effect): boolean => CHANGES_MAIL.includes(kind);
 

@@ -1,8 +1,8 @@
 import { attempt, type Result, success, unwrap } from '../../core/errors';
 import { unique, zip } from '../../core/lists';
-import type { MailReader, MessageStub, Relabelling } from '../../core/ports/mailbox';
-import type { GmailMessage, Message } from '../../mail/message';
-import { missingBodies, readMessage } from '../../mail/read';
+import type { Mailbox, MessageStub, Relabelling } from '../../core/ports/mailbox';
+import type { GmailMessage, GmailPart, Message } from '../../mail/message';
+import { attachedParts, missingBodies, readMessage } from '../../mail/read';
 import type { Account } from './account';
 import type { GmailCall, Transport } from './transport';
 
@@ -11,8 +11,8 @@ const MESSAGE_FIELDS = `${STUB_FIELDS},payload`;
 /** Older messages of a longer thread are not parsed. */
 const LONGEST_CONVERSATION = 100;
 
-export interface Reader extends Pick<MailReader, 'messages' | 'headers' | 'outlines' | 'conversations'> {
-  forget(threadIds: string[]): void;
+export interface Reader
+  extends Pick<Mailbox, 'messages' | 'headers' | 'outlines' | 'conversations' | 'files' | 'forget'> {
   /** Keeps what was read in step with our own changes. */
   relabelled(changes: Relabelling[]): void;
 }
@@ -34,11 +34,14 @@ export function createReader(transport: Transport, account: Account): Reader {
 
   const parse = (gmail: GmailMessage): Message => readMessage(gmail, account.labelNames(gmail.labelIds));
 
+  const contentOf = (messageId: string, { body: { attachmentId, data = '' } = {} }: GmailPart): string => {
+    if (data || !attachmentId) return data;
+    const path = `messages/${messageId}/attachments/${attachmentId}`;
+    return transport.one<{ data?: string }>({ path, units: 20, expect: 'size' }).data ?? '';
+  };
+
   const parseWithBody = (gmail: GmailMessage): Message => {
-    for (const part of missingBodies(gmail)) {
-      const path = `messages/${gmail.id}/attachments/${part.body?.attachmentId}`;
-      part.body = { ...part.body, data: transport.one<{ data: string }>({ path, units: 20, expect: 'data' }).data };
-    }
+    for (const part of missingBodies(gmail)) part.body = { ...part.body, data: contentOf(gmail.id, part) };
     return parse(gmail);
   };
 
@@ -83,6 +86,10 @@ export function createReader(transport: Transport, account: Account): Reader {
             bodies.set(gmail.id, message);
             return message;
           }),
+      ),
+    files: (messageId) =>
+      attachedParts(transport.one<GmailMessage>(get('messages', messageId, 'full', MESSAGE_FIELDS, 60))).map(
+        ({ filename, mimeType, part }) => ({ filename, mimeType, base64url: contentOf(messageId, part) }),
       ),
     forget: (threadIds) => {
       const changed = new Set(threadIds);
