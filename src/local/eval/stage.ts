@@ -1,3 +1,4 @@
+import { MailroomError } from '../../core/errors';
 import type { Problem } from '../mail-files/open-mail';
 import type { Sandbox } from '../sandbox';
 import { type AccountPlan, type OnProgress, openAccount } from '../trial/account';
@@ -60,6 +61,11 @@ export function runStage(stage: Stage, all: Case[], plan: EvalPlan, onProgress?:
     for (const { threadId } of report.actions) if (threadId) done.add(threadId);
     onProgress?.(stage, done.size, cases.length);
   });
+  if (actions.some(({ dryRun }) => dryRun))
+    throw new MailroomError(
+      'setting',
+      'A dry run leaves nothing to score; drop that setting. The account is simulated.',
+    );
   const seconds = Math.round(performance.now() - start) / 1000;
   const spent = (unit: keyof typeof before): number => sandbox.totals()[unit] - before[unit];
 

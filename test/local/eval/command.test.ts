@@ -71,6 +71,11 @@ test('a file that cannot be saved is refused before any work', () => {
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: .*cannot be written/)]);
 });
 
+test('a dry run is refused, not scored as missing everything', () => {
+  const { status, stderr } = mailroomEval(set, '--set', 'DRY_RUN=true');
+  expect([status, stderr]).toEqual([1, expect.stringContaining('nothing to score')]);
+});
+
 test('a model that leaves every mail out shows as fallbacks and bare items, with its tokens', () => {
   const body = JSON.stringify({
     candidates: [{ content: { parts: [{ text: '{"emails":[]}' }] }, finishReason: 'STOP' }],
