@@ -37,6 +37,10 @@ test('an invented amount and a wrong language are found', () => {
   expect(checked).toMatchObject({ rightLanguage: false, unsupportedFacts: ['£9'], words: 9 });
 });
 
+test('a date that the mail wraps over two lines is supported', () => {
+  expect(checkWriting('It is due on 14 December.', ['en'], 'Pay by 14\nDecember.').unsupportedFacts).toEqual([]);
+});
+
 test.each([
   [81, 263, 0.2553, 0.3662],
   [0, 20, 0, 0.1611],

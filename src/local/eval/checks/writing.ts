@@ -13,7 +13,8 @@ export function countWords(text: string): number {
 export function checkWriting(text: string, languages: (string | undefined)[], source: string): Writing {
   // Quoted questions are the sender's words, and gaps are notes to the owner.
   const language = languageOf(text.replace(/^>.*$/gm, '').replace(GAP, ''));
-  const isSupported = supportIn(source);
+  // Mail programs wrap lines in the middle of a date.
+  const isSupported = supportIn(`${source}\n\n${source.replace(/(?<=\S) *\n(?=\S)/g, ' ')}`);
   return {
     text,
     words: countWords(text),
