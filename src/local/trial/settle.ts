@@ -10,8 +10,10 @@ export interface Outcome {
 }
 
 const MINUTE_MS = 61_000;
+const DAY_MINUTES = 1440;
+const LONG_WORK_MS = 30 * MINUTE_MS;
 /** Minutes to wait after each execution in a row that got nowhere. The last outlasts every daily quota. */
-const IDLE_WAITS = { more: [1, 1, 1, 2, 5, 15, 60, 360, 1440], stuck: [2, 20, 120, 1440] };
+const IDLE_WAITS = { more: [1, 1, 1, 2, 5, 15, 60, 360, DAY_MINUTES], stuck: [2, 20, 120, DAY_MINUTES] };
 
 /** Runs one of the bundle's functions, and throws what it throws. */
 export function call<T>(sandbox: Sandbox, functionName: string): T {
@@ -32,6 +34,21 @@ function spentModelBudget(sandbox: Sandbox): boolean {
   return sandbox.totals().modelCalls >= Number.parseInt(sandbox.scriptProperties.all().DAILY_MODEL_CALLS ?? '', 10);
 }
 
+/** Minutes until the next execution, or undefined to stop. `idle` counts those in a row that got nowhere. */
+function nextWait(
+  sandbox: Sandbox,
+  functionName: string,
+  { state, actions }: RunReport,
+  idle: number,
+): number | undefined {
+  if (state === 'more') return IDLE_WAITS.more[idle];
+  if (state === 'stuck' || state === 'busy') return spentModelBudget(sandbox) ? undefined : IDLE_WAITS.stuck[idle];
+  if (state === 'paused' || functionName !== 'run') return undefined;
+  // A run may leave backlog for the next one, or after long work for the next day, and still be done.
+  if (idle === 0 && actions.length > 0) return 1;
+  return idle === 1 && sandbox.totals().ms > LONG_WORK_MS ? DAY_MINUTES : undefined;
+}
+
 /** Runs the function again and again, moving the clock on, until its work is done or it stops getting anywhere. */
 export function settle(sandbox: Sandbox, functionName: string, onReport?: (report: RunReport) => void): Outcome {
   // A dry run reports the same actions every time, so only new ones count as progress.
@@ -46,12 +63,10 @@ export function settle(sandbox: Sandbox, functionName: string, onReport?: (repor
     if (actions.size > known || report.waiting < leastWaiting) idle = 0;
     leastWaiting = Math.min(leastWaiting, report.waiting);
 
-    const finished = report.state === 'done' || report.state === 'paused';
-    const stuck = report.state !== 'more';
-    const wait = finished || (stuck && spentModelBudget(sandbox)) ? 0 : IDLE_WAITS[stuck ? 'stuck' : 'more'][idle];
+    const wait = nextWait(sandbox, functionName, report, idle);
     // What held up an execution that a later one got past is no longer a problem.
-    if (!wait || !stuck) problems.push(...report.problems);
-    if (!wait) return { finished, actions: [...actions.values()], problems };
+    if (!wait || report.state !== 'stuck') problems.push(...report.problems);
+    if (!wait) return { finished: ['done', 'paused'].includes(report.state), actions: [...actions.values()], problems };
     sandbox.advance(wait * MINUTE_MS);
   }
 }
