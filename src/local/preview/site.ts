@@ -50,6 +50,14 @@ function noticeOf(result: AddOnResult | undefined): Html | undefined {
   return result?.notification ? html`${result.notification}` : undefined;
 }
 
+function orItsError(work: () => Html | undefined): Html | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return html`${messageOf(error)}`;
+  }
+}
+
 export function createSite(sandbox: Sandbox, owner: string): Site {
   const sidebar = createSidebar(sandbox.addOn);
   /** Shown once, on the next page. */
@@ -66,7 +74,7 @@ export function createSite(sandbox: Sandbox, owner: string): Site {
     if (pathname.startsWith('/frame/')) return mailFrame(sandbox, pathname.slice('/frame/'.length));
     const page = pageAt(url, sandbox, owner);
     if (!page) return htmlReply('<p>There is no such page. <a href="/">Go to the inbox.</a></p>', PAGE_POLICY, 404);
-    const shown = noticeOf(sidebar.follow(page.messageId)) ?? notice;
+    const shown = orItsError(() => noticeOf(sidebar.follow(page.messageId))) ?? notice;
     notice = undefined;
     return htmlReply(layout(sandbox, pathname, page.content, sidebar.view(pathname), shown).markup, PAGE_POLICY);
   };
@@ -82,11 +90,7 @@ export function createSite(sandbox: Sandbox, owner: string): Site {
 
   const post = (path: string, form: URLSearchParams): Reply => {
     if (path !== '/sidebar' && !ACTIONS[path]) return plainReply(404, 'There is no such action.');
-    try {
-      notice = act(path, form);
-    } catch (error) {
-      notice = html`${messageOf(error)}`;
-    }
+    notice = orItsError(() => act(path, form));
     const page = form.get('page') ?? '';
     const back = /^\/\w[!-~]*$/.test(page) ? page : '/';
     return { status: 303, headers: { location: path === '/sidebar' ? `${back}#sidebar` : back }, body: '' };
