@@ -1,14 +1,19 @@
 import type { AgentContext } from '../../core/agent';
 import { type Effect, retry } from '../../core/effects';
 import { attempt, type Result, unwrap } from '../../core/errors';
-import { zip } from '../../core/lists';
+import { without, zip } from '../../core/lists';
 import type { MessageStub } from '../../core/ports/mailbox';
 import { isRealMail, soleMessageOf, type Thread } from '../../core/thread';
 import type { Message } from '../../mail/message';
+import { sift } from './sift';
 import { type Assignment, askedBy, assign, declineUnread, holdsDraft, tidyUp } from './triage';
 import { replyWriter } from './writer';
 
-const UNITS = { tidying: 70, firstMessage: 115, conversation: 300 };
+/**
+ * Each has an outline (40), the search for the owner's voice (5) and the draft (10). A first message is usually read
+ * already, and is allowed one sample of voice (60). A conversation (120) is with someone known, so it is allowed three.
+ */
+const UNITS = { tidying: 100, firstMessage: 115, conversation: 355 };
 
 interface Outlined {
   thread: Thread;
@@ -29,35 +34,29 @@ function readConversations(threads: Outlined[], { mail }: AgentContext): Result<
   return threads.flatMap((each) => (isLone(each) ? lone : longer).splice(0, 1));
 }
 
+/** Settles every thread that needs no new reply, reading no more of it than that takes. */
+function triage(threads: Thread[], context: AgentContext): { effects: Effect[]; assignments: Assignment[] } {
+  const concerned = threads.filter((thread) => askedBy(thread) || holdsDraft(thread)).map((thread) => ({ thread }));
+  const outlines = context.mail.outlines(concerned.map(({ thread }) => thread.id));
+  const unread = sift(zip(concerned, outlines), ({ thread }, result) => {
+    const outline = unwrap(result);
+    if (!askedBy(thread)) return tidyUp(thread, outline, context);
+    return declineUnread(thread, outline, context) ?? { thread, outline };
+  });
+  const read = sift(zip(unread.rest, readConversations(unread.rest, context)), ({ thread, outline }, conversation) =>
+    assign(thread, outline, unwrap(conversation), context),
+  );
+  return { effects: [...unread.effects, ...read.effects], assignments: read.rest };
+}
+
 export function draftReplies(threads: Thread[], context: AgentContext): Effect[] {
-  const effects: Effect[] = [];
-  /** Keeps what goes on to the next step, and collects the effects of what ends here. */
-  const step = <Next>(thread: Thread, decide: () => Next | Effect[]): Next[] => {
-    const decision = attempt(decide);
-    if (decision.ok && !Array.isArray(decision.value)) return [decision.value];
-    effects.push(...(decision.ok ? (decision.value as Effect[]) : retry(thread, decision.error)));
-    return [];
-  };
-
-  // While the model or the knowledge is unavailable no mail is read, but old drafts are still tidied up.
-  const writer = threads.some(askedBy) ? attempt(() => replyWriter(context)) : undefined;
-  const concerned = threads.flatMap((thread) =>
-    step(thread, () => {
-      if (askedBy(thread) && writer?.ok === false) return retry(thread, writer.error);
-      return askedBy(thread) || holdsDraft(thread) ? thread : [];
-    }),
-  );
-
-  const outlined = zip(concerned, context.mail.outlines(concerned.map(({ id }) => id))).flatMap(([thread, result]) =>
-    step<Outlined>(thread, () => {
-      const outline = unwrap(result);
-      if (!askedBy(thread)) return tidyUp(thread, outline, context);
-      return declineUnread(thread, outline, context) ?? { thread, outline };
-    }),
-  );
-
-  const assignments = zip(outlined, readConversations(outlined, context)).flatMap(([{ thread, outline }, read]) =>
-    step<Assignment>(thread, () => assign(thread, outline, unwrap(read), context)),
-  );
-  return [...effects, ...(writer?.ok && assignments.length > 0 ? writer.value(assignments) : [])];
+  const asking = threads.filter(askedBy);
+  const writer = asking.length > 0 ? attempt(() => replyWriter(context)) : undefined;
+  if (writer?.ok === false) {
+    // While the model or the knowledge is unavailable no mail is read, but old drafts are still tidied up.
+    const tidied = triage(without(threads, asking), context).effects;
+    return [...asking.flatMap((thread) => retry(thread, writer.error)), ...tidied];
+  }
+  const { effects, assignments } = triage(threads, context);
+  return [...effects, ...(writer && assignments.length > 0 ? writer.value(assignments) : [])];
 }

@@ -8,6 +8,7 @@ import { arrivals, draftHolder, inOrderOfArrival, labelledBy, type Thread } from
 import type { Message } from '../../mail/message';
 import { replyEnvelope } from '../../mail/recipients';
 import { speakerOf } from '../../mail/turns';
+import { type Audience, audienceOf, seenBy } from './audience';
 import { replyDrafterSettings } from './settings';
 
 export const DRAFTER = 'reply-drafter';
@@ -16,18 +17,25 @@ export const DRAFTER = 'reply-drafter';
 export interface Assignment {
   thread: Thread;
   message: Message;
-  /** The conversation up to that message, oldest first. */
+  /** What the audience has seen of the conversation before that message, oldest first. */
   earlier: Message[];
+  audience: Audience;
+  /** Our untouched draft for this same message is there. */
+  hasDraft: boolean;
 }
 
-/** What the owner typed beside the sidebar's button; undefined unless they pressed it. */
-export function instructionFor({ changes }: Thread): string | undefined {
-  return last(changes.flatMap((change) => (change.kind === 'requested' ? [change.instruction] : [])));
+function isRequested({ changes }: Thread): boolean {
+  return changes.some(({ kind }) => kind === 'requested');
+}
+
+/** What the owner typed beside the sidebar's button, oldest first. */
+export function instructionsFor({ changes }: Thread): string[] {
+  return changes.flatMap((change) => (change.kind === 'requested' && change.instruction.trim()) || []);
 }
 
 /** Only the label appearing, or the button, asks for a draft. So one that the owner discarded stays gone. */
 export function askedBy(thread: Thread): 'owner' | 'agent' | undefined {
-  return instructionFor(thread) === undefined ? labelledBy(thread, 'reply_needed') : 'owner';
+  return isRequested(thread) ? 'owner' : labelledBy(thread, 'reply_needed');
 }
 
 export function holdsDraft({ draft }: Thread): boolean {
@@ -86,7 +94,10 @@ export function assign(
   if ('refusal' in envelope) return [...withdraw(thread, envelope.refusal), ...skip(thread, envelope.refusal)];
 
   const isThere = draftHolder(outline, thread.draft) === 'mailroom';
-  const wantsAnother = instructionFor(thread) !== undefined || (askedBy(thread) === 'owner' && !isThere);
-  if (thread.draft?.answers === message.id && !wantsAnother) return [];
-  return { thread, message, earlier: conversation.slice(0, conversation.indexOf(message)) };
+  const wantsAnother = isRequested(thread) || (askedBy(thread) === 'owner' && !isThere);
+  const wasDrafted = thread.draft?.answers === message.id;
+  if (wasDrafted && !wantsAnother) return [];
+  const audience = audienceOf(envelope);
+  const earlier = seenBy(audience, conversation.slice(0, conversation.indexOf(message)), message);
+  return { thread, message, earlier, audience, hasDraft: wasDrafted && isThere };
 }

@@ -1,0 +1,80 @@
+import { lazy, unique } from '../../core/lists';
+import { spellDate, spellDay } from '../../core/local-time';
+import type { Document } from '../../core/ports/knowledge';
+import { clip } from '../../mail/clip';
+import { type Fact, findFacts, supportIn } from '../../mail/facts';
+import type { Message } from '../../mail/message';
+import { isWrittenByOwner } from '../../mail/owner';
+import type { Receipt } from './details';
+import { type Availability, freeQuarterHours } from './free-times';
+import type { ReplyData } from './prompt';
+
+/** All that a draft may take facts from. The samples of the owner's voice are in the data, but never count. */
+export interface Grounds {
+  data: ReplyData;
+  documents: Document[];
+  /** Those of the draft being refined, whose evidence is not looked up again. */
+  receipts: Receipt[];
+}
+
+type Source = Omit<Receipt, 'fact'> & { supports(fact: Fact): boolean };
+
+const NAME_CHARS = 40;
+/** "[text](link)" is a link, not a gap. */
+const GAP = /\[([^[\]]{1,300})\](?!\()/g;
+
+function sourceOf(source: string, text: string, threadId?: string): Source {
+  const support = lazy(() => supportIn(text));
+  return { source, threadId, supports: (fact) => fact.text === text || support()(fact) };
+}
+
+function messageSource(message: Message, { owner, timeZone }: ReplyData): Source {
+  const { from, replyTo, to, cc, subject, text, date, threadId } = message;
+  const whose = isWrittenByOwner(message, owner) ? 'Your' : `${clip(from.name || from.email, NAME_CHARS)}'s`;
+  const day = spellDate(date, timeZone).replace(/^\S+ /, '');
+  const addresses = [from, ...replyTo, ...to, ...cc].map(({ email }) => email);
+  return sourceOf(`${whose} message of ${day}`, [subject, text, ...addresses].join('\n'), threadId);
+}
+
+/** Ten o'clock is free on some day or other, so only the days that the draft names count. */
+function calendarSource(availability: Availability, facts: Fact[]): Source {
+  const dates = facts.filter(({ kind }) => kind === 'date');
+  const exact = dates.filter(({ text }) => /\d/.test(text));
+  const named = exact.length > 0 ? exact : dates;
+  const days = freeQuarterHours(availability).filter(({ day }) => named.length === 0 || named.some(supportIn(day)));
+  const { source, supports } = sourceOf(
+    'Your calendar',
+    days.map(({ day, times }) => `${day}: ${times.join(', ')}`).join('\n'),
+  );
+  return { source, supports: (fact) => isAboutTime(fact) && supports(fact) };
+}
+
+function isAboutTime({ kind }: Fact): boolean {
+  return kind === 'date' || kind === 'time';
+}
+
+/** Each amount, date, time, link and address in the draft, with the first source that states it. */
+export function receiptsFor(body: string, { data, documents, receipts }: Grounds): Receipt[] {
+  const { message, earlier, turns = [], lessons = [], evidence = {}, owner, now, timeZone } = data;
+  const facts = findFacts(body);
+  const instructions = sourceOf('Your instruction', turns.join('\n'));
+  const calendar = evidence.availability ? [calendarSource(evidence.availability, facts)] : [];
+  const mail = [message, ...[...earlier].reverse(), ...(evidence.mail ?? [])].map((each) => messageSource(each, data));
+  const written = [...(evidence.passages ?? []), ...documents].map(({ name, text }) => sourceOf(name, text));
+  const others = [
+    ...receipts.flatMap(({ fact, source, threadId }) => (source ? [sourceOf(source, fact, threadId)] : [])),
+    sourceOf('A lesson from your edits', lessons.join('\n')),
+    sourceOf('Your address', [owner, ...owner.identities].map(({ email }) => email).join('\n')),
+    sourceOf("Today's date", spellDay(now, timeZone)),
+  ];
+  return facts.map((fact) => {
+    // A price is best vouched for by the owner's documents, whereas their "Friday" is seldom the Friday meant.
+    const likeliest = isAboutTime(fact) ? [...calendar, ...mail, ...written] : [...written, ...mail];
+    const { source, threadId } = [instructions, ...likeliest, ...others].find(({ supports }) => supports(fact)) ?? {};
+    return { fact: fact.text, source, threadId };
+  });
+}
+
+export function gapsIn(body: string): string[] {
+  return unique([...body.matchAll(GAP)].map(([, name = '']) => name.trim())).filter((name) => /\p{L}/u.test(name));
+}
