@@ -33,6 +33,12 @@ module.exports = {
       to: { dependencyTypes: ['core'] },
     },
     {
+      name: 'sdks-are-for-type-tests-only',
+      severity: 'error',
+      from: { path: '^src/' },
+      to: { path: '^node_modules/(openai|@anthropic-ai/sdk|@google/genai)/' },
+    },
+    {
       name: 'local-is-never-bundled',
       severity: 'error',
       from: { path: '^src/', pathNot: '^src/local/' },

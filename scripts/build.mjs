@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build } from 'esbuild';
 
@@ -25,7 +25,13 @@ async function buildAppsScript() {
     globalName: NAMESPACE,
     platform: 'browser',
     target: 'es2019',
-    inject: ['src/google/text-codecs.ts'].filter(existsSync),
+    inject: ['src/google/text-codecs.ts'],
+    // The package's default for browsers is compiled to ES5, and half as large again.
+    alias: { liquidjs: 'liquidjs/dist/liquid.browser.mjs' },
+    // Every execution parses the whole file. Names are kept, so that a stack trace still means something.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 400,
     write: false,
   });
   // Apps Script finds only functions that are declared at the top level.

@@ -32,8 +32,7 @@ function sortUnmarkedMail(mail: Mail): Verdict {
   return isAutomatic ? sortNotice(message, 'It says that it was sent automatically.') : sortPersonalMail(mail);
 }
 
-/** Sorts by headers and wording alone. In doubt it prefers `reply_needed`, since a missed reply costs the most. */
-export function sortPlainly(mail: Mail): Verdict {
+function sortByKind(mail: Mail): Verdict {
   const { message } = mail;
   switch (automationOf(message)) {
     case 'bounce':
@@ -53,4 +52,13 @@ export function sortPlainly(mail: Mail): Verdict {
     default:
       return sortUnmarkedMail(mail);
   }
+}
+
+/** Sorts by headers and wording alone. In doubt it prefers `reply_needed`, since a missed reply costs the most. */
+export function sortPlainly(mail: Mail): Verdict {
+  const verdict = sortByKind(mail);
+  const isForged = /\bdmarc=fail\b/i.test(mail.message.headers['authentication-results'] ?? '');
+  return isForged && verdict.label === 'todo'
+    ? { label: 'review', reason: 'It urges you to act, but its sender could not be verified.' }
+    : verdict;
 }

@@ -15,7 +15,7 @@ export interface News {
   thread: Thread;
   /** The newest incoming message, unless none is left to sort. */
   message?: Message;
-  /** Those that came just before it and were never sorted either, oldest first. */
+  /** Those that came just before it and were neither sorted nor answered, oldest first. */
   earlier: Message[];
   /** Whether the owner has the last word. */
   answered: boolean;
@@ -33,10 +33,13 @@ function toNews(thread: Thread, read: Message[], { mail }: AgentContext): News {
   const inInbox = incoming.filter(({ labels }) => labels.includes('INBOX'));
   // An absence notice must not hide the question that came just before it.
   const message = last(inInbox.filter((each) => speakerOf(each, owner))) ?? last(inInbox);
+  const before = messages.slice(0, message ? messages.indexOf(message) : 0);
   return {
     thread,
     message,
-    earlier: inInbox.slice(0, message ? inInbox.indexOf(message) : 0),
+    earlier: before
+      .slice(before.map((each) => speakerOf(each, owner)).lastIndexOf('owner') + 1)
+      .filter((each) => inInbox.includes(each)),
     answered: last(messages.flatMap((each) => speakerOf(each, owner) ?? [])) === 'owner',
     archived: read.every(
       ({ labels }) => !labels.includes('INBOX') || labels.includes('TRASH') || labels.includes('SPAM'),

@@ -80,3 +80,22 @@ test('with AGENTS_ENABLED off, mail is sorted and nothing more', () => {
     .run();
   expect([account.labelsOf(question), account.drafts()]).toEqual([['reply_needed'], []]);
 });
+
+describe('with no model', () => {
+  const plain = () => sandbox({ settings: { MODEL_PROVIDER: 'none' } });
+
+  test('thanks for an answer do not bring back the question', () => {
+    const question = { text: 'Which tea was that?' };
+    const account = plain().receive(question).advance(60_000);
+    account.owner.reply(question, 'The sencha.');
+    account.advance(60_000).receive({ inReplyTo: question, text: 'Thank you!' }).run();
+    expect([account.labelsOf(question), account.drafts()]).toEqual([['review'], []]);
+  });
+
+  test('a demand from a forged sender is for review, not to do', () => {
+    const demand = { text: 'Please pay the invoice by Friday.' };
+    const forged = { ...demand, headers: { 'Authentication-Results': 'mx.google.com; dmarc=fail' } };
+    const account = plain().receive(demand, forged).run();
+    expect([account.labelsOf(demand), account.labelsOf(forged)]).toEqual([['todo'], ['review']]);
+  });
+});
