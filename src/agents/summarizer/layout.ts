@@ -8,6 +8,8 @@ const STYLE = {
   quiet: 'margin:2px 0 0;font-size:14px;color:#5f6368',
   owed: 'margin-top:16px;padding:2px 14px 12px;background:#f3f6fc;border-radius:10px',
   owedHeading: 'margin:14px 0 0;font-size:15px',
+  owedItem: 'margin-top:7px;font-size:15px;line-height:1.3',
+  owedLink: 'color:#0b57d0;text-decoration:none',
   themeHeading: 'margin:28px 0 0;padding-bottom:6px;font-size:18px;border-bottom:1px solid #dadce0',
   link: 'color:#0b57d0;font-weight:600;text-decoration:none',
   footer: 'margin:32px 0 0;font-size:13px;color:#5f6368',
@@ -18,25 +20,45 @@ const subjectOf = ({ subject }: DigestItem): string => subject || '(no subject)'
 const element = (tag: string, style: string, text?: string): string =>
   text ? `<${tag} dir="auto" style="${style}">${escapeHtml(text)}</${tag}>` : '';
 
-function sectionHtml({ heading, items, footnote }: Section, headingStyle: string, gap: number): string {
-  const itemHtml = (item: DigestItem): string =>
-    `<div style="margin-top:${gap}px"><a href="${escapeHtml(item.link)}" dir="auto" style="${STYLE.link}">${escapeHtml(subjectOf(item))}</a>${element('p', STYLE.quiet, item.byline)}${element('p', 'margin:4px 0 0', item.summary)}</div>`;
-  return [
+const linkHtml = (item: DigestItem, style: string): string =>
+  `<a href="${escapeHtml(item.link)}" dir="auto" style="${style}">${escapeHtml(subjectOf(item))}</a>`;
+
+/** One line each, so that the news begins on the first screen. */
+function owedItemHtml(item: DigestItem): string {
+  return `<div style="${STYLE.owedItem}">${linkHtml(item, STYLE.owedLink)} ${element('span', STYLE.quiet, item.byline)}</div>`;
+}
+
+function newsItemHtml(item: DigestItem): string {
+  const lines = [
+    linkHtml(item, STYLE.link),
+    element('p', STYLE.quiet, item.byline),
+    element('p', 'margin:4px 0 0', item.summary),
+  ];
+  return `<div style="margin-top:16px">${lines.join('')}</div>`;
+}
+
+function sectionHtml(
+  { heading, items, footnote }: Section,
+  headingStyle: string,
+  itemHtml: (item: DigestItem) => string,
+): string {
+  const parts = [
     element('h2', headingStyle, heading),
     ...items.map(itemHtml),
-    element('p', `${STYLE.quiet};margin-top:8px`, footnote),
-  ].join('\n');
+    element('p', `${STYLE.quiet};margin-top:6px`, footnote),
+  ];
+  return parts.join('\n');
 }
 
 export function renderHtml({ title, subtitle, owed, themes, footer }: Digest): string {
-  const owedHtml = owed.map((section) => sectionHtml(section, STYLE.owedHeading, 8)).join('\n');
+  const owedHtml = owed.map((section) => sectionHtml(section, STYLE.owedHeading, owedItemHtml)).join('\n');
   return [
     '<!doctype html><html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1"></head>',
     `<body style="margin:0"><div style="${STYLE.page}">`,
     element('h1', STYLE.title, title),
     element('p', STYLE.quiet, subtitle),
     owedHtml && `<div style="${STYLE.owed}">${owedHtml}</div>`,
-    ...themes.map((section) => sectionHtml(section, STYLE.themeHeading, 16)),
+    ...themes.map((section) => sectionHtml(section, STYLE.themeHeading, newsItemHtml)),
     element('p', STYLE.footer, footer),
     '</div></body></html>',
   ].join('\n');

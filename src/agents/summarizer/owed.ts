@@ -11,7 +11,7 @@ const OPEN_MATTERS = [
   { label: 'todo', heading: 'You have to do' },
   { label: 'awaiting_reply', heading: 'You are waiting for' },
 ];
-const SHOWN = 6;
+const SHOWN = 5;
 const MOST_COUNTED = 500;
 
 /** What is shown here costs as much of Gmail's quota as this many bodies. */
