@@ -8,7 +8,7 @@ import { trialReport } from './trial-report';
 const HELP = `
 All of the mail is sorted and drafted for, however old it is. No real mailbox is
 touched. GEMINI_API_KEY, OPENAI_API_KEY and ANTHROPIC_API_KEY are also read from
-the environment; with no model, plain rules do the work and nothing is sent anywhere.
+the environment. With no model, plain rules do the work and nothing is sent.
 
 Examples:
   mailroom try

@@ -27,11 +27,11 @@ function sort(sandbox: Sandbox, threadCount: number, onProgress?: OnProgress): O
   });
 }
 
-function digest(sandbox: Sandbox, onProgress?: OnProgress): Outcome[] {
+function digest(sandbox: Sandbox, threadCount: number, onProgress?: OnProgress): Outcome[] {
   let done = 0;
-  const onReport = ({ actions, waiting }: RunReport): void => {
+  const onReport = ({ actions }: RunReport): void => {
     done += actions.filter(({ kind }) => kind === 'label').length;
-    onProgress?.('Digesting', done, done + waiting);
+    onProgress?.('Digesting', Math.min(done, threadCount), threadCount);
   };
   sandbox.scriptProperties.delete(DIGEST_SWITCH.name);
   // The run lets the summarizer see the labels that appeared while it was off.
@@ -49,7 +49,8 @@ export function runTrial(plan: AccountPlan, onProgress?: OnProgress): Trial {
   const threads = threadIds.map((id) => describeThread(sandbox, id, labels, reasons.get(id)));
 
   const outcomes = [sorting, settle(sandbox, 'runSchedules')];
-  if (settingsFrom(plan.settings).get(DIGEST_SWITCH)) outcomes.push(...digest(sandbox, onProgress));
+  const toDigest = threads.filter((thread) => thread.labels.includes('summarize')).length;
+  if (settingsFrom(plan.settings).get(DIGEST_SWITCH)) outcomes.push(...digest(sandbox, toDigest, onProgress));
   const reported = outcomes.flatMap((outcome) => outcome.problems);
   const finished = outcomes.every((outcome) => outcome.finished);
   if (!finished && reported.length === 0)
