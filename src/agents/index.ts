@@ -1,9 +1,8 @@
 import type { Agent } from '../core/agent';
-import { categorizer } from './categorizer/agent';
-import { replyDrafter } from './reply-drafter/agent';
-import { summarizer } from './summarizer/agent';
+import { unique } from '../core/lists';
+import * as listed from './list';
 
 export { folderAgent } from './folder-agent/agent';
 
-/** In the order of their turns. */
-export const builtInAgents: Agent[] = [categorizer, replyDrafter, summarizer];
+/** In the order of their turns. Sorting wakes the others, and a reply is the most urgent; the rest go in any order. */
+export const builtInAgents: Agent[] = unique([listed.categorizer, listed.replyDrafter, ...Object.values(listed)]);

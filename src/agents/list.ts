@@ -1,0 +1,4 @@
+// One line for each built-in agent.
+export { categorizer } from './categorizer/agent';
+export { replyDrafter } from './reply-drafter/agent';
+export { summarizer } from './summarizer/agent';
