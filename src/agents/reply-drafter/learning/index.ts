@@ -1,0 +1,3 @@
+export { relevantLessons } from './lessons';
+export { observeDrafts } from './observe';
+export { reflection } from './reflection';
