@@ -1,13 +1,16 @@
 import type { AgentContext } from '../../core/agent';
 import { attempt, type Result, success } from '../../core/errors';
 import { unique, zip } from '../../core/lists';
-import type { Briefing } from '../../core/ports/knowledge';
 import type { Model } from '../../core/ports/model';
 import { topicOf } from '../../knowledge/topic';
 import { automationOf } from '../../mail/automation';
 import type { Message } from '../../mail/message';
 import { askAboutEach } from '../../models/each';
 import { BUILT_IN_CATEGORIES, ownersCategories } from './labels';
+import type { Correction } from './learning/corrections';
+import { examplesFor, notesFor } from './learning/examples';
+import type { Experience } from './learning/learn';
+import { readRulebook, reasonOf, ruleFor } from './learning/rules';
 import { matchesDescription, sortPlainly } from './plain-sorting';
 import { buildCategorizerPrompt, verdictsSchema } from './prompt';
 import type { News } from './reading';
@@ -20,34 +23,37 @@ export interface Verdict {
   reason: string;
 }
 
-export type Unjudged = News & { message: Message };
+export interface Unjudged extends Pick<News, 'earlier' | 'answered'> {
+  message: Message;
+  /** The owner owed this thread a reply already. */
+  stillUnanswered: boolean;
+}
+
+interface Guidance {
+  corrections: Correction[];
+  notes: string[];
+  batchSize: number;
+}
 
 type Judge = (mails: Unjudged[]) => Result<Verdict>[];
 
-function byModel(model: Model, briefing: Briefing, { settings, labels, mail, now, timeZone }: AgentContext): Judge {
+function byModel(model: Model, { corrections, notes, batchSize }: Guidance, context: AgentContext): Judge {
+  const { settings, labels, mail, now, timeZone } = context;
+  const briefing = context.briefing();
   const categories = ownersCategories(labels);
   const schema = verdictsSchema([...BUILT_IN_CATEGORIES, ...categories.map(({ label }) => label)]);
   const bodyChars = settings.get(categorizerSettings.bodyChars);
   return (mails) =>
     askAboutEach(model, mails, {
-      batchSize: settings.get(categorizerSettings.batchSize),
+      batchSize,
       question: (batch) => {
         const owner = mail.owner();
-        const emails = batch.map(({ id, item: { message, earlier, thread } }) => ({
-          id,
-          message,
-          earlier,
-          stillUnanswered: thread.labels.includes('reply_needed'),
-        }));
-        const knowledge = briefing.about(
-          topicOf(
-            emails.map(({ message }) => message),
-            owner,
-          ),
-        );
+        const emails = batch.map(({ id, item }) => ({ id, ...item }));
+        const messages = emails.map(({ message }) => message);
+        const learnt = { examples: examplesFor(messages, corrections, mail), notes: notesFor(messages, notes) };
         const prompt = buildCategorizerPrompt(
-          { emails, owner, now, timeZone, categories, bodyChars },
-          knowledge,
+          { emails, owner, now, timeZone, categories, bodyChars, ...learnt },
+          briefing.about(topicOf(messages, owner)),
           briefing.global,
         );
         return { prompt, schema, answerTokens: TOKENS_PER_VERDICT * batch.length };
@@ -83,14 +89,28 @@ function plainly({ labels, mail }: AgentContext): Judge {
   };
 }
 
-/** Throws when the model or the knowledge cannot be used, before any mail has been read. */
-export function judge(context: AgentContext): Judge {
+/** Rules decide before the model is asked. Throws when the model or the knowledge cannot be used, before any mail is read. */
+export function judge(
+  context: AgentContext,
+  { corrections, rulebook }: Experience,
+  batchSize = context.settings.get(categorizerSettings.batchSize),
+): Judge {
   const model = context.model();
-  const method = model ? byModel(model, context.briefing(), context) : plainly(context);
-  return (mails) =>
-    zip(mails, method(mails)).map(([{ answered }, verdict]) =>
-      answered && verdict.ok && verdict.value.label === 'reply_needed'
-        ? success({ label: 'review', reason: 'You have already answered.' })
-        : verdict,
+  const { rules, notes } = rulebook ?? readRulebook(context, false);
+  const method = model ? byModel(model, { corrections, notes, batchSize }, context) : plainly(context);
+  return (mails) => {
+    const ruled = zip(
+      mails,
+      mails.map(({ message }) => ruleFor(message, rules)),
     );
+    const verdicts = method(ruled.flatMap(([mail, rule]) => (rule ? [] : [mail])));
+    return ruled.map(([{ answered }, rule]) => {
+      const verdict = rule
+        ? success({ label: rule.label, reason: reasonOf(rule) })
+        : (verdicts.shift() as Result<Verdict>);
+      return answered && verdict.ok && verdict.value.label === 'reply_needed'
+        ? success({ label: 'review', reason: 'You have already answered.' })
+        : verdict;
+    });
+  };
 }

@@ -1,9 +1,14 @@
 import { agentSettings } from '../../core/settings/agent-settings';
-import { choice, wholeNumber } from '../../core/settings/kinds';
+import { choice, optional, wholeNumber } from '../../core/settings/kinds';
 import { BUILT_IN_CATEGORIES } from './labels';
+import { parseRuleSetting, RULE_FORMS } from './learning/rule-syntax';
 
 export const categorizerSettings = {
   ...agentSettings('LABEL'),
+  rules: {
+    ...optional('LABEL_RULES', RULE_FORMS, parseRuleSetting, 'Your own rules by sender, domain or list, one a line.'),
+    kind: 'long-text' as const,
+  },
   fallbackLabel: choice(
     'DEFAULT_FALLBACK_LABEL',
     BUILT_IN_CATEGORIES,

@@ -4,13 +4,15 @@ import { attempt, isAboutOneItem, type MailroomError } from '../../core/errors';
 import { last, zip } from '../../core/lists';
 import { arrivals, isOwnersLabelling, soleMessageOf, type Thread } from '../../core/thread';
 import { automationOf } from '../../mail/automation';
-import { judge, type Unjudged, type Verdict } from './judge';
+import type { Message } from '../../mail/message';
+import { judge, type Verdict } from './judge';
 import { rivalsOf } from './labels';
+import { learnFrom } from './learning/learn';
 import { noting, type SortingNote } from './note';
 import { MESSAGES_READ, type News, readNews } from './reading';
 import { categorizerSettings } from './settings';
 
-const UNITS = { perMessage: 60, forTheAgentsAfter: 25 };
+const UNITS = { perMessage: 60, forTheAgentsAfter: 25, forACorrection: 20 };
 
 interface Job {
   thread: Thread;
@@ -21,7 +23,8 @@ interface Job {
 export function unitsToSort(thread: Thread): number {
   const messages =
     Math.min(arrivals(thread, 'INBOX').length, MESSAGES_READ) + Math.min(arrivals(thread, 'SENT').length, 1);
-  return messages && messages * UNITS.perMessage + UNITS.forTheAgentsAfter;
+  const toLearn = thread.changes.some(isOwnersLabelling) ? UNITS.forACorrection : 0;
+  return toLearn + (messages && messages * UNITS.perMessage + UNITS.forTheAgentsAfter);
 }
 
 /** Where in the thread's changes the owner last added or removed a category; -1 if they did not. */
@@ -43,8 +46,10 @@ function yieldToOwner(thread: Thread, context: AgentContext): Effect[] {
     .filter(isOwnersLabelling)
     .filter(({ kind, label }) => kind === 'labelled' && labels.includes(label));
   const chosen = last(added.filter(({ label }) => categoriesIn(context.labels).includes(label)))?.label;
-  const on = last(arrivals(thread, 'INBOX')) ?? context.memory.note<SortingNote>(threadId)?.on ?? '';
-  const note = noting(threadId, { on });
+  const previous = context.memory.note<SortingNote>(threadId) ?? { on: '' };
+  const on = last(arrivals(thread, 'INBOX')) ?? previous.on;
+  const isAnswered = previous.as === 'reply_needed' && arrivals(thread, 'SENT').length > 0;
+  const note = noting(threadId, on === previous.on && !isAnswered ? previous : { on });
   if (chosen === undefined) return [note];
   return [
     { kind: 'label', threadId, add: [], remove: rivalsOf(chosen, context.labels), reason: `You chose ${chosen}.` },
@@ -81,22 +86,27 @@ function settle(
 
   const previous = context.memory.note<SortingNote>(threadId);
   const on = archived ? undefined : last(unsorted);
-  const noted = on && ownersLastWord(thread, context) < 0 ? [noting(threadId, { ...previous, on })] : [];
+  const of = previous?.as && (previous.of ?? previous.on);
+  const noted = on && ownersLastWord(thread, context) < 0 ? [noting(threadId, { ...previous, on, of })] : [];
   if (!answered || !labels.includes('reply_needed')) return [...yieldToOwner(thread, context), ...noted];
   const reason = 'You have answered.';
   return [
     ...yieldToOwner(thread, context),
     { kind: 'label', threadId, add: [], remove: ['reply_needed'], reason },
-    ...noted,
+    // The label has served, so whichever the owner gives next corrects nothing.
+    noting(threadId, { on: on ?? last(arrivals(thread, 'INBOX')) ?? previous?.on ?? '' }),
   ];
 }
 
 export function sortThreads(threads: Thread[], context: AgentContext): Effect[] {
-  const effects: Effect[] = [];
-  const jobs = threads.map((thread) => toJob(thread, context));
+  const { effects, postponed, ...experience } = learnFrom(threads, context);
+  for (const [id, error] of postponed) effects.push(...retry({ id }, error));
+  const jobs = threads.filter(({ id }) => !postponed.has(id)).map((thread) => toJob(thread, context));
 
   // While the model or the knowledge is unavailable no new mail is read, but the owner's own doings are still followed.
-  const judging = jobs.some(({ unsorted }) => unsorted.length > 0) ? attempt(() => judge(context)) : undefined;
+  const judging = jobs.some(({ unsorted }) => unsorted.length > 0)
+    ? attempt(() => judge(context, experience))
+    : undefined;
   const toRead = jobs.filter(({ thread, unsorted }) => {
     if (unsorted.length > 0 && judging?.ok === false) effects.push(...retry(thread, judging.error));
     else if (unsorted.length > 0 || (arrivals(thread, 'SENT').length > 0 && thread.labels.includes('reply_needed')))
@@ -108,7 +118,10 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
   const toJudge = zip(toRead, readNews(toRead, context)).flatMap(([job, news]) => {
     const settled = news.ok ? settle(job, news.value, context) : failedToSort(job, news.error, context);
     effects.push(...(settled ?? []));
-    return news.ok && !settled ? [{ job, news: news.value as Unjudged }] : [];
+    const stillUnanswered = job.thread.labels.includes('reply_needed');
+    return news.ok && !settled
+      ? [{ job, news: { ...(news.value as News & { message: Message }), stillUnanswered } }]
+      : [];
   });
 
   const verdicts = judging?.ok ? judging.value(toJudge.map(({ news }) => news)) : [];

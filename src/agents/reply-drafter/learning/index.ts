@@ -1,3 +1,3 @@
 export { relevantLessons } from './lessons';
-export { observeDrafts } from './observe';
+export { DRAFT_COUNTERS, observeDrafts } from './observe';
 export { reflection } from './reflection';

@@ -1,0 +1,103 @@
+import { type AgentContext, categoriesIn } from '../../../core/agent';
+import { MailroomError } from '../../../core/errors';
+import { fingerprint } from '../../../core/fingerprint';
+import { isInDomain, type Lesson, lessonsIn } from '../../../knowledge/lessons';
+import { automationOf, listIdOf } from '../../../mail/automation';
+import type { Message } from '../../../mail/message';
+import { categorizerSettings } from '../settings';
+import { categoryNamed, readRules, type TypedRule, unknownLabel } from './rule-syntax';
+
+/** The marks of the rules that we wrote and have not withdrawn. One whose line is missing, the owner deleted. */
+export const WRITTEN_RULES = 'written-rules';
+/** After an address, more words than this are a remark about someone, not a mistyped label. */
+const WORDS_IN_A_LABEL = 2;
+
+export interface Rule extends TypedRule {
+  /** Its line in memory.md, if we wrote it and the owner has not changed it. */
+  learnt?: string;
+}
+
+/** All that the owner wrote, and all that was learnt, about sorting. */
+export interface Rulebook {
+  rules: Rule[];
+  /** The other lines of memory.md, which only a model can follow. */
+  notes: string[];
+}
+
+export const spellRule = ({ source, label }: TypedRule): string => `${source}: ${label}`;
+
+export const markOf = (rule: TypedRule): string => fingerprint(spellRule(rule));
+
+/** Its list, or else its sender. */
+export function sourceOf(message: Message): string {
+  const list = listIdOf(message);
+  return list ? `list ${list}` : message.from.email;
+}
+
+/** Absence notices and invitations are automatic too, but come from a person's address. */
+export function isFromMachine(message: Message): boolean {
+  return (
+    listIdOf(message) !== undefined || ['newsletter', 'notification', 'bounce'].includes(automationOf(message) ?? '')
+  );
+}
+
+function resolved(rule: TypedRule, categories: string[]): TypedRule[] {
+  const label = categoryNamed(rule.label, categories);
+  return label ? [{ ...rule, label }] : [];
+}
+
+/** Why a line of memory.md that was meant as a rule is not applied. */
+export function faultIn({ text }: Lesson, categories: string[]): string | undefined {
+  const wrong = readRules(text).find(
+    ({ label }) => label.split(' ').length <= WORDS_IN_A_LABEL && !categoryNamed(label, categories),
+  );
+  return wrong && unknownLabel(wrong, categories);
+}
+
+/** Throws when a rule names a label that no agent has. */
+export function rulesInSetting({ settings, labels }: Pick<AgentContext, 'settings' | 'labels'>): Rule[] {
+  const categories = categoriesIn(labels);
+  return (settings.get(categorizerSettings.rules) ?? []).flatMap((rule) => {
+    if (categoryNamed(rule.label, categories)) return resolved(rule, categories);
+    throw new MailroomError('setting', `${categorizerSettings.rules.name}: ${unknownLabel(rule, categories)}`);
+  });
+}
+
+/** The owner's rules come first. */
+export function readRulebook(context: AgentContext, fresh: boolean): Rulebook {
+  const categories = categoriesIn(context.labels);
+  const written = context.memory.recall<string[]>(WRITTEN_RULES) ?? [];
+  const rulesIn = ({ line, entry, text }: Lesson): Rule[] =>
+    readRules(text)
+      .flatMap((rule) => resolved(rule, categories))
+      .map((rule) => {
+        const isOurs = entry !== text && text === spellRule(rule) && written.includes(markOf(rule));
+        return isOurs ? { ...rule, learnt: line } : rule;
+      });
+
+  const lessons = lessonsIn(context.lessons(fresh)).map((lesson) => ({ ...lesson, rules: rulesIn(lesson) }));
+  const rules = [...rulesInSetting(context), ...lessons.flatMap((lesson) => lesson.rules)];
+  return {
+    rules: [...rules.filter(({ learnt }) => !learnt), ...rules.filter(({ learnt }) => learnt)],
+    notes: lessons.filter((lesson) => lesson.rules.length === 0).map(({ text }) => text),
+  };
+}
+
+/** The most specific rule: for the sender, then the list, then the longest domain. */
+export function ruleFor(message: Message, rules: Rule[]): Rule | undefined {
+  const { email } = message.from;
+  // What was learnt about a machine never decides about a person who writes from its address.
+  const usable = rules.filter(
+    ({ learnt, source }) => !learnt || (source === sourceOf(message) && isFromMachine(message)),
+  );
+  const domains = usable.filter(({ source }) => source.startsWith('@') && isInDomain(email, source.slice(1)));
+  return (
+    usable.find(({ source }) => source === email) ??
+    usable.find(({ source }) => source === sourceOf(message)) ??
+    domains.sort((a, b) => b.source.length - a.source.length)[0]
+  );
+}
+
+export function reasonOf({ source, label, learnt }: Rule): string {
+  return learnt ? `Learnt rule: you twice moved mail from ${source} to ${label}.` : `Your rule for ${source}.`;
+}
