@@ -2,3 +2,4 @@
 export { categorizer } from './categorizer/agent';
 export { replyDrafter } from './reply-drafter/agent';
 export { summarizer } from './summarizer/agent';
+export { todoForwarder } from './todo-forwarder/agent';
