@@ -1,0 +1,128 @@
+import type { AgentContext } from '../../core/agent';
+import { type Effect, skip } from '../../core/effects';
+import { last } from '../../core/lists';
+import { draftHolder, inOrderOfArrival, type Thread } from '../../core/thread';
+import { type Automation, automationOf } from '../../mail/automation';
+import type { Message, Owner } from '../../mail/message';
+import { isMailroomMail } from '../../mail/own-mail';
+import { isOwnAddress, isWrittenByOwner } from '../../mail/owner';
+import { followUpEnvelope } from '../../mail/recipients';
+import type { News } from './news';
+import { AWAITING, dropWait, isOverdue, keepWait, lookAtSent, type Wait, withdrawNudge } from './waits';
+
+/** Of these, none is the awaited answer: a help desk's receipt no more than an absence notice. */
+const NO_ANSWER: (Automation | undefined)[] = ['auto-reply', 'notification', 'newsletter'];
+
+/** The owner's message, which is to be judged or followed by a nudge. */
+export interface Matter {
+  thread: Thread;
+  message: Message;
+  /** What went before it and belongs to the matter, oldest first. */
+  earlier: Message[];
+}
+
+export interface Decision {
+  effects: Effect[];
+  toJudge?: Matter;
+  toNudge?: Matter;
+}
+
+function endsWait(message: Message, owner: Owner): boolean {
+  return !isOwnAddress(message.from.email, owner) && !NO_ANSWER.includes(automationOf(message));
+}
+
+/** Whether the owner wrote it themselves, to someone who could answer. */
+function canBeChased(message: Message, owner: Owner): boolean {
+  const isByHand = isWrittenByOwner(message, owner) && !isMailroomMail(message, owner) && !automationOf(message);
+  return isByHand && !('refusal' in followUpEnvelope(message, owner));
+}
+
+function shareRecipient(one: Message, other: Message): boolean {
+  return one.to.some(({ email }) => [...other.to, ...other.cc].some((each) => each.email === email));
+}
+
+/** Ends the wait. What the owner has sent since may start another, so it is looked at afresh. */
+export function endWait(thread: Thread, reason: string, sentSince: string[] = []): Effect[] {
+  return [dropWait(thread.id), ...withdrawNudge(thread, reason), ...lookAtSent(thread.id, sentSince)];
+}
+
+function startByHand({ thread, received }: News, messages: Message[], context: AgentContext): Decision | undefined {
+  const owner = context.mail.owner();
+  if (messages.some((message) => received.includes(message.id) && endsWait(message, owner))) return undefined;
+  const about = last(messages.filter((message) => canBeChased(message, owner)));
+  if (!about) return { effects: skip(thread, 'You sent nothing here that a nudge could follow.') };
+  return { effects: [keepWait(thread.id, { about: about.id, since: context.now })] };
+}
+
+function considerSent({ thread, sent }: News, messages: Message[], context: AgentContext): Decision {
+  const owner = context.mail.owner();
+  const { from, noticedAt } = context.memory.blindSpot();
+  const wasDueAtInstall = ({ date }: Message): boolean => from === undefined && isOverdue(date, noticedAt, context);
+  const unanswered = messages
+    .slice(messages.map((message) => endsWait(message, owner)).lastIndexOf(true) + 1)
+    .filter((message) => sent.includes(message.id) && canBeChased(message, owner) && !wasDueAtInstall(message));
+  const message = last(unanswered);
+  const earlier = unanswered.filter((each) => message && each !== message && shareRecipient(each, message));
+  return {
+    effects: endWait(thread, 'The thread is no longer waiting.'),
+    toJudge: message && { thread, message, earlier },
+  };
+}
+
+function takeAnswer({ thread, wait, sent, received }: News, messages: Message[], owner: Owner): Decision | undefined {
+  const isNew = ({ id, date }: Message): boolean => received.includes(id) || (wait !== undefined && date > wait.since);
+  const answer = last(messages.filter((message) => isNew(message) && endsWait(message, owner)));
+  if (!answer) return undefined;
+  const reason = automationOf(answer) === 'bounce' ? 'Your mail bounced.' : 'The answer has come.';
+  const sentSince = messages.slice(messages.indexOf(answer)).flatMap(({ id }) => (sent.includes(id) ? [id] : []));
+  return {
+    effects: [
+      { kind: 'label', threadId: thread.id, add: [], remove: [AWAITING], reason },
+      ...endWait(thread, reason, sentSince),
+    ],
+  };
+}
+
+function considerNudge(thread: Thread, wait: Wait, conversation: Message[], context: AgentContext): Decision {
+  const decline = (why: string): Decision => ({ effects: [dropWait(thread.id), ...skip(thread, why)] });
+  const owner = context.mail.owner();
+  const messages = inOrderOfArrival(conversation, thread);
+  const about = messages.find(({ id }) => id === wait.about);
+  if (!about) return decline('The mail that a nudge would follow is gone.');
+
+  // An owner who has written to the same people again has broken the silence.
+  const chaser = last(messages.filter((each) => canBeChased(each, owner) && shareRecipient(about, each)));
+  const isChased = chaser !== undefined && chaser.date > wait.since;
+  if (isChased) return { effects: [keepWait(thread.id, { about: chaser.id, since: chaser.date })] };
+
+  if (!isOverdue(wait.since, context.now, context)) return { effects: [] };
+  if (!context.may.includes('draft')) return decline('A nudge is due, but drafting is switched off.');
+  if (draftHolder(conversation, thread.draft) !== 'nobody') return decline('A nudge is due, but a draft is there.');
+  const earlier = messages.slice(0, messages.indexOf(about)).filter((each) => isSharedWith(each, about));
+  return { effects: [], toNudge: { thread, message: about, earlier } };
+}
+
+/** What the nudge's readers have not seen, such as a word aside to a colleague, stays out of its prompt. */
+function isSharedWith(earlier: Message, { to, cc }: Message): boolean {
+  const parties = [earlier.from, ...earlier.to, ...earlier.cc].map(({ email }) => email);
+  return [...to, ...cc].every(({ email }) => parties.includes(email));
+}
+
+function keepWaiting({ thread, wait, sent }: News, conversation: Message[], context: AgentContext): Decision {
+  if (wait) return considerNudge(thread, wait, conversation, context);
+  const wroteAgain = conversation.some((each) => sent.includes(each.id) && canBeChased(each, context.mail.owner()));
+  if (wroteAgain) return { effects: withdrawNudge(thread, 'You have written again.') };
+  const isGone = draftHolder(conversation, thread.draft) === 'nobody';
+  return { effects: isGone ? withdrawNudge(thread, 'It was discarded.') : [] };
+}
+
+/** Gmail's own labels decide whether a thread is waiting, as the ledger may have forgotten it. */
+export function decide(news: News, conversation: Message[], context: AgentContext): Decision {
+  const messages = inOrderOfArrival(conversation, news.thread);
+  if (!messages.some(({ labels }) => labels.includes(AWAITING))) return considerSent(news, messages, context);
+  return (
+    (news.ownersWord === 'labelled' ? startByHand(news, messages, context) : undefined) ??
+    takeAnswer(news, messages, context.mail.owner()) ??
+    keepWaiting(news, conversation, context)
+  );
+}

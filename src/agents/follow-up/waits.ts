@@ -1,0 +1,61 @@
+import type { AgentContext } from '../../core/agent';
+import type { Bookkeeping, Effect } from '../../core/effects';
+import { DAY } from '../../core/local-time';
+import type { Change, Thread } from '../../core/thread';
+import { afterWorkingDays, workingTimeSettings } from '../../core/working-time';
+import { followUpSettings } from './settings';
+
+export const FOLLOW_UP = 'follow-up';
+export const AWAITING = 'awaiting_reply';
+
+const WAIT = 'wait:';
+const MOST_WAITS = 300;
+
+/** A nudge that is still to come. The label outlasts it, until the answer is there. */
+export interface Wait {
+  /** The owner's message that the nudge will follow. */
+  about: string;
+  /** When the silence began. */
+  since: number;
+}
+
+export const waitIn = ({ id }: Thread, { memory }: AgentContext): Wait | undefined => memory.recall(WAIT + id);
+
+export const keepWait = (threadId: string, wait: Wait | undefined): Bookkeeping => ({
+  kind: 'remember',
+  key: WAIT + threadId,
+  value: wait,
+});
+
+export const dropWait = (threadId: string): Bookkeeping => keepWait(threadId, undefined);
+
+export function holdsNudge({ draft }: Thread): boolean {
+  return draft?.agent === FOLLOW_UP && draft.draftId !== undefined;
+}
+
+export function withdrawNudge(thread: Thread, reason: string): Effect[] {
+  return holdsNudge(thread) ? [{ kind: 'discard', threadId: thread.id, reason }] : [];
+}
+
+export function lookAtSent(threadId: string, messageIds: string[]): Effect[] {
+  const changes = messageIds.map((messageId): Change => ({ kind: 'arrived', label: 'SENT', messageId }));
+  return changes.length > 0 ? [{ kind: 'wake', threadId, changes }] : [];
+}
+
+export function isOverdue(since: number, at: number, { settings, timeZone }: AgentContext): boolean {
+  const days = settings.get(followUpSettings.days);
+  // Every run asks this of every wait, and most are too young to need the calendar.
+  if (at - since < (days - 1) * DAY) return false;
+  return afterWorkingDays(since, days, settings.get(workingTimeSettings.days), timeZone) <= at;
+}
+
+/** Queues the threads whose time is up, without a request. Of too many waits, the oldest get no nudge. */
+export function wakeOverdue(context: AgentContext): Effect[] {
+  const queued = context.memory.queued();
+  const newestFirst = [...context.memory.recallAll<Wait>(WAIT)].sort(([, a], [, b]) => b.since - a.since);
+  return newestFirst.flatMap(([threadId, { since }], index): Effect[] => {
+    if (index >= MOST_WAITS) return [dropWait(threadId)];
+    const isDue = !queued.has(threadId) && isOverdue(since, context.now, context);
+    return isDue ? [{ kind: 'wake', threadId, changes: [{ kind: 'due' }] }] : [];
+  });
+}
