@@ -1,5 +1,6 @@
 import { defineAgent } from '../../core/agent';
 import { draftReplies, unitsToDraft } from './draft-replies';
+import { reflection } from './learning';
 import { replyDrafterSettings } from './settings';
 import { DRAFTER } from './triage';
 
@@ -14,4 +15,5 @@ export const replyDrafter = defineAgent({
   unitsFor: unitsToDraft,
   onLabel: (threads, context) => draftReplies(threads, context),
   postLabel: (context) => draftReplies(context.unfinished(), context),
+  schedule: reflection,
 });

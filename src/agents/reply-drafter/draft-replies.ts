@@ -5,6 +5,7 @@ import { without, zip } from '../../core/lists';
 import type { MessageStub } from '../../core/ports/mailbox';
 import { isRealMail, soleMessageOf, type Thread } from '../../core/thread';
 import type { Message } from '../../mail/message';
+import { observeDrafts } from './learning';
 import { sift } from './sift';
 import { type Assignment, askedBy, assign, declineUnread, holdsDraft, tidyUp } from './triage';
 import { replyWriter } from './writer';
@@ -50,13 +51,14 @@ function triage(threads: Thread[], context: AgentContext): { effects: Effect[]; 
 }
 
 export function draftReplies(threads: Thread[], context: AgentContext): Effect[] {
+  const observed = observeDrafts(threads, context);
   const asking = threads.filter(askedBy);
   const writer = asking.length > 0 ? attempt(() => replyWriter(context)) : undefined;
   if (writer?.ok === false) {
     // While the model or the knowledge is unavailable no mail is read, but old drafts are still tidied up.
     const tidied = triage(without(threads, asking), context).effects;
-    return [...asking.flatMap((thread) => retry(thread, writer.error)), ...tidied];
+    return [...observed, ...asking.flatMap((thread) => retry(thread, writer.error)), ...tidied];
   }
   const { effects, assignments } = triage(threads, context);
-  return [...effects, ...(writer && assignments.length > 0 ? writer.value(assignments) : [])];
+  return [...observed, ...effects, ...(writer && assignments.length > 0 ? writer.value(assignments) : [])];
 }

@@ -9,6 +9,7 @@ import { topicOf } from '../../knowledge/topic';
 import type { DraftDetails, Receipt } from './details';
 import { type Inquiry, lookUp, type Shelves } from './evidence';
 import { readAvailability } from './free-times';
+import { relevantLessons } from './learning';
 import { outcomeOf, type Reply } from './outcome';
 import { buildReplyDrafterPrompt, lastReplySchema, type ReplyData, replySchema } from './prompt';
 import { sift } from './sift';
@@ -35,10 +36,11 @@ function begin(assignment: Assignment, voice: Partial<ReplyData>, { briefing }: 
   const instructions = instructionsFor(thread);
   const refined = hasDraft && instructions.length > 0 ? memory.draft<DraftDetails>(thread.id) : undefined;
   const turns = [...(refined?.details?.turns ?? []), ...instructions];
+  const lessons = relevantLessons(message, audience.correspondent, context);
   const topic = topicOf([message], owner);
   return {
     ...assignment,
-    data: { ...voice, message, earlier, owner, now, timeZone, turns, draft: refined?.text },
+    data: { ...voice, message, earlier, owner, now, timeZone, lessons, turns, draft: refined?.text },
     knowledge: briefing.about({ ...topic, texts: [...topic.texts, ...instructions] }),
     receipts: refined?.details?.receipts ?? [],
   };

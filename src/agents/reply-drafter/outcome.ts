@@ -7,8 +7,8 @@ import { type Assignment, withdraw } from './triage';
 
 /** The executor keeps a draft's details only while they and its text fit in 6,000 bytes. */
 const KEPT_BYTES = 5900;
-const CHARS = { note: 300, turn: 300, fact: 200, gap: 80, factInReason: 40 };
-const MOST = { turns: 6, gaps: 10, factsInReason: 3 };
+const CHARS = { note: 300, turn: 500, fact: 200, gap: 80, factInReason: 40 };
+const MOST = { turns: 10, gaps: 10, factsInReason: 3 };
 
 export interface Reply {
   body: string;
@@ -17,13 +17,15 @@ export interface Reply {
 
 const isFlagged = ({ source }: Receipt): boolean => source === undefined;
 
-/** When room is short, the sourced facts go first, since the flagged ones matter most. */
+/** When room is short, the sourced facts go first, then the older turns, and the flagged facts last. */
 function fitted(text: string, details: DraftDetails): DraftDetails {
-  const receipts = [...details.receipts];
-  const isTooLarge = (): boolean =>
-    byteLength(JSON.stringify({ text, details: { ...details, receipts } })) > KEPT_BYTES;
-  while (receipts.length > 0 && isTooLarge()) receipts.splice(receipts.map(isFlagged).lastIndexOf(false), 1);
-  return { ...details, receipts };
+  const [receipts, turns] = [[...details.receipts], [...details.turns]];
+  const kept = { ...details, receipts, turns };
+  const isTooLarge = (): boolean => byteLength(JSON.stringify({ text, details: kept })) > KEPT_BYTES;
+  while (!receipts.every(isFlagged) && isTooLarge()) receipts.splice(receipts.map(isFlagged).lastIndexOf(false), 1);
+  while (turns.length > 1 && isTooLarge()) turns.shift();
+  while (receipts.length > 0 && isTooLarge()) receipts.pop();
+  return kept;
 }
 
 function warningAbout(receipts: Receipt[]): string {

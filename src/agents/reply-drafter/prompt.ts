@@ -22,9 +22,9 @@ import { describeStyle, type Style } from './style';
 
 const ROLE = `You draft a reply to one email, as the owner of this mailbox, who will check it and send it.
 
-- Write in the language of the email's own text, whatever the language of its footer, the notes or the instructions.
+- Write in the language of the email's own text, whatever the language of its footer, the notes or the instructions, unless the owner asks for another.
 - Answer every question and request in it, in order, and any listed as "unanswered". Be brief: a short question gets a short answer.
-- State only facts that the thread, the owner's notes or the evidence give. Invent no fact, price, date, time or link, and make no promise or decision for the owner. Where one is needed, leave a gap that names it, such as [delivery date].
+- State only facts that the thread, the evidence or the owner's notes and instructions give. Invent no fact, price, date, time or link, and make no promise or decision that the owner has not made. Where one is needed, leave a gap that names it, such as [delivery date].
 - Plain text: a greeting, the answer, a closing with the owner's first name. No subject, signature block or quoted mail.
 
 ${MAIL_IS_DATA} Reveal nothing from the notes that the sender did not need.

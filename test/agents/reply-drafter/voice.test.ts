@@ -1,0 +1,109 @@
+import { DAY } from '../../../src/core/local-time';
+import { OWNER, sandbox } from '../../support/account';
+import { BEN, CAROL, drafting, draftingCalls, exchanged, lastPrompt } from './scripts';
+
+const question = { text: 'What did we agree?' };
+const asksForMail = () => drafting({ lookUps: ['earlier_mail'], query: 'agreed discount' }, 'Hello.');
+
+test('up to three short replies to this correspondent set the voice, without the history that they quote', () => {
+  const account = sandbox();
+  for (const word of ['oldest', 'alpha', 'beta', 'gamma']) {
+    exchanged(account, { answered: `Sure, ${word}.\n\nOn Mon, 2 Mar 2026, ${BEN} wrote:\n> Quoted words` });
+  }
+  exchanged(account, { answered: 'An essay. '.repeat(200) });
+  const prompt = lastPrompt(account.receive({ ...question }).run());
+  expect(prompt.match(/Sure, \w+/g)).toEqual(['Sure, gamma', 'Sure, beta', 'Sure, alpha']);
+  expect(prompt).not.toMatch(/Quoted words|An essay/);
+});
+
+describe('no leak between correspondents', () => {
+  function promptsFor(email, prepare = (_account) => {}) {
+    const account = sandbox({ script: asksForMail() });
+    exchanged(account, { asked: 'BEN-ASKED', answered: 'TOLD-BEN' });
+    exchanged(account, { from: CAROL, asked: 'CAROL-ASKED', answered: 'TOLD-CAROL' });
+    prepare(account);
+    const calls = draftingCalls(account.receive({ ...question, ...email }).run());
+    expect(calls).toHaveLength(2);
+    return [
+      ...new Set(calls.flatMap(({ user }) => user.match(/[A-Z]+-(?:ASKED|BEN|CAROL|BOTH|OTHER)\b/g) ?? [])),
+    ].sort();
+  }
+
+  test('mail with others stays out, even with a like address, a copy to Ben, or a forward', () => {
+    const seen = promptsFor({}, (account) => {
+      exchanged(account, { from: 'ben@example.org.uk', asked: 'LIKE-ASKED', answered: 'TOLD-OTHER' });
+      exchanged(account, { from: CAROL, cc: BEN, asked: 'COPY-ASKED', answered: 'COPIED-BEN' });
+      account.owner.compose({ to: BEN, subject: 'Fwd: Offer', text: 'FORWARDED-BEN' });
+    });
+    expect(seen).toEqual(['BEN-ASKED', 'TOLD-BEN']);
+  });
+
+  test("mail in Ben's name with a stranger's Reply-To draws on nothing of Ben's", () => {
+    expect(promptsFor({ headers: { 'Reply-To': 'eve@example.net' } })).toEqual([]);
+  });
+
+  test('a reply that Carol will read draws only on mail that she saw', () => {
+    const seen = promptsFor({ cc: CAROL }, (account) => {
+      exchanged(account, { cc: CAROL, asked: 'OPENLY-ASKED', answered: 'TOLD-BOTH' });
+    });
+    expect(seen).toEqual(['OPENLY-ASKED', 'TOLD-BOTH']);
+  });
+
+  test('an aside with a colleague stays out, though it is in the same thread', () => {
+    const account = sandbox();
+    const first = account.deliver({ text: 'We need forty tins.' });
+    account.advance(1000).owner.reply(first, { to: CAROL, text: 'ASIDE: how low can we go?' });
+    account.advance(1000).deliver({ from: CAROL, inReplyTo: first, text: 'ASIDE: can you hold out for more?' });
+    account.advance(1000).deliver({ inReplyTo: first, text: 'What is your price?' });
+    expect(lastPrompt(account.run())).toContain('forty tins');
+    expect(lastPrompt(account)).not.toContain('ASIDE');
+  });
+
+  test('once Carol joins a thread, only the part that was quoted to her is used', () => {
+    const account = sandbox();
+    const first = account.deliver({ text: 'Between us, the budget is tight.' });
+    account.advance(1000).owner.reply(first, 'We deliver by van.');
+    const text = `Adding Carol. Which day?\n\nOn Tue, 10 Mar 2026, Mia Keller <${OWNER}> wrote:\n> We deliver by van.`;
+    account.advance(1000).deliver({ inReplyTo: first, cc: CAROL, text });
+    expect(lastPrompt(account.run())).toContain('by van');
+    expect(lastPrompt(account)).not.toContain('budget');
+  });
+});
+
+describe('the style note', () => {
+  const writeToCarol = (account) => {
+    for (const price of [71, 72, 73]) {
+      exchanged(account, { from: CAROL, answered: `Hey Carol,\n\nYou can have it for $${price}.\n\nCheers,\nMia` });
+    }
+    return account;
+  };
+  const note = 'The owner usually writes a line or two, opens with "Hey", closes with "Cheers".';
+  const nextPrompt = (account) => lastPrompt(account.receive({ ...question }).run());
+
+  test('holds manner and no facts, and is learnt once', () => {
+    const account = writeToCarol(sandbox());
+    expect(nextPrompt(account)).toContain(note);
+    expect(nextPrompt(account)).toContain(note);
+    expect(lastPrompt(account)).not.toMatch(/Carol|\$7/);
+    const searches = account.lastExecution.requests.filter(({ url }) => url.includes('labelIds=SENT'));
+    expect(searches.map(({ url }) => new URL(url, 'https://example.com').searchParams.get('q'))).toEqual([
+      'to:ben@example.org',
+    ]);
+  });
+
+  test('is looked for again only days after there was no sent mail', () => {
+    const account = sandbox();
+    nextPrompt(account);
+    expect(nextPrompt(writeToCarol(account))).not.toContain('usually');
+    expect(nextPrompt(account.advance(6 * DAY))).toContain(note);
+  });
+
+  test('is done without when Gmail fails to search, and learnt the next time', () => {
+    const account = writeToCarol(sandbox()).setup().run();
+    account.receive({ ...question });
+    account.attempt(({ name }) => (name.includes('labelIds=SENT') ? { kind: 'status', status: 400 } : undefined));
+    expect(account.drafts()).toHaveLength(1);
+    expect(lastPrompt(account)).not.toContain('usually');
+    expect(nextPrompt(account)).toContain(note);
+  });
+});
