@@ -107,3 +107,13 @@ describe('the style note', () => {
     expect(nextPrompt(account)).toContain(note);
   });
 });
+
+test("a burst from known correspondents, whose samples outrun a minute's quota, still costs one call each", () => {
+  const account = sandbox();
+  const senders = Array.from({ length: 30 }, (_, n) => `customer${n}@example.org`);
+  for (const from of [...senders, ...senders, ...senders]) exchanged(account, { from, answered: `Gladly, ${from}` });
+  account.receive(...senders.map((from) => ({ ...question, from }))).run(3);
+  expect(account.drafts()).toHaveLength(30);
+  const samples = draftingCalls(account).map(({ user, emails }) => user.split(`Gladly, ${emails[0].from}`).length - 1);
+  expect(samples).toEqual(senders.map(() => 3));
+});
