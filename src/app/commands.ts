@@ -32,7 +32,7 @@ export function setUp(caller: Caller): number {
     if (wrong.length > 0) throw new MailroomError('setting', wrong.join('\n'));
 
     if (ledger.head.cursor === '') adoptMailbox(workbenchOf(parts), 'setup');
-    else mailbox.createLabels(mailbox.missingLabels());
+    mailbox.createLabels(mailbox.missingLabels());
     const asked = settings.get(coreSettings.runEveryMinutes);
     ledger.head.trigger = { asked, granted: scheduler.install(asked) };
     delete ledger.head.restUntil;

@@ -1,3 +1,4 @@
+import { attempt } from '../core/errors';
 import type { Workbench } from '../core/executor/workbench';
 import { MINUTE } from '../core/local-time';
 import type { RunReport } from '../core/report';
@@ -20,7 +21,8 @@ export function exclusively<T>(caller: Caller, work: (parts: Parts) => T): T | u
   try {
     return work(assemble(clock, 'locked'));
   } finally {
-    lock.release();
+    // Google releases it anyway when the execution ends, so a failure here is no reason to lose the result.
+    attempt(lock.release);
   }
 }
 

@@ -14,5 +14,4 @@ export function adoptMailbox({ ledger, mailbox, roster, clock }: Workbench, occa
     if (schedule && !ledger.schedules.has(id)) ledger.schedules.set(id, { at: now });
   }
   ledger.save();
-  mailbox.createLabels(missing);
 }

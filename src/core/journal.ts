@@ -1,5 +1,5 @@
 import { clip } from '../mail/clip';
-import type { MailroomError } from './errors';
+import { attempt, type MailroomError } from './errors';
 import type { Ledger } from './ledger/ledger';
 import { localTime } from './local-time';
 import type { Clock, Log } from './ports/platform';
@@ -52,7 +52,9 @@ export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: 
       log.info(`${action.dryRun ? 'Dry run: ' : ''}${action.agent}: ${action.summary}${where}. ${action.reason}`);
     },
     count: (counter) => {
-      const { date } = localTime(clock.now(), timeZone());
+      // This is called between a write and its record, where even a wrong TIME_ZONE must not throw.
+      const zone = attempt(timeZone);
+      const { date } = localTime(clock.now(), zone.ok ? zone.value : 'UTC');
       const counts = ledger.tallies.get(date) ?? {};
       ledger.tallies.set(date, { ...counts, [counter]: (counts[counter] ?? 0) + 1 });
     },

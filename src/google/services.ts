@@ -21,8 +21,11 @@ function remembering(store: GoogleAppsScript.Properties.Properties): Properties 
       return known;
     },
     setAll: (values) => {
+      // A call that throws may have written all the same, so what was known is trusted only after it returns.
+      const before = known;
+      known = undefined;
       store.setProperties(values);
-      if (known) Object.assign(known, values);
+      known = before && Object.assign(before, values);
     },
     remove: (name) => {
       store.deleteProperty(name);

@@ -77,7 +77,7 @@ export function draftLanded(bench: Workbench, key: string, intent: DraftIntent, 
   mailbox.forget([threadId]);
   journal.record({ agent, kind: 'draft', threadId, summary: 'drafted', reason });
   journal.count('draft');
-  landed(bench, key);
+  landed(bench, key, intent);
 }
 
 export function writeDrafts(bench: Workbench, prepared: PreparedDraft[]): void {

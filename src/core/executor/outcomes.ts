@@ -5,6 +5,7 @@ import { keep } from '../memory';
 import { putBack } from '../trigger/queue';
 import { sufferSetback } from '../trigger/setbacks';
 import { intendRelabelling, toRelabelIntent } from './labels';
+import { forgetRefusals, noteRefusal } from './refusals';
 import type { Workbench } from './workbench';
 
 /** Records a write that cannot safely be repeated, and what waits for it. Gives its key in the outbox. */
@@ -30,8 +31,9 @@ function close({ ledger }: Workbench, key: string): HeldIntent[] {
   return held.map(([, intent]) => intent);
 }
 
-export function landed(bench: Workbench, key: string): void {
-  for (const { agent, step } of close(bench, key)) {
+export function landed(bench: Workbench, key: string, { agent }: DraftIntent | SendIntent): void {
+  forgetRefusals(bench, agent);
+  for (const { step } of close(bench, key)) {
     if (step.kind === 'relabel') intendRelabelling(bench, step);
     else keep(agent, step, bench.ledger, bench.journal);
   }
@@ -49,5 +51,8 @@ export function failed(bench: Workbench, key: string, intent: DraftIntent | Send
   const refused = isAboutOneItem(error) || error.code === 'not-found';
   if (refused) close(bench, key);
   if (refused && threadId && wake) sufferSetback(ledger, journal, { agent, threadId, wake, error });
-  else journal.fault(agent, error);
+  else {
+    journal.fault(agent, error);
+    noteRefusal(bench, agent, error);
+  }
 }

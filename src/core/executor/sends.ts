@@ -97,7 +97,7 @@ export function sendLanded(bench: Workbench, key: string, intent: SendIntent, se
   bench.ledger.touch(sent.threadId).own = sent.id;
   bench.journal.record({ agent, kind: action, threadId, summary, reason });
   bench.journal.count(action);
-  landed(bench, key);
+  landed(bench, key, intent);
 }
 
 /** One at a time, so that nothing more is sent into an outage. */

@@ -3,6 +3,7 @@ import type { Deed } from '../effects';
 import { attempt, MailroomError } from '../errors';
 import { createExecutor } from '../executor/executor';
 import { recover } from '../executor/recovery';
+import { restRefusedAgents } from '../executor/refusals';
 import { undoLastRun } from '../executor/undo';
 import type { Workbench } from '../executor/workbench';
 import { adoptMailbox } from '../install';
@@ -51,11 +52,12 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
 
   const catchUp = (): void => {
     const dryRun = isDry();
-    if (ledger.head.cursor === '') adoptMailbox(bench, 'found-missing');
+    const isLost = ledger.head.cursor === '';
+    if (isLost) adoptMailbox(bench, 'found-missing');
     recover(bench);
     const changed = sync();
     if (dryRun) return;
-    if (changed.size > 0) mailbox.createLabels(mailbox.missingLabels());
+    if (isLost || changed.size > 0) mailbox.createLabels(mailbox.missingLabels());
     executor.flush();
   };
 
@@ -118,7 +120,10 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
         workOffQueue();
         dueSchedules();
       };
-      const state = execution(() => withWaits(work, 'backlog'), takeStock);
+      const state = execution(() => {
+        restRefusedAgents(bench);
+        withWaits(work, 'backlog');
+      }, takeStock);
       return !journal.faults.has(MAILROOM) && dispatcher.ready() > 0 ? 'more' : state;
     },
     runSchedules: () => execution(() => withWaits(dueSchedules, 'owner-is-waiting')),

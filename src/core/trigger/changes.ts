@@ -56,6 +56,13 @@ export function changesIn(events: MailEvent[], record: ThreadRecord | undefined,
   ]);
 }
 
+/** A label that was deleted comes off without a name. Unless the record drops it too, putting it on again looks like an echo. */
+export function dropDeletedLabels(events: MailEvent[], record: ThreadRecord | undefined): void {
+  const deletions = events.filter(({ kind, changed }) => kind === 'unlabelled' && changed.length === 0);
+  if (!record || deletions.length === 0) return;
+  record.labels = record.labels.filter((label) => deletions.some(({ labels }) => labels.includes(label)));
+}
+
 export function applyChanges(record: ThreadRecord, changes: Change[]): void {
   for (const change of changes) {
     if (change.kind === 'labelled') record.labels = unique([...record.labels, change.label]);

@@ -1,35 +1,20 @@
 import { attempt, MailroomError, unwrap } from '../errors';
 import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
-import { groupBy, last, unique, without, zip } from '../lists';
+import { groupBy, last, unique, zip } from '../lists';
 import type { Mailbox, MailEvent } from '../ports/mailbox';
 import type { Clock } from '../ports/platform';
 import type { Roster } from '../roster';
-import { arrivals, type Change, isOwnersLabelling, isRealMail, supersedes } from '../thread';
-import { applyChanges, changesIn } from './changes';
+import { arrivals, type Change, isRealMail } from '../thread';
+import { applyChanges, changesIn, dropDeletedLabels } from './changes';
 import { reconstructHistory } from './gap';
+import { giveWay } from './giving-way';
 import { shed, wakeAgents } from './queue';
 
 const MOST_PENDING_MESSAGES = 2000;
 
 /** Reads Gmail's history, queues the threads that changed, moves the cursor, and gives the changes by thread. */
 export type Sync = () => Map<string, Change[]>;
-
-/** What the owner has done outranks what we meant to do, and what we could undo. */
-function giveWay(ledger: Ledger, threadId: string, changes: Change[]): void {
-  if (!supersedes(changes)) return;
-  ledger.undo.delete(threadId);
-  const decided = changes.filter(isOwnersLabelling).map(({ label }) => label);
-  for (const [key, intent] of ledger.outbox) {
-    if (intent.kind === 'relabel' && intent.threadId === threadId) {
-      intent.add = without(intent.add, decided);
-      intent.remove = without(intent.remove, decided);
-      intent.manner ??= 'final';
-    }
-    const step = intent.kind === 'held' ? intent.step : undefined;
-    if (step?.kind === 'relabel' && step.threadId === threadId && step.remove.length > 0) ledger.outbox.delete(key);
-  }
-}
 
 export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, journal: Journal, clock: Clock): Sync {
   /** The ledger is bounded, so a reply may come in a thread that is still open and long forgotten. */
@@ -55,6 +40,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, jou
 
   const absorb = (threadId: string, events: MailEvent[], pendingLabels: string[]): Change[] => {
     const isKnown = ledger.threads.has(threadId);
+    dropDeletedLabels(events, ledger.threads.get(threadId));
     const changes = changesIn(events, ledger.threads.get(threadId), roster.managed);
     const newest = last(events.filter((event) => event.kind === 'added' && isRealMail(event)))?.messageId;
     const worthARecord = changes.some(({ kind }) => kind !== 'draft-changed' && kind !== 'binned');
@@ -65,9 +51,8 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, jou
       if (newest) delete record.overruled;
       applyChanges(record, changes);
     }
-    if (changes.length === 0) return changes;
-    giveWay(ledger, threadId, changes);
-    wakeAgents(ledger, roster, { threadId, changes, at: clock.now() });
+    giveWay(ledger, threadId, events, changes);
+    if (changes.length > 0) wakeAgents(ledger, roster, { threadId, changes, at: clock.now() });
     return changes;
   };
 

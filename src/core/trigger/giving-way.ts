@@ -1,0 +1,28 @@
+import type { Ledger } from '../ledger/ledger';
+import type { RelabelIntent } from '../ledger/records';
+import { without } from '../lists';
+import type { MailEvent } from '../ports/mailbox';
+import { arrivals, type Change, isOwnersLabelling, supersedes } from '../thread';
+
+const entersInbox = ({ kind, labels, changed }: MailEvent): boolean =>
+  (kind === 'added' && labels.includes('INBOX')) || (kind === 'labelled' && changed.includes('INBOX'));
+
+function strike(intent: RelabelIntent, decided: string[]): void {
+  intent.add = without(intent.add, decided);
+  intent.remove = without(intent.remove, decided);
+  intent.manner ??= 'final';
+}
+
+/** What has happened to a thread outranks what we still meant to do to it, and what we could undo. */
+export function giveWay(ledger: Ledger, threadId: string, events: MailEvent[], changes: Change[]): void {
+  const [isSuperseded, isInInbox] = [supersedes(changes), events.some(entersInbox)];
+  if (isSuperseded || isInInbox || arrivals({ changes }, 'SENT').length > 0) ledger.undo.delete(threadId);
+  if (!isSuperseded && !isInInbox) return;
+
+  const decided = [...changes.filter(isOwnersLabelling).map(({ label }) => label), ...(isInInbox ? ['INBOX'] : [])];
+  for (const [key, intent] of ledger.outbox) {
+    if (intent.kind === 'relabel' && intent.threadId === threadId) strike(intent, decided);
+    const step = intent.kind === 'held' ? intent.step : undefined;
+    if (step?.kind === 'relabel' && step.threadId === threadId && step.remove.length > 0) ledger.outbox.delete(key);
+  }
+}
