@@ -1,7 +1,9 @@
 import { remove, runOnce, runOtherSchedules, sendDigest, setUp, undo } from './app/commands';
+import { desk } from './app/desk';
 import { diagnose } from './app/doctor';
 import type { RunReport } from './core/report';
 import { executionLog } from './google/services';
+import * as sidebar from './sidebar';
 
 /** Creates the labels and the trigger. Safe to repeat. */
 export function setup(): void {
@@ -11,6 +13,11 @@ export function setup(): void {
 /** What the trigger calls. */
 export function run(): RunReport {
   return runOnce('script');
+}
+
+/** Early versions of ghelleks/email-agent gave the drafter a trigger of its own, which may still fire. */
+export function runReplyDrafter(): RunReport {
+  return run();
 }
 
 /** Sends the digest now. */
@@ -38,4 +45,26 @@ export function undoLastRun(): RunReport {
 export function uninstall(): void {
   remove('script');
   executionLog.info('The trigger and the stored data are gone. Your labels and drafts are as they were.');
+}
+
+// Gmail calls the rest: the manifest names the first three, and the cards the other two.
+
+export function onHomepage(event?: sidebar.AddOnEvent): sidebar.Card {
+  return sidebar.openHome(desk, event);
+}
+
+export function onMessage(event: sidebar.AddOnEvent): sidebar.Card[] {
+  return sidebar.openMessage(desk, event);
+}
+
+export function onSettings(event: sidebar.AddOnEvent): sidebar.MenuResponse {
+  return sidebar.openSettings(desk, event);
+}
+
+export function onButton(event: sidebar.AddOnEvent): sidebar.ButtonResponse {
+  return sidebar.pressButton(desk, event);
+}
+
+export function onOpenDraft(event: sidebar.AddOnEvent): sidebar.ComposeResponse {
+  return sidebar.openDraft(event);
 }

@@ -1,0 +1,105 @@
+import { attempt, MailroomError } from '../core/errors';
+import { checkupCard } from './cards/checkup';
+import { lessonsCard, rehearsalCard } from './cards/learning';
+import { instructionIn } from './cards/reply';
+import { groupCard, removalCard, settingsCard, valuesIn } from './cards/settings';
+import { summaryCard } from './cards/thread';
+import { firstChoicesIn } from './cards/welcome';
+import type { Command } from './command';
+import type { Desk } from './desk';
+import type { Request } from './request';
+import { frontCard } from './screens';
+import type { GroupView, Outcome } from './views';
+import type { Card } from './widgets';
+
+/** The card to show: over the one that is showing, in its place, or in place of them all. */
+export interface Response {
+  card: Card;
+  place: 'over' | 'instead' | 'alone';
+  outcome?: Outcome;
+}
+
+type Handler = (desk: Desk, request: Request) => Response;
+type Deed = (desk: Desk, request: Request) => Outcome;
+
+function outcomeOf(deed: () => Outcome): Outcome {
+  const result = attempt(deed);
+  return result.ok ? result.value : { ok: false, text: result.error.message };
+}
+
+const opens =
+  (build: (desk: Desk, request: Request) => Card): Handler =>
+  (desk, request) => ({ card: build(desk, request), place: 'over' });
+
+/** Makes handlers that do something, and then draw a card afresh with the outcome. */
+const redrawing =
+  (draw: (desk: Desk, request: Request, outcome: Outcome) => Card, place: Response['place'] = 'instead') =>
+  (deed: Deed): Handler =>
+  (desk, request) => {
+    const outcome = outcomeOf(() => deed(desk, request));
+    return { card: draw(desk, request, outcome), place, outcome };
+  };
+
+function groupOf(desk: Desk, { parameters }: Request): GroupView {
+  const group = desk.settings().groups.find(({ id }) => id === parameters.groupId);
+  if (!group) throw new MailroomError('not-found', 'That agent is gone. Open Settings again.');
+  return group;
+}
+
+const pageIn = ({ parameters }: Request): number => Number(parameters.page ?? 0);
+const threadIn = ({ parameters }: Request): string => parameters.threadId ?? '';
+
+const onFront = redrawing((desk, { message, form }, outcome) => frontCard(desk, message, outcome, form), 'alone');
+const onHome = redrawing((desk, _, outcome) => frontCard(desk, undefined, outcome));
+const onSettings = redrawing((desk, _, outcome) => settingsCard(desk.settings(), outcome));
+const onGroup = redrawing((desk, request, outcome) => groupCard(groupOf(desk, request), {}, outcome));
+const onLessons = redrawing((desk, request, outcome) => lessonsCard(desk.lessons(), pageIn(request), outcome));
+
+/** The cards beneath would be out of date, so a good save leads back to the front. */
+const saveGroup: Handler = (desk, request) => {
+  const group = groupOf(desk, request);
+  const values = valuesIn(group, request.form);
+  const outcome = outcomeOf(() => desk.save(values));
+  return outcome.ok
+    ? { card: frontCard(desk, request.message), place: 'alone', outcome }
+    : { card: groupCard(group, values, outcome), place: 'instead', outcome };
+};
+
+const refine: Deed = (desk, request) => {
+  const instruction = instructionIn(request);
+  return instruction ? desk.draft(threadIn(request), instruction) : { ok: false, text: 'Say what should change.' };
+};
+
+export const HANDLERS: Record<Command, Handler> = {
+  start: onFront((desk, { form }) => desk.start(firstChoicesIn(form))),
+  reload: (desk, { message }) => ({ card: frontCard(desk, message), place: 'alone' }),
+
+  openHome: opens((desk) => frontCard(desk, undefined)),
+  runNow: onHome((desk) => desk.runNow()),
+  digestNow: onHome((desk) => desk.digestNow()),
+  undo: onHome((desk) => desk.undo()),
+  pause: onHome((desk) => desk.pause()),
+  resume: onHome((desk) => desk.resume()),
+  goLive: onHome((desk) => desk.goLive()),
+  repair: onHome((desk) => desk.repair()),
+  checkUp: opens((desk) => checkupCard(desk.checkUp())),
+
+  correct: onFront((desk, request) => desk.correct(threadIn(request), request.parameters.label ?? '')),
+  draft: onFront((desk, request) => desk.draft(threadIn(request), instructionIn(request))),
+  refine: onFront(refine),
+  summarize: opens((desk, request) => summaryCard(desk.summarize(threadIn(request)))),
+
+  settings: opens((desk) => settingsCard(desk.settings())),
+  openGroup: opens((desk, request) => groupCard(groupOf(desk, request))),
+  saveGroup,
+  removeKey: onGroup((desk, { parameters }) => desk.save({ [parameters.name ?? '']: '' })),
+  createFolder: onSettings((desk) => desk.createFolder()),
+  rereadFolder: onSettings((desk) => desk.rereadFolder()),
+  askToRemove: opens(removalCard),
+  remove: onFront((desk) => desk.remove()),
+
+  lessons: opens((desk) => lessonsCard(desk.lessons(), 0)),
+  turnLessons: (desk, request) => ({ card: lessonsCard(desk.lessons(), pageIn(request)), place: 'instead' }),
+  forget: onLessons((desk, { parameters }) => desk.forget(parameters.id ?? '')),
+  rehearse: opens((desk) => rehearsalCard(desk.rehearse())),
+};

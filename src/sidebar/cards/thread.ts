@@ -1,0 +1,37 @@
+import { bold, lines, toned } from '../markup';
+import type { Form } from '../request';
+import type { Outcome, SummaryView, ThreadView } from '../views';
+import { aside, button, buttons, type Card, card, paragraph, row, section, setback } from '../widgets';
+import { NO_MODEL } from '../wording';
+import { replySections } from './reply';
+
+export function threadCard(view: ThreadView, form: Form = {}, outcome?: Outcome): Card {
+  const { id: threadId, category, why, otherLabels, alternatives, usesModel } = view;
+  return card(undefined, [
+    setback(outcome),
+    section('Label', [
+      row(lines(bold(category ?? 'Not sorted'), why)),
+      otherLabels.length > 0 && aside(`Also: ${otherLabels.join(', ')}`),
+      aside(category ? 'Wrong? Change it to:' : 'Sort it as:'),
+      buttons(...alternatives.map((label) => button(label, 'correct', { threadId, label }))),
+    ]),
+    ...replySections(view, form),
+    section(undefined, [
+      buttons(button('Summarize thread', 'summarize', { threadId }), button('Overview', 'openHome')),
+      !usesModel && aside('You chose no model: labels come from plain rules, and a draft is only an outline.'),
+    ]),
+  ]);
+}
+
+export function summaryCard({ summary, open, usesModel }: SummaryView): Card {
+  return card('This thread in short', [
+    section(undefined, [
+      paragraph(summary || toned('quiet', 'It has no text to summarize.')),
+      !usesModel && aside(`${NO_MODEL} These are the lead sentences of its messages.`),
+    ]),
+    section(
+      'Still asked of you',
+      open.map((ask) => paragraph(ask)),
+    ),
+  ]);
+}

@@ -1,0 +1,59 @@
+import type { Finding } from '../core/ports/platform';
+import type {
+  HomeView,
+  Lesson,
+  Outcome,
+  RehearsalView,
+  SettingsView,
+  SummaryView,
+  ThreadView,
+  WelcomeView,
+} from './views';
+
+/** The message that is open in Gmail. Its thread's id is known only when Gmail gave it in a form that converts. */
+export interface OpenMessage {
+  messageId: string;
+  threadId: string | undefined;
+}
+
+export interface FirstChoices {
+  /** Undefined keeps the model that the settings already name. */
+  provider: string | undefined;
+  key: string;
+  dryRun: boolean;
+}
+
+/** All that the cards need from the rest of Mailroom. Any method may throw a `MailroomError` for the owner to read. */
+export interface Desk {
+  noteTimeZone(name: string): void;
+
+  /** Undefined once Mailroom has been started. */
+  welcome(): WelcomeView | undefined;
+  start(choices: FirstChoices): Outcome;
+
+  home(): HomeView;
+  runNow(): Outcome;
+  digestNow(): Outcome;
+  undo(): Outcome;
+  pause(): Outcome;
+  resume(): Outcome;
+  goLive(): Outcome;
+  repair(): Outcome;
+  checkUp(): Finding[];
+  remove(): Outcome;
+
+  thread(message: OpenMessage): ThreadView;
+  correct(threadId: string, category: string): Outcome;
+  draft(threadId: string, instruction: string): Outcome;
+  summarize(threadId: string): SummaryView;
+
+  settings(): SettingsView;
+  /** By name. A blank value returns to the shared one. Nothing is saved unless every value is good. */
+  save(values: Record<string, string>): Outcome;
+  createFolder(): Outcome;
+  rereadFolder(): Outcome;
+
+  lessons(): Lesson[];
+  forget(lessonId: string): Outcome;
+  rehearse(): RehearsalView;
+}

@@ -1,0 +1,24 @@
+import { attempt } from '../core/errors';
+import { failureCard } from './cards/checkup';
+import { homeCard } from './cards/home';
+import { threadCard } from './cards/thread';
+import { welcomeCard } from './cards/welcome';
+import type { Desk, OpenMessage } from './desk';
+import type { Form } from './request';
+import type { Outcome } from './views';
+import type { Card } from './widgets';
+
+export function orFailure(build: () => Card): Card {
+  const built = attempt(build);
+  return built.ok ? built.value : failureCard(built.error.message);
+}
+
+/** The card that Gmail opens on. After a setback, it keeps what was typed. */
+export function frontCard(desk: Desk, message: OpenMessage | undefined, outcome?: Outcome, form?: Form): Card {
+  const typed = outcome?.ok === false ? form : {};
+  return orFailure(() => {
+    const welcome = desk.welcome();
+    if (welcome) return welcomeCard(welcome, typed, outcome);
+    return message ? threadCard(desk.thread(message), typed, outcome) : homeCard(desk.home(), outcome);
+  });
+}

@@ -1,0 +1,50 @@
+import { sandbox } from '../support/account';
+import { defaultAnswers, isSorting } from '../support/default-answers';
+import { pressBeside, textOf } from './cards';
+
+const issue = (number: number) => ({
+  from: 'Tea Weekly <news@tea.example>',
+  subject: `Issue ${number}`,
+  headers: { 'List-Id': '<weekly.tea.example>', 'List-Unsubscribe': '<https://tea.example/leave>' },
+});
+
+test('two corrections on the card teach a lesson, which is listed and can be forgotten', () => {
+  const account = sandbox().setup();
+  const { addOn } = account;
+  for (const number of [1, 2]) {
+    const { id } = account.deliver(issue(number));
+    account.run().addOn.openMessage(id);
+    addOn.press('todo');
+  }
+  expect(account.receive(issue(3)).run().labelsOf('Issue 3')).toEqual(['todo']);
+  expect(textOf(addOn.openHome())).toContain('The week from Monday 9 March\n33% of 3 labels left alone');
+
+  const lesson = textOf(addOn.press('Lessons')).split('\n').at(-1) as string;
+  expect(lesson).toMatch(/tea\.example.*todo/);
+  expect(textOf(pressBeside(account, lesson))).toContain('Nothing yet.');
+  expect(account.receive(issue(4)).run().labelsOf('Issue 4')).toEqual(['summarize']);
+});
+
+test('the week shows what became of the drafts', () => {
+  const account = sandbox().receive({ subject: 'A', text: 'When?' }, { subject: 'B', text: 'Where?' }).run();
+  account.owner.send(account.onlyDraft('A'));
+  account.owner.discard(account.onlyDraft('B'));
+  expect(textOf(account.run().addOn.openHome())).toContain('Of 2 drafts, 50% sent unchanged, 0% edited, 50% discarded');
+});
+
+test('a rehearsal lists what got better, and changes no mail', () => {
+  const account = sandbox().setup();
+  const { id } = account.deliver({ subject: 'Keys' });
+  account.run().addOn.openMessage(id);
+  account.addOn.press('todo');
+  account.answerWith((call) =>
+    defaultAnswers(
+      isSorting(call) ? { ...call, emails: call.emails.map((each) => ({ ...each, text: '[todo]' })) } : call,
+    ),
+  );
+  account.addOn.openHome();
+  const result = account.addOn.press('Rehearse');
+
+  expect(textOf(result)).toMatch(/1 better, 0 worse.*\nKeys\nNow todo, as you chose\./);
+  expect(result.execution?.requests.filter(({ url }) => /modify|drafts|send$/i.test(url))).toEqual([]);
+});
