@@ -13,7 +13,7 @@ import { categorizerSettings } from './settings';
 const SEARCHED = 'searched-blind-spot';
 /** Search lags behind arrival, so finding nothing counts only after a while. */
 const INDEX_LAG = 4 * MINUTE;
-const REFILL = { below: 50, by: 300 };
+const REFILL = { below: 150, by: 300 };
 const SEARCH_DEPTHS = [500, 5000, 50_000];
 const MOST_SENT = 5000;
 
