@@ -1,11 +1,11 @@
 import { categorizer } from '../agents/categorizer/agent';
 import { CORRECTED, withdrawnFrom } from '../agents/categorizer/learning/corrections';
 import { type Rehearsal, rehearse } from '../agents/categorizer/learning/rehearsal';
-import { faultIn } from '../agents/categorizer/learning/rules';
+import { faultIn, rulesInSetting } from '../agents/categorizer/learning/rules';
 import { replyDrafter } from '../agents/reply-drafter/agent';
 import { DRAFT_COUNTERS } from '../agents/reply-drafter/learning';
 import { type Agent, categoriesIn } from '../core/agent';
-import { MailroomError } from '../core/errors';
+import { attempt, MailroomError } from '../core/errors';
 import { fingerprint } from '../core/fingerprint';
 import { lessonsOf } from '../core/lessons';
 import { groupBy } from '../core/lists';
@@ -50,6 +50,16 @@ export function listLessons(parts: Parts): ListedLesson[] {
     const fault = agent === categorizer && faultIn(lesson, categoriesIn(parts.roster().labels));
     return { id, agentName: agent.name, text: fault ? `${entry} (Not applied. ${fault})` : entry };
   });
+}
+
+/** For the doctor: the sorting rules that name a label that no agent has. */
+export function wrongRules(parts: Parts): string[] {
+  const context = contextFor(parts, categorizer);
+  const inSetting = attempt(() => rulesInSetting(context));
+  const inMemory = lessonsIn(context.lessons(true)).flatMap(
+    (lesson) => faultIn(lesson, categoriesIn(context.labels)) ?? [],
+  );
+  return [...(inSetting.ok ? [] : [inSetting.error.message]), ...inMemory.map((fault) => `memory.md: ${fault}`)];
 }
 
 /** False when a run holds the lock. An agent takes a line of its own that has gone as one never to learn again. */

@@ -10,7 +10,7 @@ import { sourceOf } from './rules';
 const MOST = { examplesPerMail: 3, examples: 8, notes: 20, noteChars: 300 };
 const MENTION = /[\w.+-]*@[\w-]+(?:\.[\w-]+)+/g;
 
-/** The newest from the same sender or list, then from the same organisation. Never that of the mail itself. */
+/** The newest from the same sender or list, then from the same organisation. */
 function closestTo(message: Message, newestFirst: Correction[]): Correction[] {
   const domain = organisationOf(message.from.email);
   const sameSource = newestFirst.filter(({ source }) => source === sourceOf(message));
@@ -18,7 +18,7 @@ function closestTo(message: Message, newestFirst: Correction[]): Correction[] {
   return unique([...sameSource, ...sameDomain]).slice(0, MOST.examplesPerMail);
 }
 
-/** The corrections that bear on these mails. One whose mail cannot be read is done without. */
+/** The corrections of other mail that bear on these. One whose mail cannot be read is done without. */
 export function examplesFor(messages: Message[], corrections: Correction[], mail: MailReader): Example[] {
   const others = corrections.filter(({ on }) => !messages.some(({ id }) => id === on)).reverse();
   const closest = messages.map((message) => closestTo(message, others));

@@ -1,6 +1,6 @@
 import type { AgentContext } from '../../../core/agent';
 import type { Effect } from '../../../core/effects';
-import { without } from '../../../core/lists';
+import { unique, without } from '../../../core/lists';
 import { localTime } from '../../../core/local-time';
 import { datedLesson, lastThatFit } from '../../../knowledge/lessons';
 import type { Correction } from './corrections';
@@ -42,7 +42,7 @@ export function reviseRules(
   const isShaken = ({ source, label }: Rule): boolean =>
     evidence.some((each) => each.source === source && (each.wanted === label) === each.isWithdrawn);
   const standing = before.filter((rule) => !isShaken(rule) || agreedLabel(rule.source, corrections) === rule.label);
-  const added = [...new Set(evidence.map(({ source }) => source))].flatMap((source): Rule[] => {
+  const added = unique(evidence.map(({ source }) => source)).flatMap((source): Rule[] => {
     const label = agreedLabel(source, corrections);
     if (!label || [...owners, ...standing].some((rule) => rule.source === source)) return [];
     const rule = { source, label, learnt: datedLesson(date, spellRule({ source, label })).line };

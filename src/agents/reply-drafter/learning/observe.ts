@@ -25,8 +25,13 @@ interface Fate {
 interface Aftermath {
   thread: Thread;
   outline: MessageStub[];
-  /** The messages sent since the one that it answers. */
+  /** The messages that may have been sent, or scheduled, since the one that it answers. */
   sentIds: string[];
+}
+
+/** Gmail may show a scheduled message with no label at all. */
+function mayBeOutgoing({ labels }: MessageStub): boolean {
+  return labels.includes('SENT') || !labels.some((label) => ['INBOX', 'DRAFT', 'SPAM', 'TRASH'].includes(label));
 }
 
 function aftermathOf(thread: Thread, outline: MessageStub[]): Aftermath[] {
@@ -37,7 +42,7 @@ function aftermathOf(thread: Thread, outline: MessageStub[]): Aftermath[] {
   if (!answered || isStillThere) return [];
   const isLater = ({ id, date }: MessageStub): boolean =>
     id !== answered.id && (date >= answered.date || arrivals(thread, 'SENT').includes(id));
-  const sentIds = outline.filter((each) => each.labels.includes('SENT') && isLater(each)).map(({ id }) => id);
+  const sentIds = outline.filter((each) => mayBeOutgoing(each) && isLater(each)).map(({ id }) => id);
   // Binning the whole thread says nothing about the draft.
   return sentIds.length > 0 || isRealMail(answered) ? [{ thread, outline, sentIds }] : [];
 }

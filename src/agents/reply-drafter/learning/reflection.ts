@@ -1,8 +1,9 @@
 import type { Agent, AgentContext } from '../../../core/agent';
 import type { Effect } from '../../../core/effects';
-import { zip } from '../../../core/lists';
+import { last, zip } from '../../../core/lists';
 import type { Message, Owner } from '../../../mail/message';
 import { isWrittenByOwner, outsiders } from '../../../mail/owner';
+import { speakerOf } from '../../../mail/turns';
 import { bodyOf, ownersChanges } from './difference';
 import { type Edit, keepEdits, pendingEdits } from './edits';
 import { draftingLessons, reaches } from './lessons';
@@ -15,7 +16,9 @@ const ANSWER_TOKENS = 700;
 const MOST = { newLessons: 5, knownLessons: 60 };
 
 function study({ sentId, draft }: Edit, conversation: Message[], owner: Owner): Omit<StudiedEdit, 'id'>[] {
-  const sent = conversation.find(({ id }) => id === sentId);
+  // A scheduled message gets a new id when it goes out.
+  const replies = conversation.filter((each) => each.labels.includes('SENT') && speakerOf(each, owner) === 'owner');
+  const sent = conversation.find(({ id }) => id === sentId) ?? last(replies);
   const [correspondent] = outsiders(sent?.to ?? [], owner);
   if (!sent || !correspondent) return [];
   const byOthers = conversation

@@ -1,0 +1,79 @@
+import { parseRuleSetting } from '../../src/agents/categorizer/learning/rule-syntax';
+import { sandbox } from '../support/account';
+import { newsletter, sortedAs, withOwnMemory } from './owner';
+
+test.each([
+  ['ben@example.org: todo', 'ben@example.org'],
+  ['  Ben@Example.ORG:todo.', 'ben@example.org'],
+  ['ben@example.org todo', 'ben@example.org'],
+  ['ben@example.org\ttodo', 'ben@example.org'],
+  ['ben@example.org,todo', 'ben@example.org'],
+  ['- from Ben Ortiz <ben@example.org> → “todo”', 'ben@example.org'],
+  ['1. [ben@example.org](mailto:ben@example.org) => todo # my boss', 'ben@example.org'],
+  ['ｂｅｎ＠example.org：todo', 'ben@example.org'],
+  ['@example.org->todo', '@example.org'],
+  ['*@example.org - todo', '@example.org'],
+  ['domain: example.org = todo;', '@example.org'],
+  ['list news.example.org = todo', 'list news.example.org'],
+  ['List-Id: Harbour News <news.example.org>: todo', 'list news.example.org'],
+])('the rule %j is understood', (typed, source) => {
+  expect(parseRuleSetting(typed)).toEqual([{ source, label: 'todo' }]);
+});
+
+test.each([
+  'a@x.org: todo\r\n\r\n# Others\r\nb@x.org: todo',
+  'a@x.org: todo; b@x.org: todo',
+  'a@x.org -> todo, b@x.org -> todo',
+  'a@x.org, b@x.org: todo',
+])('%j is two rules', (typed) => {
+  expect(parseRuleSetting(typed)).toEqual(['a@x.org', 'b@x.org'].map((source) => ({ source, label: 'todo' })));
+});
+
+test('the most specific rule decides, and the model is not asked', () => {
+  const LABEL_RULES = `@example.org -> Reply needed
+    @shop.example.org: summarise
+    list news.example.org = review
+    news@example.org: To-do`;
+  const mails = [
+    newsletter(),
+    newsletter(undefined, { from: 'editor@example.org' }),
+    { from: 'ana@mail.shop.example.org' },
+    { from: 'ana@example.org' },
+  ];
+  const account = sandbox({ settings: { LABEL_RULES, REPLY_DRAFTER_ENABLED: 'false' } })
+    .receive(...mails)
+    .run();
+  expect(mails.flatMap((mail) => account.labelsOf(mail))).toEqual(['todo', 'review', 'summarize', 'reply_needed']);
+  expect(account.modelCalls).toEqual([]);
+  expect(sortedAs(account, { from: 'ana@notexample.org' })).toEqual(['review']);
+});
+
+test.each([
+  ['ben: todo', 'LABEL_RULES has the line "ben: todo"; use one rule a line, such as "ben@example.org: todo"'],
+  ['ben@example.org: urgent', 'names the label "urgent"; use one of reply_needed, todo, review, summarize.'],
+])('the wrong line %j is named, and the mail waits for its cure', (line, complaint) => {
+  const account = sandbox()
+    .setup()
+    .set({ LABEL_RULES: `@example.net: review\n${line}` });
+  const mail = {};
+  expect(sortedAs(account, mail)).toEqual([]);
+  expect(account.logs().join()).toContain(complaint);
+  expect(account.set({ LABEL_RULES: 'ben@example.org: todo' }).run().labelsOf(mail)).toEqual(['todo']);
+});
+
+test('memory.md holds rules too, and its other lines reach the model when they bear on the mail', () => {
+  const lines = [
+    '\uFEFF# Sorting',
+    '* ben@example.org: todo',
+    '<!--',
+    'ana@example.net: todo',
+    '-->',
+    'Wine offers are review.',
+    'zoe@example.net is my landlady.',
+  ];
+  const account = withOwnMemory('categorizer', Buffer.from(lines.join('\r\n'), 'utf16le'));
+  expect(sortedAs(account, {})).toEqual(['todo']);
+  expect(sortedAs(account, { from: 'ana@example.net' })).toEqual(['review']);
+  expect(account.modelCalls[0].user).toContain("=== THE OWNER'S NOTES ===\nWine offers are review.\n\n");
+  expect(account.receive({ from: 'zoe@example.net' }).run().modelCalls[1].user).toContain('my landlady');
+});
