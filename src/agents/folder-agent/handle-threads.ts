@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { AgentContext } from '../../core/agent';
 import { type Effect, retry, skip } from '../../core/effects';
 import { attempt, type Result, unwrap } from '../../core/errors';
-import { last, zip } from '../../core/lists';
+import { last, without, zip } from '../../core/lists';
 import { DAY } from '../../core/local-time';
 import type { AgentProfile } from '../../core/ports/knowledge';
 import { inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
@@ -23,18 +23,21 @@ interface Decision {
   labels?: string[];
   archive?: boolean;
   body?: string;
+  askedToReportNow?: boolean;
   report?: string;
 }
 
 export const unitsToHandle = ({ may }: AgentProfile): number => (may.includes('report') ? 220 : 120);
 
 /** The model is offered only what the agent may do. The executor checks again. */
-function decisionSchema({ labels }: AgentProfile, { may }: AgentContext): v.GenericSchema<unknown, Decision> {
+function decisionSchema({ labels, schedule }: AgentProfile, { may }: AgentContext): v.GenericSchema<unknown, Decision> {
   return v.object({
     reason: v.string(),
     ...(may.includes('label') && { labels: v.array(v.picklist([...labels, ...CATEGORIES_TO_ADD])) }),
     ...(may.includes('archive') && { archive: v.boolean() }),
     ...(may.includes('draft') && { body: v.string() }),
+    // A model likes to fill every field, and an agent with a schedule has its own time to report.
+    ...(may.includes('report') && schedule && { askedToReportNow: v.boolean() }),
     ...(may.includes('report') && { report: v.string() }),
   }) as v.GenericSchema<unknown, Decision>;
 }
@@ -60,7 +63,7 @@ function carryOut(
   decision: Decision,
   context: AgentContext,
 ): Effect[] {
-  const { reason, labels = [], archive, body = '', report = '' } = decision;
+  const { reason, labels = [], archive, body = '', askedToReportNow = true, report = '' } = decision;
   const threadId = thread.id;
   const owner = context.mail.owner();
   const byOwner = labelledBy(thread, profile.label ?? '') === 'owner';
@@ -69,14 +72,15 @@ function carryOut(
 
   const category = labels.filter((label) => CATEGORIES_TO_ADD.includes(label)).slice(0, 1);
   const add = [...labels.filter((label) => profile.labels.includes(label)), ...category];
-  if (add.length > 0) effects.push({ kind: 'label', threadId, add, remove: [], reason });
+  const remove = category.length > 0 ? without(CATEGORIES_TO_ADD, category) : [];
+  if (add.length > 0) effects.push({ kind: 'label', threadId, add, remove, reason });
   if (archive && message.labels.includes('INBOX')) effects.push({ kind: 'archive', threadId, reason });
 
   const mayDraft = speakerOf(message, owner) === 'other' && (byOwner || thread.draft?.answers !== message.id);
   if (isRecent && mayDraft && body.trim())
     effects.push({ kind: 'draft', threadId, original: message, body: body.trim(), reason });
 
-  if (isRecent && report.trim() && context.memory.note(threadId) !== message.id) {
+  if (isRecent && askedToReportNow && report.trim() && context.memory.note(threadId) !== message.id) {
     const mail = reportMail(
       profile.name ?? profile.id,
       { text: report, threads: [{ message, line: '' }] },

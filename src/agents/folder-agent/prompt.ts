@@ -15,6 +15,7 @@ Answer in JSON. Of these fields you are given only the ones that you may use:
 - labels: the labels to add, if any.
 - archive: true to take the thread out of the inbox.
 - body: a reply for the owner to check and send, in the email's language, brief, with a [gap] for whatever you do not know. Empty for no reply.
+- askedToReportNow: true only if the instructions ask for a note as soon as such an email arrives. Otherwise false: the owner gets your regular report anyway.
 - report: a short note to be mailed to the owner now. Empty unless the instructions ask for one.
 
 ${HONESTY}`;

@@ -1,0 +1,56 @@
+import { OWNER } from '../../support/account';
+import { httpFailure } from '../../support/scripted-model';
+import { definition, invoice, isBeating, withAgents } from './with-folder';
+
+const DAY = 86_400_000;
+const REPORT = { report: 'One is unpaid.', emails: [{ id: 'm1', line: '40 euros' }] };
+
+const files = (may) => ({
+  'invoices/agent.md': definition(`may: ${may}\nschedule: Wednesday at 8:00`),
+  'invoices/heartbeat.md': 'List what {{ owner.name }} has to pay.',
+});
+
+/** It is Tuesday, and an invoice has been sorted. */
+const withInvoice = (answer = REPORT, settings = {}, may = 'report') =>
+  withAgents(files(may), answer, settings).account.receive(invoice()).run();
+
+const reports = (account) => account.sent().filter(({ subject }) => subject === 'Mailroom: Invoices');
+
+test('it reports once for each occasion, and not as each thread arrives', () => {
+  const account = withInvoice();
+  expect(reports(account)).toEqual([]);
+  expect(reports(account.advance(DAY).run(3))).toMatchObject([
+    { to: [{ address: OWNER }], text: expect.stringMatching(/One is unpaid\.\s+- Invoice 12\s+Ben Ortiz: 40 euros/) },
+  ]);
+  expect(account.modelCalls.find(isBeating).user).toContain('List what Mia Keller has to pay.');
+  expect(reports(account.advance(DAY).run())).toHaveLength(1);
+  expect(reports(account.advance(6 * DAY).run(2))).toHaveLength(2);
+});
+
+test('it reports at once when its instructions ask for that', () => {
+  expect(reports(withInvoice({ ...REPORT, askedToReportNow: true }))).toHaveLength(1);
+});
+
+test('with nothing to tell, or without leave to report, no mail is sent', () => {
+  expect(reports(withInvoice({}).advance(DAY).run())).toEqual([]);
+  expect(reports(withInvoice(REPORT, {}, 'label').advance(DAY).run())).toEqual([]);
+});
+
+test('without a model, the words of "when" choose the category and the report is a plain list', () => {
+  const account = withInvoice(REPORT, { MODEL_PROVIDER: 'none' }).advance(DAY).run();
+  expect(reports(account)).toMatchObject([{ text: expect.stringMatching(/without a model\.\s+- Invoice 12/) }]);
+});
+
+test('a report that falls due while the model is down is sent afterwards', () => {
+  const account = withInvoice().answerWith(() => httpFailure(503));
+  expect(reports(account.advance(DAY).run())).toEqual([]);
+  account.answerWith(() => REPORT).advance(DAY);
+  expect(reports(account.run(2))).toHaveLength(1);
+});
+
+test.each(['kill-before', 'kill-after', 'lose-answer'])('%s at the send still gives one report', (kind) => {
+  const account = withInvoice().advance(DAY);
+  const { operations } = account.attempt(({ name }) => (name.includes('messages/send') ? { kind } : undefined));
+  expect(operations.some(({ name }) => name.includes('messages/send'))).toBe(true);
+  expect(reports(account.advance(600_000).run(2))).toHaveLength(1);
+});
