@@ -4,6 +4,7 @@ import { messageOf } from '../../core/errors';
 import { checkCommand } from './check';
 import { deployCommand } from './deploy';
 import { evalCommand } from './eval';
+import { newAgentCommand } from './new-agent';
 import { previewCommand } from './preview';
 import { promptCommand } from './prompt';
 import { note } from './terminal';
@@ -17,6 +18,7 @@ const program = new Command('mailroom')
   .addCommand(previewCommand())
   .addCommand(deployCommand())
   .addCommand(promptCommand())
+  .addCommand(newAgentCommand())
   .addCommand(evalCommand())
   .addCommand(checkCommand());
 
