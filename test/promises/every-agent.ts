@@ -1,0 +1,39 @@
+import { type AccountOptions, sandbox } from '../support/account';
+import { defaultAnswers } from '../support/default-answers';
+import type { ModelScript } from '../support/scripted-model';
+
+export const TASK_APP = 'tasks@example.net';
+
+const INVOICE_AGENT = `---
+label: invoices
+when: A bill that Mia has to pay.
+may: [report]
+schedule: daily at 12:00
+---
+Tell Mia about each bill.`;
+
+/** Gives every agent something to do: a request to follow up, a nudge, a lesson, a report. */
+export const livelyAnswers: ModelScript = (call) => {
+  const { schema, emails, system } = call;
+  if (JSON.stringify(schema).includes('awaitsAnswer'))
+    return { emails: emails.map(({ id, text }) => ({ id, awaitsAnswer: String(text).startsWith('Could you') })) };
+  if (system.includes('Draft a nudge')) return { body: 'Is there any news?', note: '' };
+  if (schema.properties.lessons) {
+    const lesson = { lesson: 'Close with "Cheerio".', scope: 'sender', topic: '', relation: 'new', known: '' };
+    return { lessons: [{ edit: 'm1', ...lesson }] };
+  }
+  return { ...defaultAnswers(call), ...(schema.properties.report && { report: 'A bill is due.' }) };
+};
+
+export const lively = (options: AccountOptions = {}) => sandbox({ script: livelyAnswers, ...options });
+
+/** With a Mailroom folder that holds a no-code agent, and that lessons can be written to. */
+export function withFolder(options: AccountOptions = {}) {
+  const account = lively({ extraScopes: ['https://www.googleapis.com/auth/drive'], ...options });
+  const { drive } = account;
+  const root = drive.addFolder('Mailroom');
+  const parent = drive.addFolder('invoices', drive.addFolder('agents', root.id).id).id;
+  drive.addFile({ name: 'agent.md', parent, content: INVOICE_AGENT });
+  drive.addFile({ name: 'heartbeat.md', parent, content: 'List the unpaid bills.' });
+  return account.set({ MAILROOM_FOLDER_URL: root.url });
+}

@@ -1,0 +1,74 @@
+import type { Account, Email } from '../../support/account';
+
+const MAILS_PER_DAY = 150;
+const CORRESPONDENTS = 400;
+const LISTS = 60;
+/** The owner looks at a thread a few runs after it came, and at some never. */
+const RUNS_BEFORE_LOOKING = 2;
+
+/** A year of one owner's mail and habits, the same every time. */
+export function people(account: Account, runsPerDay: number) {
+  let seed = 1;
+  const random = () => {
+    seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) >>> 0;
+    return seed / 2 ** 32;
+  };
+  const below = (limit: number) => Math.floor(random() * limit);
+  const person = (number = below(CORRESPONDENTS)) => `Pat Number${number} <pat${number}@firm${number % 50}.example>`;
+
+  const conversations: { id: string; from: string }[] = [];
+  const unseen: string[][] = [];
+  const acts = { answered: 0, edited: 0, discarded: 0, corrected: 0, asked: 0 };
+  let mails = 0;
+
+  function nextMail(): Email {
+    const [roll, list] = [random(), below(LISTS)];
+    const headers = { 'List-Id': `<l${list}.lists.example>`, 'List-Unsubscribe': '<mailto:leave@lists.example>' };
+    if (roll < 0.5) return { from: `news${list}@lists.example`, headers, text: '[summarize] The news of the day.' };
+    if (roll < 0.505) return { from: person(), text: '[invoices] Our bill is enclosed.' };
+    if (roll < 0.55) return { from: person(), text: '[todo] Please sign the form.' };
+    const text = random() < 0.3 ? 'Can you make it on Friday?' : '[review] For your information.';
+    // Some replies come in threads that the ledger has long forgotten.
+    const earlier = roll > 0.85 ? conversations.at(-1 - below(random() < 0.8 ? 50 : conversations.length)) : undefined;
+    return { from: earlier?.from ?? person(), inReplyTo: earlier?.id, text };
+  }
+
+  function lookAt(id: string): void {
+    const { owner } = account;
+    const [roll, labels, [draft]] = [random(), account.labelsOf(id), account.drafts(id)];
+    const habits: [applies: unknown, act: keyof typeof acts, perform: () => unknown][] = [
+      [draft && roll < 0.45, 'answered', () => owner.send(draft)],
+      [draft && roll < 0.7, 'edited', () => owner.send(owner.edit(draft, 'Count me in.\n\nCheerio'))],
+      [draft && roll < 0.8, 'answered', () => owner.reply(id)],
+      [draft && roll < 0.95, 'discarded', () => owner.discard(draft)],
+      [labels.includes('summarize') && roll < 0.02, 'corrected', () => owner.label(id, 'review')],
+      [labels.includes('review') && roll < 0.02, 'corrected', () => owner.label(id, 'todo')],
+    ];
+    const [, act, perform] = habits.find(([applies]) => applies) ?? [];
+    if (act) acts[act]++;
+    perform?.();
+    if (labels.includes('todo') && roll < 0.8) owner.unlabel(id, 'todo');
+    if (random() < 0.7) owner.archive(id);
+  }
+
+  /** What happens between two runs. Gives the threads that got mail. */
+  function betweenRuns(): string[] {
+    if (unseen.length >= RUNS_BEFORE_LOOKING) unseen.shift().forEach(lookAt);
+    if (random() < 4 / runsPerDay) {
+      const from = person();
+      const { threadId } = account.owner.compose({ to: from, subject: `Ask ${++acts.asked}`, text: 'Could you help?' });
+      conversations.push({ id: threadId, from });
+    }
+    const received = Array.from({ length: MAILS_PER_DAY / runsPerDay }, () => {
+      const email = nextMail();
+      const { threadId } = account.deliver(email);
+      if (!email.headers && !email.inReplyTo) conversations.push({ id: threadId, from: email.from });
+      mails++;
+      return threadId;
+    });
+    unseen.push(received);
+    return received;
+  }
+
+  return { betweenRuns, counts: () => ({ mails, ...acts }) };
+}

@@ -1,0 +1,54 @@
+import { DAY } from '../../../src/local/sandbox/clock';
+import { lively, withFolder } from '../every-agent';
+import { mailFor, question } from '../observations';
+import { actsOn } from './owner-acts';
+import { sweep } from './sweep';
+
+const bulletin = (subject: string) => ({
+  ...mailFor('summarize', subject),
+  from: 'Harbour News <news@harbour.example>',
+  headers: { 'List-Id': '<news.harbour.example>', 'List-Unsubscribe': '<mailto:leave@harbour.example>' },
+});
+
+function afterARequest() {
+  const account = lively().setup();
+  account.owner.compose({ to: 'ben@example.org', subject: 'Crates', text: 'Could you send the crates?' });
+  return account;
+}
+
+const { 'Ben writes again': benAnswers, 'she discards the draft': discards } = actsOn('Crates');
+
+sweep({
+  'a follow-up label': {
+    arrange: afterARequest,
+    does: [/\+ Crates: .*awaiting_reply/, /\+ Crates: draft.*any news/],
+    owner: { 'Ben answers': benAnswers },
+    sequel: (account) => account.advance(4 * DAY).run(),
+  },
+  'a nudge': {
+    arrange: () =>
+      afterARequest()
+        .run()
+        .advance(4 * DAY),
+    does: [/\+ Crates: draft.*any news/],
+    owner: { 'Ben answers': benAnswers, 'she discards the draft': discards },
+  },
+  'a learnt rule': {
+    arrange: () => {
+      const account = withFolder().setup().receive(bulletin('First'), bulletin('Second')).run();
+      for (const subject of ['First', 'Second']) account.owner.label(subject, 'review');
+      return account;
+    },
+    does: [/\+ file memory.md: .*harbour/, /\+ Third: .*review/],
+    sequel: (account) => account.receive(bulletin('Third')).run(),
+  },
+  'a lesson': {
+    arrange: () => {
+      const account = withFolder({ settings: { AGENT_INVOICES_ENABLED: 'false' } });
+      account.setup().receive(question).run();
+      account.owner.send(account.owner.edit(account.onlyDraft(), 'Count me in.\n\nCheerio'));
+      return account.run().advance(DAY);
+    },
+    does: [/\+ file memory.md: .*Cheerio/],
+  },
+});
