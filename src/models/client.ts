@@ -1,13 +1,14 @@
 import * as v from 'valibot';
 import { failure, hasCode, MailroomError, messageOf, type Result, unwrap } from '../core/errors';
-import type { Model, ModelUsage, Question } from '../core/ports/model';
+import type { ModelUsage, Question } from '../core/ports/model';
 import type { Finding } from '../core/ports/platform';
 import { layer } from '../core/prompt';
 import { withRetries } from '../core/retry';
+import type { BatchingModel } from './each';
 import { describeModel, type Endpoint, findEndpoint, type ModelChoice, type ModelDescription } from './endpoint';
 import { createSender, type ModelServices } from './sender';
 import { modelSettings } from './settings';
-import { pauseError, withoutPause, withPause } from './state';
+import { loadFor, pauseError, withoutPause, withPause } from './state';
 
 export type { ModelChoice } from './endpoint';
 export type { ModelState } from './state';
@@ -18,7 +19,7 @@ const CALLS_AT_ONCE_TO_A_CUSTOM_BASE = 2;
 
 export interface Models {
   /** Undefined when the owner chose `none`. Throws when the settings name no usable model. */
-  forAgent(choice?: ModelChoice): Model | undefined;
+  forAgent(choice?: ModelChoice): BatchingModel | undefined;
   describe(): ModelDescription;
   /** Makes one tiny real call, even during a pause, which success lifts. Never throws. */
   check(choice?: ModelChoice): Finding;
@@ -84,7 +85,8 @@ export function createModels(services: ModelServices): Models {
   }
 
   function ask<T>(questions: Question<T>[], endpoint: Endpoint): Result<T>[] {
-    const atOnce = endpoint.hasCustomBase ? CALLS_AT_ONCE_TO_A_CUSTOM_BASE : CALLS_AT_ONCE;
+    const usually = endpoint.hasCustomBase ? CALLS_AT_ONCE_TO_A_CUSTOM_BASE : CALLS_AT_ONCE;
+    const atOnce = Math.ceil(usually * loadFor(state(), endpoint));
     const results: Result<T>[] = [];
     while (results.length < questions.length) {
       const waiting = questions.slice(results.length);
@@ -107,7 +109,7 @@ export function createModels(services: ModelServices): Models {
   return {
     forAgent(choice) {
       const endpoint = findEndpoint(settings, choice);
-      return endpoint && { ask: (questions) => ask(questions, endpoint) };
+      return endpoint && { ask: (questions) => ask(questions, endpoint), load: loadFor(state(), endpoint) };
     },
     describe: () => describeModel(settings),
     check(choice) {

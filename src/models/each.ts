@@ -7,6 +7,11 @@ const MOST_ROUNDS = 16;
 const SPARE_CALLS = 12;
 const CALLS_EARNED_BY_AN_ANSWER = 3;
 
+export interface BatchingModel extends Model {
+  /** The share of a full batch that it can answer in time. */
+  load?: number;
+}
+
 export interface EachOptions<Item, Row> {
   batchSize: number;
   question: (batch: { id: string; item: Item }[]) => Question<{ emails: Row[] }>;
@@ -54,7 +59,7 @@ function followUps(batch: Batch, isUnanswered: (index: number) => boolean): Batc
  * answer about ends alone as `unanswered`, as long as the spare calls last.
  */
 export function askAboutEach<Item, Row extends { id: string }>(
-  model: Model,
+  model: BatchingModel,
   items: Item[],
   { batchSize, question }: EachOptions<Item, Row>,
 ): Result<Row>[] {
@@ -74,7 +79,8 @@ export function askAboutEach<Item, Row extends { id: string }>(
     });
   }
 
-  let asking = splitEvenly([...items.keys()], Math.ceil(items.length / batchSize));
+  const perCall = Math.ceil(batchSize * (model.load ?? 1));
+  let asking = splitEvenly([...items.keys()], Math.ceil(items.length / perCall));
   let waiting: Batch[] = [];
   let spareCalls = SPARE_CALLS;
   for (let round = 0; round < MOST_ROUNDS && asking.length > 0; round++) {

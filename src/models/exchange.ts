@@ -11,6 +11,8 @@ import { portableSchema } from './schema';
 
 /** Thinking counts against the output limit. Unused room costs nothing. */
 const THINKING_TOKENS = 4000;
+/** On a slow server, an answer that repeats itself must hit its limit before the execution does. */
+const FEWEST_THINKING_TOKENS = 1000;
 
 const BAD_ENDINGS = {
   'cut-short': "The model's answer was cut short.",
@@ -27,7 +29,7 @@ export interface Exchange<T> {
 /** Clipping can split an emoji, and providers reject a request that holds half of one. */
 const wellFormed = (text: string): string => text.replace(/[\uD800-\uDFFF]/gu, '\uFFFD');
 
-function callFor({ prompt, schema, answerTokens }: Question<unknown>, model: string): Call {
+function callFor({ prompt, schema, answerTokens }: Question<unknown>, model: string, load: number): Call {
   const stable = joinLayers(prompt.stable);
   return {
     model,
@@ -35,7 +37,7 @@ function callFor({ prompt, schema, answerTokens }: Question<unknown>, model: str
     stable: wellFormed(stable),
     varying: wellFormed(userMessage(prompt).slice(stable.length)),
     schema: portableSchema(schema),
-    maxTokens: Math.ceil(answerTokens) + THINKING_TOKENS,
+    maxTokens: Math.ceil(answerTokens) + Math.max(THINKING_TOKENS * load, FEWEST_THINKING_TOKENS),
   };
 }
 
@@ -44,9 +46,14 @@ function garbled({ host, hasCustomBase }: Endpoint): MailroomError {
   return new MailroomError('unavailable', `${host} sent a broken response. Mail waits and is tried again.${cure}`);
 }
 
-export function exchangeFor<T>(question: Question<T>, endpoint: Endpoint, credential: string | undefined): Exchange<T> {
+export function exchangeFor<T>(
+  question: Question<T>,
+  endpoint: Endpoint,
+  credential: string | undefined,
+  load: number,
+): Exchange<T> {
   const { adapter, model, url } = endpoint;
-  const call = callFor(question, model);
+  const call = callFor(question, model, load);
 
   function answerIn(reply: Reply | undefined): Result<T> {
     if (!reply || reply.ending === 'broken') return failure(garbled(endpoint));

@@ -8,7 +8,7 @@ import type { Endpoint } from './endpoint';
 import { exchangeFor } from './exchange';
 import { isVertexAddress } from './providers/vertex';
 import { modelSettings } from './settings';
-import { addUsage, type ModelState, NO_USAGE, stateOn } from './state';
+import { addUsage, loadFor, type ModelState, NO_USAGE, stateOn, withHalfTheLoad } from './state';
 
 const QUICK_CALL = 10_000;
 /** A call that had this long and got nothing has met an outage, not the end of the execution. */
@@ -38,6 +38,7 @@ const outOfTime = (): Result<never> =>
 export function createSender({ settings, http, clock, timeZone, slot, persist }: ModelServices): Sender {
   let usage = NO_USAGE;
   let timeNeeded = QUICK_CALL;
+  let hasHadResponse = false;
 
   const state = (): ModelState => stateOn(localTime(clock.now(), timeZone()).date, slot.get());
   const callsLeft = (): number => Math.max(0, settings.get(modelSettings.dailyCalls) - state().usage.calls);
@@ -64,7 +65,8 @@ export function createSender({ settings, http, clock, timeZone, slot, persist }:
 
   function send<T>(questions: Question<T>[], endpoint: Endpoint): Result<T>[] {
     const credential = credentialFor(endpoint);
-    const exchanges = questions.map((question) => exchangeFor(question, endpoint, credential));
+    const load = loadFor(state(), endpoint);
+    const exchanges = questions.map((question) => exchangeFor(question, endpoint, credential, load));
     // An execution that dies during the calls has still made them.
     count({ calls: exchanges.length });
     persist();
@@ -72,7 +74,13 @@ export function createSender({ settings, http, clock, timeZone, slot, persist }:
     const responses = http.send(exchanges.map(({ request }) => request));
     const took = clock.now() - startedAt;
     timeNeeded = Math.min(Math.max(took, QUICK_CALL), SLOW_CALL);
-    const wasCutOff = took < SLOW_CALL && clock.timeLeft() < 1000;
+    const ranOutOfTime = clock.timeLeft() < 1000;
+    const wasCutOff = ranOutOfTime && took < SLOW_CALL;
+    hasHadResponse ||= responses.some(({ ok }) => ok);
+    // These calls had the execution to themselves, and would outlast the next too. No provider's own server is so slow.
+    if (ranOutOfTime && !wasCutOff && !hasHadResponse && endpoint.hasCustomBase) {
+      slot.set(withHalfTheLoad(state(), endpoint));
+    }
 
     return exchanges.map((exchange, index) => {
       const response = responses[index] ?? outOfTime();

@@ -8,6 +8,7 @@ const LONGEST_PAUSE = 30 * MINUTE;
 /** These keep the state far inside its slot. */
 const MOST_PAUSES = 5;
 const LONGEST_MESSAGE = 500;
+const SMALLEST_LOAD = 1 / 16;
 
 interface Pause {
   fingerprint: string;
@@ -22,6 +23,8 @@ export interface ModelState {
   day: string;
   usage: ModelUsage;
   pauses: Pause[];
+  /** A server that could not finish in time gets this share of the usual load, for the rest of the day. */
+  slow?: { host: string; load: number };
 }
 
 export const NO_USAGE: ModelUsage = { calls: 0, inputTokens: 0, outputTokens: 0 };
@@ -44,6 +47,14 @@ function fingerprintOf({ url, model, key }: Endpoint): string {
   return characters
     .reduce((hash, each) => Math.imul(hash ^ each.charCodeAt(0), 0x01000193) >>> 0, 0x811c9dc5)
     .toString(36);
+}
+
+export function loadFor({ slow }: ModelState, { host }: Endpoint): number {
+  return slow?.host === host ? slow.load : 1;
+}
+
+export function withHalfTheLoad(state: ModelState, endpoint: Endpoint): ModelState {
+  return { ...state, slow: { host: endpoint.host, load: Math.max(loadFor(state, endpoint) / 2, SMALLEST_LOAD) } };
 }
 
 function pauseOf(state: ModelState, endpoint: Endpoint): Pause | undefined {

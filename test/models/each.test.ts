@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
+import { MailroomError } from '../../src/core/errors';
+import { DAY, HOUR } from '../../src/core/local-time';
 import { emailLayer } from '../../src/core/prompt';
 import { askAboutEach } from '../../src/models/each';
-import { gemini } from './providers';
+import { gemini, openai } from './providers';
 import { rig } from './rig';
 
 const schema = v.object({
@@ -86,4 +88,56 @@ test('a model that refuses everything costs twelve extra calls', () => {
 test('items cut off by an outage are not blamed', () => {
   const respond = (rows, call) => [refusal, rows][call - 1] ?? gemini.limited(600);
   expect(sort(6, 2, respond).outcomes).toEqual(['quota', 'quota', 2, 3, 'quota', 'quota']);
+});
+
+describe('a server that cannot finish within an execution', () => {
+  const EXECUTION = 300_000;
+
+  /** Each item takes it 40 seconds, one after another. */
+  function slowServer(values) {
+    const itemsIn = ({ body }) => JSON.parse(openai.userTextIn(JSON.parse(body)).replace(/^.*\n/, ''));
+    const world = rig({ ...openai.values, ...values }, (request) => {
+      const wave = world.waves.at(-1);
+      const needed = wave.flatMap(itemsIn).length * 40_000;
+      const isLate = request === wave[0] && world.now + needed > world.deadline;
+      if (request === wave[0]) world.now = isLate ? world.deadline : world.now + needed;
+      if (world.now === world.deadline) return new MailroomError('unavailable', 'Timeout.');
+      return openai.reply(JSON.stringify({ emails: itemsIn(request).map((email) => ({ ...email, label: 'todo' })) }));
+    });
+    world.sortAfter = (wait) => {
+      world.now += wait;
+      world.waves = [];
+      const results = askAboutEach(world.execution(EXECUTION).forAgent(), range(40), { batchSize: 20, question });
+      world.finish();
+      return {
+        answered: results.filter(({ ok }) => ok).length,
+        firstWave: world.waves[0].map((request) => itemsIn(request).length),
+      };
+    };
+    return world;
+  }
+
+  test('gets half as much each time until it answers, and a full load again the next day', () => {
+    const world = slowServer({ MODEL_BASE_URL: 'https://llm.example.com/v1' });
+    expect([0, HOUR, HOUR, HOUR, DAY].map(world.sortAfter)).toEqual([
+      { answered: 0, firstWave: [20, 20] },
+      { answered: 0, firstWave: [10] },
+      { answered: 5, firstWave: [5] },
+      { answered: 5, firstWave: [5] },
+      { answered: 0, firstWave: [20, 20] },
+    ]);
+  });
+
+  test('gets less room to run on', () => {
+    const world = slowServer({ MODEL_BASE_URL: 'https://llm.example.com/v1' });
+    const limits = [0, HOUR, HOUR, HOUR].map((wait) => {
+      world.sortAfter(wait);
+      return openai.limitIn(JSON.parse(world.requests()[0].body));
+    });
+    expect(limits).toEqual([4100, 2100, 1100, 1100]);
+  });
+
+  test("is taken to be down, not slow, when it is the provider's own", () => {
+    expect([0, HOUR].map(slowServer({}).sortAfter).at(-1).firstWave).toEqual([20, 20]);
+  });
 });
