@@ -1,8 +1,6 @@
-import type { Agent } from '../core/agent';
-import { unique } from '../core/lists';
-import * as listed from './list';
-
-export { folderAgent } from './folder-agent/agent';
-
-/** In the order of their turns. Sorting wakes the others, and a reply is the most urgent; the rest go in any order. */
-export const builtInAgents: Agent[] = unique([listed.categorizer, listed.replyDrafter, ...Object.values(listed)]);
+// One line for each built-in agent.
+export { categorizer } from './categorizer/agent';
+export { followUp } from './follow-up/agent';
+export { replyDrafter } from './reply-drafter/agent';
+export { summarizer } from './summarizer/agent';
+export { todoForwarder } from './todo-forwarder/agent';

@@ -1,4 +1,4 @@
-import { builtInAgents } from '../agents';
+import { builtInAgents } from '../agents/built-in';
 import { createJournal, type Journal } from '../core/journal';
 import { type Ledger, openLedger, STORAGE_PREFIX } from '../core/ledger/ledger';
 import type { ThreadRecord } from '../core/ledger/records';

@@ -1,4 +1,5 @@
-import { builtInAgents, folderAgent } from '../agents';
+import { builtInAgents } from '../agents/built-in';
+import { folderAgent } from '../agents/folder-agent/agent';
 import type { Agent } from '../core/agent';
 import { attempt, MailroomError } from '../core/errors';
 import type { Journal } from '../core/journal';

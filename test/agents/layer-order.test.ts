@@ -1,4 +1,4 @@
-import { builtInAgents } from '../../src/agents';
+import { builtInAgents } from '../../src/agents/built-in';
 import { promptSettingsOf } from '../../src/core/agent';
 import { sandbox } from '../support/account';
 

@@ -1,4 +1,4 @@
-import { builtInAgents } from '../../src/agents';
+import { builtInAgents } from '../../src/agents/built-in';
 import { settingGroups } from '../../src/app/setting-groups';
 import { fieldsOf } from '../../src/local/sandbox/cards/controls';
 import { API_KEY, sandbox } from '../support/account';

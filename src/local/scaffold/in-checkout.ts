@@ -5,7 +5,7 @@ import { createFiles } from './files';
 import { checkPrefix, type Names, taken } from './names';
 import { sourceFiles } from './source-files';
 
-const LIST = 'src/agents/list.ts';
+const LIST = 'src/agents/index.ts';
 /** These would give `agentSettings` and `defineAgent`, which the new files import. */
 const IMPORTED = ['agent', 'define'];
 

@@ -1,4 +1,4 @@
-import { builtInAgents } from '../../agents';
+import { builtInAgents } from '../../agents/built-in';
 import { settingGroups } from '../../app/setting-groups';
 import { MailroomError } from '../../core/errors';
 import { labelKey, labelNameProblem } from '../../core/label-names';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtInAgents } from '../../agents';
+import { builtInAgents } from '../../agents/built-in';
 import { categorizer } from '../../agents/categorizer/agent';
 import type { Agent } from '../../core/agent';
 import { MailroomError } from '../../core/errors';

@@ -1,4 +1,4 @@
-import { folderAgent } from '../../../src/agents';
+import { folderAgent } from '../../../src/agents/folder-agent/agent';
 import { authorize } from '../../../src/core/executor/permissions';
 import { emailAddress } from '../../../src/core/settings/kinds';
 import { ALIAS, OWNER } from '../../support/account';

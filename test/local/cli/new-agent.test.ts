@@ -31,7 +31,7 @@ test('new agents in code pass the linter and their own test, whatever the length
     expect(node(join(root, 'src'), CLI, 'new-agent', name)).toMatchObject({ status: 0, stderr: '' });
   }
   const biome = ['node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings', '--vcs-enabled=false'];
-  const written = ['src/agents/list.ts', 'src/agents/zz', 'src/agents/a-trial-name-of-thirty-letters', 'test/agents'];
+  const written = ['src/agents/index.ts', 'src/agents/zz', 'src/agents/a-trial-name-of-thirty-letters', 'test/agents'];
   expect(node(root, ...biome, ...written)).toMatchObject({ status: 0 });
   expect(node(root, 'scripts/build.mjs')).toMatchObject({ status: 0 });
   expect(node(root, 'node_modules/jest/bin/jest.js', '-i', 'test/agents/zz')).toMatchObject({ status: 0 });
@@ -56,7 +56,7 @@ test.each([
   ['label', 'taken by the setting LABEL_ENABLED'],
   ['mine', 'taken by src/agents/mine'],
 ])('the name %s is refused, and nothing is written', (name, reason) => {
-  const root = scratchFolder({ 'src/agents/list.ts': '', 'src/agents/mine/notes.txt': '' });
+  const root = scratchFolder({ 'src/agents/index.ts': '', 'src/agents/mine/notes.txt': '' });
   const before = filesIn(root);
   expect(node(root, CLI, 'new-agent', name)).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
   expect(filesIn(root)).toEqual(before);

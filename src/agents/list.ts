@@ -1,6 +1,0 @@
-// One line for each built-in agent.
-export { categorizer } from './categorizer/agent';
-export { followUp } from './follow-up/agent';
-export { replyDrafter } from './reply-drafter/agent';
-export { summarizer } from './summarizer/agent';
-export { todoForwarder } from './todo-forwarder/agent';
