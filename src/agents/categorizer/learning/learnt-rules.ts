@@ -1,13 +1,13 @@
 import type { AgentContext } from '../../../core/agent';
 import type { Effect } from '../../../core/effects';
-import { unique, without } from '../../../core/lists';
+import { chunked, unique, without } from '../../../core/lists';
 import { localTime } from '../../../core/local-time';
 import { datedLesson, lastThatFit } from '../../../knowledge/lessons';
 import type { Correction } from './corrections';
 import { readRules } from './rule-syntax';
 import { markOf, type Rule, type Rulebook, readRulebook, spellRule, WRITTEN_RULES } from './rules';
 
-const MOST = { marks: 300, learntBytes: 6000, sourceChars: 150 };
+const MOST = { marks: 300, learntBytes: 6000, sourceChars: 150, revisionsAtOnce: 30 };
 
 /** A correction of a list or a machine that was just made, or just taken back. */
 export interface Evidence {
@@ -66,7 +66,9 @@ export function reviseRules(
     rulebook,
     effects: [
       { kind: 'remember', key: WRITTEN_RULES, value: marks },
-      { kind: 'revise', revisions, reason: 'From the labels that you changed.' },
+      ...chunked(revisions, MOST.revisionsAtOnce).map(
+        (part): Effect => ({ kind: 'revise', revisions: part, reason: 'From the labels that you changed.' }),
+      ),
     ],
   };
 }
