@@ -74,8 +74,8 @@ export function undo(caller: Caller): RunReport {
 
 /** Removes the trigger and all that Mailroom stored for this user, their keys included. Mail, labels and drafts stay. */
 export function remove(caller: Caller): void {
-  scheduler.remove();
   const done = exclusively(caller, ({ properties }) => {
+    scheduler.remove();
     properties.user.removeAll();
     return true;
   });

@@ -8,6 +8,12 @@ export const question: Email = { subject: 'Lunch', text: 'Can you come on Friday
 
 export const mailFor = (label: string, subject = `About ${label}`): Email => ({ subject, text: `[${label}] Hello.` });
 
+export const bulletin = (subject: string): Email => ({
+  ...mailFor('summarize', subject),
+  from: 'Harbour News <news@harbour.example>',
+  headers: { 'List-Id': '<news.harbour.example>', 'List-Unsubscribe': '<mailto:leave@harbour.example>' },
+});
+
 export const many = (count: number, make: (number: number) => Email): Email[] =>
   Array.from({ length: count }, (_, index) => make(index + 1));
 

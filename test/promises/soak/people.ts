@@ -1,6 +1,7 @@
 import type { Account, Email } from '../../support/account';
 
 const MAILS_PER_DAY = 150;
+const REQUESTS_PER_DAY = 3;
 const CORRESPONDENTS = 400;
 const LISTS = 60;
 /** The owner looks at a thread a few runs after it came, and at some never. */
@@ -54,7 +55,7 @@ export function people(account: Account, runsPerDay: number) {
   /** What happens between two runs. Gives the threads that got mail. */
   function betweenRuns(): string[] {
     if (unseen.length >= RUNS_BEFORE_LOOKING) unseen.shift().forEach(lookAt);
-    if (random() < 4 / runsPerDay) {
+    for (let count = 0; count < REQUESTS_PER_DAY / runsPerDay; count++) {
       const from = person();
       const { threadId } = account.owner.compose({ to: from, subject: `Ask ${++acts.asked}`, text: 'Could you help?' });
       conversations.push({ id: threadId, from });

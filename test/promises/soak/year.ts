@@ -6,8 +6,8 @@ import { reportOf } from '../observations';
 import { people } from './people';
 
 const DAYS = Number(process.argv[2] ?? 365);
-/** Every two hours by day, as simulating a run takes real time. The nights are quiet. */
-const RUNS_PER_DAY = 6;
+/** Every four hours by day, as simulating a run takes real time. The nights are quiet. */
+const RUNS_PER_DAY = 3;
 const HALF_THE_QUOTA = 250 * 1024;
 const DAYS_PER_ROW = 28;
 const TOLERATED_GROWTH = 1.15;
@@ -38,7 +38,7 @@ function runUntilDone(): void {
 
 function liveThrough(day: number): void {
   for (let turn = 0; turn < RUNS_PER_DAY; turn++) {
-    account.advance(START + day * DAY + turn * 2 * HOUR - google.now());
+    account.advance(START + day * DAY + turn * 4 * HOUR - google.now());
     const received = world.betweenRuns();
     runUntilDone();
     for (const id of received) {

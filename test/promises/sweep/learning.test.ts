@@ -1,14 +1,8 @@
 import { DAY } from '../../../src/local/sandbox/clock';
 import { lively, withFolder } from '../every-agent';
-import { mailFor, question } from '../observations';
+import { bulletin, question } from '../observations';
 import { actsOn } from './owner-acts';
 import { sweep } from './sweep';
-
-const bulletin = (subject: string) => ({
-  ...mailFor('summarize', subject),
-  from: 'Harbour News <news@harbour.example>',
-  headers: { 'List-Id': '<news.harbour.example>', 'List-Unsubscribe': '<mailto:leave@harbour.example>' },
-});
 
 function afterARequest() {
   const account = lively().setup();

@@ -20,7 +20,7 @@ interface Trial {
   mishap: Mishap;
   operation: Operation;
   /** The name of the owner's act between the fault and the recovery. */
-  then?: string;
+  ownersAct?: string;
   acceptable(): string[][];
 }
 
@@ -56,7 +56,7 @@ function trialsOf(scene: Scene): Trial[] {
       // It must end as if the owner had acted just before a faultless run, or just after it.
       const acceptable = remembered(() => [play(scene, { after: act }), play(scene, { before: act })]);
       return [
-        ...INTERRUPTIONS.flatMap(at).map((trial) => ({ ...trial, then: name, acceptable })),
+        ...INTERRUPTIONS.flatMap(at).map((trial) => ({ ...trial, ownersAct: name, acceptable })),
         ...at(midway(name, precedesALook, act)).map((trial) => ({ ...trial, acceptable })),
       ];
     }),
@@ -68,19 +68,19 @@ function share(trials: Trial[]): Trial[] {
   if (trials.length <= TRIALS_PER_SCENE) return trials;
   const positions = Array.from({ length: TRIALS_PER_SCENE }, (_, step) => (step * 0.618034) % 1);
   const chosen = new Set(positions.map((position) => trials[Math.floor(position * trials.length)]));
-  const isCrucial = ({ mishap, operation, then }: Trial) =>
-    !then && /kill-after|second/.test(mishap.name) && operation.write && /drafts|send|upload/.test(operation.name);
+  const isCrucial = ({ mishap, operation, ownersAct }: Trial) =>
+    !ownersAct && /kill-after|second/.test(mishap.name) && operation.write && /drafts|send|upload/.test(operation.name);
   return trials.filter((trial) => chosen.has(trial) || isCrucial(trial));
 }
 
-function failureOf(scene: Scene, { mishap, operation, then, acceptable }: Trial): string[] {
+function failureOf(scene: Scene, { mishap, operation, ownersAct, acceptable }: Trial): string[] {
   const faults = (account: Account) => mishap.hook(operation.index, account);
-  const picture = play(scene, { faults, after: then && scene.owner[then] });
+  const picture = play(scene, { faults, after: ownersAct && scene.owner[ownersAct] });
   const differences = acceptable().map((expected) => difference(expected, picture));
   if (differences.some((lines) => lines.length === 0)) return [];
   const where = operation.name.replace(/https:\S*?\/(me|v3|models)\/|\?.*/g, '');
   return [
-    `${mishap.name} at ${operation.index} (${where})${then ? `, then ${then}` : ''}: ${differences[0].join('; ')}`,
+    `${mishap.name} at ${operation.index} (${where})${ownersAct ? `, then ${ownersAct}` : ''}: ${differences[0].join('; ')}`,
   ];
 }
 

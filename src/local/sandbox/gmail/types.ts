@@ -71,6 +71,8 @@ export interface Mail {
   sent(): MessageView[];
   /** The names of the owner's labels, without the system's. */
   labels(): string[];
+  /** The cursor that stands for all that has happened so far. */
+  historyId(): string;
   /** Makes every history cursor handed out so far stale. */
   expireHistory(): void;
 }

@@ -49,6 +49,7 @@ export function createMail(mailbox: Mailbox): Mail {
     drafts: () => [...mailbox.drafts.values()].map((draft) => viewDraft(mailbox, draft)),
     sent: () => mailbox.sentByScript.map((message) => viewMessage(mailbox, message)),
     labels: () => mailbox.labels.all().flatMap(({ type, name }) => (type === 'user' ? [name] : [])),
+    historyId: () => String(mailbox.history.latestId),
     expireHistory: () => mailbox.history.expire(),
   };
 }
