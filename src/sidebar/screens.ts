@@ -19,6 +19,7 @@ export function frontCard(desk: Desk, message: OpenMessage | undefined, outcome?
   return orFailure(() => {
     const welcome = desk.welcome();
     if (welcome) return welcomeCard(welcome, typed, outcome);
-    return message ? threadCard(desk.thread(message), typed, outcome) : homeCard(desk.home(), outcome);
+    const thread = message && desk.thread(message);
+    return thread && !thread.isOwnMail ? threadCard(thread, typed, outcome) : homeCard(desk.home(), outcome);
   });
 }

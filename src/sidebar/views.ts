@@ -74,6 +74,8 @@ export type Drafting =
 
 export interface ThreadView {
   id: string;
+  /** A digest or a report, which is never sorted or answered. */
+  isOwnMail: boolean;
   category: string | undefined;
   why: string;
   /** Mailroom's other labels on the thread. */

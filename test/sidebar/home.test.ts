@@ -10,7 +10,7 @@ test("it shows the last good run in the user's time, the day's counts and each a
   const account = sandbox({ timeZone: 'Asia/Tokyo' }).receive(question, news).run();
   const home = textOf(account.addOn.openHome());
 
-  expect(home).toContain('All is well\nLast good run: Today 18:05. Runs every 5 minutes.');
+  expect(home).toContain('All is well\nLast good run: Today 18:05\nRuns every 5 minutes');
   expect(home).toMatch(/1 reply_needed/);
   expect(home).toContain('1 draft');
   expect(home).toMatch(/\d calls, [\d,]+ tokens in, [\d,]+ out/);

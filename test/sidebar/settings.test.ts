@@ -70,6 +70,20 @@ test('a key for one provider with another just chosen goes nowhere', () => {
   expect(account.modelCalls).toEqual([]);
 });
 
+test("a key is not sent to another provider's server", () => {
+  const settings = { GEMINI_API_KEY: undefined, OPENAI_API_KEY: API_KEY, MODEL_BASE_URL: 'https://api.openai.com/v2' };
+  const account = sandbox({ settings });
+  account.addOn.openHome();
+  const results = [
+    account.addOn.press('Start', { provider: 'gemini', key: OWN_KEY }),
+    saveSettings(account, 'Model', { GEMINI_API_KEY: OWN_KEY }),
+  ];
+  for (const { notification, execution } of results) {
+    expect(notification).toContain('would be sent to MODEL_BASE_URL');
+    expect(execution?.requests).toEqual([]);
+  }
+});
+
 test('a new interval replaces the trigger', () => {
   const account = sandbox().setup();
   saveSettings(account, 'General', { RUN_EVERY_MINUTES: '15' });

@@ -52,6 +52,18 @@ describe('the label', () => {
     expect(account.labelsOf(notice)).toEqual([]);
   });
 
+  test("is shown from Mailroom's own records while Gmail is over its quota", () => {
+    const { account, message } = opened(notice);
+    account.google.injectFaults(({ kind }) => (kind === 'fetch' ? { kind: 'status', status: 403 } : undefined));
+    expect(textOf(account.addOn.openMessage(message.id))).toMatch(/review\nThe script says so.*Gmail is busy/s);
+  });
+
+  test('is not offered for a digest, which opens the home card', () => {
+    const { account, addOn } = opened({ subject: '[summarize] News' });
+    account.call('runEmailSummarizer');
+    expect(textOf(addOn.openMessage(account.sent()[0]?.id as string))).toContain('All is well');
+  });
+
   test('is found when the thread id is of a kind that does not convert', () => {
     const { account, message } = opened(notice);
     const gmail = { messageId: message.id, threadId: 'thread-a:r-4417' };

@@ -1,4 +1,5 @@
 import { attempt } from '../../core/errors';
+import type { Wake } from '../../core/ledger/records';
 import { unique, zip } from '../../core/lists';
 import { localTime, spellDate } from '../../core/local-time';
 import type { Action } from '../../core/report';
@@ -11,7 +12,8 @@ import type { Parts } from '../assemble';
 import { weeklyScores } from '../learning';
 import { concernsOf } from './health';
 
-const ACTIONS_SHOWN = 8;
+/** Their subjects fit the Gmail quota that a run leaves to the sidebar. */
+const ACTIONS_SHOWN = 6;
 const WEEKS_SHOWN = 4;
 const LABEL_COUNTER = 'label:';
 
@@ -64,13 +66,16 @@ function todayOf(counts: Record<string, number> = {}): HomeView['today'] {
   return { labels: labels.sort((a, b) => b.count - a.count), drafts: counts.draft ?? 0, sent: counts.send ?? 0 };
 }
 
+const isRealWork = ({ changes }: Wake): boolean =>
+  !changes.length || changes.some(({ kind }) => kind !== 'draft-changed');
+
 /** What waits for an agent that is off, or has been rehearsed in a dry run, is no backlog. */
 function waitingThreads({ ledger, roster }: Parts): number {
   const { agents, isOn, isDry } = roster();
   const ids = agents
     .filter(isOn)
     .flatMap((agent) => [...wakesOf(agent.id, ledger)].filter(([, wake]) => !(wake.rehearsed && isDry(agent))))
-    .map(([threadId]) => threadId);
+    .flatMap(([threadId, wake]) => (isRealWork(wake) ? [threadId] : []));
   return unique(ids).length;
 }
 

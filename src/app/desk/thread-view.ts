@@ -1,8 +1,8 @@
 import { replyDrafter } from '../../agents/reply-drafter/agent';
 import type { DraftDetails } from '../../agents/reply-drafter/details';
 import { categoriesIn } from '../../core/agent';
-import { unwrap } from '../../core/errors';
-import { last, unique, without } from '../../core/lists';
+import { attempt, hasCode, unwrap } from '../../core/errors';
+import { last, without } from '../../core/lists';
 import type { MessageStub } from '../../core/ports/mailbox';
 import type { Action } from '../../core/report';
 import { draftHolder, isRealMail } from '../../core/thread';
@@ -30,8 +30,10 @@ function whyOf(parts: Parts, threadId: string, category: string | undefined): st
     const rehearsed = lastAction(parts, threadId, ({ kind }) => kind === 'label');
     if (record?.overruled) return 'You took the label off. It stays off until new mail comes.';
     if (rehearsed?.dryRun) return `The dry run would label it ${rehearsed.summary}. ${rehearsed.reason}`;
-    return 'New mail in the inbox is sorted in the next run.';
+    return 'Mailroom sorts new mail in the inbox. It leaves old, archived and sent mail alone.';
   }
+  if (parts.roster().labels.some(({ name, succeeds }) => name === category && succeeds))
+    return `It has been dealt with. ${record?.why ?? ''}`.trim();
   if (!record) return 'The reason is no longer kept.';
   return (record.labels.includes(category) ? record.why : undefined) ?? 'You chose this, or one of your filters did.';
 }
@@ -64,24 +66,33 @@ function draftingOf(parts: Parts, threadId: string, outline: MessageStub[]): Dra
   return { state: 'possible', lastRefusal: isCurrent ? latest.reason : undefined };
 }
 
-/** Labels come from Gmail and not the ledger, which has yet to hear what the owner did since the last run. */
+/** Undefined while Gmail will not answer, as when a backlog has used this minute's quota. */
+function outlineOf({ mailbox }: Parts, threadId: string): MessageStub[] | undefined {
+  const read = attempt(() => mailbox.outlines([threadId]).flatMap(unwrap));
+  return !read.ok && hasCode(read.error, 'quota', 'deadline', 'unavailable') ? undefined : unwrap(read);
+}
+
+/** Labels come from Gmail where they can, as the ledger has yet to hear what the owner did since the last run. */
 export function threadView(parts: Parts, message: OpenMessage): ThreadView {
-  const { mailbox, roster } = parts;
+  const { mailbox, roster, ledger } = parts;
   const id = message.threadId ?? (mailbox.headers([message.messageId]).map(unwrap)[0] as Message).threadId;
-  const outline = mailbox.outlines([id]).flatMap(unwrap);
-  const carried = unique(outline.filter(isRealMail).flatMap(({ labels }) => labels));
+  const { labels: known = [], own } = ledger.threads.get(id) ?? {};
+  const outline = outlineOf(parts, id);
+  const carried = outline?.filter(isRealMail).flatMap(({ labels }) => labels) ?? known;
   const labels = roster().labels.filter(({ name }) => carried.includes(name));
   const categories = categoriesIn(labels);
-  const known = parts.ledger.threads.get(id)?.labels ?? [];
   // Of two categories, the one that the ledger does not know is the owner's new choice.
   const category = without(categories, known)[0] ?? categories[0] ?? labels.find(({ succeeds }) => succeeds)?.name;
   return {
     id,
+    isOwnMail: own !== undefined && outline?.length === 1,
     category,
     why: whyOf(parts, id, category),
     otherLabels: labels.flatMap(({ name }) => (name === category ? [] : [name])),
     alternatives: categoriesIn(roster().labels).filter((name) => name !== category),
-    drafting: draftingOf(parts, id, outline),
+    drafting: outline
+      ? draftingOf(parts, id, outline)
+      : { state: 'impossible', why: 'Gmail is busy just now. Refresh this card in a minute.' },
     usesModel: usesModel(parts),
   };
 }

@@ -35,11 +35,11 @@ function headline({ concerns, consentUrl, paused }: HomeView): Markup {
 
 function healthSection(view: HomeView): Perhaps<Section> {
   const { lastGoodRun, everyMinutes, concerns, paused, canUndo } = view;
-  const pace = everyMinutes && !paused ? ` Runs ${spellInterval(everyMinutes)}.` : '';
-  const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}.` : 'No good run yet.';
   const cures = [...new Set(concerns.flatMap(({ cure }) => cure ?? []))];
+  const pace = everyMinutes && !paused && !cures.includes('repair') ? `Runs ${spellInterval(everyMinutes)}` : '';
+  const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}` : 'No good run yet';
   return section(undefined, [
-    row(lines(bold(headline(view)), toned('quiet', lastRun + pace))),
+    row(lines(bold(headline(view)), toned('quiet', lines(lastRun, pace)))),
     ...concerns.map(({ level, text }) => paragraph(toned(level === 'problem' ? 'bad' : 'wary', text))),
     buttons(...cures.map((cure) => filled(button(CURES[cure], cure)))),
     buttons(
@@ -52,7 +52,7 @@ function healthSection(view: HomeView): Perhaps<Section> {
 }
 
 function modelRow({ model, usage }: HomeView): Perhaps<Widget> {
-  if (model?.provider === 'none') return row('None, as you chose: plain rules do the work.', { above: 'Model' });
+  if (model?.provider === 'none') return row('None: plain rules do the work', { above: 'Model' });
   const tokens = `${spellNumber(usage.inputTokens)} tokens in, ${spellNumber(usage.outputTokens)} out`;
   const used = toned('quiet', `${counted(usage.calls, 'call')}, ${tokens}`);
   return model?.provider && row(lines(model.model, used), { above: 'Model' });
@@ -60,12 +60,12 @@ function modelRow({ model, usage }: HomeView): Perhaps<Widget> {
 
 function todaySection(view: HomeView): Perhaps<Section> {
   const { labels, drafts, sent } = view.today;
-  const given = labels.map(({ name, count }) => `${spellNumber(count)} ${name}`).join(' · ');
-  const written = `${counted(drafts, 'draft')} · ${counted(sent, 'mail')} to you`;
+  const given = labels.map(({ name, count }) => `${spellNumber(count)} ${name}`).join(', ');
+  const written = [drafts > 0 && counted(drafts, 'draft'), sent > 0 && `${counted(sent, 'mail')} to you`];
   const backlog = `${counted(view.waiting, 'thread')} to go. New mail comes first.`;
   return section('Today', [
     row(given || 'Nothing yet', { above: 'Labelled' }),
-    drafts + sent > 0 && row(written, { above: 'Written' }),
+    drafts + sent > 0 && row(written.filter(Boolean).join(', '), { above: 'Written' }),
     view.waiting > 0 && row(backlog, { above: 'Backlog' }),
     modelRow(view),
   ]);

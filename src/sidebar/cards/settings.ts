@@ -44,8 +44,8 @@ function understood(setting: Setting<unknown>, typed: string | undefined): unkno
 
 function hintFor({ setting, shared }: SettingView): string {
   const fallback = setting.fallbackText ?? setting.fallback;
-  if (shared !== undefined) return `${setting.help} Empty: the shared value.`;
-  return fallback === undefined ? setting.help : `${setting.help} Empty: ${fallback}.`;
+  if (shared !== undefined) return `${setting.help} Empty it to use the shared value.`;
+  return fallback === undefined ? setting.help : `${setting.help} Default: ${fallback}.`;
 }
 
 function keyWidgets({ setting: { name, help }, own, shared }: SettingView, groupId: string): Perhaps<Widget>[] {

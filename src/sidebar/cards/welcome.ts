@@ -1,5 +1,5 @@
 import type { FirstChoices } from '../desk';
-import { bold, lines, toned } from '../markup';
+import { bold, toned } from '../markup';
 import type { Form } from '../request';
 import type { Outcome, WelcomeView } from '../views';
 import {
@@ -43,11 +43,12 @@ function modelSection({ model }: WelcomeView, form: Form): Perhaps<Section> {
   return section('1. Choose who reads your mail', [
     choiceField('provider', { kind: 'RADIO_BUTTON', options, chosen: form.provider ?? suggested }),
     textField('key', { title: 'API key', hint: 'It is checked, kept for you alone, and never shown again.' }),
+    aside('Keys come from aistudio.google.com, platform.openai.com and console.anthropic.com.'),
     paragraph(
-      lines(
-        'With a model, your mail and your Mailroom documents go to that company. With no model, nothing leaves your Google account.',
-        bold('With an unpaid Gemini key, Google may use that content, and people may read it. Turn billing on first.'),
-      ),
+      'With a model, your mail and your Mailroom documents go to that company. With no model, nothing leaves your Google account.',
+    ),
+    paragraph(
+      bold('With an unpaid Gemini key, Google may use that content, and people may read it. Turn billing on first.'),
     ),
   ]);
 }
