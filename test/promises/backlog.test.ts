@@ -43,9 +43,12 @@ test('a small backlog waits for the next run rather than sleep', () => {
 });
 
 test('a burst of mail too large for the queue is still all sorted', () => {
-  const mails = many(900, () => ({ text: '[review] One of many.' }));
+  const mails = many(1400, () => ({ text: '[review] One of many.' }));
   const account = sandbox({ recordModel: false, settings: { BACKLOG_DAYS: '0' } }).run(2);
-  const executions = account.receive(...mails).google.runTriggers(90 * MINUTE);
+  // A passing outage at its start is no reason for a mail, however long the rest takes.
+  account.receive(...mails).attempt(({ name }) => (name.includes('/history') ? { kind: 'throw' } : undefined));
+  const executions = account.google.runTriggers(90 * MINUTE);
+  expect(account.sent().length).toBe(0);
   expect(mails.filter((email) => account.labelsOf(email).length !== 1)).toEqual([]);
   expect(refusals(executions)).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE } from '../../src/local/sandbox/clock';
 import { API_KEY, OWNER, sandbox } from '../support/account';
 import { defaultAnswers, isDigesting, isDrafting, isSorting } from '../support/default-answers';
-import { httpFailure, rawAnswer, verbatim } from '../support/scripted-model';
+import { httpFailure, rawAnswer, scriptedModel, verbatim } from '../support/scripted-model';
 import { alerts, digests, mailFor, many, problemsOf, question, reportOf } from './observations';
 
 const todos = (count: number) => many(count, (number) => mailFor('todo', `Task ${number}`));
@@ -218,6 +218,36 @@ describe('a knowledge source', () => {
       ]),
     });
   });
+});
+
+test('a slow model is given no more than an execution has time for', () => {
+  const slowly = (call) => verbatim({ ...scriptedModel(defaultAnswers)([call.request])[0], ms: 50_000 });
+  const account = sandbox({ script: slowly, settings: { BATCH_SIZE: '1' } });
+  const executions = account
+    .receive(...todos(70))
+    .setup()
+    .google.runTriggers(20 * MINUTE);
+  expect(executions.filter(({ error }) => error)).toEqual([]);
+  expect(labelled(account, 'todo')).toHaveLength(70);
+  expect(account.modelCalls).toHaveLength(70);
+});
+
+test("a model that hangs all day never overdraws the day's trigger time, and Mia is told", () => {
+  const account = sandbox({ script: () => verbatim({ failure: 'Timeout' }), settings: { RUN_EVERY_MINUTES: '60' } });
+  const executions = account.setup().receive(question).google.runTriggers(DAY);
+  expect(executions.filter(({ error }) => error)).toEqual([]);
+  expect(executions.at(-1).value).toMatchObject({ problems: [{ message: expect.stringContaining('trigger time') }] });
+  expect(alerts(account)).toHaveLength(1);
+  account.answerWith(defaultAnswers).google.runTriggers(6 * HOUR);
+  expect(account.drafts()).toHaveLength(1);
+});
+
+test('a run that cannot read the history finishes nothing that Mia may have overruled since', () => {
+  const account = sandbox().setup().receive(mailFor('todo', 'Task'));
+  account.attempt(({ name }) => (name.includes('/modify') ? { kind: 'kill-after' } : undefined));
+  account.owner.unlabel('Task', 'todo');
+  account.attempt(({ name }) => (name.includes('/history') ? { kind: 'status', status: 503 } : undefined));
+  expect(account.run().labelsOf('Task')).toEqual([]);
 });
 
 test("Gmail's daily limit is sat out without a request", () => {

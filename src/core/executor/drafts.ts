@@ -4,6 +4,7 @@ import { followUpEnvelope, replyEnvelope } from '../../mail/recipients';
 import { composeReply } from '../../mail/reply';
 import type { DraftEffect } from '../effects';
 import { hasCode, unwrap } from '../errors';
+import { shortReason } from '../journal';
 import type { DraftIntent, KeptDraft, Wake } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
 import { zip } from '../lists';
@@ -15,7 +16,7 @@ import { failed, intendOnce, landed, neverLanded } from './outcomes';
 import { rememberForUndo } from './undo-steps';
 import type { Workbench } from './workbench';
 
-const KEPT_BYTES = 6000;
+const KEPT_BYTES = 6500;
 
 export interface PreparedDraft {
   key: string;
@@ -24,8 +25,9 @@ export interface PreparedDraft {
   replaces?: DraftRef;
 }
 
-function whatToKeep({ body, details }: DraftEffect): KeptDraft {
-  const fits = (kept: KeptDraft): boolean => entryBytes(['', kept]) <= KEPT_BYTES;
+/** The intent holds the wake as well, and one entry too large would keep the whole ledger from being saved. */
+function whatToKeep({ body, details }: DraftEffect, wake: Wake | undefined): KeptDraft {
+  const fits = (kept: KeptDraft): boolean => entryBytes(['', [kept, wake]]) <= KEPT_BYTES;
   return [{ text: body, details }, { text: body }].find(fits) ?? { text: clip(body, KEPT_BYTES / 6) };
 }
 
@@ -38,7 +40,8 @@ export function prepareDraft(
   wake?: Wake,
 ): PreparedDraft[] {
   const { ledger, mailbox, journal, clock } = bench;
-  const { threadId, original, body, reason } = effect;
+  const { threadId, original, body } = effect;
+  const reason = shortReason(effect.reason);
   const decline = (why: string): [] => {
     journal.record({ agent, kind: 'skip', threadId, summary: 'no draft', reason: why });
     return [];
@@ -57,7 +60,7 @@ export function prepareDraft(
   const sentAt = spellMoment(original.date, timeZone);
   const mime = composeReply({ original, envelope, body, sentAt });
   const intent: DraftIntent = {
-    ...{ kind: 'draft', agent, threadId, reason, wake, answers: original.id, kept: whatToKeep(effect) },
+    ...{ kind: 'draft', agent, threadId, reason, wake, answers: original.id, kept: whatToKeep(effect, wake) },
     ...{ cursor: ledger.head.cursor, at: clock.now() },
   };
   const replaces = holder === 'mailroom' ? (ours as DraftRef) : undefined;

@@ -1,6 +1,7 @@
 import { type Deed, threadIdOf } from '../effects';
 import { attempt } from '../errors';
 import type { Intent, Wake } from '../ledger/records';
+import { without } from '../lists';
 import { keep } from '../memory';
 import type { Settings } from '../settings/setting';
 import { isOwnersLabelling } from '../thread';
@@ -18,23 +19,22 @@ import type { Workbench } from './workbench';
 export interface Executor {
   /** `wakes` is the work that these deeds finish. Any whose deed fails goes back in the queue. */
   execute(actor: Actor & { dryRun: boolean }, deeds: Deed[], wakes?: Map<string, Wake>): void;
-  /** Writes what waits in the outbox and is safe to repeat. */
+  /** Writes what waits in the outbox and is safe to repeat. Sync first, as the owner may have overruled it. */
   flush(): void;
 }
 
+const ofKind = <Kind extends Intent['kind']>(kind: Kind, intents: Intent[]): Extract<Intent, { kind: Kind }>[] =>
+  intents.filter((intent): intent is Extract<Intent, { kind: Kind }> => intent.kind === kind);
+
 export function createExecutor(bench: Workbench, settings: Settings, timeZone: () => string): Executor {
   const { ledger, journal, roster } = bench;
-  /** What has failed once waits for the next run. */
-  const tried = new Set<Intent>();
 
-  const untried = <Kind extends Intent['kind']>(kind: Kind): Extract<Intent, { kind: Kind }>[] => {
-    const intents = [...ledger.outbox.values()].filter((intent) => intent.kind === kind && !tried.has(intent));
-    for (const intent of intents) tried.add(intent);
-    return intents as Extract<Intent, { kind: Kind }>[];
-  };
-
-  const flush = (): void => {
-    const [discards, relabellings, revisions] = [untried('discard'), untried('relabel'), untried('revise')];
+  const write = (intents: Intent[]): void => {
+    const [discards, relabellings, revisions] = [
+      ofKind('discard', intents),
+      ofKind('relabel', intents),
+      ofKind('revise', intents),
+    ];
     if (discards.length + relabellings.length + revisions.length === 0) return;
     ledger.save();
     writeDiscards(bench, discards);
@@ -44,6 +44,8 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
 
   const execute: Executor['execute'] = (actor, deeds, wakes = new Map()) => {
     const agent = actor.id;
+    // What was left over, or has failed once, waits for the next flush.
+    const earlier = [...ledger.outbox.values()];
     const drafts: PreparedDraft[] = [];
     const sends: PreparedSend[] = [];
 
@@ -100,8 +102,8 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
       writeDrafts(bench, drafts);
       writeSends(bench, sends);
     }
-    flush();
+    write(without([...ledger.outbox.values()], earlier));
   };
 
-  return { execute, flush };
+  return { execute, flush: () => write([...ledger.outbox.values()]) };
 }

@@ -37,12 +37,14 @@ export function updateFaults({ ledger, journal, clock }: Workbench, triedEveryth
   }
 }
 
-function alerts({ ledger, clock }: Workbench): Deed[] {
+function alerts({ ledger, journal, clock }: Workbench): Deed[] {
   const memory = memoryOf(MAILROOM, ledger);
   const faults = [...ledger.faults.values()];
   const remembered = memory.recall<string[]>(TOLD) ?? [];
   const told = remembered.filter((kind) => faults.some((fault) => kindOf(fault) === kind));
-  const lasting = faults.filter(
+  // A fault that this run did not meet may be over, though nothing has shown it yet.
+  const met = [...ledger.faults].flatMap(([source, fault]) => (journal.faults.has(source) ? [fault] : []));
+  const lasting = met.filter(
     (fault) => !told.includes(kindOf(fault)) && clock.startedAt - fault.since > (isOutage(fault) ? OUTAGE_PATIENCE : 0),
   );
 

@@ -16,6 +16,7 @@ export interface Pace {
   unitsLeft(): number;
   hasTime(): boolean;
   allowsBacklog(): boolean;
+  isDaySpent(): boolean;
   /** Times a piece of work, so that none like it is begun too late. */
   timed<T>(work: () => T): T;
   /** Sleeps until the next quota minute, if the budgets allow, and says whether it did. */
@@ -42,6 +43,7 @@ export function createPace(ledger: Ledger, quota: Quota, clock: Clock): Pace {
     unitsLeft: quota.unitsLeft,
     hasTime: () => clock.timeLeft() > margin && worked() < DAILY.anyWork,
     allowsBacklog: () => worked() < DAILY.backlog,
+    isDaySpent: () => worked() >= DAILY.anyWork,
     timed: (work) => {
       const start = clock.now();
       try {

@@ -22,6 +22,9 @@ import { changesMail, createTurns } from './turn';
 /** With fewer threads waiting, the next run comes soon enough, and sleeping would only spend trigger time. */
 const LARGE_BACKLOG = 100;
 
+const DAY_SPENT =
+  "Apps Script's trigger time for the last 24 hours is nearly used up. Mail waits until there is more; a faster MODEL or a longer RUN_EVERY_MINUTES needs less.";
+
 export interface Circumstances {
   settings: Settings;
   quota: Quota;
@@ -106,7 +109,9 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
   };
 
   const takeStock = (completed: boolean): void => {
-    updateFaults(bench, completed && !dispatcher.ranShort() && pace.hasTime());
+    if (pace.isDaySpent()) journal.fault('trigger time', new MailroomError('quota', DAY_SPENT));
+    const leftBacklog = !pace.allowsBacklog() && dispatcher.ready() > 0;
+    updateFaults(bench, completed && !dispatcher.ranShort() && pace.hasTime() && !leftBacklog);
     if (completed && journal.faults.size === 0) ledger.head.lastGoodRunAt = clock.now();
     const dryRun = attempt(isDry);
     if (ledger.head.cursor !== '' && !(dryRun.ok && dryRun.value)) attempt(() => sendAlerts(bench, executor));
