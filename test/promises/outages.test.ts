@@ -250,6 +250,14 @@ test('a run that cannot read the history finishes nothing that Mia may have over
   expect(account.run().labelsOf('Task')).toEqual([]);
 });
 
+test('a thread that Mia clears before a dead execution could swap its label stays clear', () => {
+  const account = sandbox().setup().receive(question).run().receive({ inReplyTo: 'Lunch', text: '[todo] Just come.' });
+  account.attempt(({ name }) => (name.includes('/modify') ? { kind: 'kill-before' } : undefined));
+  account.owner.unlabel('Lunch', 'reply_needed');
+  expect(account.run().labelsOf('Lunch')).toEqual([]);
+  expect(account.drafts()).toEqual([]);
+});
+
 test("Gmail's daily limit is sat out without a request", () => {
   const account = sandbox().setup().receive(question);
   account.attempt(({ kind }) =>

@@ -13,6 +13,23 @@ function strike(intent: RelabelIntent, decided: string[]): void {
   intent.manner ??= 'final';
 }
 
+/**
+ * A swap of labels is one write. So if the old label came off and the new one never came on, that was not our swap
+ * but the owner clearing the thread, and the ledger goes back to what it was before.
+ */
+export function dropForestalledSwap(ledger: Ledger, threadId: string, events: MailEvent[]): void {
+  const shows = (kind: MailEvent['kind'], labels: string[]): boolean =>
+    events.some((event) => event.kind === kind && event.changed.some((label) => labels.includes(label)));
+  for (const [key, intent] of ledger.outbox) {
+    if (intent.kind !== 'relabel' || intent.threadId !== threadId) continue;
+    const { add, remove, before = [] } = intent;
+    const [coming, going] = [without(add, before), before.filter((label) => remove.includes(label))];
+    if (coming.length === 0 || shows('labelled', coming) || !shows('unlabelled', going)) continue;
+    ledger.touch(threadId).labels = before;
+    ledger.outbox.delete(key);
+  }
+}
+
 /** What has happened to a thread outranks what we still meant to do to it, and what we could undo. */
 export function giveWay(ledger: Ledger, threadId: string, events: MailEvent[], changes: Change[]): void {
   const [isSuperseded, isInInbox] = [supersedes(changes), events.some(entersInbox)];

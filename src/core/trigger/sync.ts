@@ -8,7 +8,7 @@ import type { Roster } from '../roster';
 import { arrivals, type Change, isRealMail } from '../thread';
 import { applyChanges, changesIn, dropDeletedLabels } from './changes';
 import { reconstructHistory } from './gap';
-import { giveWay } from './giving-way';
+import { dropForestalledSwap, giveWay } from './giving-way';
 import { shed, wakeAgents } from './queue';
 
 const MOST_PENDING_MESSAGES = 2000;
@@ -40,6 +40,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, jou
 
   const absorb = (threadId: string, events: MailEvent[], pendingLabels: string[]): Change[] => {
     const isKnown = ledger.threads.has(threadId);
+    dropForestalledSwap(ledger, threadId, events);
     dropDeletedLabels(events, ledger.threads.get(threadId));
     const changes = changesIn(events, ledger.threads.get(threadId), roster.managed);
     const newest = last(events.filter((event) => event.kind === 'added' && isRealMail(event)))?.messageId;

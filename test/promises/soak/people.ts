@@ -36,7 +36,8 @@ export function people(account: Account, runsPerDay: number) {
 
   function lookAt(id: string): void {
     const { owner } = account;
-    const [roll, labels, [draft]] = [random(), account.labelsOf(id), account.drafts(id)];
+    const [roll, { labels }] = [random(), account.google.mail.thread(id)];
+    const [draft] = labels.includes('DRAFT') ? account.drafts(id) : [];
     const habits: [applies: unknown, act: keyof typeof acts, perform: () => unknown][] = [
       [draft && roll < 0.45, 'answered', () => owner.send(draft)],
       [draft && roll < 0.7, 'edited', () => owner.send(owner.edit(draft, 'Count me in.\n\nCheerio'))],
@@ -55,6 +56,8 @@ export function people(account: Account, runsPerDay: number) {
   /** What happens between two runs. Gives the threads that got mail. */
   function betweenRuns(): string[] {
     if (unseen.length >= RUNS_BEFORE_LOOKING) unseen.shift().forEach(lookAt);
+    // Now and then she clears out the drafts that she never got round to.
+    if (random() < 0.1) account.drafts().slice(0, -30).forEach(account.owner.discard);
     for (let count = 0; count < REQUESTS_PER_DAY / runsPerDay; count++) {
       const from = person();
       const { threadId } = account.owner.compose({ to: from, subject: `Ask ${++acts.asked}`, text: 'Could you help?' });

@@ -42,12 +42,15 @@ function liveThrough(day: number): void {
     const received = world.betweenRuns();
     runUntilDone();
     for (const id of received) {
-      const labels = account.labelsOf(id).filter((label) => SORTED.includes(label));
-      assert.equal(labels.length, 1, `On day ${day}, thread ${id} has [${labels}].`);
+      const { labels, messages } = google.mail.thread(id);
+      const categories = labels.filter((label) => SORTED.includes(label));
+      const drafts = messages.filter((message) => message.labels.includes('DRAFT'));
+      assert.ok(
+        categories.length === 1 && drafts.length <= 1,
+        `Day ${day}: ${id} has ${drafts.length} drafts and [${labels}].`,
+      );
     }
   }
-  const drafted = account.drafts().map(({ threadId }) => threadId);
-  assert.equal(new Set(drafted).size, drafted.length, `On day ${day}, a thread has two drafts.`);
 }
 
 const rows = [];
