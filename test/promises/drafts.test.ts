@@ -93,6 +93,13 @@ describe('when Mia answers', () => {
     expect(account.drafts()).toEqual([]);
   });
 
+  test('and then puts reply_needed on, it stays', () => {
+    const account = sandbox().setup().receive(mailFor('review', 'Lunch')).run();
+    account.owner.reply('Lunch');
+    account.owner.label('Lunch', 'reply_needed');
+    expect(account.run(2).labelsOf('Lunch')).toEqual(['reply_needed']);
+  });
+
   test('beside a draft that she edited, that draft stays', () => {
     const account = drafted();
     account.owner.edit(account.onlyDraft(), 'For later.');

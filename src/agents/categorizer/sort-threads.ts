@@ -74,6 +74,12 @@ function failedToSort(job: Job, error: MailroomError, context: AgentContext): Ef
   return sorted(job, { label, reason: `Fallback label, after three tries: ${error.message}` }, context);
 }
 
+/** The owner answered and then put the label on, so they mean to write more. */
+function isFlaggedSinceAnswer({ changes }: Thread): boolean {
+  const since = changes.slice(changes.map(({ kind }) => kind).lastIndexOf('arrived') + 1);
+  return since.filter(isOwnersLabelling).some(({ kind, label }) => kind === 'labelled' && label === 'reply_needed');
+}
+
 /** Deals with what needs no judgement; undefined if the message has to be sorted. */
 function settle(
   { thread, unsorted }: Job,
@@ -88,7 +94,8 @@ function settle(
   const on = archived ? undefined : last(unsorted);
   const of = previous?.as && (previous.of ?? previous.on);
   const noted = on && ownersLastWord(thread, context) < 0 ? [noting(threadId, { ...previous, on, of })] : [];
-  if (!answered || !labels.includes('reply_needed')) return [...yieldToOwner(thread, context), ...noted];
+  if (!answered || !labels.includes('reply_needed') || isFlaggedSinceAnswer(thread))
+    return [...yieldToOwner(thread, context), ...noted];
   const reason = 'You have answered.';
   return [
     ...yieldToOwner(thread, context),

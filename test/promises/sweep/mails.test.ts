@@ -30,7 +30,7 @@ sweep({
         .setup()
         .receive({ ...mailFor('todo', 'Task'), attachments: [FORM] }),
     does: [/\+ sent to tasks@example.net: Fwd: Task \[.*form.pdf\]/, /\+ Task: .*todo-forwarded/],
-    owner: { 'she clears the labels': actsOn('Task')['she clears the labels'] },
+    owner: { 'she answers': actsOn('Task')['she answers'] },
   },
   "a no-code agent's report": {
     arrange: withABill,
