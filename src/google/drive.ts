@@ -1,7 +1,8 @@
 import { failure, hasCode, MailroomError, type Result, success } from '../core/errors';
+import { zip } from '../core/lists';
 import type { Drive, DriveFile } from '../core/ports/drive';
 import type { HttpRequest, HttpResponse } from '../core/ports/platform';
-import { type GoogleApi, withQuery } from './api';
+import { type GoogleApi, garbled, withQuery } from './api';
 
 const FILES = 'https://www.googleapis.com/drive/v3/files';
 const UPLOADS = 'https://www.googleapis.com/upload/drive/v3/files';
@@ -51,7 +52,10 @@ export function createDrive(api: GoogleApi): Drive {
       ).map((files) => (files.ok ? success(files.value[0] as DriveFile) : files)),
     list: (folderIds) => followShortcuts(api, listFolders(api, folderIds)),
     read: (files) =>
-      api.read(files.map(download)).map((answer) => (answer.ok ? decode(answer.value) : readFailure(answer.error))),
+      zip(files, api.read(files.map(download))).map(([file, answer]) => {
+        if (!answer.ok) return readFailure(answer.error);
+        return isCutShort(api, file, answer.value) ? failure(garbled()) : decode(answer.value);
+      }),
     createFolder: (name, parentId) =>
       api.write<{ id: string }>({
         method: 'post',
@@ -156,6 +160,14 @@ function download({ id, kind }: DriveFile): HttpRequest {
   return mimeType
     ? get(`${FILES}/${id}/export`, { mimeType })
     : get(`${FILES}/${id}`, { alt: 'media', supportsAllDrives: true });
+}
+
+/** Half a file would be cached, or written back, as the whole. An export has no size to compare with. */
+function isCutShort(api: GoogleApi, { id, kind, size = 0 }: DriveFile, response: HttpResponse): boolean {
+  if (kind !== 'text' || response.body.length >= size) return false;
+  const received = response.bytes().length;
+  // The file may have been shortened since it was listed.
+  return received < size && getFiles(api, [id]).some((now) => !now.ok || received < Number(now.value.size));
 }
 
 /** Drive answers 403 for an export over 10 MB, though no permission would help. */

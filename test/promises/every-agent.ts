@@ -22,7 +22,10 @@ export const livelyAnswers: ModelScript = (call) => {
     const lesson = { lesson: 'Close with "Cheerio".', scope: 'sender', topic: '', relation: 'new', known: '' };
     return { lessons: [{ edit: 'm1', ...lesson }] };
   }
-  return { ...defaultAnswers(call), ...(schema.properties.report && { report: 'A bill is due.' }) };
+  return {
+    ...defaultAnswers(call),
+    ...(schema.properties.report && { report: 'A bill is due.', askedToReportNow: true }),
+  };
 };
 
 export const lively = (options: AccountOptions = {}) => sandbox({ script: livelyAnswers, ...options });

@@ -207,6 +207,15 @@ describe('a knowledge source', () => {
     expect(account.set({ REPLY_DRAFTER_KNOWLEDGE_FOLDER_URL: undefined }).run().drafts()).toHaveLength(1);
   });
 
+  test('that arrives cut short is not used, and is read again', () => {
+    const account = sandbox().setup();
+    const { id, url } = account.drive.addFolder('Facts');
+    account.drive.addFile({ name: 'facts.md', parent: id, content: 'We open at nine. We close at five.' });
+    account.set({ GLOBAL_KNOWLEDGE_FOLDER_URL: url }).receive(mailFor('todo'));
+    account.attempt(({ name }) => (name.includes('alt=media') ? { kind: 'garble' } : undefined));
+    expect(account.run().modelCalls.map(({ user }) => user)).toEqual([expect.stringContaining('close at five.')]);
+  });
+
   test('that is empty is only a warning', () => {
     const account = sandbox();
     account.set({ GLOBAL_KNOWLEDGE_FOLDER_URL: account.drive.addFolder('Empty').url });

@@ -10,6 +10,7 @@ const DAYS = Number(process.argv[2] ?? 365);
 const RUNS_PER_DAY = 3;
 const HALF_THE_QUOTA = 250 * 1024;
 const DAYS_PER_ROW = 28;
+const SETTLED_ROW = 6;
 const TOLERATED_GROWTH = 1.15;
 const COSTS = ['roundTrips', 'gmailUnits', 'inputTokens', 'ms'] as const;
 const SORTED = ['reply_needed', 'todo', 'review', 'summarize', 'summarized', 'invoices'];
@@ -72,9 +73,9 @@ const sent = account.sent();
 console.log(JSON.stringify({ ...world.counts(), executions: google.totals().executions, sent: sent.length }));
 assert.ok(mostBytes < HALF_THE_QUOTA, `${mostBytes} bytes were stored.`);
 assert.ok(sent.every(({ to }) => to.length === 1 && [OWNER, TASK_APP].includes(to[0].address)));
-// In the first four weeks, the ledger and the lessons are still filling up.
-for (const cost of rows.length > 2 ? COSTS : []) {
-  const [early, late] = [rows[1][cost], rows.at(-1)[cost]];
+// For half a year, drafts find ever more of the three earlier replies that they may quote.
+for (const cost of rows.length > SETTLED_ROW ? COSTS : []) {
+  const [early, late] = [rows[SETTLED_ROW][cost], rows.at(-1)[cost]];
   assert.ok(late <= early * TOLERATED_GROWTH, `A day's ${cost} grew from ${early} to ${late}.`);
 }
 console.log('The soak passed.');

@@ -1,4 +1,4 @@
-import { DAY } from '../../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../../src/local/sandbox/clock';
 import { lively, withFolder } from '../every-agent';
 import { bulletin, question } from '../observations';
 import { actsOn } from './owner-acts';
@@ -34,7 +34,8 @@ sweep({
       return account;
     },
     does: [/\+ file memory.md: .*harbour/, /\+ Third: .*review/],
-    sequel: (account) => account.receive(bulletin('Third')).run(),
+    // If the cache could not be written, the rule takes effect when the cache time is up.
+    sequel: (account) => account.advance(HOUR).receive(bulletin('Third')).run(),
   },
   'a lesson': {
     arrange: () => {
