@@ -22,9 +22,10 @@ function chips(thread: ThreadView, ownLabels: string[]): Html[] {
 
 function row(thread: ThreadView, ownLabels: string[]): Html {
   const message = newestMessage(thread) ?? thread.messages[0];
+  const count = thread.messages.filter((each) => !isDraft(each)).length;
   return html`<li><a href="/thread/${thread.id}">
-    <span class="who">${message?.from.name || message?.from.address}
-      ${thread.messages.length > 1 && html`<small>${thread.messages.length}</small>`}
+    <span class="who"><bdi>${message?.from.name || message?.from.address}</bdi>
+      ${count > 1 && html`<small>${count}</small>`}
       ${thread.messages.some(isDraft) && html`<em>Draft</em>`}</span>
     <span class="what">${chips(thread, ownLabels)}<bdi>${subjectOf(thread)}</bdi>
       <small>${message?.text.slice(0, 140)}</small></span>

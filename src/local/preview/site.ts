@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../../core/errors';
+import { MINUTE } from '../../core/local-time';
 import type { AddOnResult, Sandbox } from '../sandbox';
 import { packagePath } from '../trial/package-paths';
 import { ACTIONS } from './actions';
@@ -18,6 +19,8 @@ export interface Site {
   get(url: URL): Reply;
   post(path: string, form: URLSearchParams): Reply;
 }
+
+const HEAVY_WORK_UNITS = 1000;
 
 const PAGE_POLICY =
   "default-src 'none'; style-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -90,7 +93,10 @@ export function createSite(sandbox: Sandbox, owner: string): Site {
 
   const post = (path: string, form: URLSearchParams): Reply => {
     if (path !== '/sidebar' && !ACTIONS[path]) return plainReply(404, 'There is no such action.');
+    const unitsBefore = sandbox.totals().gmailUnits;
     notice = orItsError(() => act(path, form));
+    // The clock stands still between clicks, so after heavy work Gmail's quota for the minute would never lift.
+    if (sandbox.totals().gmailUnits - unitsBefore > HEAVY_WORK_UNITS) sandbox.advance(MINUTE);
     const page = form.get('page') ?? '';
     const back = /^\/\w[!-~]*$/.test(page) ? page : '/';
     return { status: 303, headers: { location: path === '/sidebar' ? `${back}#sidebar` : back }, body: '' };
