@@ -35,7 +35,10 @@ function whyOf(parts: Parts, threadId: string, category: string | undefined): st
   if (parts.roster().labels.some(({ name, succeeds }) => name === category && succeeds))
     return `It has been dealt with. ${record?.why ?? ''}`.trim();
   if (!record) return 'The reason is no longer kept.';
-  return (record.labels.includes(category) ? record.why : undefined) ?? 'You chose this, or one of your filters did.';
+  return (
+    (record.labels.includes(category) ? record.why : undefined) ??
+    'You chose this, or Mailroom no longer has its reason.'
+  );
 }
 
 function draftView({ ledger, mailbox }: Parts, threadId: string, id: string): DraftView {
