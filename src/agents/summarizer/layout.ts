@@ -10,6 +10,7 @@ const STYLE = {
   owedHeading: 'margin:14px 0 0;font-size:15px',
   owedItem: 'margin-top:7px;font-size:15px;line-height:1.3',
   owedLink: 'color:#0b57d0;text-decoration:none',
+  owedByline: 'font-size:13px;color:#5f6368',
   themeHeading: 'margin:28px 0 0;padding-bottom:6px;font-size:18px;border-bottom:1px solid #dadce0',
   link: 'color:#0b57d0;font-weight:600;text-decoration:none',
   footer: 'margin:32px 0 0;font-size:13px;color:#5f6368',
@@ -23,9 +24,9 @@ const element = (tag: string, style: string, text?: string): string =>
 const linkHtml = (item: DigestItem, style: string): string =>
   `<a href="${escapeHtml(item.link)}" dir="auto" style="${style}">${escapeHtml(subjectOf(item))}</a>`;
 
-/** One line each, so that the news begins on the first screen. */
+/** Set tighter than the news, which should not have to wait for the second screen. */
 function owedItemHtml(item: DigestItem): string {
-  return `<div style="${STYLE.owedItem}">${linkHtml(item, STYLE.owedLink)} ${element('span', STYLE.quiet, item.byline)}</div>`;
+  return `<div style="${STYLE.owedItem}">${linkHtml(item, STYLE.owedLink)}${element('div', STYLE.owedByline, item.byline)}</div>`;
 }
 
 function newsItemHtml(item: DigestItem): string {

@@ -11,11 +11,14 @@ const OPEN_MATTERS = [
   { label: 'todo', heading: 'You have to do' },
   { label: 'awaiting_reply', heading: 'You are waiting for' },
 ];
-const SHOWN = 5;
+const SHOWN = 4;
 const MOST_COUNTED = 500;
 
 /** What is shown here costs as much of Gmail's quota as this many bodies. */
-export const OWED_WEIGHT = (OPEN_MATTERS.length * SHOWN) / 3;
+export const OWED_WEIGHT = (OPEN_MATTERS.length * (SHOWN + 1)) / 3;
+
+/** "And 1 more" would take the room that the one needs. */
+const shownOf = <T>(all: T[]): T[] => (all.length > SHOWN + 1 ? all.slice(0, SHOWN) : all);
 
 function age(days: number): string {
   return days < 1 ? 'new' : `${days} ${days === 1 ? 'day' : 'days'}`;
@@ -33,17 +36,17 @@ export function openMatters({ mail, now }: AgentContext): Section[] {
   const newestOfEach = found.map((refs) =>
     [...groupBy(refs, ({ threadId }) => threadId).values()].flatMap((own) => own.slice(0, 1)),
   );
-  const messages = existing(mail.headers(newestOfEach.flatMap((refs) => refs.slice(0, SHOWN).map(({ id }) => id))));
+  const messages = existing(mail.headers(newestOfEach.flatMap((refs) => shownOf(refs).map(({ id }) => id))));
 
   return zip(OPEN_MATTERS, newestOfEach).flatMap(([{ label, heading }, refs]) => {
-    const items = refs.slice(0, SHOWN).flatMap(({ id }): DigestItem[] => {
+    const items = shownOf(refs).flatMap(({ id }): DigestItem[] => {
       const message = messages.find((each) => each.id === id);
       if (!message) return [];
       const other = isWrittenByOwner(message, owner) ? (message.to[0] ?? message.from) : message.from;
       const byline = `${nameOf(other)} · ${age(Math.floor((now - message.date) / DAY))}`;
       return [{ subject: message.subject, byline, link: threadLink(owner.email, message.threadId) }];
     });
-    const more = refs.length - SHOWN;
+    const more = refs.length - shownOf(refs).length;
     return items.length > 0
       ? [{ heading, items, footnote: more > 0 ? `and ${more} more under ${label}` : undefined }]
       : [];

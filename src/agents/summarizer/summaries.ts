@@ -24,10 +24,11 @@ export type Summarize = (messages: Message[]) => (Summary | undefined)[];
 
 function plainSummary(message: Message): Summary {
   const kind = automationOf(message);
+  const usual = kind === 'notification' || kind === 'discussion-list' ? 'normal' : 'low';
   return {
     theme: (kind && PLAIN_THEMES[kind]) ?? 'Other mail',
     summary: unlinked(leadSentences(message)),
-    importance: kind === 'newsletter' ? 'low' : hasDeadline(message.text) ? 'high' : 'normal',
+    importance: usual === 'normal' && hasDeadline(message.text) ? 'high' : usual,
   };
 }
 
