@@ -20,7 +20,9 @@ export function displayAddress({ name, email }: Address): string {
   return name && email ? `${name} <${email}>` : name || email;
 }
 
-function mailbox(name: string, email: string): Address[] {
+/** Outlook wraps a pasted address in apostrophes, and forms leave the `mailto:` on. */
+function mailbox(name: string, written: string): Address[] {
+  const email = written.replace(/^'(.*)'$/, '$1').replace(/^mailto:/i, '');
   return EMAIL.test(email) ? [{ name: visibleLine(name), email: email.toLowerCase() }] : [];
 }
 

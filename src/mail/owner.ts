@@ -14,6 +14,21 @@ export function ownAddressesIn(message: Message, owner: Owner): string[] {
   return [...new Set(own)];
 }
 
+/** The owner's other mailboxes that passed the message on to this one. Gmail lists them, and then its own. */
+export function forwardersOf({ headers }: Message): Address[] {
+  return parseAddresses(headers['x-forwarded-for']?.replace(/\s+/g, ','));
+}
+
+/** Known only where the copy keeps its Bcc header, as those that Gmail sends do. */
+export function isBlindCopy(message: Message, owner: Owner): boolean {
+  const isListed = parseAddresses(message.headers.bcc).some(({ email }) => isOwnAddress(email, owner));
+  return isListed && addressedAs(message, owner) === 'not-named';
+}
+
+export function isAtOwnDomain(email: string, owner: Owner): boolean {
+  return [owner, ...owner.identities].some((own) => own.email.split('@')[1] === email.split('@')[1]);
+}
+
 export function addressedAs(message: Message, owner: Owner): 'to-alone' | 'to-with-others' | 'cc' | 'not-named' {
   const others = outsiders(message.to, owner);
   if (others.length < message.to.length) return others.length === 0 ? 'to-alone' : 'to-with-others';

@@ -1,7 +1,16 @@
 import { type Automation, automationOf, takesNoReplies } from './automation';
 import type { Address, Identity, Message, Owner } from './message';
 import { isWritable } from './mime-headers';
-import { identityFor, isOwnAddress, isWrittenByOwner, outsiders, ownAddressesIn } from './owner';
+import {
+  forwardersOf,
+  identityFor,
+  isAtOwnDomain,
+  isBlindCopy,
+  isOwnAddress,
+  isWrittenByOwner,
+  outsiders,
+  ownAddressesIn,
+} from './owner';
 
 export interface Envelope {
   from: Identity;
@@ -16,11 +25,16 @@ const REFUSALS: Partial<Record<Automation, string>> = {
   newsletter: 'This is a newsletter.',
 };
 
+/** Some mail relays give every message a newsletter's headers, even what a visitor types into the owner's own form. */
+function isFromOwnForm({ from, replyTo }: Message, owner: Owner): boolean {
+  return isAtOwnDomain(from.email, owner) && replyTo.some(({ email }) => !isAtOwnDomain(email, owner));
+}
+
 /** Reply to all, from the address that was written to. */
 export function replyEnvelope(message: Message, owner: Owner): Envelope | { refusal: string } {
   const automation = automationOf(message);
   const refusal = automation && REFUSALS[automation];
-  if (refusal) return { refusal };
+  if (refusal && !(automation === 'newsletter' && isFromOwnForm(message, owner))) return { refusal };
   if (isWrittenByOwner(message, owner)) return { refusal: 'You wrote this message yourself.' };
 
   const replyTo = outsiders(message.replyTo, owner);
@@ -32,7 +46,9 @@ export function replyEnvelope(message: Message, owner: Owner): Envelope | { refu
   return {
     from: identity(ownAddressesIn(message, owner)[0], owner),
     to,
-    cc: reachable([...message.to, ...message.cc], owner, to),
+    cc: isBlindCopy(message, owner)
+      ? []
+      : reachable([...message.to, ...message.cc], owner, [...to, ...forwardersOf(message)]),
   };
 }
 

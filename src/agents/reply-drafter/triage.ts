@@ -7,7 +7,7 @@ import type { MessageStub } from '../../core/ports/mailbox';
 import { arrivals, draftHolder, inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
 import type { Message } from '../../mail/message';
 import { replyEnvelope } from '../../mail/recipients';
-import { speakerOf } from '../../mail/turns';
+import { lastWordIn, speakerOf } from '../../mail/turns';
 import { type Audience, audienceOf, seenBy } from './audience';
 import { replyDrafterSettings } from './settings';
 
@@ -85,7 +85,7 @@ export function assign(
 ): Assignment | Effect[] {
   const owner = mail.owner();
   const conversation = inOrderOfArrival(read, thread);
-  const message = last(conversation.filter((each) => speakerOf(each, owner))) ?? last(conversation);
+  const message = lastWordIn(conversation, owner) ?? last(conversation);
   if (!message) return [];
   if (speakerOf(message, owner) === 'owner')
     return [...withdraw(thread, 'You have answered.'), ...skip(thread, 'You wrote last.')];
