@@ -74,6 +74,10 @@ function failedToSort(job: Job, error: MailroomError, context: AgentContext): Ef
   return sorted(job, { label, reason: `Fallback label, after three tries: ${error.message}` }, context);
 }
 
+function withCaveat({ label, reason }: Verdict, { clipped }: Message): Verdict {
+  return { label, reason: clipped ? `${reason.replace(/\.$/, '')}. ${clipped}` : reason };
+}
+
 /** The owner answered and then put the label on, so they mean to write more. */
 function isFlaggedSinceAnswer({ changes }: Thread): boolean {
   const since = changes.slice(changes.map(({ kind }) => kind).lastIndexOf('arrived') + 1);
@@ -132,8 +136,12 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
   });
 
   const verdicts = judging?.ok ? judging.value(toJudge.map(({ news }) => news)) : [];
-  for (const [{ job }, verdict] of zip(toJudge, verdicts)) {
-    effects.push(...(verdict.ok ? sorted(job, verdict.value, context) : failedToSort(job, verdict.error, context)));
+  for (const [{ job, news }, verdict] of zip(toJudge, verdicts)) {
+    effects.push(
+      ...(verdict.ok
+        ? sorted(job, withCaveat(verdict.value, news.message), context)
+        : failedToSort(job, verdict.error, context)),
+    );
   }
   return effects;
 }

@@ -9,8 +9,10 @@ const CHARS = { newest: 20_000, earlier: 1500, eachEarlier: 600, shortestExcerpt
 const CHARS_OF_HEADING = 50;
 const MOST_QUESTIONS = 8;
 
-export function newestText({ text }: Message): string {
-  return text.length <= CHARS.newest ? text : condense(text, CHARS.newest);
+export const isTooLong = ({ text }: Message): boolean => text.length > CHARS.newest;
+
+export function newestText(message: Message): string {
+  return isTooLong(message) ? condense(message.text, CHARS.newest) : message.text;
 }
 
 /** As many of the latest messages as fit the budget, oldest first, each clipped. */

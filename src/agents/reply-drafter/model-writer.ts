@@ -6,6 +6,7 @@ import type { AgentKnowledge, Document } from '../../core/ports/knowledge';
 import type { Model, Question } from '../../core/ports/model';
 import { workingTimeSettings } from '../../core/working-time';
 import { topicOf } from '../../knowledge/topic';
+import { isTooLong, unansweredIn } from './conversation';
 import type { DraftDetails, Receipt } from './details';
 import { type Inquiry, lookUp, type Shelves } from './evidence';
 import { readAvailability } from './free-times';
@@ -18,6 +19,7 @@ import { findVoice } from './voice';
 
 const ANSWER_TOKENS = 800;
 const ROUNDS_OF_LOOK_UPS = 2;
+const SEEN_IN_PART = 'The mail is very long, so the model saw only its start and its end.';
 
 type Answer = Reply & Partial<Pick<Inquiry, 'lookUps' | 'query'>>;
 
@@ -41,7 +43,7 @@ function begin(assignment: Assignment, voice: Partial<ReplyData>, { briefing }: 
   return {
     ...assignment,
     data: { ...voice, message, earlier, owner, now, timeZone, lessons, turns, draft: refined?.text },
-    knowledge: briefing.about({ ...topic, texts: [...topic.texts, ...instructions] }),
+    knowledge: briefing.about({ ...topic, texts: [...topic.texts, ...instructions, ...unansweredIn(earlier, owner)] }),
     receipts: refined?.details?.receipts ?? [],
   };
 }
@@ -56,7 +58,13 @@ function finish(job: Job, reply: Reply, { briefing }: Shelves): Effect[] {
   const { documents: own, passages, skills, instructions, soul } = knowledge;
   const documents = [...own, ...passages, ...briefing.global.documents, ...skills, instructions, soul];
   const grounds = { data, documents: documents.filter((each): each is Document => each !== undefined), receipts };
-  return outcomeOf(job, reply, grounds, data.turns?.length ? 'Written as you asked.' : 'The mail needs a reply.');
+  const note = isTooLong(job.message) ? `${SEEN_IN_PART} ${reply.note}` : reply.note;
+  return outcomeOf(
+    job,
+    { ...reply, note },
+    grounds,
+    data.turns?.length ? 'Written as you asked.' : 'The mail needs a reply.',
+  );
 }
 
 /** Asks about all the jobs together. A body is final; those that ask for look-ups instead go on to another round. */
@@ -81,9 +89,7 @@ export function modelWriter(model: Model, context: AgentContext): (assignments: 
   const shelves = { briefing: context.briefing(), mail, availability: lazy(() => readAvailability(working, context)) };
   return (assignments) => {
     const { style, samples, effects } = findVoice(assignments, context);
-    const begun = sift(zip(assignments, samples), (assignment, own) =>
-      begin(assignment, { style, samples: own }, shelves, context),
-    );
+    const begun = sift(samples, (assignment, own) => begin(assignment, { style, samples: own }, shelves, context));
     return [...effects, ...begun.effects, ...write(begun.rest, ROUNDS_OF_LOOK_UPS, model, shelves)];
   };
 }

@@ -54,7 +54,6 @@ export function outcomeOf(assignment: Assignment, reply: Reply, grounds: Grounds
       .slice(0, MOST.gaps)
       .map((gap) => clip(gap, CHARS.gap)),
   });
-  return [
-    { kind: 'draft', threadId: thread.id, original: message, body, details, reason: reason + warningAbout(receipts) },
-  ];
+  const told = [reason + warningAbout(receipts), message.clipped].filter(Boolean).join(' ');
+  return [{ kind: 'draft', threadId: thread.id, original: message, body, details, reason: told }];
 }

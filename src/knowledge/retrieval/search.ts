@@ -1,11 +1,14 @@
 import type { Document } from '../../core/ports/knowledge';
+import { condense } from '../../mail/clip';
 import { miniSearch } from '../libraries';
 import type { Reference } from '../references';
 import { passagesOf } from './passages';
 import { tokensOf, wordsOf } from './words';
 
 const QUERY_CHARS = 6000;
-const QUESTIONS_PER_TEXT = 5;
+/** As much as the drafter reads of a mail. */
+const CHARS_SEARCHED_FOR_QUESTIONS = 20_000;
+const QUESTIONS_PER_TEXT = 7;
 const PASSAGES_PER_TEXT = 8;
 const SKILLS_PER_TEXT = 2;
 /** A match this much weaker than the best is noise. */
@@ -54,7 +57,7 @@ function createIndex(entries: { title: string; text: string }[]): (query: string
   // MiniSearch multiplies by the number of terms matched, so a long mail's small talk would outvote its one rare word.
   return (query) =>
     index
-      .search(query.slice(0, QUERY_CHARS))
+      .search(condense(query, QUERY_CHARS))
       .map(({ id, score, queryTerms, match }) => ({ position: id, score: score / queryTerms.length, match }))
       .sort((a, b) => b.score - a.score);
 }
@@ -82,7 +85,7 @@ export function withinBudget<T extends Document>(documents: T[], tokens: number)
 
 /** Each question is also searched alone, so that the main subject of a mail cannot crowd out a second one. */
 function queriesOf(text: string): string[] {
-  const sentences = text.slice(0, QUERY_CHARS).split(/(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n/);
+  const sentences = condense(text, CHARS_SEARCHED_FOR_QUESTIONS).split(/(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n/);
   return [text, ...sentences.filter((each) => /([?？]|か。)\s*$/.test(each)).slice(0, QUESTIONS_PER_TEXT)];
 }
 

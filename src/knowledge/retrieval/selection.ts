@@ -5,13 +5,17 @@ import type { Reference } from '../references';
 import { type PassageSearch, relevantSkills, withinBudget } from './search';
 import { tokensOf } from './words';
 
-/** In tokens. With the role, instructions and a long mail, a prompt stays under 15,000. */
+/** In tokens. */
 const BUDGET = {
   /** Whole documents, passages and skills together. */
   total: 9000,
   whole: 6000,
   /** When not everything fits, only short documents go in whole, which leaves room for passages. */
   wholeBesidePassages: 2000,
+  /** Knowledge and mail together, which leaves room under 15,000 for the role, instructions and headers. */
+  withMail: 12_000,
+  /** What is left to passages however long the mail is. */
+  leastForPassages: 2500,
   skills: 2000,
   search: 2500,
 };
@@ -61,6 +65,11 @@ function chooseWhole(user: Reference[], others: Reference[]): Reference[] {
   ];
 }
 
+function roomForPassages(used: number, { texts }: Topic): number {
+  const besideMail = BUDGET.withMail - used - tokensOf({ name: '', text: texts.join('\n') });
+  return Math.min(BUDGET.total - used, Math.max(BUDGET.leastForPassages, besideMail));
+}
+
 /** Decides once what goes in whole, so that prompts start alike, and searches the rest for each topic. */
 export function selectFrom(
   collection: Collection,
@@ -98,7 +107,7 @@ export function selectFrom(
       const rest = candidates.filter((each) => !whole.has(each) && !added.includes(each));
       return {
         documents: documents.map(plain),
-        passages: find(topic.texts, rest, BUDGET.total - wholeTokens - total(added) - total(chosenSkills)),
+        passages: find(topic.texts, rest, roomForPassages(wholeTokens + total(added) + total(chosenSkills), topic)),
         skills: chosenSkills.map(plain),
       };
     },
