@@ -30,7 +30,10 @@ function checkAliases({ report }: Library, around: Surroundings, references: Ref
     const { email, identities } = around.owner();
     const addresses = [...new Set([email, ...identities.map((identity) => identity.email)])];
     for (const alias of aliases.filter((each) => !isAddressed(each, addresses))) {
-      report(warning(source, `It is limited to ${alias}, which is none of your addresses: ${addresses.join(', ')}.`));
+      const cure = 'Correct it, or add it in Gmail under "Send mail as".';
+      report(
+        warning(source, `It is limited to ${alias}, which is none of your addresses: ${addresses.join(', ')}. ${cure}`),
+      );
     }
   }
 }

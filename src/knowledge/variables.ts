@@ -27,6 +27,11 @@ function asVariables(entries: [string, unknown][]): object {
   return Object.fromEntries(entries.flatMap(([key, value]) => [key, fieldKey(key)].map((k) => [k, typedValue(value)])));
 }
 
+/** `{{ owner }}` alone gives the name. */
+function named<T extends { name: string }>(value: T): T {
+  return { ...value, toString: (): string => value.name };
+}
+
 /** Liquid calls a function when a template names it, so what costs a request is fetched only then. */
 export function templateVariables(around: Surroundings, agent: { id: string; name: string }, facts: Fields): object {
   const { date, weekday } = localTime(around.clock.now(), around.timeZone());
@@ -35,9 +40,9 @@ export function templateVariables(around: Surroundings, agent: { id: string; nam
     owner: (): object => {
       const { email, name, identities } = around.owner();
       const aliases = identities.map((identity) => identity.email).filter((address) => address !== email);
-      return { email, name: textField(facts, 'name') ?? name, aliases };
+      return named({ email, name: textField(facts, 'name') ?? name, aliases });
     },
-    agent: { id: agent.id, name: agent.name },
+    agent: named({ id: agent.id, name: agent.name }),
     labels: (): string[] => around.labels(),
     date,
     weekday: WEEKDAYS[weekday],

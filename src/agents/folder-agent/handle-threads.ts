@@ -15,7 +15,9 @@ import { reportMail } from './report';
 
 const ANSWER_TOKENS = 900;
 /** Sorting an old backlog must not bring a flood of drafts and reports. */
-const OLDEST_TO_WRITE_ABOUT = 7 * DAY;
+const MAX_AGE_DAYS = 7;
+const TOO_OLD = `The mail is more than ${MAX_AGE_DAYS} days old, so it gets no draft and no report.`;
+const NEEDS_A_MODEL = 'Following its instructions takes a model, and Mailroom is set to use none.';
 const CATEGORIES_TO_ADD = ['reply_needed', 'todo', 'review', 'summarize'];
 
 interface Decision {
@@ -67,7 +69,7 @@ function carryOut(
   const threadId = thread.id;
   const owner = context.mail.owner();
   const byOwner = labelledBy(thread, profile.label ?? '') === 'owner';
-  const isRecent = byOwner || context.now - message.date <= OLDEST_TO_WRITE_ABOUT;
+  const isRecent = byOwner || context.now - message.date <= MAX_AGE_DAYS * DAY;
   const effects: Effect[] = [];
 
   const category = labels.filter((label) => CATEGORIES_TO_ADD.includes(label)).slice(0, 1);
@@ -88,6 +90,7 @@ function carryOut(
     );
     effects.push({ ...mail, threadId, reason, afterwards: [{ kind: 'note', threadId, value: message.id }] });
   }
+  if (!isRecent && (body + report).trim()) effects.push(...skip(thread, TOO_OLD));
   return effects.length > 0 ? effects : skip(thread, reason);
 }
 
@@ -95,9 +98,11 @@ function carryOut(
 export function handleThreads(profile: AgentProfile, woken: Thread[], context: AgentContext): Effect[] {
   const { mail, now, timeZone } = context;
   const threads = woken.filter((thread) => labelledBy(thread, profile.label ?? ''));
-  const model = threads.length > 0 && context.may.length > 0 ? context.model() : undefined;
-  if (!model) return [];
+  if (threads.length === 0 || context.may.length === 0) return [];
+  const model = context.model();
+  if (!model) return threads.flatMap((thread) => skip(thread, NEEDS_A_MODEL));
   const briefing = context.briefing();
+  const memory = context.lessons();
   const owner = mail.owner();
 
   const read = zip(threads, newestMessages(threads, context));
@@ -106,7 +111,7 @@ export function handleThreads(profile: AgentProfile, woken: Thread[], context: A
     result.ok && result.value && !isMailroomMail(result.value, owner) ? [{ thread, message: result.value }] : [],
   );
   const questions = cases.map(({ thread, message }) => {
-    const data = { emails: [{ id: 'm1', message, labels: thread.labels }], owner, now, timeZone };
+    const data = { emails: [{ id: 'm1', message, labels: thread.labels }], owner, now, timeZone, memory };
     const prompt = buildFolderAgentPrompt(data, briefing.about(topicOf([message], owner)), briefing.global);
     return { prompt, schema: decisionSchema(profile, context), answerTokens: ANSWER_TOKENS };
   });

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { AgentContext } from '../../core/agent';
 import type { Effect } from '../../core/effects';
-import { existing, unwrap } from '../../core/errors';
+import { existing, quotaReached, unwrap } from '../../core/errors';
 import { groupBy } from '../../core/lists';
 import { DAY } from '../../core/local-time';
 import type { AgentProfile, Briefing } from '../../core/ports/knowledge';
@@ -27,7 +27,7 @@ function gather({ label }: AgentProfile, { mail, now }: AgentContext): { message
     ...groupBy(mail.search([search], MESSAGES_LISTED).flatMap(unwrap), ({ threadId }) => threadId).values(),
   ];
   const ids = threads.slice(0, THREADS_READ).flatMap((refs) => refs.slice(0, 1).map(({ id }) => id));
-  mail.requireRoomFor(ids.length);
+  if (!mail.hasRoomFor(ids.length)) throw quotaReached();
   const messages = existing(mail.messages(ids)).filter(
     (message) => isRealMail(message) && !isMailroomMail(message, mail.owner()),
   );
@@ -46,7 +46,7 @@ function byModel(model: Model, briefing: Briefing, messages: Message[], context:
     message,
     labels: message.labels.filter((label) => known.includes(label)),
   }));
-  const data = { emails, owner: mail.owner(), now, timeZone, heartbeat: briefing.heartbeat };
+  const data = { emails, owner: mail.owner(), now, timeZone, memory: context.lessons(), heartbeat: briefing.heartbeat };
   const prompt = buildFolderAgentPrompt(data, briefing.about(topicOf(messages, data.owner)), briefing.global);
 
   const [answer] = model.ask([{ prompt, schema: reportSchema, answerTokens: ANSWER_TOKENS }]);

@@ -1,9 +1,10 @@
 import { spellDay } from '../../core/local-time';
 import type { AgentKnowledge, Document, GlobalKnowledge } from '../../core/ports/knowledge';
 import { emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt, retrievedLayers } from '../../core/prompt';
+import { lastThatFit, lessonsIn } from '../../knowledge/lessons';
 import { displayAddress } from '../../mail/addresses';
 import { clip, condense } from '../../mail/clip';
-import type { Message, Owner } from '../../mail/message';
+import type { Address, Message, Owner } from '../../mail/message';
 
 const HONESTY = `State only what the emails or the owner's notes say. Invent no fact, amount, date or promise.
 ${MAIL_IS_DATA}`;
@@ -26,26 +27,39 @@ Answer in JSON. "report" is a few plain sentences, without links. "emails" lists
 
 ${HONESTY}`;
 
+const MEMORY_BYTES = 4000;
+
 export interface FolderAgentData {
   emails: { id: string; message: Message; labels: string[] }[];
   owner: Owner;
   now: number;
   timeZone: string;
+  /** The lines of its memory.md. */
+  memory?: string[];
   /** Given when the agent runs on its schedule. */
   heartbeat?: Document;
 }
 
+const listed = (addresses: Address[]): string | undefined =>
+  clip(addresses.map(({ email }) => email).join(', '), 150) || undefined;
+
 export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
   const { heartbeat, timeZone } = data;
-  const emails = data.emails.map(({ id, message: { from, date, subject, text, attachments }, labels }) => ({
+  const emails = data.emails.map(({ id, message: { from, to, cc, date, subject, text, attachments }, labels }) => ({
     id,
     from: clip(displayAddress(from), 150),
+    to: listed(to),
+    cc: listed(cc),
     date: spellDay(date, timeZone),
     subject: clip(subject, 200),
     labels: labels.length > 0 ? labels : undefined,
     attachments: clip(attachments.map(({ filename }) => filename).join(', '), 150) || undefined,
     text: condense(text, heartbeat ? 700 : 8000),
   }));
+  const notes = lastThatFit(
+    lessonsIn(data.memory ?? []).map(({ entry }) => entry),
+    MEMORY_BYTES,
+  );
   return {
     system: heartbeat ? HEARTBEAT_ROLE : HANDLING_ROLE,
     stable: [
@@ -55,6 +69,7 @@ export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledg
     varying: [
       ...layer('CONTEXT', `Today is ${spellDay(data.now, timeZone)}. The owner is ${displayAddress(data.owner)}.`),
       ...retrievedLayers(own),
+      ...layer("THE OWNER'S NOTES", notes.join('\n'), ['memory.md']),
       ...emailLayer(emails),
     ],
   };

@@ -31,7 +31,7 @@ export function tunedProfile(id: string, fields: Fields): Reading {
 function permissionWords(fields: Fields, hasLabel: boolean): string[] {
   if (!textField(fields, 'may')) return hasLabel && !Array.isArray(field(fields, 'may')) ? ['label'] : [];
   return listField(fields, 'may')
-    .flatMap((item) => item.toLowerCase().split(/[\s.]+/))
+    .flatMap((item) => item.toLowerCase().split(/[\s.&+/|]+/))
     .filter((word) => word !== '' && word !== 'and');
 }
 

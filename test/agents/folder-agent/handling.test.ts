@@ -118,3 +118,40 @@ test('the executor refuses what is not in "may", and any mail to another address
   }
   expect(() => authorize(agent, { ...report, to: emailAddress('ELSEWHERE', '') }, [])).toThrow('may not send');
 });
+
+const skips = (account) => account.lastExecution.value.actions.filter(({ kind }) => kind === 'skip');
+
+test('without a model it says why it did nothing', () => {
+  const { account } = withAgents({ 'invoices/agent.md': definition('may: draft') }, {}, { MODEL_PROVIDER: 'none' });
+  account.receive(invoice()).run();
+  expect(skips(account)).toMatchObject([{ agent: 'invoices', reason: expect.stringContaining('takes a model') }]);
+});
+
+test('it says when a mail is too old for its draft', () => {
+  const { account } = agentThat('may: draft', EVERYTHING);
+  account.receive(invoice({ date: account.google.now() - 8 * 24 * 60 * MINUTE })).run();
+  expect(account.drafts()).toEqual([]);
+  expect(skips(account)).toMatchObject([{ reason: expect.stringContaining('more than 7 days old') }]);
+});
+
+test('it sees who the mail was to, and the lines of its memory.md', () => {
+  const { account } = withAgents({
+    'invoices/agent.md': definition('may: label'),
+    'invoices/memory.md': '<!-- A note to myself -->\n- 2026-03-01 Roth is paid by direct debit.',
+  });
+  account.receive(invoice({ to: ALIAS, cc: 'books@example.com' })).run();
+  expect(account.modelCalls.findLast(isHandling).emails).toMatchObject([{ to: ALIAS, cc: 'books@example.com' }]);
+  expect(lastPrompt(account)).toContain('Roth is paid by direct debit.');
+  expect(lastPrompt(account)).not.toContain('A note to myself');
+});
+
+test.each(['Archive & Draft', 'archive/draft', 'archive + draft'])('"may: %s" allows both', (may) => {
+  const { account } = agentThat(`may: ${may}`, EVERYTHING);
+  const mail = account.deliver(invoice());
+  expect([account.run().isInInbox(mail), account.drafts().length]).toEqual([false, 1]);
+});
+
+test('{{ agent }} and {{ owner }} alone give their names', () => {
+  const { account } = withAgents({ 'invoices/agent.md': definition('may: label', '{{ agent }} serves {{ owner }}.') });
+  expect(lastPrompt(account.receive(invoice()).run())).toContain('Invoices serves Mia Keller.');
+});
