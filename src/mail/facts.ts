@@ -54,7 +54,7 @@ function scan(text: string): { findings: Finding[]; rest: string } {
       if (!meaning) continue;
       pieces.push(rest.slice(end, index), blank(written));
       end = index + written.length;
-      findings.push({ kind, text: text.slice(index, end), index, ...meaning });
+      findings.push({ kind, text: text.slice(index, end).replace(/ ?\n/g, ' '), index, ...meaning });
     }
     rest = pieces.join('') + rest.slice(end);
   }

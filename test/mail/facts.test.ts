@@ -140,3 +140,17 @@ describe('isSupported', () => {
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
+
+test.each([
+  ['by 14\nDecember', '14 December'],
+  ['by December\n14, please', 'December 14'],
+  ['on 14 December\n2027', '14 December 2027'],
+  ['on the 14th of\nDecember', '14th of December'],
+])('a date that wraps over two lines is one date: %j', (text, date) => {
+  expect(findFacts(text)).toEqual([{ kind: 'date', text: date }]);
+  expect(isSupported({ kind: 'date', text: date }, text)).toBe(true);
+});
+
+test.each(['1. Ship in March\n2. Pay', 'We need 12\nMay I ask why?'])('two lines make no date of %j', (text) => {
+  expect(findFacts(text)).toEqual([]);
+});

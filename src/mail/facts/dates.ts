@@ -76,7 +76,9 @@ export function dateReaders(): Reader[] {
   const month = `(?<month>${MONTHS.join('|')})\\b`;
   const ordinal = '(?:st|nd|rd|th|er|º)?';
   const days = `(?<day>\\d{1,2})${ordinal}(?:\\.? ?[-–] ?(?<lastDay>\\d{1,2})${ordinal}\\b)?`;
-  const year = '(?:\\.?,? (?:del? )?(?<year>(?:19|20)\\d\\d)\\b)';
+  // Mail is wrapped wherever a line is full, but a line that starts "2. " is an item of a list.
+  const space = '(?: ?\\n(?!\\d{1,2}[.)] )| )';
+  const year = `(?:\\.?,?${space}(?:del? )?(?<year>(?:19|20)\\d\\d)\\b)`;
   const dates = [
     '(?<![\\d.-])(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})(?!\\d)',
     '(?:(?<year>\\d{4})年)?(?<month>\\d{1,2})月 ?(?<day>\\d{1,2})[日号]',
@@ -85,8 +87,8 @@ export function dateReaders(): Reader[] {
     '(?<=\\b(?:am|bis|zum|vom|ab|den|\\w{2,7}tag,?|mittwoch,?) )(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?!\\d)',
     '(?<=\\b(?:on|by|until|before|due|le|el|\\w{3,6}day,?) )(?<day>\\d{1,2})(?<eitherOrder>/)(?<month>\\d{1,2})(?![/\\d])',
     '(?<![\\d/])(?<month>\\d{1,2})/(?<day>\\d{1,2})(?=\\([月火水木金土日]|まで|に)',
-    `(?<![\\w:.,])${days}\\.?[ -]?(?:of |de )?${month}(?! (?:be|have|not)\\b)${year}?`,
-    `\\b${month}\\.? (?:the )?${days}\\b(?![:.,]\\d)${year}?`,
+    `(?<![\\w:.,])${days}\\.?(?:${space}|-)?(?:(?:of|de)${space})?${month}(?! (?:be|have|not)\\b)(?!(?<=\\nmay) (?:i|we)\\b)${year}?`,
+    `\\b${month}\\.?${space}(?:the )?${days}\\b(?![:.,]\\d)${year}?`,
     `\\b${month}${year}`,
   ];
   const reader = (pattern: RegExp, read: Reader['read']): Reader => ({ kind: 'date', pattern, read });
