@@ -1,8 +1,11 @@
 // How machines title their mail. A phrase counts only as the whole subject or as a label before it,
 // so "Out of office policy" and "Re: Undeliverable: Offer" are a person's.
 
+/** A company's gateway puts "[EXTERNAL]" or the like before every subject. */
+const GATEWAY_TAG = String.raw`(?:\[[^\]]{1,20}\]:? ?)?`;
+
 function labelled(...phrases: string[]): RegExp {
-  return new RegExp(String.raw`^[[*]{0,3} ?(?:${phrases.join('|')})\.? ?(?:$|[:：(\]*]|[-–] |re:)`, 'i');
+  return new RegExp(String.raw`^${GATEWAY_TAG}[[*]{0,3} ?(?:${phrases.join('|')})\.? ?(?:$|[:：(\]*]|[-–] |re:)`, 'i');
 }
 
 export const BOUNCE = labelled(

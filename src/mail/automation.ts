@@ -56,8 +56,8 @@ function isBounce(message: Message): boolean {
     /report-type="?delivery-status/.test(header(message, 'content-type')) ||
     'x-failed-recipients' in message.headers ||
     /^mail(?:er)?[._-]?daemon(?:@|$)/i.test(from.email || from.name) ||
-    (from.email.startsWith('postmaster@') && header(message, 'return-path') === '<>') ||
-    BOUNCE.test(subject)
+    (from.email.startsWith('postmaster@') && (header(message, 'return-path') === '<>' || /deliver/i.test(subject))) ||
+    (BOUNCE.test(subject) && !isSomeonesQuestion(message))
   );
 }
 
@@ -68,9 +68,13 @@ function isAutoReply(message: Message): boolean {
     ['x-autoreply', 'x-autorespond'].some((name) => name in message.headers && header(message, name) !== 'no') ||
     /report-type="?disposition-notification/.test(header(message, 'content-type')) ||
     AUTO_REPLY.test(message.subject) ||
-    // People also write "Out of office" over a mail of their own; a notice asks nothing.
-    (ABSENCE.test(message.subject) && (isAutoSubmitted(message) || !/[?？]/.test(message.text)))
+    (ABSENCE.test(message.subject) && !isSomeonesQuestion(message))
   );
+}
+
+/** People also write "Out of office" or "Undeliverable: parcel" over a mail of their own; a notice asks nothing. */
+function isSomeonesQuestion(message: Message): boolean {
+  return !isAutoSubmitted(message) && !isNotification(message) && /\?(?![\w=])|？/.test(message.text);
 }
 
 /** A calendar sends the event as a body of the message; a person attaches it as a file. */

@@ -7,8 +7,11 @@ const report = multipart('report', plain('Failed'), leaf('message/delivery-statu
 
 test.each([
   [{ From: 'MAILER-DAEMON <>' }, 'bounce'],
-  [{ Subject: 'Unzustellbar: Angebot' }, 'bounce'],
-  [{ Subject: 'Delivery Status Notification (Failure)' }, 'bounce'],
+  [{ From: 'postmaster@x.org', Subject: 'Unzustellbar: Angebot' }, 'bounce'],
+  [{ From: 'postmaster@x.org', Subject: 'Delivery has failed' }, 'bounce'],
+  [{ 'Auto-Submitted': 'auto-generated', Subject: 'Delivery Status Notification (Failure)' }, 'bounce'],
+  [{ Subject: 'Undeliverable: parcel' }, undefined],
+  [{ Subject: '[EXTERNAL] Automatic reply: Offer' }, 'auto-reply'],
   [{ 'Auto-Submitted': 'auto-replied' }, 'auto-reply'],
   [{ Subject: 'Réponse automatique : Offre' }, 'auto-reply'],
   [{ Subject: '自動応答: 見積' }, 'auto-reply'],
@@ -31,7 +34,8 @@ test.each([
   expect(automationOf(mail(headers))).toBe(kind);
 });
 
-test('an absence notice needs no header', () => {
+test('a bounce or an absence notice needs no header', () => {
+  expect(automationOf(read(plain('No such user.'), { Subject: 'Unzustellbar: Angebot' }))).toBe('bounce');
   expect(automationOf(read(plain('Back on Monday.'), { Subject: 'Out of Office: Offer' }))).toBe('auto-reply');
 });
 

@@ -1,5 +1,6 @@
-import { Parser } from 'htmlparser2';
 import { MAX_HTML_DEPTH } from '../limits';
+import type { Parser } from './html-library';
+import { htmlParser } from './html-parser';
 import { tidy } from './plain-text';
 import { type Attributes, readStylesheet, type Style, type Stylesheet, styleOf } from './stylesheet';
 import { type Appearance, appearanceOf, PAGE, shows } from './visibility';
@@ -32,7 +33,7 @@ export function renderHtml(html: string): { text: string; isTooDeep: boolean } {
   const current = (): Element => open[open.length - 1] ?? ROOT;
   let isTooDeep = false;
 
-  const parser: Parser = new Parser({
+  const parser: Parser = htmlParser({
     onopentag(tag: string, attributes: Attributes): void {
       const parent = current();
       const element = elementOf(tag, attributes, parent, sheet);

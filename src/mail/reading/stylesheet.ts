@@ -1,5 +1,6 @@
-import { Parser } from 'htmlparser2';
 import { MAX_HTML_DEPTH } from '../limits';
+import type { Parser } from './html-library';
+import { htmlParser } from './html-parser';
 
 export type Style = Record<string, string | undefined>;
 export type Attributes = Record<string, string | undefined>;
@@ -95,7 +96,7 @@ function styleElementsOf(html: string): string {
   if (!/<style/i.test(html)) return '';
   const open: string[] = [];
   let css = '';
-  const parser: Parser = new Parser({
+  const parser: Parser = htmlParser({
     onopentagname(tag: string): void {
       if (open.push(tag) > MAX_HTML_DEPTH) parser.pause();
     },
