@@ -11,6 +11,7 @@ import { briefingRequestOf, modelChoiceOf } from './agent-context';
 import type { Parts } from './assemble';
 import { wrongSettings } from './commands';
 import { refreshFolderAgents } from './folder-agents';
+import { wrongRules } from './learning';
 import { type Caller, exclusively, readOnly } from './session';
 import { settingGroups } from './setting-groups';
 
@@ -101,6 +102,7 @@ const CHECKS: Record<string, Check> = {
   Settings: settingValues,
   Model: model,
   Knowledge: knowledge,
+  Rules: (parts) => wrongRules(parts).map(problem),
   'Last run': lastRun,
 };
 

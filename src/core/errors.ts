@@ -58,7 +58,7 @@ export function unwrap<T>(result: Result<T>): T {
   return result.value;
 }
 
-export function toMailroomError(error: unknown): MailroomError {
+function toMailroomError(error: unknown): MailroomError {
   return error instanceof MailroomError
     ? error
     : new MailroomError('unexpected', `Unexpected error: ${messageOf(error)}`);
@@ -82,3 +82,6 @@ export function isAboutOneItem(error: MailroomError): boolean {
 export function existing<T>(results: Result<T>[]): T[] {
   return results.filter((result) => result.ok || result.error.code !== 'not-found').map(unwrap);
 }
+
+export const quotaReached = (): MailroomError =>
+  new MailroomError('deadline', "This minute's Gmail quota is used up. Mailroom goes on shortly.");

@@ -4,8 +4,8 @@ import type { Scheduler } from '../core/ports/scheduler';
 type Trigger = GoogleAppsScript.Script.Trigger;
 
 const HANDLER = 'run';
-/** The earlier script gave its digest a trigger of its own, which the schedule replaces. */
-const OUR_HANDLERS = [HANDLER, 'runEmailSummarizer'];
+/** The earlier script gave its digest and its drafter triggers of their own, which the one replaces. */
+const OUR_HANDLERS = [HANDLER, 'runEmailSummarizer', 'runReplyDrafter'];
 const HOURLY = 60;
 
 const triggersFor = (handlers: string[]): Trigger[] =>

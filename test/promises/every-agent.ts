@@ -30,13 +30,14 @@ export const livelyAnswers: ModelScript = (call) => {
 
 export const lively = (options: AccountOptions = {}) => sandbox({ script: livelyAnswers, ...options });
 
-/** With a Mailroom folder that holds a no-code agent, and that lessons can be written to. */
+/** With the starter folder, which lessons can be written to, and a no-code agent in it. */
 export function withFolder(options: AccountOptions = {}) {
-  const account = lively({ extraScopes: ['https://www.googleapis.com/auth/drive'], ...options });
-  const { drive } = account;
-  const root = drive.addFolder('Mailroom');
-  const parent = drive.addFolder('invoices', drive.addFolder('agents', root.id).id).id;
+  const account = lively(options);
+  const { drive, addOn } = account;
+  addOn.choose('Settings');
+  addOn.press('Create a starter folder');
+  const parent = drive.addFolder('invoices', drive.files().find(({ name }) => name === 'agents')?.id).id;
   drive.addFile({ name: 'agent.md', parent, content: INVOICE_AGENT });
   drive.addFile({ name: 'heartbeat.md', parent, content: 'List the unpaid bills.' });
-  return account.set({ MAILROOM_FOLDER_URL: root.url });
+  return account;
 }

@@ -1,5 +1,6 @@
 import type { AgentContext } from '../../core/agent';
-import type { Effect } from '../../core/effects';
+import { type Effect, retry } from '../../core/effects';
+import { quotaReached } from '../../core/errors';
 import { unique, zip } from '../../core/lists';
 import { DAY } from '../../core/local-time';
 import type { MailReader, MessageRef, Search } from '../../core/ports/mailbox';
@@ -24,8 +25,8 @@ interface StyleRecord {
 
 interface Voice {
   style?: Style;
-  /** For each assignment, what the owner has written to its correspondent. */
-  samples: string[][];
+  /** The assignments that can be written now, each with what the owner has written to its correspondent. */
+  samples: [Assignment, string[]][];
   effects: Effect[];
 }
 
@@ -46,7 +47,17 @@ function readLists(lists: (MessageRef[] | undefined)[], mail: MailReader): (Mess
   });
 }
 
-/** One round of searches and one of reads. Whatever Gmail fails to give is done without: no draft waits for its voice. */
+/** How many of the lists can be read without sleeping for quota. */
+function affordable(lists: (MessageRef[] | undefined)[], mail: MailReader): number {
+  const bodiesIn = (count: number): number => lists.slice(0, count).reduce((sum, refs = []) => sum + refs.length, 0);
+  const tooMany = lists.findIndex((refs, index) => refs?.length && !mail.hasRoomFor(bodiesIn(index + 1)));
+  return tooMany < 0 ? lists.length : tooMany;
+}
+
+/**
+ * One round of searches and one of reads. What Gmail fails to give is done without. Drafts whose samples would
+ * outrun this minute's quota are left for the next run, but never all of them.
+ */
 export function findVoice(assignments: Assignment[], { mail, memory, now }: AgentContext): Voice {
   const owner = mail.owner();
   const known = memory.recall<StyleRecord>(STYLE_KEY);
@@ -70,16 +81,17 @@ export function findVoice(assignments: Assignment[], { mail, memory, now }: Agen
       .slice(0, MOST_READ.forSamples),
   );
   const isTooFew = toAnyone !== undefined && toAnyone.length < FEWEST_FOR_A_STYLE;
-  const [forStyle, ...forSamples] = readLists([isTooFew ? [] : toAnyone, ...toEach], mail);
+  const lists = [isTooFew ? [] : toAnyone, ...toEach];
+  const [forStyle, ...forSamples] = readLists(lists.slice(0, Math.max(2, affordable(lists, mail))), mail);
+  const postponed = assignments.slice(forSamples.length).flatMap(({ thread }) => retry(thread, quotaReached()));
 
   const ownWords = (messages: Message[]): string[] =>
     messages.flatMap((message) => (speakerOf(message, owner) === 'owner' && message.text.trim()) || []);
-  const samples = zip(assignments, forSamples).map(([{ audience }, messages = []]) =>
-    ownWords(messages.filter((message) => isExchangedWith(audience, message, owner)))
-      .filter(({ length }) => length <= LONGEST_SAMPLE)
-      .slice(0, MOST_SAMPLES),
-  );
-  if (!forStyle) return { style: known?.style, samples, effects: [] };
+  const samples = zip(forSamples, assignments).map(([messages = [], assignment]): [Assignment, string[]] => {
+    const own = ownWords(messages.filter((message) => isExchangedWith(assignment.audience, message, owner)));
+    return [assignment, own.filter(({ length }) => length <= LONGEST_SAMPLE).slice(0, MOST_SAMPLES)];
+  });
+  if (!forStyle) return { style: known?.style, samples, effects: postponed };
   const record: StyleRecord = { lookedAt: now, style: styleOf(ownWords(forStyle)) };
-  return { style: record.style, samples, effects: [{ kind: 'remember', key: STYLE_KEY, value: record }] };
+  return { style: record.style, samples, effects: [...postponed, { kind: 'remember', key: STYLE_KEY, value: record }] };
 }

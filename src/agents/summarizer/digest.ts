@@ -1,6 +1,6 @@
 import type { AgentContext } from '../../core/agent';
 import type { Effect, Sequel } from '../../core/effects';
-import { isAboutOneItem, type Result } from '../../core/errors';
+import { isAboutOneItem, quotaReached, type Result } from '../../core/errors';
 import { zip } from '../../core/lists';
 import { spellDate } from '../../core/local-time';
 import { isRealMail } from '../../core/thread';
@@ -57,7 +57,7 @@ function sendPart({ label, threads }: Pile, progress: Progress, context: AgentCo
   const { summarize, usesModel } = summaryMethod(context);
   const size = settings.get(summarizerSettings.perDigest);
   const taken = threads.slice(0, size);
-  mail.requireRoomFor(taken.length + OWED_WEIGHT);
+  if (!mail.hasRoomFor(taken.length + OWED_WEIGHT)) throw quotaReached();
   const results = mail.messages(taken.map(({ messageIds }) => messageIds[0] ?? ''));
   const read = zip(taken, results).flatMap(([thread, result]) => belongs(thread, result, context));
 

@@ -35,8 +35,8 @@ export interface MailReader {
   conversations(threadIds: string[]): Result<Message[]>[];
   /** Newest first, and at most `limit` for each search. */
   search(searches: Search[], limit: number): Result<MessageRef[]>[];
-  /** Throws `deadline` unless this minute's quota has room for so many bodies, and for acting on them. */
-  requireRoomFor(messages: number): void;
+  /** Whether this minute's quota has room for so many bodies, and for acting on them. Reading more means sleeping. */
+  hasRoomFor(messages: number): boolean;
 }
 
 export interface MailEvent {

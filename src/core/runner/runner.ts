@@ -129,7 +129,8 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
         restRefusedAgents(bench);
         withWaits(work, 'backlog');
       }, takeStock);
-      return !journal.faults.has(MAILROOM) && dispatcher.ready() > 0 ? 'more' : state;
+      const isCutShort = dispatcher.ready() > 0 || (state === 'done' && !pace.hasTime());
+      return isCutShort && !journal.faults.has(MAILROOM) ? 'more' : state;
     },
     runSchedules: () => execution(() => withWaits(dueSchedules, 'owner-is-waiting')),
     attend: (threadId, prepare) =>

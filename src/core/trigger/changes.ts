@@ -63,12 +63,12 @@ export function dropDeletedLabels(events: MailEvent[], record: ThreadRecord | un
   record.labels = record.labels.filter((label) => deletions.some(({ labels }) => labels.includes(label)));
 }
 
-export function applyChanges(record: ThreadRecord, changes: Change[]): void {
+export function applyChanges(record: ThreadRecord, changes: Change[], categories: string[]): void {
   for (const change of changes) {
     if (change.kind === 'labelled') record.labels = unique([...record.labels, change.label]);
     if (change.kind === 'unlabelled') record.labels = without(record.labels, [change.label]);
     if (change.kind === 'labelled' || change.kind === 'unlabelled') {
-      delete record.why;
+      if (categories.includes(change.label)) delete record.why;
       record.overruled = record.labels.length === 0 || undefined;
     }
     if (change.kind === 'arrived') delete record.overruled;

@@ -1,3 +1,4 @@
+import { categoriesIn } from '../agent';
 import { attempt, MailroomError, unwrap } from '../errors';
 import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
@@ -50,7 +51,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, jou
       if (!isKnown) record.labels = pendingLabels;
       record.newest = newest ?? last(arrivals({ changes }, 'SENT')) ?? record.newest;
       if (newest) delete record.overruled;
-      applyChanges(record, changes);
+      applyChanges(record, changes, categoriesIn(roster.labels));
     }
     giveWay(ledger, threadId, events, changes);
     if (changes.length > 0) wakeAgents(ledger, roster, { threadId, changes, at: clock.now() });

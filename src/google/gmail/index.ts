@@ -7,7 +7,7 @@ import type { GoogleApi } from '../api';
 import { createAccount } from './account';
 import { createDrafts } from './drafts';
 import { createHistory } from './history';
-import { type Meter, quotaReached } from './quota';
+import type { Meter } from './quota';
 import { createReader } from './reader';
 import { relabel } from './relabel';
 import { createSearch } from './search';
@@ -31,10 +31,8 @@ export function createMailbox(api: GoogleApi, meter: Meter, clock: Clock, ourLab
     owner: account.owner,
     missingLabels: account.missingLabels,
     createLabels: account.createLabels,
-    requireRoomFor: (messages) => {
-      const units = Math.min(messages * UNITS_PER_BODY + UNITS_FOR_ACTING, MOST_UNITS_TO_ASK_FOR);
-      if (meter.unitsLeft() < units) throw quotaReached();
-    },
+    hasRoomFor: (messages) =>
+      meter.unitsLeft() >= Math.min(messages * UNITS_PER_BODY + UNITS_FOR_ACTING, MOST_UNITS_TO_ASK_FOR),
     relabel: (changes) => {
       const results = relabel(changes, transport, account);
       relabelled(zip(changes, results).flatMap(([change, result]) => (result.ok ? [change] : [])));

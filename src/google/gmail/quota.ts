@@ -1,10 +1,12 @@
-import { MailroomError } from '../../core/errors';
+import { quotaReached } from '../../core/errors';
 import { MINUTE } from '../../core/local-time';
 import type { Quota } from '../../core/ports/mailbox';
 import type { Clock, Slot } from '../../core/ports/platform';
 
 /** Gmail allows 6,000; the rest is for the sidebar's reads, which are not recorded. */
 const UNITS_PER_MINUTE = 5800;
+/** A slice's last few calls may dip into that rest, rather than sleep for a minute. */
+const OVERDRAFT = 100;
 const TIME_TO_FINISH = 30_000;
 
 export type Spending = [at: number, units: number][];
@@ -14,9 +16,6 @@ export interface Meter extends Quota {
   makeRoom(units: number): void;
   record(units: number): void;
 }
-
-export const quotaReached = (): MailroomError =>
-  new MailroomError('deadline', "This minute's Gmail quota is used up. Mailroom goes on shortly.");
 
 /** A sliding window, kept in the ledger because the quota outlasts an execution. */
 export function createMeter(clock: Clock, slot: Slot<Spending>): Meter {
@@ -38,7 +37,7 @@ export function createMeter(clock: Clock, slot: Slot<Spending>): Meter {
     unitsLeft,
     waitFor,
     makeRoom: (units) => {
-      const wait = waitFor(units);
+      const wait = waitFor(units - OVERDRAFT);
       if (wait === 0) return;
       if (wait > clock.timeLeft() - TIME_TO_FINISH) throw quotaReached();
       clock.sleep(wait);

@@ -108,7 +108,7 @@ describe('the style note', () => {
   });
 });
 
-test("a burst from known correspondents, whose samples outrun a minute's quota, still costs one call each", () => {
+test("a burst from known correspondents, whose samples outrun a minute's quota, costs one call each and no sleep", () => {
   const account = sandbox();
   const senders = Array.from({ length: 30 }, (_, n) => `customer${n}@example.org`);
   for (const from of [...senders, ...senders, ...senders]) exchanged(account, { from, answered: `Gladly, ${from}` });
@@ -116,4 +116,5 @@ test("a burst from known correspondents, whose samples outrun a minute's quota, 
   expect(account.drafts()).toHaveLength(30);
   const samples = draftingCalls(account).map(({ user, emails }) => user.split(`Gladly, ${emails[0].from}`).length - 1);
   expect(samples).toEqual(senders.map(() => 3));
+  expect(Math.max(...account.executions.slice(-3).map(({ cost }) => cost.ms))).toBeLessThan(20_000);
 });

@@ -3,6 +3,7 @@ import type { Account, Email } from '../../support/account';
 const MAILS_PER_DAY = 150;
 const REQUESTS_PER_DAY = 3;
 const CORRESPONDENTS = 400;
+const EARLIER_REPLIES = 4;
 const LISTS = 60;
 /** The owner looks at a thread a few runs after it came, and at some never. */
 const RUNS_BEFORE_LOOKING = 2;
@@ -21,6 +22,13 @@ export function people(account: Account, runsPerDay: number) {
   const unseen: string[][] = [];
   const acts = { answered: 0, edited: 0, discarded: 0, corrected: 0, asked: 0 };
   let mails = 0;
+
+  /** The mailbox is not new: a draft finds as many earlier replies to learn from in January as in December. */
+  function beforeInstall(): void {
+    for (let number = 0; number < CORRESPONDENTS * EARLIER_REPLIES; number++) {
+      account.owner.compose({ to: person(number % CORRESPONDENTS), subject: `Old ${number}`, text: 'Gladly.\n\nMia' });
+    }
+  }
 
   function nextMail(): Email {
     const [roll, list] = [random(), below(LISTS)];
@@ -74,5 +82,5 @@ export function people(account: Account, runsPerDay: number) {
     return received;
   }
 
-  return { betweenRuns, counts: () => ({ mails, ...acts }) };
+  return { beforeInstall, betweenRuns, counts: () => ({ mails, ...acts }) };
 }

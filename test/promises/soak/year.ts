@@ -10,15 +10,18 @@ const DAYS = Number(process.argv[2] ?? 365);
 const RUNS_PER_DAY = 3;
 const HALF_THE_QUOTA = 250 * 1024;
 const DAYS_PER_ROW = 28;
-const SETTLED_ROW = 6;
+/** By the second four weeks, the ledger is full. */
+const SETTLED_ROW = 1;
 const TOLERATED_GROWTH = 1.15;
 const COSTS = ['roundTrips', 'gmailUnits', 'inputTokens', 'ms'] as const;
 const SORTED = ['reply_needed', 'todo', 'review', 'summarize', 'summarized', 'invoices'];
 
 const settings = { TODO_FORWARDER_EMAIL: TASK_APP, SUMMARIZER_ARCHIVE_ON_LABEL: 'true' };
-const account = withFolder({ settings, recordModel: false }).setup();
+const account = withFolder({ settings, recordModel: false, now: START - 30 * DAY });
 const { google } = account;
 const world = people(account, RUNS_PER_DAY);
+world.beforeInstall();
+account.advance(START - google.now()).setup();
 let mostBytes = 0;
 
 /** A run that has more to do than a minute's quota allows is followed by the next, as the trigger would have it. */
@@ -73,7 +76,6 @@ const sent = account.sent();
 console.log(JSON.stringify({ ...world.counts(), executions: google.totals().executions, sent: sent.length }));
 assert.ok(mostBytes < HALF_THE_QUOTA, `${mostBytes} bytes were stored.`);
 assert.ok(sent.every(({ to }) => to.length === 1 && [OWNER, TASK_APP].includes(to[0].address)));
-// For half a year, drafts find ever more of the three earlier replies that they may quote.
 for (const cost of rows.length > SETTLED_ROW ? COSTS : []) {
   const [early, late] = [rows[SETTLED_ROW][cost], rows.at(-1)[cost]];
   assert.ok(late <= early * TOLERATED_GROWTH, `A day's ${cost} grew from ${early} to ${late}.`);
