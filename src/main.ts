@@ -1,4 +1,4 @@
-import { remove, runOnce, runOtherSchedules, sendDigest, setUp, undo } from './app/commands';
+import { remove, runOnce, runOtherSchedules, sendDigest, sendTodaysDigest, setUp, undo } from './app/commands';
 import { desk } from './app/desk';
 import { diagnose } from './app/doctor';
 import type { RunReport } from './core/report';
@@ -22,7 +22,7 @@ export function runReplyDrafter(): RunReport {
 
 /** Sends the digest now. */
 export function runEmailSummarizer(event?: { triggerUid?: string }): RunReport {
-  return sendDigest('script', event?.triggerUid !== undefined);
+  return event?.triggerUid === undefined ? sendDigest('script') : sendTodaysDigest('script');
 }
 
 /** Runs every other agent's scheduled work now. */

@@ -65,7 +65,13 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only'): Parts {
   const quota = createMeter(clock, ledger.slot('gmail-units'));
   const mailbox = createMailbox(api, quota, clock, () => roster().labels);
   const knowledge = createKnowledge({
-    ...{ settings, clock, log, timeZone, drive: createDrive(api), cache: userCache(), owner: mailbox.owner },
+    settings,
+    clock,
+    log,
+    timeZone,
+    drive: createDrive(api),
+    cache: userCache(),
+    owner: mailbox.owner,
     labels: () => roster().labels.map(({ name }) => name),
     builtIn: {
       ids: builtInAgents.map(({ id }) => id),
@@ -74,7 +80,16 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only'): Parts {
   });
 
   return {
-    ...{ properties, settings, clock, log, ledger, mailbox, quota, knowledge, timeZone, roster },
+    properties,
+    settings,
+    clock,
+    log,
+    ledger,
+    mailbox,
+    quota,
+    knowledge,
+    timeZone,
+    roster,
     journal: createJournal(ledger, log, clock, timeZone),
     calendar: createCalendar(api),
     models: createModels({ settings, http, clock, timeZone, slot: ledger.slot('models'), persist: ledger.save }),

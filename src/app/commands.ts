@@ -8,8 +8,8 @@ import { requestSchedule } from '../core/runner/schedules';
 import { coreSettings } from '../core/settings/core-settings';
 import { scheduler } from '../google/scheduler';
 import type { Parts } from './assemble';
+import { type Caller, exclusively, withRunner, workbenchOf } from './execution';
 import { refreshFolderAgents } from './folder-agents';
-import { type Caller, exclusively, withRunner, workbenchOf } from './session';
 import { settingGroups } from './setting-groups';
 
 const busy = (): MailroomError =>
@@ -47,21 +47,27 @@ export function runOnce(caller: Caller): RunReport {
   return withRunner(caller, (runner) => runner.run());
 }
 
-function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean, asTodaysTurn = false): RunReport {
-  return withRunner(caller, (runner, { ledger, roster, clock, timeZone }) => {
-    const today = asTodaysTurn ? localTime(clock.now(), timeZone()).date : undefined;
-    if (today && ledger.head.paused) return 'paused';
-    for (const agent of roster().agents.filter((each) => each.schedule && wanted(each) && roster().isOn(each))) {
-      if (!today || ledger.schedules.get(agent.id)?.day !== today)
-        requestSchedule(ledger, agent.id, clock.now(), today);
-    }
+function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean): RunReport {
+  return withRunner(caller, (runner, { ledger, roster, clock }) => {
+    const agents = roster().agents.filter((agent) => agent.schedule && wanted(agent) && roster().isOn(agent));
+    for (const { id } of agents) requestSchedule(ledger, id, clock.now());
     return runner.runSchedules();
   });
 }
 
+export function sendDigest(caller: Caller): RunReport {
+  return runSchedulesOf(caller, ({ id }) => id === summarizer.id);
+}
+
 /** A trigger left by the earlier script takes the place of the day's schedule, so that there is still one digest a day. */
-export function sendDigest(caller: Caller, byTrigger = false): RunReport {
-  return runSchedulesOf(caller, ({ id }) => id === summarizer.id, byTrigger);
+export function sendTodaysDigest(caller: Caller): RunReport {
+  return withRunner(caller, (runner, { ledger, roster, clock, timeZone }) => {
+    if (ledger.head.paused) return 'paused';
+    const today = localTime(clock.now(), timeZone()).date;
+    const isOwed = roster().isOn(summarizer) && ledger.schedules.get(summarizer.id)?.day !== today;
+    if (isOwed) requestSchedule(ledger, summarizer.id, clock.now(), today);
+    return runner.runSchedules();
+  });
 }
 
 export function runOtherSchedules(caller: Caller): RunReport {

@@ -2,7 +2,6 @@ import { closest } from 'fastest-levenshtein';
 import { attempt } from '../core/errors';
 import { STORAGE_PREFIX } from '../core/ledger/ledger';
 import { MINUTE } from '../core/local-time';
-
 import type { Finding } from '../core/ports/platform';
 import { coreSettings } from '../core/settings/core-settings';
 import { canonicalName } from '../core/settings/setting';
@@ -10,9 +9,9 @@ import { scheduler } from '../google/scheduler';
 import { briefingRequestOf, modelChoiceOf } from './agent-context';
 import type { Parts } from './assemble';
 import { wrongSettings } from './commands';
+import { type Caller, exclusively, readOnly } from './execution';
 import { refreshFolderAgents } from './folder-agents';
 import { wrongRules } from './learning';
-import { type Caller, exclusively, readOnly } from './session';
 import { settingGroups } from './setting-groups';
 
 const RUNS_MISSED_BEFORE_WORRY = 6;

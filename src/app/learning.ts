@@ -14,7 +14,7 @@ import { keep } from '../core/memory';
 import { type Lesson, lessonsIn } from '../knowledge/lessons';
 import { contextFor } from './agent-context';
 import type { Parts } from './assemble';
-import { exclusively, withRunner } from './session';
+import { exclusively, withRunner } from './execution';
 
 export interface ListedLesson {
   id: string;

@@ -11,7 +11,6 @@ import { modelSettings } from './settings';
 import { loadFor, pauseError, withoutPause, withPause } from './state';
 
 export type { ModelChoice } from './endpoint';
-export type { ModelState } from './state';
 
 const CALLS_AT_ONCE = 10;
 /** A custom base may be one slow machine, where the last call in the queue would time out. */

@@ -3,7 +3,7 @@ import { agentSettings } from '../../src/core/settings/agent-settings';
 import { settingsFrom } from '../../src/core/settings/setting';
 import { createKnowledge } from '../../src/knowledge';
 
-export const ROOT = 'mailroom-folder';
+const ROOT = 'mailroom-folder';
 export const DRAFTER = { id: 'reply-drafter', name: 'Reply drafter', settings: agentSettings('REPLY_DRAFTER') };
 export const SORTER = { id: 'categorizer', name: 'Categorizer', settings: agentSettings('LABEL') };
 export const mail = (text, ...aliases) => ({ texts: [text], aliases });

@@ -20,7 +20,7 @@ export const isDigesting = (call: ModelCall) => rowHas(call, 'theme');
 export const isDrafting = ({ schema }: ModelCall) => ['body', 'note'].every((field) => schema.properties?.[field]);
 
 /** Tests choose a label by writing it in brackets, as in "[todo] Invoice". Without one, the kind of mail decides. */
-export function scriptedLabel({ subject, text, automated }: Email): string {
+function scriptedLabel({ subject, text, automated }: Email): string {
   const asked = /\[([\w/ -]+)\]/.exec(`${text} ${subject}`)?.[1];
   if (asked) return asked;
   if (automated === 'newsletter') return 'summarize';

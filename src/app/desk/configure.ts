@@ -10,7 +10,7 @@ import type { Outcome, WelcomeView } from '../../sidebar/views';
 import { spellInterval } from '../../sidebar/wording';
 import { type Parts, SEEN_TIME_ZONE } from '../assemble';
 import { setUp } from '../commands';
-import { readOnly } from '../session';
+import { readOnly } from '../execution';
 import { KEY_OF, pinProvider, providersWithPastedKey, tryModel } from './model-choice';
 import { done, refused } from './outcomes';
 import { editsFor, store } from './own-settings';

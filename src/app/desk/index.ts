@@ -1,8 +1,8 @@
 import type { Desk } from '../../sidebar/desk';
 import { remove } from '../commands';
 import { diagnose } from '../doctor';
+import { readOnly } from '../execution';
 import { listLessons } from '../learning';
-import { readOnly } from '../session';
 import { goLive, noteTimeZone, save, start, welcomeView } from './configure';
 import { createFolder, digestNow, pause, repair, rereadFolder, resume, runNow, undoLastRun } from './controls';
 import { homeView } from './home';

@@ -1,7 +1,7 @@
 import { MailroomError } from '../../core/errors';
 import type { Outcome, RehearsalView } from '../../sidebar/views';
+import { readOnly } from '../execution';
 import { forgetLesson, rehearseCorrections } from '../learning';
-import { readOnly } from '../session';
 import { BUSY, done, refused } from './outcomes';
 import { usesModel } from './thread-view';
 

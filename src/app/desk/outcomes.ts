@@ -2,7 +2,7 @@ import { MailroomError } from '../../core/errors';
 import type { RunReport } from '../../core/report';
 import type { Outcome } from '../../sidebar/views';
 import type { Parts } from '../assemble';
-import { exclusively } from '../session';
+import { exclusively } from '../execution';
 
 export const BUSY = 'Mailroom is in the middle of a run, so this was not done. Try again in a minute.';
 

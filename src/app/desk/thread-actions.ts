@@ -8,7 +8,7 @@ import { coreSettings } from '../../core/settings/core-settings';
 import { enqueue } from '../../core/trigger/queue';
 import type { Outcome, SummaryView } from '../../sidebar/views';
 import { contextFor } from '../agent-context';
-import { withRunner } from '../session';
+import { withRunner } from '../execution';
 import { done, locked, obstacleIn, refused } from './outcomes';
 import { drafterObstacle } from './thread-view';
 

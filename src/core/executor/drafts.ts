@@ -60,8 +60,15 @@ export function prepareDraft(
   const sentAt = spellMoment(original.date, timeZone);
   const mime = composeReply({ original, envelope, body, sentAt });
   const intent: DraftIntent = {
-    ...{ kind: 'draft', agent, threadId, reason, wake, answers: original.id, kept: whatToKeep(effect, wake) },
-    ...{ cursor: ledger.head.cursor, at: clock.now() },
+    kind: 'draft',
+    agent,
+    threadId,
+    reason,
+    wake,
+    answers: original.id,
+    kept: whatToKeep(effect, wake),
+    cursor: ledger.head.cursor,
+    at: clock.now(),
   };
   const replaces = holder === 'mailroom' ? (ours as DraftRef) : undefined;
   return [{ key: intendOnce(bench, intent, effect.afterwards), intent, mime, replaces }];
@@ -83,26 +90,22 @@ export function draftLanded(bench: Workbench, key: string, intent: DraftIntent, 
   landed(bench, key, intent);
 }
 
-export function writeDrafts(bench: Workbench, prepared: PreparedDraft[]): void {
-  const replacing = prepared.filter(({ replaces }) => replaces);
-  const checks = new Map(
-    zip(
-      replacing,
-      stillUntouched(
-        bench,
-        replacing.map(({ replaces }) => replaces as DraftRef),
-      ),
-    ),
-  );
-  const clear = prepared.filter((draft) => {
-    const check = checks.get(draft);
-    if (check?.ok === false) failed(bench, draft.key, draft.intent, check.error);
-    // The owner got there first. The agent looks again in the next run, and leaves it to them.
-    else if (check?.value === false) neverLanded(bench, draft.key, draft.intent);
-    else return true;
+/** Drops the drafts that would replace one which is no longer ours to replace. */
+function clearToWrite(bench: Workbench, prepared: PreparedDraft[]): PreparedDraft[] {
+  const replaced = prepared.flatMap(({ replaces }) => replaces ?? []);
+  const checks = new Map(zip(replaced, stillUntouched(bench, replaced)));
+  return prepared.filter(({ key, intent, replaces }) => {
+    const check = replaces && checks.get(replaces);
+    if (!check || (check.ok && check.value)) return true;
+    // If the owner got there first, the agent looks again in the next run, and leaves it to them.
+    if (check.ok) neverLanded(bench, key, intent);
+    else failed(bench, key, intent, check.error);
     return false;
   });
+}
 
+export function writeDrafts(bench: Workbench, prepared: PreparedDraft[]): void {
+  const clear = clearToWrite(bench, prepared);
   const results = bench.mailbox.saveDrafts(
     clear.map(({ intent, mime, replaces }) => ({ threadId: intent.threadId, mime, draftId: replaces?.draftId })),
   );

@@ -3,10 +3,10 @@ import type { Deed } from '../effects';
 import { attempt } from '../errors';
 import type { Workbench } from '../executor/workbench';
 import type { Wake } from '../ledger/records';
-import { unique, without } from '../lists';
 import type { Settings } from '../settings/setting';
 import type { Change, Thread } from '../thread';
 import { showsWatchedLabel, wakeKey, wakesOf } from '../trigger/queue';
+import { asIfLabelled } from './dry-run';
 import type { Pace } from './pace';
 import { byPriority, cutSlice, toThread, unitsFor } from './slices';
 import type { Hook, TakeTurn, TurnOutcome } from './turn';
@@ -63,30 +63,23 @@ export function createDispatcher(
     !tries &&
     (showsWatchedLabel(changes, roster.watchedBy(agent)) || changes.some(({ kind }) => kind === 'requested'));
 
+  const isUnfinished = (agent: Agent, wake: Wake): boolean =>
+    !isNews(agent, wake) && (!wake.backlog || pace.allowsBacklog());
+
   const nextSlice = (agent: Agent, wanted: (wake: Wake) => boolean, onlyThread?: string): Thread[] => {
     const waiting = waitingFor(agent).filter(([id, wake]) => wanted(wake) && (onlyThread ?? id) === id);
     const allowance = (agent.threadsPerRun && settings.get(agent.threadsPerRun)) ?? Number.POSITIVE_INFINITY;
     const room = { units: pace.unitsLeft(), threads: allowance - (taken.get(agent) ?? 0), isFirst: !taken.has(agent) };
-    const slice = cutSlice(
-      agent,
-      byPriority(waiting).map(([id, wake]) => toThread(id, wake, ledger)),
-      room,
-    );
+    const threads = byPriority(waiting).map(([id, wake]) => toThread(id, wake, ledger));
+    const slice = cutSlice(agent, threads, room);
     if (slice.length === 0 && waiting.length > 0 && room.threads > 0) short.add(agent);
     return slice;
   };
 
-  /** A dry run's labels are never applied, so the agents that they would wake are shown them here. */
   const rehearseOnwards = (cause: Agent, deeds: Deed[]): void => {
-    const threads = deeds.flatMap((deed) => {
-      if (deed.kind !== 'label') return [];
-      const changes = deed.add.map((label): Change => ({ kind: 'labelled', label, by: 'agent' }));
-      const thread = toThread(deed.threadId, { at: 0, changes }, ledger);
-      return [{ ...thread, labels: unique([...without(thread.labels, deed.remove), ...deed.add]) }];
-    });
-    for (const agent of able().filter(
-      (each) => roster.agents.indexOf(each) > roster.agents.indexOf(cause) && roster.isDry(each),
-    )) {
+    const threads = asIfLabelled(deeds, ledger);
+    const later = roster.agents.slice(roster.agents.indexOf(cause) + 1);
+    for (const agent of able().filter((each) => later.includes(each) && roster.isDry(each))) {
       const woken = threads.filter(({ changes }) => showsWatchedLabel(changes, roster.watchedBy(agent)));
       const slice = cutSlice(agent, woken, { units: pace.unitsLeft(), threads: woken.length, isFirst: true });
       if (slice.length > 0 && pace.hasTime()) turn(agent, (context) => agent.onLabel(slice, context));
@@ -98,8 +91,8 @@ export function createDispatcher(
     if (outcome.obstacle?.code === 'deadline') short.add(agent);
     else for (const { id, changes } of slice) handed.set(wakeKey(agent.id, id), changes);
     for (const id of outcome.overtaken) handed.delete(wakeKey(agent.id, id));
-    if (slice.length > 0)
-      taken.set(agent, (taken.get(agent) ?? 0) + slice.filter((thread) => unitsFor(agent, thread) > 0).length);
+    const costly = slice.filter((thread) => unitsFor(agent, thread) > 0);
+    if (slice.length > 0) taken.set(agent, (taken.get(agent) ?? 0) + costly.length);
     if (roster.isDry(agent)) rehearseOnwards(agent, outcome.deeds);
     return outcome;
   };
@@ -118,11 +111,7 @@ export function createDispatcher(
       }),
     postLabel: (onlyThread) =>
       eachAgent((agent) => {
-        const slice = nextSlice(
-          agent,
-          (wake) => !isNews(agent, wake) && (!wake.backlog || pace.allowsBacklog()),
-          onlyThread,
-        );
+        const slice = nextSlice(agent, (wake) => isUnfinished(agent, wake), onlyThread);
         if (slice.length === 0 && (onlyThread !== undefined || !owedPostLabel.delete(agent))) return false;
         const { queuedMore } = turn(agent, (context) => agent.postLabel(context), slice);
         // With its slice done, it may have more to find.

@@ -64,6 +64,20 @@ export function createTurns(
     return { deeds: [], overtaken: [], queuedMore: false, obstacle: error };
   };
 
+  /** Queues what the agent wants to see again, and drops it from `wakes`. Gives the error if time or quota ran out. */
+  const requeue = (agent: Agent, effects: Effect[], wakes: Map<string, Wake>): MailroomError | undefined => {
+    const retries = effects.filter((effect) => effect.kind === 'retry');
+    for (const { threadId, changes } of effects.filter((effect) => effect.kind === 'wake')) {
+      enqueue(ledger, agent.id, threadId, { at: clock.now(), changes, backlog: true });
+    }
+    for (const { threadId, error } of retries) {
+      const wake = wakes.get(threadId);
+      wakes.delete(threadId);
+      if (wake) sufferSetback(ledger, journal, { agent: agent.id, threadId, wake, error });
+    }
+    return retries.find(({ error }) => error.code === 'deadline')?.error;
+  };
+
   return (agent, threads, hook) => {
     const decision = attempt(() => hook(contextFor(agent, threads)));
     if (!decision.ok) return crashed(agent, threads, decision.error);
@@ -73,23 +87,9 @@ export function createTurns(
     // A model takes seconds, in which the owner may have acted. The owner wins.
     const changed = !dryRun && effects.some(changesMail) ? sync() : new Map<string, Change[]>();
     const overtaken = threads.map(({ id }) => id).filter((id) => changed.has(id));
-    const wakes = take(
-      agent,
-      threads.filter(({ id }) => !changed.has(id)),
-    );
-
-    let deadline: MailroomError | undefined;
-    for (const effect of effects) {
-      if (effect.kind === 'wake')
-        enqueue(ledger, agent.id, effect.threadId, { at: clock.now(), changes: effect.changes, backlog: true });
-      if (effect.kind !== 'retry') continue;
-      const { threadId, error } = effect;
-      const wake = wakes.get(threadId);
-      wakes.delete(threadId);
-      if (wake) sufferSetback(ledger, journal, { agent: agent.id, threadId, wake, error });
-      if (error.code === 'deadline') deadline = error;
-    }
-
+    const undisturbed = threads.filter(({ id }) => !changed.has(id));
+    const wakes = take(agent, undisturbed);
+    const deadline = requeue(agent, effects, wakes);
     const allDeeds = effects.filter((effect): effect is Deed => effect.kind !== 'wake' && effect.kind !== 'retry');
     const deeds = stillValid(allDeeds, overtaken, changed);
     if (dryRun) for (const [id, wake] of wakes) putBack(ledger, agent.id, id, { ...wake, rehearsed: true });

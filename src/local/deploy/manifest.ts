@@ -23,7 +23,7 @@ const VERTEX_HOSTS = [
 const PRIVATE_HOST = /^(127|10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.[\d.]+$|\.(local|localhost)$|^[^.]+$/;
 
 /** The allowlist's entry for a model endpoint. */
-export function allowlistEntry(modelUrl: string): string {
+function allowlistEntry(modelUrl: string): string {
   const typed = modelUrl.trim();
   const withScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`;
   const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;

@@ -4,7 +4,7 @@ import type { Writing } from '../outcomes';
 import { GAP } from './questions';
 
 /** It finds the words of Japanese and Chinese too, which have no spaces. */
-export function countWords(text: string): number {
+function countWords(text: string): number {
   const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment(text);
   return [...segments].filter(({ isWordLike }) => isWordLike).length;
 }

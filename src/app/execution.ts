@@ -4,6 +4,7 @@ import { MINUTE } from '../core/local-time';
 import type { RunReport } from '../core/report';
 import { createRunner, type Runner } from '../core/runner/runner';
 import { createClock, userLock } from '../google/services';
+import { NO_USAGE } from '../models/state';
 import { contextFor } from './agent-context';
 import { assemble, type Parts } from './assemble';
 import { refreshFolderAgents } from './folder-agents';
@@ -12,6 +13,8 @@ import { refreshFolderAgents } from './folder-agents';
 export const WORKING_TIME = { script: 5 * MINUTE, card: 20_000 };
 
 export type Caller = keyof typeof WORKING_TIME;
+
+const BUSY: RunReport = { state: 'busy', actions: [], problems: [], waiting: 0, usage: NO_USAGE };
 
 /** Gives undefined, having done nothing, when another execution holds the owner's lock. */
 export function exclusively<T>(caller: Caller, work: (parts: Parts) => T): T | undefined {
@@ -40,7 +43,9 @@ export function withRunner(caller: Caller, work: (runner: Runner, parts: Parts) 
     const { settings, quota, timeZone, journal, ledger, clock } = parts;
     if (!ledger.head.paused) refreshFolderAgents(parts, clock.now(), 'if-stale');
     const runner = createRunner(workbenchOf(parts), {
-      ...{ settings, quota, timeZone },
+      settings,
+      quota,
+      timeZone,
       contextFor: (agent, unfinished) => contextFor(parts, agent, unfinished),
     });
     const state = work(runner, parts);
@@ -52,13 +57,5 @@ export function withRunner(caller: Caller, work: (runner: Runner, parts: Parts) 
       usage: parts.models.usageThisExecution(),
     };
   });
-  return (
-    report ?? {
-      state: 'busy',
-      actions: [],
-      problems: [],
-      waiting: 0,
-      usage: { calls: 0, inputTokens: 0, outputTokens: 0 },
-    }
-  );
+  return report ?? BUSY;
 }
