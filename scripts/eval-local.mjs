@@ -2,12 +2,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { basename, isAbsolute } from 'node:path';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { llamaProgram, modelFile, serverLog } from './eval-local/install.mjs';
+import { modelFile, serverLog, serverProgram } from './eval-local/install.mjs';
 import { startServer } from './eval-local/server.mjs';
 
 const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM3-3B';
+/** A small model lets one mail's label sway the next, and a slow one cannot digest fifty in an execution. */
+const SMALL_LOADS = ['BATCH_SIZE=1', 'SUMMARIZER_MAX_EMAILS_PER_SUMMARY=10'];
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 
 async function runCli(args) {
@@ -27,17 +29,14 @@ async function main(args) {
 
   const model = process.env.LOCAL_MODEL?.trim() || DEFAULT_MODEL;
   const name = basename(model).replace(/\.gguf$/i, '');
-  const [program, file, log] = [llamaProgram('llama-server'), modelFile(model), serverLog()];
-  if (isAbsolute(program) && process.arch === 'x64') {
-    console.error("conda-forge's llama-server has no AVX. One built for this processor, on PATH, is far faster.");
-  }
+  const [file, program, log] = [modelFile(model), serverProgram(), serverLog()];
   // Without a listener, a signal would end this process and leave the server running.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
   }
   console.error(`Loading ${name}. The server's log is ${log}.`);
   const { baseUrl, ended } = await startServer({ program, file, name, log });
-  const settings = ['MODEL_PROVIDER=openai', `MODEL_BASE_URL=${baseUrl}`, `MODEL=${name}`];
+  const settings = ['MODEL_PROVIDER=openai', `MODEL_BASE_URL=${baseUrl}`, `MODEL=${name}`, ...SMALL_LOADS];
   const options = settings.flatMap((setting) => ['--set', setting]);
   if (command !== 'serve') return runCli([command, ...options, ...rest]);
 

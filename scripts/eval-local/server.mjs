@@ -32,6 +32,11 @@ function flags(file, name, port) {
     ['--reasoning', 'off'],
     // Mailroom sends no sampling parameters, and two evaluations should be comparable.
     ['--temp', 0],
+    // At that temperature a small model can repeat itself without end. These break any long repeat.
+    ['--dry-multiplier', 0.8],
+    ['--dry-allowed-length', 16],
+    ['--dry-penalty-last-n', 256],
+    ['--dry-sequence-breaker', 'none'],
     ['--no-webui'],
     ['--offline'],
   ].flatMap((flag) => flag.map(String));
