@@ -7,6 +7,8 @@ module.exports = {
   transformIgnorePatterns: [
     '/node_modules/(?!(htmlparser2|entities|domhandler|domutils|domelementtype|dom-serializer)/)',
   ],
+  // Jest would otherwise leave one of two cores idle.
+  maxWorkers: '100%',
   // Timeouts only catch hangs; speed is the benchmark's business.
   testTimeout: 300_000,
 };
