@@ -7,6 +7,10 @@ export function isOwnAddress(email: string, owner: Owner): boolean {
   return identityFor(email, owner) !== undefined;
 }
 
+export function firstNameOf({ name }: Owner): string | undefined {
+  return name.split(' ')[0];
+}
+
 /** The owner's addresses that the message was sent to, the most openly named first. */
 export function ownAddressesIn(message: Message, owner: Owner): string[] {
   const delivered = DELIVERY_HEADERS.flatMap((name) => parseAddresses(message.headers[name]));

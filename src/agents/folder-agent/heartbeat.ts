@@ -1,8 +1,8 @@
 import * as v from 'valibot';
 import type { AgentContext } from '../../core/agent';
+import { newestOfEachThread } from '../../core/conversations';
 import type { Effect } from '../../core/effects';
 import { existing, quotaReached, unwrap } from '../../core/errors';
-import { groupBy } from '../../core/lists';
 import { DAY } from '../../core/local-time';
 import type { AgentProfile, Briefing } from '../../core/ports/knowledge';
 import type { Model } from '../../core/ports/model';
@@ -23,15 +23,13 @@ const reportSchema = v.object({ report: v.string(), emails: v.array(v.object({ i
 /** The newest message of each of its newest threads, and how many threads were left out. */
 function gather({ label }: AgentProfile, { mail, now }: AgentContext): { messages: Message[]; older: number } {
   const search = label ? { label } : { label: 'INBOX', after: now - 7 * DAY };
-  const threads = [
-    ...groupBy(mail.search([search], MESSAGES_LISTED).flatMap(unwrap), ({ threadId }) => threadId).values(),
-  ];
-  const ids = threads.slice(0, THREADS_READ).flatMap((refs) => refs.slice(0, 1).map(({ id }) => id));
+  const newest = newestOfEachThread(mail.search([search], MESSAGES_LISTED).flatMap(unwrap));
+  const ids = newest.slice(0, THREADS_READ).map(({ id }) => id);
   if (!mail.hasRoomFor(ids.length)) throw quotaReached();
   const messages = existing(mail.messages(ids)).filter(
     (message) => isRealMail(message) && !isMailroomMail(message, mail.owner()),
   );
-  return { messages, older: threads.length - ids.length };
+  return { messages, older: newest.length - ids.length };
 }
 
 function plainList(messages: Message[], why: string): Report {

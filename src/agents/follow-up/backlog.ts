@@ -1,7 +1,7 @@
 import type { AgentContext } from '../../core/agent';
+import { byThread } from '../../core/conversations';
 import type { Effect } from '../../core/effects';
 import { unwrap } from '../../core/errors';
-import { groupBy } from '../../core/lists';
 import { DAY } from '../../core/local-time';
 import type { MessageRef } from '../../core/ports/mailbox';
 import { AWAITING, isOverdue, lookAtSent } from './waits';
@@ -38,7 +38,7 @@ export function findSentBeforeInstall(context: AgentContext): Effect[] {
   const sent = neverSeen(mail.search([search], MOST_FOUND).flatMap(unwrap), memory.blindSpot().noticedAt, context);
 
   const queued = memory.queued();
-  const threads = [...groupBy(sent.reverse(), ({ threadId }) => threadId)].filter(([id]) => !queued.has(id));
+  const threads = [...byThread(sent.reverse())].filter(([id]) => !queued.has(id));
   return [
     ...threads.flatMap(([threadId, messages]) =>
       lookAtSent(

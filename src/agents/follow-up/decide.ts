@@ -6,6 +6,7 @@ import { type Automation, automationOf } from '../../mail/automation';
 import type { Message, Owner } from '../../mail/message';
 import { isMailroomMail } from '../../mail/own-mail';
 import { isOwnAddress, isWrittenByOwner } from '../../mail/owner';
+import { allTookPart, emailsOf } from '../../mail/parties';
 import { followUpEnvelope } from '../../mail/recipients';
 import type { News } from './news';
 import { AWAITING, dropWait, isOverdue, keepWait, lookAtSent, type Wait, withdrawNudge } from './waits';
@@ -38,7 +39,7 @@ function canBeChased(message: Message, owner: Owner): boolean {
 }
 
 function shareRecipient(one: Message, other: Message): boolean {
-  return one.to.some(({ email }) => [...other.to, ...other.cc].some((each) => each.email === email));
+  return one.to.some(({ email }) => emailsOf([...other.to, ...other.cc]).includes(email));
 }
 
 /** Ends the wait. What the owner has sent since may start another, so it is looked at afresh. */
@@ -98,14 +99,11 @@ function considerNudge(thread: Thread, wait: Wait, conversation: Message[], cont
   if (!isOverdue(wait.since, context.now, context)) return { effects: [] };
   if (!context.may.includes('draft')) return decline('A nudge is due, but drafting is switched off.');
   if (draftHolder(conversation, thread.draft) !== 'nobody') return decline('A nudge is due, but a draft is there.');
-  const earlier = messages.slice(0, messages.indexOf(about)).filter((each) => isSharedWith(each, about));
-  return { effects: [], toNudge: { thread, message: about, earlier } };
-}
 
-/** What the nudge's readers have not seen, such as a word aside to a colleague, stays out of its prompt. */
-function isSharedWith(earlier: Message, { to, cc }: Message): boolean {
-  const parties = [earlier.from, ...earlier.to, ...earlier.cc].map(({ email }) => email);
-  return [...to, ...cc].every(({ email }) => parties.includes(email));
+  // What the nudge's readers have not seen, such as a word aside to a colleague, stays out of its prompt.
+  const readers = emailsOf([...about.to, ...about.cc]);
+  const earlier = messages.slice(0, messages.indexOf(about)).filter((each) => allTookPart(readers, each));
+  return { effects: [], toNudge: { thread, message: about, earlier } };
 }
 
 function keepWaiting({ thread, wait, sent }: News, conversation: Message[], context: AgentContext): Decision {

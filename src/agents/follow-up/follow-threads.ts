@@ -1,7 +1,9 @@
 import type { AgentContext } from '../../core/agent';
+import { readConversations } from '../../core/conversations';
 import { type Effect, retry, skip } from '../../core/effects';
 import { attempt, failure, isAboutOneItem, type MailroomError, type Result, unwrap } from '../../core/errors';
 import { lazy, zip } from '../../core/lists';
+import { sift } from '../../core/sift';
 import { arrivals, soleMessageOf, type Thread } from '../../core/thread';
 import type { Message } from '../../mail/message';
 import { decide, endWait, type Matter } from './decide';
@@ -23,13 +25,21 @@ function failed(thread: Thread, error: MailroomError): Effect[] {
   return [...(isFinal ? [dropWait(thread.id)] : []), ...retry(thread, error)];
 }
 
-/** A mail that begins a thread is read alone, at half the price. */
+/** While the model or the knowledge is unavailable, only what may end a wait goes on to be read. */
+function beforeReading(news: News, methods: () => Result<Methods>, context: AgentContext): News | Effect[] {
+  const { thread, ownersWord, sent } = news;
+  if (ownersWord === 'unlabelled') return endWait(thread, 'You took the label off.', sent);
+  const needed = needsModel(news, context) ? methods() : undefined;
+  if (needed?.ok === false) return retry(thread, needed.error);
+  return needsReading(news) ? news : [];
+}
+
 function read(all: News[], { mail }: AgentContext): Result<Message[]>[] {
-  const isLone = (news: News): boolean => !isWaiting(news) && soleMessageOf(news.thread) !== undefined;
-  const ids = (some: News[]): string[] => some.map(({ thread }) => thread.id);
-  const lone = mail.messages(ids(all.filter(isLone))).map((result) => attempt(() => [unwrap(result)]));
-  const longer = mail.conversations(ids(all.filter((news) => !isLone(news))));
-  return all.flatMap((news) => (isLone(news) ? lone : longer).splice(0, 1));
+  const wanted = all.map((news) => ({
+    threadId: news.thread.id,
+    messageIds: isWaiting(news) ? undefined : soleMessageOf(news.thread),
+  }));
+  return readConversations(wanted, mail);
 }
 
 function startWait({ thread: { id: threadId }, message }: Matter, awaitsAnswer: boolean): Effect[] {
@@ -52,19 +62,8 @@ function draftNudge({ thread, message }: Matter, { body, note }: Nudge): Effect[
 }
 
 export function followThreads(threads: Thread[], context: AgentContext): Effect[] {
-  const effects: Effect[] = [];
   const methods = lazy(() => attempt(() => methodsFor(context)));
-
-  // While the model or the knowledge is unavailable, only what may end a wait is read.
-  const toRead = threads
-    .map((thread) => newsOf(thread, context))
-    .filter((news) => {
-      const { thread, ownersWord, sent } = news;
-      if (ownersWord === 'unlabelled') effects.push(...endWait(thread, 'You took the label off.', sent));
-      const needed = needsModel(news, context) ? methods() : undefined;
-      if (needed?.ok === false) effects.push(...retry(thread, needed.error));
-      return needed?.ok !== false && needsReading(news);
-    });
+  const { effects, rest: toRead } = sift(threads, (thread) => beforeReading(newsOf(thread, context), methods, context));
 
   const decisions = zip(toRead, read(toRead, context)).map(([news, conversation]) => {
     const decision = attempt(() => decide(news, unwrap(conversation), context));

@@ -6,6 +6,7 @@ import type { Model } from '../../core/ports/model';
 import type { Prompt } from '../../core/prompt';
 import { topicOf } from '../../knowledge/topic';
 import { findAsks } from '../../mail/asks';
+import { firstNameOf } from '../../mail/owner';
 import { askAboutEach } from '../../models/each';
 import type { Matter } from './decide';
 import { plainNudge } from './plain-nudge';
@@ -29,7 +30,7 @@ function plainly({ mail }: AgentContext): Methods {
       ),
     writeNudges: (matters) =>
       matters.map(({ message }) =>
-        success({ body: plainNudge({ sent: message, signOffName: mail.owner().name.split(' ')[0] }), note: '' }),
+        success({ body: plainNudge({ sent: message, signOffName: firstNameOf(mail.owner()) }), note: '' }),
       ),
   };
 }

@@ -1,6 +1,7 @@
 import type { AgentContext } from '../../core/agent';
 import type { Bookkeeping, Effect } from '../../core/effects';
 import { DAY } from '../../core/local-time';
+import { holdsDraftBy, withdrawDraftBy } from '../../core/own-draft';
 import type { Change, Thread } from '../../core/thread';
 import { afterWorkingDays, workingTimeSettings } from '../../core/working-time';
 import { followUpSettings } from './settings';
@@ -29,13 +30,9 @@ export const keepWait = (threadId: string, wait: Wait | undefined): Bookkeeping 
 
 export const dropWait = (threadId: string): Bookkeeping => keepWait(threadId, undefined);
 
-export function holdsNudge({ draft }: Thread): boolean {
-  return draft?.agent === FOLLOW_UP && draft.draftId !== undefined;
-}
+export const holdsNudge = (thread: Thread): boolean => holdsDraftBy(FOLLOW_UP, thread);
 
-export function withdrawNudge(thread: Thread, reason: string): Effect[] {
-  return holdsNudge(thread) ? [{ kind: 'discard', threadId: thread.id, reason }] : [];
-}
+export const withdrawNudge = (thread: Thread, reason: string): Effect[] => withdrawDraftBy(FOLLOW_UP, thread, reason);
 
 export function lookAtSent(threadId: string, messageIds: string[]): Effect[] {
   const changes = messageIds.map((messageId): Change => ({ kind: 'arrived', label: 'SENT', messageId }));

@@ -1,5 +1,6 @@
 import { isRealMail } from '../../core/thread';
-import type { Address, Message, Owner } from '../../mail/message';
+import type { Message, Owner } from '../../mail/message';
+import { allTookPart, emailsOf } from '../../mail/parties';
 import type { Envelope } from '../../mail/recipients';
 import { speakerOf } from '../../mail/turns';
 
@@ -12,24 +13,22 @@ export interface Audience {
 
 const OPENING_LETTERS = 200;
 
-const emailsOf = (addresses: Address[]): string[] => addresses.map(({ email }) => email);
-
 const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '');
 
 export function audienceOf({ to, cc }: Envelope): Audience {
   return { correspondent: to[0]?.email ?? '', readers: emailsOf([...to, ...cc]) };
 }
 
-function allTookPart({ from, replyTo, to, cc }: Message, { readers }: Audience): boolean {
-  const parties = emailsOf([from, ...replyTo, ...to, ...cc]);
-  return readers.every((reader) => parties.includes(reader));
+/** Whoever filled in a form is named only in its Reply-To. */
+function isKnownTo({ readers }: Audience, message: Message): boolean {
+  return allTookPart(readers, message, message.replyTo);
 }
 
 /** Whether mail from another thread passed between the owner and the correspondent, in sight of every reader. */
 export function isExchangedWith(audience: Audience, message: Message, owner: Owner): boolean {
   const { correspondent } = audience;
   const speaker = speakerOf(message, owner);
-  if (!speaker || !isRealMail(message) || !allTookPart(message, audience)) return false;
+  if (!speaker || !isRealMail(message) || !isKnownTo(audience, message)) return false;
   if (speaker === 'owner') return emailsOf(message.to).includes(correspondent);
   // A form or a help desk writes for many people from one address, and names each in Reply-To.
   return emailsOf([message.from, ...message.replyTo]).every((email) => email === correspondent);
@@ -43,7 +42,7 @@ export function seenBy(audience: Audience, earlier: Message[], answered: Message
   const quoted = lettersOf(answered.fullText);
   const list = answered.headers['list-id'];
   return earlier.filter((message) => {
-    if (allTookPart(message, audience) || (list && message.headers['list-id'] === list)) return true;
+    if (isKnownTo(audience, message) || (list && message.headers['list-id'] === list)) return true;
     const opening = lettersOf(message.text).slice(0, OPENING_LETTERS);
     return opening !== '' && quoted.includes(opening);
   });

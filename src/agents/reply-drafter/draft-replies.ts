@@ -1,12 +1,13 @@
 import type { AgentContext } from '../../core/agent';
+import { readConversations } from '../../core/conversations';
 import { type Effect, retry } from '../../core/effects';
 import { attempt, type Result, unwrap } from '../../core/errors';
 import { without, zip } from '../../core/lists';
 import type { MessageStub } from '../../core/ports/mailbox';
+import { siftOrRetry } from '../../core/sift';
 import { isRealMail, soleMessageOf, type Thread } from '../../core/thread';
 import type { Message } from '../../mail/message';
 import { observeDrafts } from './learning';
-import { sift } from './sift';
 import { type Assignment, askedBy, assign, declineUnread, holdsDraft, tidyUp } from './triage';
 import { replyWriter } from './writer';
 
@@ -26,28 +27,25 @@ export function unitsToDraft(thread: Thread): number {
   return soleMessageOf(thread) || !thread.newestMessageId ? UNITS.firstMessage : UNITS.conversation;
 }
 
-/** A lone message has usually just been read by the categorizer, and costs nothing more. */
-function readConversations(threads: Outlined[], { mail }: AgentContext): Result<Message[]>[] {
-  const realIds = ({ outline }: Outlined): string[] => outline.filter(isRealMail).map(({ id }) => id);
-  const isLone = (outlined: Outlined): boolean => realIds(outlined).length === 1;
-  const lone = mail.messages(threads.filter(isLone).flatMap(realIds)).map((result) => attempt(() => [unwrap(result)]));
-  const longer = mail.conversations(threads.filter((each) => !isLone(each)).map(({ thread }) => thread.id));
-  return threads.flatMap((each) => (isLone(each) ? lone : longer).splice(0, 1));
+function read(threads: Outlined[], { mail }: AgentContext): Result<Message[]>[] {
+  const realIds = (outline: MessageStub[]): string[] => outline.filter(isRealMail).map(({ id }) => id);
+  const wanted = threads.map(({ thread, outline }) => ({ threadId: thread.id, messageIds: realIds(outline) }));
+  return readConversations(wanted, mail);
 }
 
 /** Settles every thread that needs no new reply, reading no more of it than that takes. */
 function triage(threads: Thread[], context: AgentContext): { effects: Effect[]; assignments: Assignment[] } {
   const concerned = threads.filter((thread) => askedBy(thread) || holdsDraft(thread)).map((thread) => ({ thread }));
   const outlines = context.mail.outlines(concerned.map(({ thread }) => thread.id));
-  const unread = sift(zip(concerned, outlines), ({ thread }, result) => {
+  const unread = siftOrRetry(zip(concerned, outlines), ({ thread }, result) => {
     const outline = unwrap(result);
     if (!askedBy(thread)) return tidyUp(thread, outline, context);
     return declineUnread(thread, outline, context) ?? { thread, outline };
   });
-  const read = sift(zip(unread.rest, readConversations(unread.rest, context)), ({ thread, outline }, conversation) =>
+  const assigned = siftOrRetry(zip(unread.rest, read(unread.rest, context)), ({ thread, outline }, conversation) =>
     assign(thread, outline, unwrap(conversation), context),
   );
-  return { effects: [...unread.effects, ...read.effects], assignments: read.rest };
+  return { effects: [...unread.effects, ...assigned.effects], assignments: assigned.rest };
 }
 
 export function draftReplies(threads: Thread[], context: AgentContext): Effect[] {

@@ -4,6 +4,7 @@ import { unwrap } from '../../core/errors';
 import { lazy, zip } from '../../core/lists';
 import type { AgentKnowledge, Document } from '../../core/ports/knowledge';
 import type { Model, Question } from '../../core/ports/model';
+import { siftOrRetry } from '../../core/sift';
 import { workingTimeSettings } from '../../core/working-time';
 import { topicOf } from '../../knowledge/topic';
 import { isTooLong, unansweredIn } from './conversation';
@@ -13,7 +14,6 @@ import { readAvailability } from './free-times';
 import { relevantLessons } from './learning';
 import { outcomeOf, type Reply } from './outcome';
 import { buildReplyDrafterPrompt, lastReplySchema, type ReplyData, replySchema } from './prompt';
-import { sift } from './sift';
 import { type Assignment, instructionsFor } from './triage';
 import { findVoice } from './voice';
 
@@ -71,12 +71,12 @@ function finish(job: Job, reply: Reply, { briefing }: Shelves): Effect[] {
 function write(jobs: Job[], roundsLeft: number, model: Model, shelves: Shelves): Effect[] {
   if (jobs.length === 0) return [];
   const answers = model.ask(jobs.map((job) => questionFor(job, roundsLeft === 0, shelves)));
-  const answered = sift(zip(jobs, answers), (job, answer) => {
+  const answered = siftOrRetry(zip(jobs, answers), (job, answer) => {
     const { lookUps = [], query = '', ...reply } = unwrap(answer);
     const isFinal = reply.body.trim() !== '' || lookUps.length === 0;
     return isFinal ? finish(job, reply, shelves) : { ...job, lookUps, query, evidence: job.data.evidence };
   });
-  const informed = sift(zip(answered.rest, lookUp(answered.rest, shelves)), (job, evidence) => ({
+  const informed = siftOrRetry(zip(answered.rest, lookUp(answered.rest, shelves)), (job, evidence) => ({
     ...job,
     data: { ...job.data, evidence: unwrap(evidence) },
   }));
@@ -89,7 +89,9 @@ export function modelWriter(model: Model, context: AgentContext): (assignments: 
   const shelves = { briefing: context.briefing(), mail, availability: lazy(() => readAvailability(working, context)) };
   return (assignments) => {
     const { style, samples, effects } = findVoice(assignments, context);
-    const begun = sift(samples, (assignment, own) => begin(assignment, { style, samples: own }, shelves, context));
+    const begun = siftOrRetry(samples, (assignment, own) =>
+      begin(assignment, { style, samples: own }, shelves, context),
+    );
     return [...effects, ...begun.effects, ...write(begun.rest, ROUNDS_OF_LOOK_UPS, model, shelves)];
   };
 }

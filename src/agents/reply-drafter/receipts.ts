@@ -5,6 +5,7 @@ import { clip } from '../../mail/clip';
 import { type Fact, findFacts, supportIn } from '../../mail/facts';
 import type { Message } from '../../mail/message';
 import { isWrittenByOwner } from '../../mail/owner';
+import { emailsOf } from '../../mail/parties';
 import type { Receipt } from './details';
 import { type Availability, freeQuarterHours } from './free-times';
 import type { ReplyData } from './prompt';
@@ -32,7 +33,7 @@ function messageSource(message: Message, { owner, timeZone }: ReplyData): Source
   const { from, replyTo, to, cc, subject, text, date, threadId } = message;
   const whose = isWrittenByOwner(message, owner) ? 'Your' : `${clip(from.name || from.email, NAME_CHARS)}'s`;
   const day = spellDate(date, timeZone).replace(/^\S+ /, '');
-  const addresses = [from, ...replyTo, ...to, ...cc].map(({ email }) => email);
+  const addresses = emailsOf([from, ...replyTo, ...to, ...cc]);
   return sourceOf(`${whose} message of ${day}`, [subject, text, ...addresses].join('\n'), threadId);
 }
 
@@ -64,7 +65,7 @@ export function receiptsFor(body: string, { data, documents, receipts }: Grounds
   const others = [
     ...receipts.flatMap(({ fact, source, threadId }) => (source ? [sourceOf(source, fact, threadId)] : [])),
     sourceOf('A lesson from your edits', lessons.join('\n')),
-    sourceOf('Your address', [owner, ...owner.identities].map(({ email }) => email).join('\n')),
+    sourceOf('Your address', emailsOf([owner, ...owner.identities]).join('\n')),
     sourceOf("Today's date", spellDay(now, timeZone)),
   ];
   return facts.map((fact) => {

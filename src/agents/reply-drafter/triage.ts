@@ -3,6 +3,7 @@ import { type Effect, skip } from '../../core/effects';
 import { existing } from '../../core/errors';
 import { last } from '../../core/lists';
 import { DAY } from '../../core/local-time';
+import { holdsDraftBy, withdrawDraftBy } from '../../core/own-draft';
 import type { MessageStub } from '../../core/ports/mailbox';
 import { arrivals, draftHolder, inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
 import type { Message } from '../../mail/message';
@@ -38,13 +39,9 @@ export function askedBy(thread: Thread): 'owner' | 'agent' | undefined {
   return isRequested(thread) ? 'owner' : labelledBy(thread, 'reply_needed');
 }
 
-export function holdsDraft({ draft }: Thread): boolean {
-  return draft?.agent === DRAFTER && draft.draftId !== undefined;
-}
+export const holdsDraft = (thread: Thread): boolean => holdsDraftBy(DRAFTER, thread);
 
-export function withdraw(thread: Thread, reason: string): Effect[] {
-  return holdsDraft(thread) ? [{ kind: 'discard', threadId: thread.id, reason }] : [];
-}
+export const withdraw = (thread: Thread, reason: string): Effect[] => withdrawDraftBy(DRAFTER, thread, reason);
 
 /** Follows a draft that is already there, and withdraws it once it has no purpose. */
 export function tidyUp(thread: Thread, outline: MessageStub[], { mail }: AgentContext): Effect[] {

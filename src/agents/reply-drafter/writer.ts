@@ -1,5 +1,6 @@
 import type { AgentContext } from '../../core/agent';
 import type { Effect } from '../../core/effects';
+import { firstNameOf } from '../../mail/owner';
 import { unansweredIn } from './conversation';
 import { modelWriter } from './model-writer';
 import { outcomeOf } from './outcome';
@@ -12,7 +13,7 @@ function outlined(assignment: Assignment, { mail, now, timeZone }: AgentContext)
   const { thread, message, earlier } = assignment;
   const owner = mail.owner();
   const earlierQuestions = unansweredIn(earlier, owner);
-  const body = outlineReply({ message, earlierQuestions, signOffName: owner.name.split(' ')[0] });
+  const body = outlineReply({ message, earlierQuestions, signOffName: firstNameOf(owner) });
   const note = instructionsFor(thread).length > 0 ? NEEDS_A_MODEL : '';
   const grounds = { data: { message, earlier, owner, now, timeZone }, documents: [], receipts: [] };
   return outcomeOf(assignment, { body, note }, grounds, 'An outline to fill in, made without a model.');

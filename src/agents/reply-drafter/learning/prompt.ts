@@ -65,8 +65,8 @@ export function buildReflectionPrompt(
   const person = (email: string): string => `person ${people.indexOf(email) + 1}`;
   const lessons = [...known].map(([key, { scope, advice }]) => {
     const whom = people.filter((email) => reaches(scope, email)).map(person);
-    const reach = { everyone: '', topic: ` ${scope.name}` }[scope.kind as string] ?? ` of ${whom.join(', ')}`;
-    return `${key} (${scope.kind}${reach}): ${clip(advice, SHOWN.added)}`;
+    const reach = scope.kind === 'topic' ? ` ${scope.name}` : ` of ${whom.join(', ')}`;
+    return `${key} (${scope.kind}${scope.kind === 'everyone' ? '' : reach}): ${clip(advice, SHOWN.added)}`;
   });
   const items = edits.map(({ id, correspondent, added, removed }) => ({
     id,
