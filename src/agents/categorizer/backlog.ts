@@ -1,7 +1,7 @@
 import type { AgentContext } from '../../core/agent';
+import { byThread } from '../../core/conversations';
 import type { Effect } from '../../core/effects';
 import { unwrap } from '../../core/errors';
-import { groupBy } from '../../core/lists';
 import { DAY, HOUR, MINUTE } from '../../core/local-time';
 import type { MessageRef } from '../../core/ports/mailbox';
 import type { Change } from '../../core/thread';
@@ -26,7 +26,7 @@ function unsortedThreads(after: number, { mail, memory, labels }: AgentContext):
   };
   for (const limit of SEARCH_DEPTHS) {
     const found = mail.search([{ label: 'INBOX', withoutLabels: rivalsOf('', labels), after }], limit).flatMap(unwrap);
-    const threads = [...groupBy(found, ({ threadId }) => threadId)].filter(isUnsorted);
+    const threads = [...byThread(found)].filter(isUnsorted);
     if (threads.length > 0 || found.length < limit) return threads.slice(0, REFILL.by);
   }
   return [];
@@ -43,7 +43,7 @@ export function findBacklog(context: AgentContext): Effect[] {
   if (threads.length === 0)
     return now - noticedAt < INDEX_LAG ? [] : [{ kind: 'remember', key: SEARCHED, value: noticedAt }];
 
-  const sent = groupBy(mail.search([{ label: 'SENT', after }], MOST_SENT).flatMap(unwrap), ({ threadId }) => threadId);
+  const sent = byThread(mail.search([{ label: 'SENT', after }], MOST_SENT).flatMap(unwrap));
   const arrived = (label: 'INBOX' | 'SENT', newestFirst: MessageRef[]): Change[] =>
     newestFirst.map(({ id }): Change => ({ kind: 'arrived', label, messageId: id })).reverse();
   return threads.reverse().map(([threadId, messages]) => ({

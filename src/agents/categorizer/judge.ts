@@ -99,18 +99,15 @@ export function judge(
   const { rules, notes } = rulebook ?? readRulebook(context, false);
   const method = model ? byModel(model, { corrections, notes, batchSize }, context) : plainly(context);
   return (mails) => {
-    const ruled = zip(
-      mails,
-      mails.map(({ message }) => ruleFor(message, rules)),
+    const ruled = mails.map((mail) => ({ mail, rule: ruleFor(mail.message, rules) }));
+    const judged = method(ruled.flatMap(({ mail, rule }) => (rule ? [] : [mail])));
+    const verdicts = ruled.flatMap(({ rule }) =>
+      rule ? [success({ label: rule.label, reason: reasonOf(rule) })] : judged.splice(0, 1),
     );
-    const verdicts = method(ruled.flatMap(([mail, rule]) => (rule ? [] : [mail])));
-    return ruled.map(([{ answered }, rule]) => {
-      const verdict = rule
-        ? success({ label: rule.label, reason: reasonOf(rule) })
-        : (verdicts.shift() as Result<Verdict>);
-      return answered && verdict.ok && verdict.value.label === 'reply_needed'
+    return zip(mails, verdicts).map(([{ answered }, verdict]) =>
+      answered && verdict.ok && verdict.value.label === 'reply_needed'
         ? success({ label: 'review', reason: 'You have already answered.' })
-        : verdict;
-    });
+        : verdict,
+    );
   };
 }

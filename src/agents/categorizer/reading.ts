@@ -6,13 +6,13 @@ import type { Message } from '../../mail/message';
 import { isMailroomMail } from '../../mail/own-mail';
 import { isWrittenByOwner } from '../../mail/owner';
 import { speakerOf } from '../../mail/turns';
+import type { Job } from './job';
 
 /** Of the messages that came since a thread was last sorted. */
 export const MESSAGES_READ = 3;
 
 /** What is new in a thread. */
 export interface News {
-  thread: Thread;
   /** The newest incoming message, unless none is left to sort. */
   message?: Message;
   /** Those that came just before it and were neither sorted nor answered, oldest first. */
@@ -35,7 +35,6 @@ function toNews(thread: Thread, read: Message[], { mail }: AgentContext): News {
   const message = last(inInbox.filter((each) => speakerOf(each, owner))) ?? last(inInbox);
   const before = messages.slice(0, message ? messages.indexOf(message) : 0);
   return {
-    thread,
     message,
     earlier: before
       .slice(before.map((each) => speakerOf(each, owner)).lastIndexOf('owner') + 1)
@@ -48,7 +47,7 @@ function toNews(thread: Thread, read: Message[], { mail }: AgentContext): News {
 }
 
 /** Reads only the new messages, never the whole thread. */
-export function readNews(jobs: { thread: Thread; unsorted: string[] }[], context: AgentContext): Result<News>[] {
+export function readNews(jobs: Job[], context: AgentContext): Result<News>[] {
   const wanted = jobs.map(({ thread, unsorted }) =>
     unique([...unsorted.slice(-MESSAGES_READ), ...arrivals(thread, 'SENT').slice(-1)]),
   );
