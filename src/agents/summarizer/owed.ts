@@ -1,6 +1,7 @@
 import type { AgentContext } from '../../core/agent';
+import { newestOfEachThread } from '../../core/conversations';
 import { existing, unwrap } from '../../core/errors';
-import { groupBy, zip } from '../../core/lists';
+import { zip } from '../../core/lists';
 import { DAY } from '../../core/local-time';
 import { threadLink } from '../../mail/links';
 import { isWrittenByOwner } from '../../mail/owner';
@@ -33,9 +34,7 @@ export function openMatters({ mail, now }: AgentContext): Section[] {
       MOST_COUNTED,
     )
     .map(unwrap);
-  const newestOfEach = found.map((refs) =>
-    [...groupBy(refs, ({ threadId }) => threadId).values()].flatMap((own) => own.slice(0, 1)),
-  );
+  const newestOfEach = found.map(newestOfEachThread);
   const messages = existing(mail.headers(newestOfEach.flatMap((refs) => shownOf(refs).map(({ id }) => id))));
 
   return zip(OPEN_MATTERS, newestOfEach).flatMap(([{ label, heading }, refs]) => {

@@ -22,6 +22,11 @@ const PLAIN_THEMES: Partial<Record<Automation, string>> = {
 /** One for each message, in order; undefined where the model left it out. */
 export type Summarize = (messages: Message[]) => (Summary | undefined)[];
 
+export interface SummaryMethod {
+  summarize: Summarize;
+  usesModel: boolean;
+}
+
 function plainSummary(message: Message): Summary {
   const kind = automationOf(message);
   const usual = kind === 'notification' || kind === 'discussion-list' ? 'normal' : 'low';
@@ -33,7 +38,7 @@ function plainSummary(message: Message): Summary {
 }
 
 /** Throws when the model or the knowledge cannot be used, before any mail has been read. */
-export function summaryMethod(context: AgentContext): { summarize: Summarize; usesModel: boolean } {
+export function summaryMethod(context: AgentContext): SummaryMethod {
   const { mail, now, timeZone } = context;
   const model = context.model();
   if (!model) return { summarize: (messages) => messages.map(plainSummary), usesModel: false };

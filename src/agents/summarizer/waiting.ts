@@ -1,6 +1,7 @@
 import type { AgentContext } from '../../core/agent';
+import { byThread } from '../../core/conversations';
 import { unwrap } from '../../core/errors';
-import { groupBy, zip } from '../../core/lists';
+import { zip } from '../../core/lists';
 import { summarizerSettings } from './settings';
 
 const MOST_LISTED = 5000;
@@ -23,7 +24,7 @@ export function waitingPiles({ settings, mail, memory }: AgentContext): Pile[] {
   const searches = [...custom.map((label) => ({ label, withoutLabels: ['summarized'] })), { label: 'summarize' }];
 
   return zip([...custom, undefined], mail.search(searches, MOST_LISTED)).map(([label, found]) => {
-    const threads = [...groupBy(unwrap(found), ({ threadId }) => threadId)].map(([id, messages]) => ({
+    const threads = [...byThread(unwrap(found))].map(([id, messages]) => ({
       id,
       messageIds: messages.map((message) => message.id),
     }));
