@@ -1,4 +1,5 @@
 import { failure, MailroomError, type Result, success } from '../../core/errors';
+import { chunked, zip } from '../../core/lists';
 import { DAY, HOUR, MINUTE } from '../../core/local-time';
 import type { Drive, DriveFile } from '../../core/ports/drive';
 import type { Cache, Clock } from '../../core/ports/platform';
@@ -43,6 +44,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
   const shelves = new Map<Shelf, Map<string, Entry>>();
   const changed = new Set<Shelf>();
   const answers = new Map<string, Result<unknown>>();
+  const failedDownloads = new Map<string, Result<string>>();
   let edition: string | undefined;
   let trusted = true;
 
@@ -77,12 +79,11 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     });
     if (missing.length > 0) {
       const version = currentEdition();
-      fetch(missing).forEach((answer, index) => {
-        const key = keyOf(missing[index] as string);
+      for (const [key, answer] of zip(missing.map(keyOf), fetch(missing))) {
         answers.set(key, answer);
         if (answer.ok) keep('outline', key, version, JSON.stringify(answer.value));
         else if (open('outline').delete(key)) changed.add('outline');
-      });
+      }
     }
     return ids.map((id) => answers.get(keyOf(id)) as Result<T>);
   }
@@ -91,21 +92,19 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     const reason = whyUnreadable(file);
     if (reason) return refusal(reason);
     const entry = open(shelf).get(file.id);
-    if (entry?.version !== file.version) return answers.get(`failed:${file.id}`) as Result<string> | undefined;
+    if (entry?.version !== file.version) return failedDownloads.get(file.id);
     if (clock.now() - entry.at > RENEW_AFTER) keep(shelf, file.id, entry.version, entry.text);
     return entry.text.startsWith(REFUSED) ? refusal(entry.text.slice(1)) : success(entry.text);
   }
 
   function read(files: DriveFile[], shelf: Shelf): Result<string>[] {
     const missing = [...new Map(files.map((file) => [file.id, file])).values()].filter((f) => !knownText(f, shelf));
-    for (let start = 0; start < missing.length; start += DOWNLOADS_AT_ONCE) {
-      const batch = missing.slice(start, start + DOWNLOADS_AT_ONCE);
-      drive.read(batch).forEach((answer, index) => {
-        const { id, version, kind } = batch[index] as DriveFile;
+    for (const batch of chunked(missing, DOWNLOADS_AT_ONCE)) {
+      for (const [{ id, version, kind }, answer] of zip(batch, drive.read(batch))) {
         if (answer.ok) keep(shelf, id, version, tidyDocument(answer.value, kind));
         else if (answer.error.code === 'rejected') keep(shelf, id, version, REFUSED + answer.error.message);
-        else answers.set(`failed:${id}`, answer);
-      });
+        else failedDownloads.set(id, answer);
+      }
     }
     // Two listings of different ages may disagree about a file's version; the text just fetched serves both.
     return files.map((file) => knownText(file, shelf) ?? success(open(shelf).get(file.id)?.text ?? ''));
@@ -120,6 +119,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
 
   function distrust(): void {
     answers.clear();
+    failedDownloads.clear();
     trusted = false;
   }
 

@@ -1,5 +1,6 @@
 import { hasCode } from '../../core/errors';
 import { labelKey } from '../../core/label-names';
+import { zip } from '../../core/lists';
 import type { AgentProfile } from '../../core/ports/knowledge';
 import type { Finding } from '../../core/ports/platform';
 import type { CachedDrive } from '../drive/cached-drive';
@@ -47,8 +48,9 @@ function strays(places: Place[], expected: string[], included: string[]): Findin
 
 /** Fetches every agent's templates in two round trips, and gives their texts. */
 function fetchTemplates(drive: CachedDrive, folders: Place[]): string[] {
-  const files = drive.list(folders.map(({ file }) => file.id)).flatMap((listing, index) => {
-    const places = listing.ok ? placesIn(folders[index] as Place, listing.value) : [];
+  const listings = drive.list(folders.map(({ file }) => file.id));
+  const files = zip(folders, listings).flatMap(([folder, listing]) => {
+    const places = listing.ok ? placesIn(folder, listing.value) : [];
     return TEMPLATES.flatMap((name) => fileNamed(places, name)?.file ?? []);
   });
   return drive.read(files, 'outline').flatMap((text) => (text.ok ? [text.value] : []));
