@@ -28,9 +28,8 @@ async function buildAppsScript() {
     inject: ['src/google/text-codecs.ts'],
     // The package's default for browsers is compiled to ES5, and half as large again.
     alias: { liquidjs: 'liquidjs/dist/liquid.browser.mjs' },
-    // Every execution parses the whole file. Names are kept, so that a stack trace still means something.
-    minifyWhitespace: true,
-    minifySyntax: true,
+    // Every execution parses the whole file, and parsing is most of the time that loading takes.
+    minify: true,
     lineLimit: 400,
     write: false,
   });
