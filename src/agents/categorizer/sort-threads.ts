@@ -61,7 +61,9 @@ function beforeReading(job: Job, outage: MailroomError | undefined, context: Age
 function afterReading(job: Job, news: Result<News>, context: AgentContext): (Job & Unjudged) | Effect[] {
   if (!news.ok) return failedToSort(job, news.error, context);
   const { message, earlier, answered } = news.value;
-  if (!message || isBesideThePoint(message, job.thread)) return settle(job, news.value, context);
+  // A form's mail counts as sent too, so it is read even when a filter has already labelled it.
+  const isDecided = job.unsorted.length === 0;
+  if (!message || isDecided || isBesideThePoint(message, job.thread)) return settle(job, news.value, context);
   return { ...job, message, earlier, answered, stillUnanswered: job.thread.labels.includes('reply_needed') };
 }
 

@@ -3,6 +3,7 @@ import type { Ledger } from '../ledger/ledger';
 import type { Wake } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
 import { DAY } from '../local-time';
+import { holdsDraftBy } from '../own-draft';
 import type { Roster } from '../roster';
 import type { Change } from '../thread';
 
@@ -65,7 +66,7 @@ export function wakeAgents(
   const concerns = (agent: Agent): boolean => {
     const watched = roster.watchedBy(agent);
     if (showsWatchedLabel(changes, watched) || ledger.queue.has(wakeKey(agent.id, threadId))) return true;
-    const holdsDraft = record?.draft?.agent === agent.id && record.draft.draftId !== undefined;
+    const holdsDraft = holdsDraftBy(agent.id, record ?? {});
     const isWatching = cause === undefined && labels.some((label) => watched.includes(label));
     return agent.followsThreads === true && (holdsDraft || isWatching);
   };

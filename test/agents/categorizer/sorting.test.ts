@@ -99,3 +99,22 @@ describe('with no model', () => {
     expect([account.labelsOf(demand), account.labelsOf(forged)]).toEqual([['todo'], ['review']]);
   });
 });
+
+test.each([
+  ['alone', []],
+  ['beside other mail', [{}]],
+])("a filter's label stands on mail from the owner's own form, arriving %s", (_, others) => {
+  const form = {
+    from: 'mia@example.com',
+    subject: '[summarize]',
+    headers: { 'Reply-To': 'zoe@example.org' },
+    addLabels: ['reply_needed'],
+  };
+  const account = sandbox()
+    .run()
+    .receive(form, ...others)
+    .run(2);
+  expect(account.labelsOf(form)).toEqual(['reply_needed']);
+  expect(account.drafts(form)).toHaveLength(1);
+  expect(account.logs().join('\n')).not.toContain('Unexpected error');
+});
