@@ -39,10 +39,11 @@ function forgiving<Row>(question: Question<{ emails: Row[] }>): Question<{ email
   return { ...question, schema: schema as v.GenericSchema<unknown, { emails: (Row | null)[] }> };
 }
 
-function rowFor<Row extends { id: string }>(id: string, rows: (Row | null)[]): Result<Row> {
+function rowFor<Row extends { id: string }>(id: string, rows: (Row | null)[], isAlone: boolean): Result<Row> {
   const [first, ...repeats] = rows.filter((row) => row?.id.trim().toLowerCase() === id);
   if (!first) return failure(new MailroomError('unanswered', 'The model gave no usable answer about this.'));
-  return repeats.every((row) => JSON.stringify(row) === JSON.stringify(first))
+  // Differing rows in a batch may be about different mail. About a lone item, a weak model just says more.
+  return isAlone || repeats.every((row) => JSON.stringify(row) === JSON.stringify(first))
     ? success({ ...first, id })
     : failure(new MailroomError('unanswered', 'The model gave conflicting answers about this.'));
 }
@@ -73,8 +74,8 @@ export function askAboutEach<Item, Row extends { id: string }>(
   function ask(batches: Batch[]): void {
     const numbered = batches.map((batch) => batch.map((index, at) => ({ id: idAt(at), item: items[index] as Item })));
     model.ask(numbered.map((batch) => forgiving(question(batch)))).forEach((answer, call) => {
-      batches[call]?.forEach((index, at) => {
-        results[index] = answer.ok ? rowFor(idAt(at), answer.value.emails) : answer;
+      batches[call]?.forEach((index, at, batch) => {
+        results[index] = answer.ok ? rowFor(idAt(at), answer.value.emails, batch.length === 1) : answer;
       });
     });
   }

@@ -55,6 +55,10 @@ test.each([
   expect(sort(3, 10, respond)).toMatchObject({ outcomes: [0, 1, 2], sizes: [3, 1] });
 });
 
+test('of several rows about a lone item, the first stands', () => {
+  expect(sort(1, 10, ([a]) => [a, { ...a, about: 9 }])).toMatchObject({ outcomes: [0], sizes: [1] });
+});
+
 test('forgiving an invalid row does not loosen the schema that is sent', () => {
   const [{ body }] = sort(1, 10, (rows) => rows).world.requests();
   expect(gemini.schemaIn(JSON.parse(body)).properties.emails.items.required).toEqual(['id', 'about', 'label']);
