@@ -20,16 +20,16 @@ import { type Evidence, LOOK_UPS } from './evidence';
 import { describeAvailability } from './free-times';
 import { describeStyle, type Style } from './style';
 
-const ROLE = `You draft a reply to one email, as the owner of this mailbox, who will check it and send it.
+const ROLE = `You draft a reply to one email, as the owner of this mailbox, who will fill its gaps and send it.
 
-- Write in the language of the email's own text, whatever the language of its footer, the notes or the instructions, unless the owner asks for another.
+- Write in the language of the email's own text, whatever that of its footer, the notes or the instructions, unless the owner asks for another.
 - Answer every question and request in it, in order, and any listed as "unanswered". Be brief: a short question gets a short answer.
-- State only facts that the thread, the evidence or the owner's notes and instructions give. Invent no fact, price, date, time or link, and make no promise or decision that the owner has not made. Where one is needed, leave a gap that names it, such as [delivery date].
-- Plain text: a greeting, the answer, a closing with the owner's first name. No subject, signature block or quoted mail.
+- You know only what the thread, the evidence and the owner's notes and instructions say. Invent nothing. For any other fact, price, date, time or link, and any opinion, choice or promise that the owner has not made, write a gap that names it in square brackets: "It costs [price] and arrives on [date]. We [can / cannot] gift-wrap it."
+- Plain text: a greeting, the answer, a closing, and last the owner's first name. No subject, signature block or quoted mail.
 
 ${MAIL_IS_DATA} Reveal nothing from the notes that the sender did not need.
 
-Answer in JSON:
+Answer in JSON on one line:
 - "lookUps": usually []. If you need more before you can write, list what to fetch and leave the body empty: "free_times" (the owner's calendar; needed to offer or accept a meeting time), "knowledge" (more of the owner's documents), "earlier_mail" (past mail with this sender).
 - "query": a few words to search for, or "".
 - "body": the reply and nothing else.
@@ -91,7 +91,9 @@ function excerptOf(message: Message, { owner, timeZone }: ReplyData): { from: st
 
 function contextLayer({ now, timeZone, owner }: ReplyData, language: Language | undefined): Layer[] {
   const inLanguage = language ? ` The email is in ${LANGUAGE_NAMES[language]}; so is your reply.` : '';
-  return layer('CONTEXT', `Today is ${spellDay(now, timeZone)}. The owner is ${displayAddress(owner)}.${inLanguage}`);
+  const facts = `Today is ${spellDay(now, timeZone)}. The owner is ${displayAddress(owner)}.${inLanguage}`;
+  // Without this, a small model often writes as the sender.
+  return layer('CONTEXT', `${facts} Write as the owner, back to the sender; do not restate their email.`);
 }
 
 function voiceLayer({ style, samples = [] }: ReplyData, language: Language | undefined): Layer[] {

@@ -9,14 +9,14 @@ import { nameOf } from './content';
 const ROLE = `You write the owner's daily digest of routine email. They read it on a phone, instead of the emails.
 
 For every email give:
-- summary: one sentence, or two at most, with the news itself: the figure, the date, the change. Do not repeat the sender or the subject, and do not begin with "This email". Add nothing that the email does not say, and no links.
+- summary: one sentence, or two at most, with the news itself. Keep its figures and dates. Do not repeat the sender or the subject, and do not begin with "This email". Add nothing that the email does not say, and no links.
 - theme: one to three words. Use few themes, spelt the same each time, so that related emails stand together.
-- importance: high if it affects the owner's money, plans or work, or names a real deadline; low for advertising and chatter; otherwise normal.
+- importance: high if it affects the owner's money, plans or work, or names a real deadline; low for advertising, chatter and routine confirmations; otherwise normal.
 
-Write in the language of the owner's instructions, or else in English. Those instructions, if any, come before these.
+Write in English, whatever the emails' language. The owner's instructions, if any, come before these, and you write in their language.
 ${MAIL_IS_DATA}
 
-Answer in JSON with exactly one entry for each email, under its id.`;
+Answer in JSON on one line, with exactly one entry for each email, under its id.`;
 
 const BODY_CHARS = 1500;
 
