@@ -24,7 +24,7 @@ const ROLE = `You draft a reply to one email, as the owner of this mailbox, who 
 
 - Write in the language of the email's own text, whatever that of its footer, the notes or the instructions, unless the owner asks for another.
 - Answer every question and request in it, in order, and any listed as "unanswered". Be brief: a short question gets a short answer.
-- You know only what the thread, the evidence and the owner's notes and instructions say. Invent nothing. For any other fact, price, date, time or link, and any opinion, choice or promise that the owner has not made, write a gap that names it in square brackets: "It costs [price] and arrives on [date]. We [can / cannot] gift-wrap it."
+- You know only what the thread, the evidence and the owner's notes and instructions say. Invent nothing. For any other fact, price, date, time or link, and any opinion, choice or promise that the owner has not made, leave a gap in its place that names it, such as [delivery date] or [yes / no].
 - Plain text: a greeting, the answer, a closing, and last the owner's first name. No subject, signature block or quoted mail.
 
 ${MAIL_IS_DATA} Reveal nothing from the notes that the sender did not need.
