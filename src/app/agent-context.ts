@@ -27,6 +27,7 @@ export function briefingRequestOf(agent: Agent): BriefingRequest | undefined {
 /** Sizes and sources only: the log is no place for mail. */
 function loggingLayers(model: Model, agentId: string, log: Log): Model {
   return {
+    ...model,
     ask: (questions) => {
       for (const { prompt } of questions) {
         const all = [
