@@ -54,7 +54,7 @@ export function createDrive(api: GoogleApi): Drive {
     read: (files) =>
       zip(files, api.read(files.map(download))).map(([file, answer]) => {
         if (!answer.ok) return readFailure(answer.error);
-        return isCutShort(api, file, answer.value) ? failure(garbled()) : decode(answer.value);
+        return hasWrongSize(api, file, answer.value) ? failure(garbled()) : decode(answer.value);
       }),
     createFolder: (name, parentId) =>
       api.write<{ id: string }>({
@@ -162,12 +162,12 @@ function download({ id, kind }: DriveFile): HttpRequest {
     : get(`${FILES}/${id}`, { alt: 'media', supportsAllDrives: true });
 }
 
-/** Half a file would be cached, or written back, as the whole. An export has no size to compare with. */
-function isCutShort(api: GoogleApi, { id, kind, size = 0 }: DriveFile, response: HttpResponse): boolean {
-  if (kind !== 'text' || response.body.length >= size) return false;
+/** Half a file, or an error page, would be cached or written back as the file. An export has no size to compare with. */
+function hasWrongSize(api: GoogleApi, { id, kind, size }: DriveFile, response: HttpResponse): boolean {
+  if (kind !== 'text' || size === undefined || response.body.length === size) return false;
   const received = response.bytes().length;
-  // The file may have been shortened since it was listed.
-  return received < size && getFiles(api, [id]).some((now) => !now.ok || received < Number(now.value.size));
+  // The file may have been edited since it was listed.
+  return received !== size && getFiles(api, [id]).some((now) => !now.ok || received !== Number(now.value.size));
 }
 
 /** Drive answers 403 for an export over 10 MB, though no permission would help. */
