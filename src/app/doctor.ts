@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import type { Agent } from '../core/agent';
 import { attempt } from '../core/errors';
 import { STORAGE_PREFIX } from '../core/ledger/ledger';
 import { MINUTE } from '../core/local-time';
@@ -75,11 +76,8 @@ const settingValues: Check = (parts) => {
   ];
 };
 
-const switchedOn = ({ roster }: Parts): ReturnType<Parts['roster']>['agents'] =>
-  roster().agents.filter((agent) => {
-    const isOn = attempt(() => roster().isOn(agent));
-    return !isOn.ok || isOn.value;
-  });
+const switchedOn = ({ roster }: Parts): Agent[] =>
+  roster().agents.filter((agent) => roster().switchOf(agent) !== false);
 
 const model: Check = (parts) => {
   const choices = switchedOn(parts).flatMap((agent) => modelChoiceOf(agent, parts.settings) ?? []);

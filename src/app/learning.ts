@@ -12,26 +12,10 @@ import { groupBy } from '../core/lists';
 import { addDays, weekdayOf } from '../core/local-time';
 import { keep } from '../core/memory';
 import { type Lesson, lessonsIn } from '../knowledge/lessons';
+import type { Lesson as ListedLesson, WeekScore } from '../sidebar/views';
 import { contextFor } from './agent-context';
 import type { Parts } from './assemble';
 import { exclusively, withRunner } from './execution';
-
-export interface ListedLesson {
-  id: string;
-  agentName: string;
-  text: string;
-}
-
-export interface WeeklyScore {
-  /** Its Monday, as 2026-03-09. */
-  week: string;
-  labelled: number;
-  /** May be about labels of an earlier week. */
-  corrected: number;
-  draftsUnchanged: number;
-  draftsEdited: number;
-  draftsDiscarded: number;
-}
 
 function allLessons({ knowledge, ledger }: Parts): (Lesson & { id: string; agent: Agent })[] {
   return [categorizer, replyDrafter].flatMap((agent) =>
@@ -79,7 +63,7 @@ export function forgetLesson(id: string): boolean {
 }
 
 /** Oldest first, for the weeks in which anything was counted. It makes no request. */
-export function weeklyScores({ ledger, roster }: Parts): WeeklyScore[] {
+export function weeklyScores({ ledger, roster }: Parts): WeekScore[] {
   const total = (days: string[], counters: string[]): number =>
     days.flatMap((day) => counters.map((name) => ledger.tallies.get(day)?.[name] ?? 0)).reduce((a, b) => a + b, 0);
   const allDays = [...ledger.tallies.keys()].sort();

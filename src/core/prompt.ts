@@ -1,3 +1,4 @@
+import { unique } from './lists';
 import type { AgentKnowledge, Document, GlobalKnowledge } from './ports/knowledge';
 
 export interface Layer {
@@ -38,7 +39,7 @@ export function layer(name: string, text: string | undefined, sources: string[] 
 
 export function documentsLayer(name: string, documents: Document[]): Layer[] {
   const text = documents.map((document) => `--- ${document.name} ---\n${document.text.trim()}`).join('\n\n');
-  return layer(name, text, [...new Set(documents.map(({ source }) => source))]);
+  return layer(name, text, unique(documents.map(({ source }) => source)));
 }
 
 /** Global knowledge, then the agent's instructions, soul and knowledge, under headers that start with `title`. */

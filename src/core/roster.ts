@@ -13,6 +13,8 @@ export interface Roster {
   managed: string[];
   watchedBy(agent: Agent): string[];
   isOn(agent: Agent): boolean;
+  /** Like `isOn`, but undefined instead of an error when a switch holds a wrong value. */
+  switchOf(agent: Agent): boolean | undefined;
   isDry(agent: Agent): boolean;
   /** What the agent declares, less what a switched-off agent governs. */
   permissionsOf(agent: Agent): Permission[];
@@ -28,9 +30,9 @@ export function createRoster(agents: Agent[], settings: Settings): Roster {
   );
   const isOn = (agent: Agent): boolean =>
     settings.get(agent.settings.enabled) && (agent.essential === true || settings.get(coreSettings.agentsEnabled));
-  const isSurelyOn = (agent: Agent): boolean => {
+  const switchOf = (agent: Agent): boolean | undefined => {
     const result = attempt(() => isOn(agent));
-    return result.ok && result.value;
+    return result.ok ? result.value : undefined;
   };
   const names = [...labels.map(({ name }) => name), ...[...watched.values()].flat()];
 
@@ -40,9 +42,10 @@ export function createRoster(agents: Agent[], settings: Settings): Roster {
     managed: unique(names).filter((name) => name !== 'INBOX' && name !== 'SENT'),
     watchedBy: (agent) => watched.get(agent) ?? [],
     isOn,
+    switchOf,
     isDry: (agent) => settings.get(coreSettings.dryRun) || settings.get(agent.settings.dryRun),
     permissionsOf: (agent) => {
-      const withheld = agents.flatMap((other) => (other.governs && !isSurelyOn(other) ? other.governs : []));
+      const withheld = agents.flatMap((other) => (other.governs && !switchOf(other) ? other.governs : []));
       return agent.may.filter((permission) => !withheld.includes(permission));
     },
   };

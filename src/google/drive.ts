@@ -1,5 +1,5 @@
 import { failure, hasCode, MailroomError, type Result, success } from '../core/errors';
-import { zip } from '../core/lists';
+import { unique, zip } from '../core/lists';
 import type { Drive, DriveFile } from '../core/ports/drive';
 import type { HttpRequest, HttpResponse } from '../core/ports/platform';
 import { type GoogleApi, garbled, withQuery } from './api';
@@ -127,7 +127,7 @@ function pageRequest(folderId: string, pageToken: string): HttpRequest {
 /** An outage fails the whole group, so that a target that is merely out of reach never passes for a lost one. */
 function followShortcuts(api: GoogleApi, groups: Result<WireFile[]>[]): Result<DriveFile[]>[] {
   const all = groups.flatMap((group) => (group.ok ? group.value : []));
-  const ids = [...new Set(all.flatMap((file) => file.shortcutDetails?.targetId ?? []))];
+  const ids = unique(all.flatMap((file) => file.shortcutDetails?.targetId ?? []));
   const targets = new Map(getFiles(api, ids).map((target, index) => [ids[index], target]));
   return groups.map((group) => {
     if (!group.ok) return group;

@@ -1,3 +1,4 @@
+import { unique } from '../core/lists';
 import type { BriefingRequest } from '../core/ports/knowledge';
 import type { Finding } from '../core/ports/platform';
 import { coreSettings } from '../core/settings/core-settings';
@@ -28,7 +29,7 @@ function attempt<T>({ report }: Library, subject: string, step: () => T): T | un
 function checkAliases({ report }: Library, around: Surroundings, references: Reference[]): void {
   for (const { source, aliases } of references.filter((reference) => reference.aliases.length > 0)) {
     const { email, identities } = around.owner();
-    const addresses = [...new Set([email, ...identities.map((identity) => identity.email)])];
+    const addresses = unique([email, ...identities.map((identity) => identity.email)]);
     for (const alias of aliases.filter((each) => !isAddressed(each, addresses))) {
       const cure = 'Correct it, or add it in Gmail under "Send mail as".';
       report(

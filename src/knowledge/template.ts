@@ -1,5 +1,6 @@
 import type { Liquid, LiquidError, Template as Node } from 'liquidjs';
 import { MailroomError, messageOf } from '../core/errors';
+import { unique } from '../core/lists';
 import { KnowledgeFault } from './faults';
 import { liquidjs } from './libraries';
 import { asTyped, squeezeBlankLines, straightenQuotes } from './text/tidy';
@@ -87,7 +88,7 @@ function enforceLimits({ renderer }: Liquid): void {
 function checkBlocks(path: string, source: string, layouts: string[]): void {
   if (!/\{%-?\s*layout\s+["']/.test(source)) return;
   const blocksOf = (text: string): string[] => text.match(BLOCK)?.map((tag) => tag.replace(BLOCK, '$1')) ?? [];
-  const offered = [...new Set(layouts.flatMap(blocksOf))];
+  const offered = unique(layouts.flatMap(blocksOf));
   source.split('\n').forEach((line, index) => {
     const unknown = blocksOf(line).find((name) => !offered.includes(name));
     if (!unknown) return;

@@ -31,8 +31,10 @@ export interface ActionView {
 }
 
 export interface WeekScore {
+  /** Its Monday, as 2026-03-09. */
   week: string;
   labelled: number;
+  /** May be about labels of an earlier week. */
   corrected: number;
   draftsUnchanged: number;
   draftsEdited: number;

@@ -1,3 +1,4 @@
+import { splitWakeKey } from '../trigger/queue';
 import { intendDiscard } from './discards';
 import type { Executor } from './executor';
 import { intendRelabelling } from './labels';
@@ -27,7 +28,7 @@ export function undoLastRun(bench: Workbench, executor: Executor): void {
     ledger.touch(threadId).overruled = true;
   }
   for (const key of ledger.queue.keys()) {
-    if (ledger.undo.has(key.slice(key.lastIndexOf(' ') + 1))) ledger.queue.delete(key);
+    if (ledger.undo.has(splitWakeKey(key).threadId)) ledger.queue.delete(key);
   }
   ledger.undo.clear();
   executor.flush();

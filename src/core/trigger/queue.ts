@@ -14,6 +14,11 @@ const PATIENCE = 7 * DAY;
 
 export const wakeKey = (agentId: string, threadId: string): string => `${agentId} ${threadId}`;
 
+export function splitWakeKey(key: string): { agentId: string; threadId: string } {
+  const space = key.lastIndexOf(' ');
+  return { agentId: key.slice(0, space), threadId: key.slice(space + 1) };
+}
+
 /** By thread id, oldest first. */
 export function wakesOf(agentId: string, { queue }: Ledger): Map<string, Wake> {
   const prefix = wakeKey(agentId, '');
@@ -86,7 +91,7 @@ export function shed(ledger: Ledger, idleAgent: (agentId: string) => boolean, si
   const entries = [...ledger.queue];
   let excess = entries.reduce((bytes, entry) => bytes + entryBytes(entry), -QUEUE_BYTES);
   let lost = 0;
-  const isIdle = (key: string): boolean => idleAgent(key.slice(0, key.lastIndexOf(' ')));
+  const isIdle = (key: string): boolean => idleAgent(splitWakeKey(key).agentId);
   const rank = ([key, wake]: [string, Wake]): number => (isOnlyNewMail(wake) ? 0 : isIdle(key) ? 1 : 2);
 
   for (const entry of entries.sort((a, b) => rank(a) - rank(b))) {

@@ -1,5 +1,5 @@
 import { categoriesIn } from '../agent';
-import { attempt, MailroomError, unwrap } from '../errors';
+import { MailroomError, unwrap } from '../errors';
 import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
 import { groupBy, last, unique, zip } from '../lists';
@@ -58,10 +58,8 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, jou
     return changes;
   };
 
-  const isIdle = (agentId: string): boolean => {
-    const isOn = attempt(() => roster.agents.some((agent) => agent.id === agentId && roster.isOn(agent)));
-    return isOn.ok && !isOn.value;
-  };
+  const isIdle = (agentId: string): boolean =>
+    !roster.agents.some((agent) => agent.id === agentId && roster.switchOf(agent) !== false);
 
   return () => {
     const { head } = ledger;

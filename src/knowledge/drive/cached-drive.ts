@@ -1,5 +1,5 @@
 import { failure, MailroomError, type Result, success } from '../../core/errors';
-import { chunked, zip } from '../../core/lists';
+import { chunked, unique, zip } from '../../core/lists';
 import { DAY, HOUR, MINUTE } from '../../core/local-time';
 import type { Drive, DriveFile } from '../../core/ports/drive';
 import type { Cache, Clock } from '../../core/ports/platform';
@@ -70,7 +70,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
 
   function metadata<T>(kind: string, ids: string[], fetch: (ids: string[]) => Result<T>[]): Result<T>[] {
     const keyOf = (id: string): string => `${kind}:${id}`;
-    const missing = [...new Set(ids)].filter((id) => {
+    const missing = unique(ids).filter((id) => {
       if (answers.has(keyOf(id))) return false;
       const entry = open('outline').get(keyOf(id));
       if (!entry || !isCurrent(entry)) return true;

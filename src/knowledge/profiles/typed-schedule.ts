@@ -1,3 +1,4 @@
+import { unique } from '../../core/lists';
 import { WEEKDAYS } from '../../core/local-time';
 import type { Schedule } from '../../core/schedule';
 
@@ -50,7 +51,7 @@ export function parseSchedule(typed: string): Schedule | undefined {
     .filter((word) => word !== '' && !FILLER.test(word));
   const isMonthly = monthDay !== null || words.some((word) => /^month(ly)?$/.test(word));
   const days = words.filter((word) => !/^(month|week)(ly)?$/.test(word)).map(daysOf);
-  const weekdays = [...new Set(days.flatMap((each) => each ?? []))].sort();
+  const weekdays = unique(days.flatMap((each) => each ?? [])).sort();
   if (!time || days.includes(undefined)) return undefined;
 
   if (weekdays.length > 0) return isMonthly ? undefined : { ...time, weekdays };

@@ -1,3 +1,4 @@
+import { unique } from '../../core/lists';
 import type { Document } from '../../core/ports/knowledge';
 import { condense } from '../../mail/clip';
 import { miniSearch } from '../libraries';
@@ -26,7 +27,7 @@ interface Hit {
 function rarestWords(query: string, frequency: Map<string, number>): string[] {
   const matchesOf = (word: string): number => frequency.get(word) ?? 0;
   let matches = 0;
-  return [...new Set(wordsOf(query))]
+  return unique(wordsOf(query))
     .sort((a, b) => matchesOf(a) - matchesOf(b))
     .filter((word) => {
       const isFirst = matches === 0;
@@ -70,7 +71,7 @@ function strongest(hits: Hit[]): number[] {
 /** Everyone's first choice, then everyone's second, without repeats. */
 function takeTurns<T>(rankings: T[][], turns: number): T[] {
   const turn = (_: unknown, rank: number): T[] => rankings.flatMap((ranking) => ranking.slice(rank, rank + 1));
-  return [...new Set(Array.from({ length: turns }, turn).flat())];
+  return unique(Array.from({ length: turns }, turn).flat());
 }
 
 export function withinBudget<T extends Document>(documents: T[], tokens: number): T[] {

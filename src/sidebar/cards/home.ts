@@ -1,3 +1,4 @@
+import { unique } from '../../core/lists';
 import { bold, lines, type Markup, toned } from '../markup';
 import type { ActionView, Concern, HomeView, Outcome } from '../views';
 import {
@@ -35,7 +36,7 @@ function headline({ concerns, consentUrl, paused }: HomeView): Markup {
 
 function healthSection(view: HomeView): Perhaps<Section> {
   const { lastGoodRun, everyMinutes, concerns, paused, canUndo } = view;
-  const cures = [...new Set(concerns.flatMap(({ cure }) => cure ?? []))];
+  const cures = unique(concerns.flatMap(({ cure }) => cure ?? []));
   const pace = everyMinutes && !paused && !cures.includes('repair') ? `Runs ${spellInterval(everyMinutes)}` : '';
   const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}` : 'No good run yet';
   return section(undefined, [

@@ -1,3 +1,4 @@
+import { unique } from '../../../core/lists';
 import type { Message } from '../../../mail/message';
 import { fold, withoutLinks, wordsOf } from '../../../mail/wording';
 
@@ -30,7 +31,7 @@ function stemsOf(folded: string): string[] {
 function termsOf(folded: string): string[] {
   const stopStems = new Set(stemsOf(STOP_WORDS));
   const unspaced = (folded.match(UNSPACED_WORD) ?? []).filter((word) => !UNSPACED_STOP_WORDS.test(word));
-  return [...new Set([...stemsOf(folded).filter((each) => !stopStems.has(each)), ...unspaced])];
+  return unique([...stemsOf(folded).filter((each) => !stopStems.has(each)), ...unspaced]);
 }
 
 function occurrencesIn(text: string): (term: string) => number {
