@@ -4,6 +4,10 @@ import type { HttpResponse } from '../core/ports/platform';
 
 type Refusal = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
 
+/** A step of the install, and the cure when it was skipped. */
+export const SWITCH_ON_APIS =
+  'Switch on the APIs: in the script editor, under Services, remove Gmail, Drive and Calendar and add each again (Gmail API v1, Drive API v3, Google Calendar API v3).';
+
 function explanationIn(body: string): string {
   try {
     return String(JSON.parse(body).error.message).slice(0, 200).replace(/\.$/, '');
@@ -31,7 +35,9 @@ export function googleError(refusal: Refusal, now: number): MailroomError {
   if (/dailyLimitExceeded/.test(body)) return spent(HOUR);
   if (status === 403 && /per minute/i.test(body)) return spent(MINUTE);
   if (/SERVICE_DISABLED|accessNotConfigured/.test(body)) {
-    return forbidden('In the script editor, add Gmail, Drive and Calendar under Services.');
+    // Google's own text sends the owner to a Cloud console that a script's default project does not have.
+    const api = /(Gmail|Drive|Calendar) API/.exec(body)?.[0];
+    return new MailroomError('permission', `${api ? `The ${api}` : 'A Google API'} is off. ${SWITCH_ON_APIS}`);
   }
   if (/domainPolicy|Mail service not enabled/.test(body)) return forbidden('Ask your Workspace administrator.');
   if (status === 408 || status === 429 || status >= 500 || /rateLimitExceeded|failedPrecondition/i.test(body)) {

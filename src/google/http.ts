@@ -44,6 +44,14 @@ function fetchError(thrown: string, url: string, now: number): MailroomError {
       now + HOUR,
     );
   }
+  if (/permitted by your admin/i.test(thrown)) {
+    // The message quotes the refused address, which in a fetchAll may be another request's.
+    const blocked = /https?:\/\/([\w.-]+)/.exec(thrown)?.[1] ?? host;
+    return new MailroomError(
+      'permission',
+      `Your Workspace administrator blocks requests to ${blocked}. Ask them to add it to the URL allowlist for Apps Script.`,
+    );
+  }
   if (/whitelist|allowlist/i.test(thrown)) {
     return new MailroomError(
       'setting',

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { Clock } from './clock';
 import type { ModelExchange } from './http';
+import { FreeGeminiKey } from './rest/free-key';
 import { Cache } from './storage/cache';
 import { Properties } from './storage/properties';
-import type { SandboxOptions } from './types';
+import type { GoogleApiName, SandboxOptions } from './types';
 
 interface Homepage {
   runFunction?: string;
@@ -35,6 +36,8 @@ export interface Deployment {
   properties: Properties;
   cache: Cache;
   modelExchanges: ModelExchange[];
+  apisOff: GoogleApiName[];
+  freeKey: FreeGeminiKey | undefined;
 }
 
 type Bundle = Pick<Deployment, 'script' | 'manifest'>;
@@ -59,6 +62,8 @@ export function deploy(options: SandboxOptions): Deployment {
     properties,
     cache: new Cache(clock),
     modelExchanges: [],
+    apisOff: options.apisOff ?? [],
+    freeKey: options.freeGeminiKey ? new FreeGeminiKey(clock) : undefined,
   };
 }
 

@@ -31,6 +31,9 @@ function addUser(deployment: Deployment, options: UserOptions): Sandbox {
     withholdScopes(scopes) {
       user.grant.withheld = scopes;
     },
+    switchOnApis() {
+      deployment.apisOff = [];
+    },
     emptyCache() {
       user.cache.clear();
       deployment.cache.clear();

@@ -2,7 +2,10 @@ import type { Card, OnClick } from './cards/types';
 import type { DriveActions } from './drive/types';
 import type { Mail, OwnerActions, SendAs } from './gmail/types';
 import type { ModelEndpoint, ModelExchange } from './http';
+import type { Quirk } from './quirks';
 import type { Quotas } from './quotas';
+
+export type GoogleApiName = 'Gmail' | 'Drive' | 'Calendar';
 
 export interface UserOptions {
   /** The first is the account's own address and the default sender; the rest are its aliases. */
@@ -28,6 +31,14 @@ export interface SandboxOptions extends UserOptions {
   extraScopes?: string[];
   /** Refuses triggers more frequent than hourly, as Google does for published add-ons. */
   hourlyTriggersOnly?: boolean;
+  /** Holds Gemini to a free key's 15 calls a minute and 500 a day. */
+  freeGeminiKey?: boolean;
+  /** APIs that are off in the script's Cloud project, as after a first `clasp push`, until `switchOnApis`. */
+  apisOff?: GoogleApiName[];
+  /** Hosts that a Workspace administrator does not let scripts fetch from. */
+  blockedHosts?: string[];
+  /** Ways in which this account breaks what Mailroom assumes of Google. */
+  quirks?: Quirk[];
   /** Turn off for long simulations, to keep `modelExchanges` empty. */
   recordModel?: boolean;
 }
@@ -157,6 +168,8 @@ export interface Sandbox {
   /** Applies to every later execution that brings no hook of its own, until called with `undefined`. */
   injectFaults(hook: FaultHook | undefined): void;
   withholdScopes(scopes: string[]): void;
+  /** What removing the services in the script editor, and adding them again, does. */
+  switchOnApis(): void;
   emptyCache(): void;
   triggers(): Trigger[];
   deleteTriggers(): void;

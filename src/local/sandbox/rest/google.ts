@@ -48,6 +48,11 @@ function admit({ user, cost }: Running, route: Route, request: HttpRequest, para
   if (request.headers.authorization !== `Bearer ${user.token}`) {
     throw new ApiError(401, 'authError', 'Request had invalid authentication credentials.');
   }
+  const off = user.deployment.apisOff.find((api) => request.url.includes(`/${api.toLowerCase()}/v`));
+  if (off) {
+    const message = `${off} API has not been used in project 123456789012 before or it is disabled.`;
+    throw new ApiError(403, 'accessNotConfigured', message);
+  }
   user.grant.requireForRest(route.scopes);
   const units = typeof route.gmailUnits === 'function' ? route.gmailUnits(parameters) : (route.gmailUnits ?? 0);
   if (!user.gmailUnits.take(units)) throw new ApiError(403, 'rateLimitExceeded', UNITS_SPENT);

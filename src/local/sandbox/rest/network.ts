@@ -51,7 +51,9 @@ function launch(running: Running, request: HttpRequest): Flight {
 function answerAtGoogle(running: Running, request: HttpRequest): Outcome | undefined {
   if (isBatch(request)) return callBatch(running, request);
   if (isWorkspace(request)) return callGoogle(running, request);
-  const { token, grant } = running.user;
+  const { token, grant, deployment } = running.user;
+  const refusal = deployment.freeKey?.refusal(request);
+  if (refusal) return refusal;
   if (request.headers.authorization !== `Bearer ${token}` || grant.hasAny(['cloud-platform'])) return undefined;
   return errorResponse(new ApiError(403, 'insufficientPermissions', 'Request had insufficient authentication scopes.'));
 }

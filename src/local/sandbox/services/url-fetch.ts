@@ -56,6 +56,9 @@ function readRequest(running: Running, parameters: FetchParameters): HttpRequest
   const { muteHttpExceptions: _, followRedirects = true, timeoutSeconds = 360, ...unknown } = options;
   if (Object.keys(unknown).length > 0) throw new NotModelled(`the fetch option ${Object.keys(unknown)}`);
   checkUrl(url, running.user.deployment.manifest.urlFetchWhitelist);
+  if (running.user.deployment.options.blockedHosts?.includes(new URL(url).host)) {
+    throw new ServiceException(`UrlFetch calls to ${url} are not permitted by your admin.`);
+  }
   if (!/^(get|post|put|patch|delete)$/i.test(method)) throw invalidAttribute('method');
   const body = readPayload(payload);
   if (body && /^get$/i.test(method)) throw new NotModelled('a GET request with a payload');
