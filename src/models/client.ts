@@ -8,7 +8,7 @@ import type { BatchingModel } from './each';
 import { describeModel, type Endpoint, findEndpoint, type ModelChoice, type ModelDescription } from './endpoint';
 import { createSender, type ModelServices } from './sender';
 import { modelSettings } from './settings';
-import { loadFor, pauseError, withoutPause, withPause } from './state';
+import { loadFor, pauseError, withoutPause, withPause, withPausesEnded } from './state';
 
 export type { ModelChoice } from './endpoint';
 
@@ -22,8 +22,10 @@ export interface Models {
   describe(): ModelDescription;
   /** Makes one tiny real call, even during a pause, which success lifts. Never throws. */
   check(choice?: ModelChoice): Finding;
-  /** Why asking is pointless just now, wrong settings included. Makes no request. */
+  /** Why asking is pointless just now, wrong settings included. Its `retryAt` is the next try. Makes no request. */
   pausedBy(choice?: ModelChoice): MailroomError | undefined;
+  /** Lets the next question go out at once, to every model. If it fails, the pause goes on growing. */
+  endPauses(): void;
   usageToday(): ModelUsage;
   usageThisExecution(): ModelUsage;
 }
@@ -130,6 +132,7 @@ export function createModels(services: ModelServices): Models {
         throw error;
       }
     },
+    endPauses: () => slot.set(withPausesEnded(state())),
     usageToday: () => state().usage,
     usageThisExecution,
   };

@@ -86,3 +86,7 @@ export function withPause(state: ModelState, endpoint: Endpoint, error: Mailroom
   };
   return { ...state, pauses: [...withoutPause(state, endpoint).pauses, pause].slice(-MOST_PAUSES) };
 }
+
+export function withPausesEnded(state: ModelState): ModelState {
+  return { ...state, pauses: state.pauses.map((pause) => ({ ...pause, until: 0 })) };
+}
