@@ -1,6 +1,8 @@
-import type { Message } from '../mail/message';
+import { findAsks } from '../mail/asks';
+import type { Message, Owner } from '../mail/message';
+import { quotesOldMail } from '../mail/quotes/inline-answers';
 import { attempt, type Result, unwrap } from './errors';
-import { groupBy } from './lists';
+import { groupBy, unique, zip } from './lists';
 import type { MailReader, MessageRef } from './ports/mailbox';
 
 export interface ThreadToRead {
@@ -16,6 +18,30 @@ export function readConversations(threads: ThreadToRead[], mail: MailReader): Re
   const lone = mail.messages(loneIds).map((result) => attempt(() => [unwrap(result)]));
   const longer = mail.conversations(threads.filter((each) => !isLone(each)).map(({ threadId }) => threadId));
   return threads.flatMap((each) => (isLone(each) ? lone : longer).splice(0, 1));
+}
+
+/** Reading the thread costs quota, and changes nothing when the note above the quote already asks for a reply. */
+function mayHideAnswers(message: Message, owner: Owner): boolean {
+  const { id, threadId, labels, text, fullText } = message;
+  if (id === threadId || labels.includes('SENT') || !quotesOldMail(message)) return false;
+  const names = [owner, ...owner.identities].flatMap(({ name, email }) => [name, email]).filter(Boolean);
+  // Outlook may give a colleague's name alone, with the surname first.
+  const isNamed = (name: string): boolean => name.split(' ').every((word) => fullText.toLowerCase().includes(word));
+  return names.some((name) => isNamed(name.toLowerCase())) && !findAsks(text).some(({ wants }) => wants === 'answer');
+}
+
+/** Like `mail.messages`, but a reply that quotes the owner comes with any answers that were typed into the quote. */
+export function readWithInlineAnswers(ids: string[], mail: MailReader): Result<Message>[] {
+  const results = mail.messages(ids);
+  const threadIds = unique(
+    results.flatMap((read) => (read.ok && mayHideAnswers(read.value, mail.owner()) ? [read.value.threadId] : [])),
+  );
+  const threads = new Map(zip(threadIds, mail.conversations(threadIds)));
+  return results.map((read) => {
+    const thread = read.ok ? threads.get(read.value.threadId) : undefined;
+    if (!read.ok || !thread) return read;
+    return attempt(() => unwrap(thread).find(({ id }) => id === read.value.id) ?? read.value);
+  });
 }
 
 /** Threads and their messages keep the order in which they were found. */

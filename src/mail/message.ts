@@ -45,6 +45,8 @@ export interface Message {
   partTypes: string[];
   /** Which limit cut the message short, if one did. */
   clipped?: string;
+  /** Why there is no text to go by, as a sentence: it is encrypted, say, or has only attachments. */
+  unread?: string;
 }
 
 /** A message in the Gmail API's `full` or `metadata` format. */

@@ -1,3 +1,4 @@
+import { hasQuestionMark } from './punctuation';
 import { isForwardMarker } from './quotes/forwarded';
 import { isQuoted } from './quotes/passages';
 import { linesOf, paragraphsOf } from './sentences';
@@ -37,7 +38,7 @@ function signOffAt(lines: string[]): number {
     if (line === '--' && onlyRule) return true;
     const closes = line === '--' || (at > 0 && line.length <= 40 && hasCue(fold(line), CLOSING));
     const next = lines[at + 1] || lines[at + 2] || '';
-    return closes && NAME.test(next) && !/[?？]$/.test(next);
+    return closes && NAME.test(next) && !hasQuestionMark(next);
   });
 }
 
@@ -57,12 +58,22 @@ function withoutSignature(lines: string[]): string[] {
   ];
 }
 
+function betweenQuotes(lines: string[]): string[][] {
+  const runs: string[][] = [[]];
+  for (const line of lines) {
+    if (isQuoted(line)) runs.push([]);
+    else runs[runs.length - 1]?.push(line);
+  }
+  return runs;
+}
+
 /** The sentences that the sender wrote for this message: nothing quoted or forwarded, no signature, no footer. */
 export function ownSentences(text: string): string[] {
   // Where the line breaks were lost, a quote mark reaches only to the end of its sentence.
   const hasLines = text.trim().includes('\n');
-  const unquoted = linesOf(text).map((line) => (hasLines && isQuoted(line) ? '' : line));
-  const lines = withoutSignature(before(unquoted, (line) => isForwardMarker(line) || ORIGINAL_MESSAGE.test(line)));
+  const own = before(linesOf(text), (line) => isForwardMarker(line) || ORIGINAL_MESSAGE.test(line));
+  // A signature ends at the next quote, since answers may follow below a note that is already signed.
+  const lines = (hasLines ? betweenQuotes(own) : [own]).flatMap((run) => [...withoutSignature(run), '']);
   return paragraphsOf(lines.join('\n'))
     .flatMap((sentences) => before(sentences, (sentence) => hasCue(fold(sentence), FOOTER)))
     .filter((sentence) => !isQuoted(sentence));

@@ -1,39 +1,48 @@
 import { parseAddresses } from './addresses';
 import { MAX_BODY_BYTES } from './limits';
 import type { Address, Attachment, GmailMessage, GmailPart, Message } from './message';
-import { stripHistory } from './quotes/history';
+import { isAnswering, stripHistory } from './quotes/history';
 import { readBody } from './reading/body';
 import { visibleLine } from './reading/invisible';
 import { allParts, isAttachment, isTextBody, type Part, partTree } from './reading/parts';
-import { isForwardSubject, isReplySubject } from './subject';
+import { isSignedBody, openSigned, sealOn } from './reading/sealed';
+import { isForwardSubject } from './subject';
+
+const ONLY_ATTACHMENTS = 'It has no text, and its attachments were not read.';
 
 /** Takes the `full` or the `metadata` format; the latter has no text. */
 export function readMessage(gmail: GmailMessage, labelNames: string[]): Message {
   const limitsMet = new Set<string>();
   const onClip = (limit: string): void => void limitsMet.add(limit);
-  const root = partTree(gmail.payload ?? {}, onClip);
+  const root = partTree(gmail.payload ?? {}, onClip, openSigned);
   const { headers } = root;
   const parts = allParts(root);
   const subject = visibleLine(headers.subject ?? '');
   const { text, enclosed } = readBody(root, onClip);
-  const isReply = isReplySubject(subject) || 'in-reply-to' in headers;
-  const newText = isForwardSubject(subject) ? text : stripHistory(text, isReply);
+  const from = senderOf(headers);
+  const newText = isForwardSubject(subject) ? text : stripHistory(text, isAnswering(subject, headers), from.name);
+  const fullText = [text, ...enclosed].join('\n\n').trim();
+  const attachments = parts.filter(isAttachment).map(attachmentOf);
+  const seal = sealOn(root, newText || fullText);
+  const unread = seal ?? (fullText === '' && attachments.length > 0 ? ONLY_ATTACHMENTS : undefined);
   return {
     id: gmail.id,
     threadId: gmail.threadId,
     labels: labelNames,
     date: Number(gmail.internalDate) || Date.parse(headers.date ?? '') || 0,
-    from: senderOf(headers),
+    from,
     replyTo: parseAddresses(headers['reply-to']),
     to: parseAddresses(headers.to),
     cc: parseAddresses(headers.cc),
     subject,
     headers,
-    text: [newText, ...enclosed].join('\n\n').trim(),
-    fullText: [text, ...enclosed].join('\n\n').trim(),
-    attachments: parts.filter(isAttachment).map(attachmentOf),
+    // Every prompt and summary is made from the text, so this is where they all learn of a seal.
+    text: seal ? `[${seal}]` : [newText, ...enclosed].join('\n\n').trim(),
+    fullText,
+    attachments,
     partTypes: parts.map(({ type }) => type),
     ...(limitsMet.size > 0 && { clipped: [...limitsMet].join(' ') }),
+    ...(unread && { unread }),
   };
 }
 
@@ -41,7 +50,7 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
 export function missingBodies(gmail: GmailMessage): GmailPart[] {
   let bytesLeft = MAX_BODY_BYTES;
   return allParts(partTree(gmail.payload ?? {}, () => undefined))
-    .filter(isTextBody)
+    .filter((part) => isTextBody(part) || isSignedBody(part))
     .map(({ source }) => source)
     .filter(({ body: { attachmentId, data, size = 0 } = {} }) => {
       if (!attachmentId || data || size > bytesLeft) return false;

@@ -1,3 +1,5 @@
+import { withLatinMarks } from './punctuation';
+
 const LIST_MARKER = /^(?:[-*•–·] |[・●■◆①-⑳] ?|\(?(?:\d{1,2}|[a-z])\) |\d{1,2}\. )/;
 const CJK_END = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]$/;
 const JAPANESE_PAUSE = /[、，をにはがのでともてへばら]$/;
@@ -42,7 +44,7 @@ function endsSentence(line: string, at: number, mark: string): boolean {
 function split(line: string): string[] {
   const sentences: string[] = [];
   let start = 0;
-  for (const { 0: mark, index = 0 } of line.matchAll(SENTENCE_END)) {
+  for (const { 0: mark, index = 0 } of withLatinMarks(line).matchAll(SENTENCE_END)) {
     if (!endsSentence(line, index, mark)) continue;
     sentences.push(line.slice(start, index + mark.length));
     start = index + mark.length;

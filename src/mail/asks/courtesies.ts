@@ -20,6 +20,7 @@ export const EMPTY_PHRASES: Cues = [
   /\bhow(?: are|'re| have) (?:you|things|ya)(?: all)?(?: doing| been| going| today)?(?: ?[?.!,]|$)|\bhow(?:'s| is| was| were) (?:it going|everything|life|(?:the|your) (?:family|weekend|holidays?|vacation))(?: with you)? ?[?,.]|\bwhat's up\?/,
   /\bwie geht(?:'?s| es)(?: (?:dir|ihnen|euch))? ?[?,]|\bcomment (?:allez-vous|vas-tu|ca va) ?[?,]|(?:^|, )ca va ?\?|¿?\b(?:como estas?|que tal(?: estas| todo)?|come (?:stai|sta|va)|tudo bem|hoe gaat het(?: met \w+)?) ?\?/,
   /(?:お元気ですか|いかがお過ごし(?:です|でしょう)か|[你您]好吗)\??/,
+  /(?:كيف (?:حالكم?|الحال)|حالت چطوره|מה שלומך|как (?:дела|поживаете)|як справи|τι κανε(?:ις|τε)|आप कैसे हैं) ?\?/,
   /\b(?:please|kindly),? (?:find|see|note|be (?:advised|aware|informed|assured)|accept (?:my|our)|excuse|forgive|disregard|ignore|enjoy|allow \d+|(?:keep|retain) this|bear with|feel free|(?:do not|don't) (?:reply|respond|worry)|join me in)\b/,
   /\b(?:attached|enclosed),? please\b|\b(?:as|if) you please\b|\bas you (?:can|will|may) \w+|\bplease (?:give|send|pass on) my (?:best|regards|love|thanks)/,
   /\bbitte (?:beachten? (?:sie)?|entschuldigen?|finden sie|nicht antworten|antworten sie nicht)|\bbitte (?:sehr|schon)\b|\b(?:mussen sie|sie mussen|musst du|du musst) nichts?\b/,

@@ -53,11 +53,13 @@ export const PROPOSALS: Cues = [
 
 /** Questions, with or without their mark. */
 export const QUESTIONS: Cues = [
-  /\?[!?"'”)\]」» ]{0,4}$|¿|\? ?[:;]-?[)d]$/,
+  /\?[!?"'”)\]」» ]{0,4}$|[¿՞]|\? ?[:;]-?[)d]$|\?[\p{So}\p{Sk}\p{Mn}\p{Cf} ]{1,12}$/u,
   /^(?:(?:do|did|are|were) (?:you|we|they)|have (?:you|we)|is (?:there|it|this|that)|does (?:this|that|it|anyone)|(?:can|could|should|may) i|any (?:chance|news|updates?|thoughts|ideas))\b/,
   /^(?:what|when|where|how|which|who)(?: time)? (?:do|did|does|are|can|should|would|will) (?:you|we|i)\b/,
   /^(?:(?:can|could|would) you|(?:kannst|konntest|hast|bist|kommst) du|(?:konnen|konnten|haben|sind) sie|est-ce qu)/,
-  /(?:です|ます|でしょう|ません|ました)か[。.]?$|吗[。.]?$/,
+  /(?:です|ます|でしょう|ません|ました)か[。.]?$|[吗嗎][。.]?$/,
+  // Thai has no question mark, and Korean often leaves it out.
+  /(?:ไหม|มั้ย|หรือเปล่า|หรือไม่|หรือยัง|เมื่อไหร่|เท่าไหร่)(?:ครับ|คะ|ค่ะ)?(?: |$)|(?:[습합입됩]니까|[을할될]까요|[있없되시셨하]나요)\.?$/,
 ];
 
 /** How an order begins. */

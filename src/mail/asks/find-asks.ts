@@ -1,4 +1,5 @@
 import { ownSentences } from '../own-words';
+import { withLatinMarks } from '../punctuation';
 import { fold, hasCue, withoutLinks } from '../wording';
 import { COURTESIES, EMPTY_PHRASES, NO_REPLY_WANTED, OWN_ANSWER, REPLY_EXPECTED } from './courtesies';
 import { IDLE_IMPERATIVE, IMPERATIVES, PROPOSALS, QUESTIONS, REQUESTS, WANTS_ACTION, WANTS_ANSWER } from './cues';
@@ -39,7 +40,7 @@ function wantsOf(kind: Ask['kind'], folded: string): Ask['wants'] {
 }
 
 function askIn(sentence: string): Ask[] {
-  const spoken = fold(withoutLinks(sentence).slice(-SENTENCE_CHARS).replace(QUOTATION, 'it'));
+  const spoken = fold(withLatinMarks(withoutLinks(sentence)).slice(-SENTENCE_CHARS).replace(QUOTATION, 'it'));
   const meant = spoken.split(NEXT_STATEMENT).filter((statement) => !hasCue(statement, COURTESIES));
   const folded = EMPTY_PHRASES.reduce((rest, phrase) => rest.replace(phrase, '…'), meant.join('; '));
   const kind = /\p{L}/u.test(folded) && kindOf(folded);

@@ -1,3 +1,5 @@
+import { isReplySubject } from '../subject';
+import { type Cues, fold, hasCue, wordsOf } from '../wording';
 import { isQuoted, type Passage, passagesOf } from './passages';
 
 /** Enough of a quote to tell what the answer below it is about. */
@@ -9,12 +11,29 @@ const SMALL_PRINT = /mailing list|unsubscribe|listinfo|confidential|intended rec
 const MAX_FOOTER_LINES = 40;
 const GREETING = /^\S+(?: \S+){0,3},$/;
 const POSTSCRIPT = /^\s*p\.? ?s\b/i;
-const POINTS_BELOW =
-  /\bin-?line\b|\b(?:answers?|comments?|responses?|replies|notes)\b[^.\n]{0,30}\b(?:below|in (?:red|blue|green|bold|caps))\b|\bforward(?:ing|ed) (?:you |this|the )|\b(?:antworten|kommentare|anmerkungen)\b[^.\n]{0,30}\b(?:unten|im text)\b|\b(?:réponses|commentaires)\b[^.\n]{0,30}(?:ci-dessous|dans le texte)|\b(?:respuestas|comentarios)\b[^.\n]{0,30}\babajo\b|インライン/i;
+/** How senders say that their answers are inside the old mail. For folded text. */
+const POINTS_BELOW: Cues = [
+  /\bin-?line\b|\bforward(?:ing|ed) (?:you |this|the )|\b(?:see|look|read) (?:\w+ )?below\b|\b(?:as|per) below\b|^below\b/,
+  /\b(?:answer(?:s|ed)?|comment(?:s|ed)?|respon(?:ses?|ded)|repl(?:y|ie[sd])|notes|remarks|feedback|thoughts)\b[^.]{0,30}\b(?:below|in (?:red|blue|green|yellow|bold|caps|capitals|italics|colou?r|the text))\b/,
+  /\b(?:antworten|kommentare|anmerkungen)\b[^.]{0,30}\b(?:unten|im text|in (?:rot|blau|grun))\b|\bsiehe unten\b|\bs\. ?u\./,
+  /\b(?:reponses?|commentaires|remarques|voir|cf\.?)[^.]{0,30}(?:ci-dessous|plus bas|dans le (?:texte|corps)|en (?:rouge|bleu|vert)\b)/,
+  /\b(?:respuestas?|respondo|contesto|comentarios|ver|vease)\b[^.]{0,30}\b(?:abajo|entre lineas|en (?:rojo|azul|verde))\b/,
+  /\b(?:rispost[ae]|rispondo|commenti|vedi)\b[^.]{0,30}\b(?:sotto|nel testo|in (?:rosso|blu))\b/,
+  /\b(?:respostas?|respondo|comentarios|veja|ver)\b[^.]{0,30}\b(?:abaixo|em (?:vermelho|azul))\b/,
+  /\b(?:antwoorden|reacties?|opmerkingen|zie)\b[^.]{0,30}\b(?:hieronder|onder(?:staand)?|in (?:het )?(?:rood|blauw))\b/,
+  /\b(?:se|svar\w*)\b[^.]{0,30}\bned(?:an|enfor)\b|\bodpowiedzi[^.]{0,30}ponizej|\bviz nize\b|(?:ответы|комментарии|см\.)[^.]{0,30}(?:ниже|в тексте|по тексту)/,
+  /インライン|(?:文中|[赤青]字)[にで]|(?:回复|答复|回覆|意见)[见見]下|[见見]下[文方面]|[红蓝紅藍][色字]|아래.{0,10}답변/,
+];
+
+export function isAnswering(subject: string, headers: Record<string, string>): boolean {
+  return isReplySubject(subject) || 'in-reply-to' in headers;
+}
 
 /** What the sender wrote this time, with the quoted lines that it answers and whatever it forwards. */
-export function stripHistory(text: string, isReply: boolean): string {
+export function stripHistory(text: string, isReply: boolean, senderName = ''): string {
   const passages = withoutFooter(passagesOf(text, isReply));
+  const tagged = taggedAnswers(passages, senderName);
+  if (tagged) return `${joined(passages, isReply, false)}\n\n${tagged}`.trim();
   const own = passages.filter(({ kind }) => kind === 'own').flatMap(({ lines }) => lines);
   // With nothing above it, or when the sender says so, the new text is somewhere inside the old.
   const said = own
@@ -22,8 +41,20 @@ export function stripHistory(text: string, isReply: boolean): string {
     .join('\n')
     .trim();
   if (said === '' || GREETING.test(said)) return text;
-  const pointsBelow = POINTS_BELOW.test(said.replace(/\byour \w+/gi, ''));
+  return joined(passages, isReply, hasCue(fold(said).replace(/\byour \w+/g, ''), POINTS_BELOW));
+}
 
+/** A reply's text without its history, even where the sender points into it. */
+export function textAboveHistory(text: string): string {
+  return joined(withoutFooter(passagesOf(text, true)), true, false);
+}
+
+/** The quoted lines and the unmarked history of a reply. */
+export function oldLinesOf(text: string): string[] {
+  return passagesOf(text, true).flatMap(({ kind, lines }) => (kind === 'quote' || kind === 'history' ? lines : []));
+}
+
+function joined(passages: Passage[], isReply: boolean, pointsBelow: boolean): string {
   const lastAnswer = passages.map(({ kind }) => kind).lastIndexOf('own');
   const kept = passages.flatMap((passage, at) => {
     const { kind, intro, lines } = passage;
@@ -37,6 +68,33 @@ export function stripHistory(text: string, isReply: boolean): string {
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .trim();
+}
+
+/**
+ * The old message with quote marks, if the sender has put "[Ben]" or "[BR]" before answers in it. An answer runs to
+ * the end of its paragraph. Older mail further down is left out, since its tags are from earlier rounds.
+ */
+function taggedAnswers(passages: Passage[], senderName: string): string | undefined {
+  const last = passages[passages.length - 1];
+  const names = wordsOf(senderName.toLowerCase());
+  if (last?.kind !== 'history' || names.length === 0) return undefined;
+  const initials = names.length > 1 ? [names.map((name) => name[0]).join('')] : [];
+  const tags = [...names, names.join(' '), ...initials].map((name) => `[${name}]`);
+  const tagAt = (line: string): number =>
+    [...line.matchAll(/\[[^[\]]{2,60}\]/g)].find(([tag]) => tags.includes(tag.toLowerCase()))?.index ?? -1;
+
+  const body = last.lines.slice(last.lines.indexOf('') + 1);
+  if (!body.some((line) => tagAt(line) >= 0)) return undefined;
+  const [latest] = passagesOf(body.join('\n'), true);
+  if (latest?.kind !== 'own' || !latest.lines.some((line) => tagAt(line) >= 0)) return undefined;
+  let inAnswer = false;
+  const marked = latest.lines.flatMap((line) => {
+    const at = tagAt(line);
+    inAnswer = at >= 0 || (inAnswer && line !== '');
+    if (at > 0) return [`> ${line.slice(0, at).trim()}`, line.slice(at)];
+    return inAnswer || line === '' ? [line] : [`> ${line}`];
+  });
+  return marked.join('\n');
 }
 
 /** Something the sender chose to show, like an error message or a clause, rather than earlier mail. */

@@ -13,7 +13,8 @@ export type OnClip = (limit: string) => void;
 
 const TEXT_TYPE = /^(?:text\/(?:plain|html|enriched|markdown)|message\/(?:global-)?delivery-status)$/;
 
-export function partTree(payload: GmailPart, onClip: OnClip): Part {
+/** `open` may give the content of a part that Gmail leaves closed, which then takes its place. */
+export function partTree(payload: GmailPart, onClip: OnClip, open?: (part: Part) => GmailPart | undefined): Part {
   let count = 0;
   const visit = (source: GmailPart, depth: number): Part => {
     count++;
@@ -24,7 +25,11 @@ export function partTree(payload: GmailPart, onClip: OnClip): Part {
       else children.push(visit(child, depth + 1));
     }
     const type = (source.mimeType || 'text/plain').trim().toLowerCase();
-    return { type, headers: headersOf(source, onClip), children, source };
+    const part = { type, headers: headersOf(source, onClip), children, source };
+    const content = depth < MAX_MIME_DEPTH ? open?.(part) : undefined;
+    if (!content) return part;
+    const headers = { ...part.headers, 'content-disposition': 'inline' };
+    return { type: 'multipart/signed', headers, children: [visit(content, depth + 1)], source: {} };
   };
   return visit(payload, 0);
 }
