@@ -32,6 +32,11 @@ export function userMessage(prompt: Prompt): string {
   return joinLayers([...prompt.stable, ...prompt.varying]);
 }
 
+/** All that the model was told, without the JSON escapes that would stick to a link beside them. */
+export function promptText(prompt: Prompt): string {
+  return userMessage(prompt).replace(/\\[nrt"]/g, ' ');
+}
+
 /** A layer with nothing in it leaves no header. */
 export function layer(name: string, text: string | undefined, sources: string[] = []): Layer[] {
   return text?.trim() ? [{ name, sources, text: `=== ${name} ===\n${text.trim()}` }] : [];

@@ -1,8 +1,112 @@
-const ADDRESS = /\b(?:[a-z][a-z\d+.-]{1,20}:\/\/|www\.|mailto:)[^\s<>"]*[^\s<>".,;:!?)]/gi;
-const BARE_DOMAIN = /([\p{L}\d])\.(?=[a-z]{2})/gu;
+/** Mail clients turn whatever looks like an address into a link, and no link may come from a model's words. */
+
+// esbuild evaluates a module on its first require(), so a run that checks no text does not pay for the list.
+declare function require(name: 'tlds'): string[];
+
+/** Chinese and Japanese put no space between a link and the words around it. */
+const UNSPACED = String.raw`\u3000-\u30ff\u3400-\u9fff\uff00-\uffef`;
+const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])`;
+const IN_LINK = String.raw`[^\s<>"“”«»\[\]${UNSPACED}]`;
+const END_OF_LINK = `(?![.,;:!?)'’*_|…])${IN_LINK}`;
+const REST = `${IN_LINK}{0,2000}${END_OF_LINK}`;
+const LABEL = `${LETTER}(?:${LETTER}|-){0,62}`;
+const DOT = '(?:[.]|[。．](?=(?:com|net|org)(?![a-z])))';
+
+const WITH_SCHEME = String.raw`(?:(?<![a-z])[a-z]{2,20}:\/\/|https?:\/\/|(?<![a-z])(?:mailto|tel|sms|javascript):|(?<![a-z\d])www\.)(?:\[[\da-f:.]{2,45}\](?:${REST})?|[${UNSPACED}]{0,63}${REST})`;
+const MAILBOX = String.raw`(?<![\w.+-])[a-z\d][\w.+'-]{0,63}@`;
+const HOST = String.raw`(?:(?<!${LETTER})${LABEL}|[\u3040-\u30ff\u3400-\u9fff])(?:${DOT}${LABEL}){1,40}`;
+const AFTER_HOST = String.raw`(?::\d{1,5})?(?:[/?#]${REST}|\/)?`;
+
+const IP_ADDRESS = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.|$)){4}$/;
+/** "M.Sc" and "B.Ed" are degrees, whatever the list of endings says. */
+const DEGREE = /^[A-Z]\.[A-Z][a-z]$/;
+const RESERVED_ENDINGS = ['example', 'test', 'invalid', 'localhost', 'local', 'internal', 'onion'];
+/** These would hide a link from the check, and yet be dropped by a browser. */
+const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]/g;
+const GAP_OR_MARKDOWN = /(?<!\/\/)\[([^[\]\n]{0,300})\](?:\(([^()\s]{1,2000})\))?/g;
 const WORD_JOINER = '\u2060';
 
-/** Mail clients turn whatever looks like an address into a link, and no link may come from a model's words. */
-export function unlinked(text: string): string {
-  return text.replace(ADDRESS, '[link]').replace(BARE_DOMAIN, `$1${WORD_JOINER}.`);
+interface Link {
+  text: string;
+  /** Without a scheme or "www", it may be no more than a name, as in "Booking.com". */
+  isBare: boolean;
+  /** Its site, its page, and last the whole link, each in a form that is the same for every spelling. */
+  targets: string[];
+}
+
+let syntax: { pattern: RegExp; endings: Set<string> } | undefined;
+
+function linkSyntax(): NonNullable<typeof syntax> {
+  syntax ??= {
+    pattern: new RegExp(`(${WITH_SCHEME})|(${MAILBOX})?(${HOST})(${AFTER_HOST})`, 'giu'),
+    endings: new Set([...require('tlds'), ...RESERVED_ENDINGS]),
+  };
+  return syntax;
+}
+
+/** Any part may be the ending, since a client still makes a link of the start of "shop.com.Thanks" or "shop.com-sale". */
+function isHost(name: string, hasPath: boolean): boolean {
+  if (IP_ADDRESS.test(name)) return true;
+  const [, ...parts] = name.toLowerCase().split(/[.。．]/);
+  const isEnding = (part: string): boolean =>
+    part.startsWith('xn--') || linkSyntax().endings.has(part.replace(/-.*/, ''));
+  return parts.some(isEnding) && (hasPath || !DEGREE.test(name));
+}
+
+function targetsOf(link: string): string[] {
+  const [, site = '', path = '', query = ''] =
+    /^(?:https?:\/\/)?(?:www\.)?([^/?#]*)([^?#]*)(.*)/i.exec(link.replace(/^mailto:/i, '')) ?? [];
+  const page = site.toLowerCase() + path.replace(/\/$/, '');
+  return [site.toLowerCase(), page, page + query];
+}
+
+function replaceLinks(text: string, replace: (link: Link) => string): string {
+  return text.replace(linkSyntax().pattern, (whole, withScheme?: string, _mailbox?: string, host = '', after = '') => {
+    if (withScheme) return replace({ text: whole, isBare: false, targets: targetsOf(whole) });
+    if (!isHost(host, after !== '')) return whole;
+    // An email address counts as its domain.
+    return replace({ text: whole, isBare: after.length < 2, targets: targetsOf(host + after) });
+  });
+}
+
+/** A link may be shortened to its page or its site. Nothing may be added, as that could carry a secret away. */
+function knownFrom(sources: string[]): (link: Link) => boolean {
+  let known: Set<string> | undefined;
+  const read = (): Set<string> => {
+    const found: string[] = [];
+    replaceLinks(sources.join('\n'), ({ text, targets }) => {
+      found.push(...targets);
+      return text;
+    });
+    return new Set(found);
+  };
+  return ({ targets }) => {
+    known ??= read();
+    return targets.every((target) => known?.has(target));
+  };
+}
+
+/** For a draft: each link that none of the sources holds becomes a gap for the owner to fill. */
+export function withSourcedLinks(body: string, sources: string[]): string {
+  const isKnown = knownFrom(sources);
+  const invented: string[] = [];
+  const gapFor = ({ text }: Link): string => {
+    if (!invented.includes(text)) invented.push(text);
+    // Gaps of one name are filled with one value.
+    return text === invented[0] ? '[link]' : `[link ${invented.indexOf(text) + 1}]`;
+  };
+  const checked = (text: string): string => replaceLinks(text, (link) => (isKnown(link) ? link.text : gapFor(link)));
+  const withPlainGaps = body.replace(INVISIBLE, '').replace(GAP_OR_MARKDOWN, (whole, name: string, target?: string) => {
+    if (target !== undefined) return checked(target) === target ? whole : `${name} ${target}`;
+    return `[${replaceLinks(name, (link) => (isKnown(link) ? link.text : 'link'))}]`;
+  });
+  return checked(withPlainGaps);
+}
+
+/** For all other text: links are removed. A bare name that the source uses stays, with a mark that keeps it plain. */
+export function unlinked(text: string, source = ''): string {
+  const isKnown = knownFrom([source]);
+  return replaceLinks(text.replace(INVISIBLE, ''), (link) =>
+    link.isBare && isKnown(link) ? link.text.replace(/\./g, `${WORD_JOINER}.`) : '[link]',
+  );
 }

@@ -25,6 +25,7 @@ test.each([
   ['long dashes', '—\nlabel:\u00A0Bills\nwhen: Bills: order #5 or later\nmay: label; report\nlabels: Paid\n—\nDo it.'],
 ])('front matter reads the same from %s', (_, text) => {
   expect(read({ 'Agents/My Bills/Agent.MD': text })).toEqual({
+    broken: [],
     profiles: [
       {
         id: 'my-bills',

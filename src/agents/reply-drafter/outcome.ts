@@ -1,8 +1,9 @@
 import { type Effect, skip } from '../../core/effects';
 import { byteLength } from '../../core/ledger/shards';
 import { clip } from '../../mail/clip';
+import { unlinked, withSourcedLinks } from '../../mail/model-text';
 import type { DraftDetails, Receipt } from './details';
-import { type Grounds, gapsIn, receiptsFor } from './receipts';
+import { type Grounds, gapsIn, linkSources, receiptsFor } from './receipts';
 import { type Assignment, withdraw } from './triage';
 
 /** The executor keeps a draft's details only while they and its text fit in 6,000 bytes. */
@@ -38,8 +39,8 @@ function warningAbout(receipts: Receipt[]): string {
 /** A draft with its receipts or, for an empty body, the reason why there is none. */
 export function outcomeOf(assignment: Assignment, reply: Reply, grounds: Grounds, reason: string): Effect[] {
   const { thread, message, hasDraft } = assignment;
-  const body = reply.body.trim();
-  const note = clip(reply.note.trim(), CHARS.note);
+  const body = withSourcedLinks(reply.body.trim(), linkSources(grounds));
+  const note = clip(unlinked(reply.note.trim(), message.text), CHARS.note);
   if (body === '') {
     const outdated = hasDraft ? [] : withdraw(thread, 'A newer message has come.');
     return [...outdated, ...skip(thread, note || 'The model had nothing useful to write.')];
@@ -54,6 +55,6 @@ export function outcomeOf(assignment: Assignment, reply: Reply, grounds: Grounds
       .slice(0, MOST.gaps)
       .map((gap) => clip(gap, CHARS.gap)),
   });
-  const told = [reason + warningAbout(receipts), message.clipped].filter(Boolean).join(' ');
+  const told = [reason + warningAbout(receipts), message.clipped, message.unread].filter(Boolean).join(' ');
   return [{ kind: 'draft', threadId: thread.id, original: message, body, details, reason: told }];
 }

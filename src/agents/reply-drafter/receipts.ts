@@ -54,6 +54,21 @@ function isAboutTime({ kind }: Fact): boolean {
   return kind === 'date' || kind === 'time';
 }
 
+/** The texts that a link in the draft may come from. */
+export function linkSources({ data, documents, receipts }: Grounds): string[] {
+  const { message, earlier, turns = [], lessons = [], evidence = {}, owner } = data;
+  const mail = [message, ...earlier, ...(evidence.mail ?? [])];
+  return [
+    ...turns,
+    ...lessons,
+    ...[...(evidence.passages ?? []), ...documents].map(({ text }) => text),
+    ...receipts.flatMap(({ fact, source }) => (source ? [fact] : [])),
+    ...mail.flatMap(({ subject, text, from }) => [subject, text, from.name, from.email]),
+    ...emailsOf([owner, ...owner.identities, ...message.replyTo, ...message.to, ...message.cc]),
+    ...message.attachments.map(({ filename }) => filename),
+  ];
+}
+
 /** Each amount, date, time, link and address in the draft, with the first source that states it. */
 export function receiptsFor(body: string, { data, documents, receipts }: Grounds): Receipt[] {
   const { message, earlier, turns = [], lessons = [], evidence = {}, owner, now, timeZone } = data;

@@ -65,8 +65,8 @@ export interface BriefingRequest {
 /** Nothing is fetched until it is asked for. Methods throw `knowledge` or `setting` for what the owner must fix. */
 export interface Knowledge {
   brief(agent: BriefingRequest): Briefing;
-  /** Every well-formed agent folder, and what is wrong with the others. */
-  profiles(): { profiles: AgentProfile[]; problems: Finding[] };
+  /** Every well-formed agent folder, what is wrong with the others, and the ids of those others. */
+  profiles(): { profiles: AgentProfile[]; problems: Finding[]; broken: string[] };
   /** Reads every source afresh, and reports all that is unreadable, empty, skipped or clipped. Never throws. */
   check(agents: BriefingRequest[]): Finding[];
   /** Makes the next read see the owner's latest edits. */

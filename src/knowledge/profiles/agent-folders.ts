@@ -1,6 +1,6 @@
 import { hasCode } from '../../core/errors';
 import { labelKey } from '../../core/label-names';
-import { zip } from '../../core/lists';
+import { unique, without, zip } from '../../core/lists';
 import type { AgentProfile } from '../../core/ports/knowledge';
 import type { Finding } from '../../core/ports/platform';
 import type { CachedDrive } from '../drive/cached-drive';
@@ -60,7 +60,7 @@ export function readProfiles(
   drive: CachedDrive,
   root: Place[],
   builtIn: BuiltIn,
-): { profiles: AgentProfile[]; problems: Finding[] } {
+): { profiles: AgentProfile[]; problems: Finding[]; broken: string[] } {
   const entries = descend(drive, root, ['agents']);
   const folders = entries.filter(isFolder);
   const included = fetchTemplates(drive, folders).flatMap(includedNames);
@@ -109,5 +109,6 @@ export function readProfiles(
       problems.push(problemOf(error, folder.path));
     }
   }
-  return { profiles, problems };
+  const ids = unique(folders.map(({ file }) => nameKey(file.name))).filter(Boolean);
+  return { profiles, problems, broken: without(ids, [...builtIn.ids, ...profiles.map(({ id }) => id)]) };
 }

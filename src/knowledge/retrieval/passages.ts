@@ -12,7 +12,7 @@ interface Section {
 /** People who do not use heading styles put a bold line over a section. */
 function headingOf(line: string): { level: number; title: string } | undefined {
   const [, marks, marked, bold] = /^(?:(#{1,6})\s+(.+)|\*\*([^*]{1,80})\*\*\s*)$/.exec(line) ?? [];
-  const title = (marked ?? bold)?.replace(/\{#[^}]*\}|\*\*/g, '').trim();
+  const title = (marked ?? bold)?.replace(/\{#[^{}]*\}|\*\*/g, '').trim();
   return title && title.length <= HEADING_CHARS ? { level: marks?.length ?? 7, title } : undefined;
 }
 

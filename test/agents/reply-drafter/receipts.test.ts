@@ -18,13 +18,13 @@ test('a price has the document that states it, however it is spelt', () => {
   expect(reason).toBe('The mail needs a reply.');
 });
 
-test('an invented price, date, link and address are flagged', () => {
+test('an invented price, date and address are flagged, and an invented link is a gap', () => {
   const script = drafting('A tin is €9, from 2 April: https://example.com/shop or shop@example.com');
   const { lines, reason } = draftFor(withDocument(sandbox({ script }), 'prices.md', 'Tin: 12,50 EUR'));
   expect(lines).toEqual(
-    expect.arrayContaining(['€9', '2 April', 'https://example.com/shop', 'shop@example.com'].map(flagged)),
+    expect.arrayContaining([...['€9', '2 April', 'shop@example.com'].map(flagged), 'Missing: link']),
   );
-  expect(reason).toContain('no source was found for "€9", "2 April", "https://example.com/shop" and 1 more');
+  expect(reason).toContain('no source was found for "€9", "2 April", "shop@example.com".');
 });
 
 test('a fact from the thread, or from mail that was looked up, names its message', () => {
