@@ -1,6 +1,7 @@
 import { format } from 'node:util';
 import { constants, createContext, Script } from 'node:vm';
 import { cardService } from './cards/card-service';
+import type { Quirk } from './quirks';
 import type { Running } from './running';
 import { gmailApp } from './services/gmail-app';
 import { lockService } from './services/lock';
@@ -32,11 +33,19 @@ const PRELUDE = new Script(`(now, seed) => {
   return (message) => Object.assign(new Error(message), { name: 'Exception' });
 }`);
 
+const LANGUAGE_QUIRKS: Partial<Record<Quirk, Script>> = {
+  'no-time-zones': new Script(`Intl.DateTimeFormat = new Proxy(Intl.DateTimeFormat, {
+    construct: (target, [locale, options]) => new target(locale, { ...options, timeZone: 'UTC' }),
+  })`),
+  'no-unicode-normalization': new Script('String.prototype.normalize = function () { return String(this); }'),
+};
+
 /** A fresh context that holds JavaScript's own globals, Apps Script's services, and nothing of Node's. */
 export function createGlobals(running: Running): Globals {
   // Global lookups are far quicker without Node's interceptors, which versions before 20.18 cannot turn off.
   const globals: Globals = createContext(constants?.DONT_CONTEXTIFY);
   running.scriptError = PRELUDE.runInContext(globals)(() => running.now(), running.startedAt | 0);
+  for (const quirk of running.user.deployment.options.quirks ?? []) LANGUAGE_QUIRKS[quirk]?.runInContext(globals);
   const timeZone = running.user.deployment.manifest.timeZone;
   Object.assign(globals, {
     CacheService: cacheService(running),

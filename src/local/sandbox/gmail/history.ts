@@ -1,5 +1,6 @@
-import { type Clock, DAY } from '../clock';
+import { type Clock, DAY, MINUTE } from '../clock';
 import { notFound } from '../errors';
+import type { Quirk } from '../quirks';
 import { firstIndex } from './first-index';
 
 export type ChangeType = 'messageAdded' | 'messageDeleted' | 'labelAdded' | 'labelRemoved';
@@ -21,7 +22,7 @@ export class History {
   private oldestCursor = this.latestId;
   private readonly changes: Change[] = [];
 
-  constructor(private readonly clock: Clock) {}
+  constructor(private readonly clock: Clock, private readonly quirks: Quirk[]) {}
 
   record(type: Change['type'], message: Change['message'], changedLabelIds: string[] = []): number {
     // Ids rise with gaps.
@@ -35,7 +36,9 @@ export class History {
     this.oldestCursor = this.changes.splice(0, expired).at(-1)?.id ?? this.oldestCursor;
     if (cursor < this.oldestCursor || cursor > this.latestId) throw notFound();
     for (let index = firstIndex(this.changes, ({ id }) => id > cursor); index < this.changes.length; index++) {
-      yield this.changes[index] as Change;
+      const change = this.changes[index] as Change;
+      if (this.quirks.includes('late-history') && change.at > this.clock.now - MINUTE) return;
+      yield this.quirks.includes('history-without-labels') ? { ...change, message: { ...change.message, labelIds: [] } } : change;
     }
   }
 

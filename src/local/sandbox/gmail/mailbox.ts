@@ -1,6 +1,7 @@
 import type { Clock } from '../clock';
 import { notFound } from '../errors';
 import type { MimePart } from '../mime/parse';
+import type { Quirk } from '../quirks';
 import { firstIndex } from './first-index';
 import { type ChangeType, History } from './history';
 import { Labels } from './labels';
@@ -47,8 +48,9 @@ export class Mailbox {
   constructor(
     readonly clock: Clock,
     readonly addresses: [SendAs, ...SendAs[]],
+    readonly quirks: Quirk[] = [],
   ) {
-    this.history = new History(clock);
+    this.history = new History(clock, quirks);
     this.threadIndex = new ThreadIndex(
       (address) => this.isOwn(address),
       (threadId) => this.threads.has(threadId),
@@ -86,7 +88,8 @@ export class Mailbox {
 
   add(fields: NewMessage): Message {
     const id = this.newId();
-    const message: Message = { ...fields, id, threadId: fields.threadId ?? id, historyId: 0 };
+    const threadId = fields.threadId ?? (this.quirks.includes('own-thread-ids') ? this.newId() : id);
+    const message: Message = { ...fields, id, threadId, historyId: 0 };
     const thread = this.threads.get(message.threadId) ?? [];
     this.threads.set(message.threadId, thread);
     this.messages.set(id, message);

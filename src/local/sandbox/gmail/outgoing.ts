@@ -1,7 +1,7 @@
 import { invalidArgument } from '../errors';
 import { formatAddress, withHeaders } from '../mime/compose';
 import { addressesOf } from '../mime/headers';
-import { parseMime } from '../mime/parse';
+import { bodyOf, type MimePart, parseMime } from '../mime/parse';
 import { newDraftId, sentLabels } from './incoming';
 import type { Mailbox, Message } from './mailbox';
 import { continuesThread } from './threading';
@@ -19,7 +19,17 @@ export function stamp(mailbox: Mailbox, written: Buffer, threadId: string | unde
     ...(!mailbox.isOwn(sender?.address ?? '') && { From: formatAddress(mailbox.addresses[0]) }),
   });
   // Header text that the writer failed to encode comes out garbled.
-  return { raw, mime: parseMime(raw, { guessHeaderCharset: false }), threadId };
+  return { raw, mime: leftUndecoded(mailbox, parseMime(raw, { guessHeaderCharset: false }), raw), threadId };
+}
+
+function leftUndecoded({ quirks }: Mailbox, mime: MimePart, raw: Buffer): MimePart {
+  if (quirks.includes('undecoded-bodies')) {
+    const text = bodyOf(mime).toString('utf8');
+    return { ...mime, charset: 'utf-8', encodedBody: Buffer.from(Buffer.from(text).toString('base64')) };
+  }
+  if (!quirks.includes('undecoded-headers')) return mime;
+  const subject = /^Subject: (.*)/im.exec(raw.toString('latin1'))?.[1] ?? '';
+  return { ...mime, headers: mime.headers.map((each) => (each.name === 'Subject' ? { ...each, value: subject } : each)) };
 }
 
 /** Reads the `{raw, threadId}` of an API request. */
@@ -36,7 +46,8 @@ export function acceptOutgoing(mailbox: Mailbox, resource: unknown): Outgoing {
       throw invalidArgument(`Invalid ${header} header`);
     }
   }
-  return continuesThread(outgoing.mime, thread) ? outgoing : { ...outgoing, threadId: undefined };
+  const joins = continuesThread(outgoing.mime, thread) && !mailbox.quirks.includes('replies-start-threads');
+  return joins ? outgoing : { ...outgoing, threadId: undefined };
 }
 
 export function send(mailbox: Mailbox, outgoing: Outgoing): Message {
@@ -45,8 +56,13 @@ export function send(mailbox: Mailbox, outgoing: Outgoing): Message {
 
 /** Every save makes a new message under the same draft id. */
 export function saveDraft(mailbox: Mailbox, outgoing: Outgoing, former?: Message): Message {
+  if (former && mailbox.quirks.includes('draft-keeps-message-id')) {
+    return Object.assign(former, { raw: outgoing.raw, mime: outgoing.mime });
+  }
   const draftId = former?.draftId ?? newDraftId(mailbox);
   const draft = mailbox.add({ ...outgoing, labelIds: ['DRAFT'], date: mailbox.clock.now, draftId });
+  if (mailbox.quirks.includes('late-search')) draft.searchableAt = draft.date + 90_000;
+  if (mailbox.quirks.includes('blind-search')) draft.searchableAt = Number.POSITIVE_INFINITY;
   if (former) mailbox.remove(former);
   return draft;
 }

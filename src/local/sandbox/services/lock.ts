@@ -8,6 +8,7 @@ export function lockService(running: Running): object {
   /** A rival holder is paused while this execution runs, so waiting for it always takes the whole timeout. */
   function tryLock(timeoutMs: number): boolean {
     return running.call('lock', 'user.tryLock', 'read', () => {
+      if (user.deployment.options.quirks?.includes('lock-not-taken')) return true;
       user.lockHolder ??= running;
       if (!hasLock()) running.spend(timeoutMs);
       return hasLock();

@@ -22,13 +22,20 @@ function propertyStore(running: Running, scope: string, store: Properties): obje
     call(method, 'write', perform);
     return self;
   }
+  function checked(values: Record<string, unknown>): Record<string, unknown> {
+    const isSmall = running.user.deployment.options.quirks?.includes('small-properties');
+    if (isSmall && Object.values(values).some((value) => Buffer.byteLength(String(value)) > 8 * 1024)) {
+      throw new ServiceException('Argument too large: value');
+    }
+    return values;
+  }
   const self: object = running.expose('Properties', {
     getProperty: (name: string) => call('getProperty', 'read', () => store.get(name) ?? null),
     getProperties: () => call('getProperties', 'read', () => store.all()),
     getKeys: () => call('getKeys', 'read', () => Object.keys(store.all())),
-    setProperty: (name: string, value: unknown) => write('setProperty', () => store.set({ [name]: value })),
+    setProperty: (name: string, value: unknown) => write('setProperty', () => store.set(checked({ [name]: value }))),
     setProperties: (values: Record<string, unknown>, deleteOthers = false) =>
-      write('setProperties', () => (deleteOthers ? store.replace(values) : store.set(values))),
+      write('setProperties', () => (deleteOthers ? store.replace(checked(values)) : store.set(checked(values)))),
     deleteProperty: (name: string) => write('deleteProperty', () => store.delete(name)),
     deleteAllProperties: () => write('deleteAllProperties', () => store.replace({})),
   });
@@ -45,7 +52,9 @@ export function cacheService(running: Running): object {
 function cacheStore(running: Running, scope: string, cache: Cache): object {
   const read = <T>(method: string, perform: () => T): T => running.call('cache', `${scope}.${method}`, 'read', perform);
   const write = <T>(method: string, items: T[], perform: (item: T) => void): void =>
-    running.call('cache', `${scope}.${method}`, 'write', () => items.forEach(perform));
+    running.call('cache', `${scope}.${method}`, 'write', () => {
+      if (!running.user.deployment.options.quirks?.includes('cache-keeps-nothing')) items.forEach(perform);
+    });
   return running.expose('Cache', {
     get: (key: string) => read('get', () => cache.get(key) ?? null),
     getAll: (keys: string[]) =>
