@@ -22,7 +22,10 @@ export class History {
   private oldestCursor = this.latestId;
   private readonly changes: Change[] = [];
 
-  constructor(private readonly clock: Clock, private readonly quirks: Quirk[]) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly quirks: Quirk[],
+  ) {}
 
   record(type: Change['type'], message: Change['message'], changedLabelIds: string[] = []): number {
     // Ids rise with gaps.
@@ -38,7 +41,9 @@ export class History {
     for (let index = firstIndex(this.changes, ({ id }) => id > cursor); index < this.changes.length; index++) {
       const change = this.changes[index] as Change;
       if (this.quirks.includes('late-history') && change.at > this.clock.now - MINUTE) return;
-      yield this.quirks.includes('history-without-labels') ? { ...change, message: { ...change.message, labelIds: [] } } : change;
+      yield this.quirks.includes('history-without-labels')
+        ? { ...change, message: { ...change.message, labelIds: [] } }
+        : change;
     }
   }
 

@@ -24,12 +24,15 @@ export function stamp(mailbox: Mailbox, written: Buffer, threadId: string | unde
 
 function leftUndecoded({ quirks }: Mailbox, mime: MimePart, raw: Buffer): MimePart {
   if (quirks.includes('undecoded-bodies')) {
-    const text = bodyOf(mime).toString('utf8');
-    return { ...mime, charset: 'utf-8', encodedBody: Buffer.from(Buffer.from(text).toString('base64')) };
+    const headers = mime.headers.filter(({ name }) => !/^content-transfer-encoding$/i.test(name));
+    return { ...mime, headers, charset: 'utf-8', encodedBody: Buffer.from(bodyOf(mime).toString('utf8')) };
   }
   if (!quirks.includes('undecoded-headers')) return mime;
   const subject = /^Subject: (.*)/im.exec(raw.toString('latin1'))?.[1] ?? '';
-  return { ...mime, headers: mime.headers.map((each) => (each.name === 'Subject' ? { ...each, value: subject } : each)) };
+  return {
+    ...mime,
+    headers: mime.headers.map((each) => (each.name === 'Subject' ? { ...each, value: subject } : each)),
+  };
 }
 
 /** Reads the `{raw, threadId}` of an API request. */
