@@ -23,6 +23,8 @@ import { allAgents } from './folder-agents';
 
 /** Outside the ledger, as the sidebar notes it without taking the lock. */
 export const SEEN_TIME_ZONE = `${STORAGE_PREFIX}time-zone`;
+/** Outside the ledger, as it must be stored at once, before the next slow write to Drive. */
+const STARTER_FOLDER = `${STORAGE_PREFIX}starter-folder`;
 
 /** One execution's objects. Only this folder sees them all; everything else is handed the few that it needs. */
 export interface Parts {
@@ -42,10 +44,13 @@ export interface Parts {
   roster(): Roster;
 }
 
-/** Reads the two property stores, and makes no other request. Without the lock, nothing is ever saved. */
-export function assemble(clock: Clock, access: 'locked' | 'read-only'): Parts {
+/**
+ * Reads the two property stores, and makes no other request. Without the lock, nothing is ever saved.
+ * `ownSettings` stands in for the user's stored ones, to try them before they are saved.
+ */
+export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettings?: Record<string, string>): Parts {
   const properties = { script: scriptProperties(), user: userProperties() };
-  const settings = settingsFrom(properties.user.getAll(), properties.script.getAll());
+  const settings = settingsFrom(ownSettings ?? properties.user.getAll(), properties.script.getAll());
   const timeZone = lazy(
     () => settings.get(coreSettings.timeZone) ?? properties.user.getAll()[SEEN_TIME_ZONE] ?? manifestTimeZone(),
   );
@@ -63,21 +68,30 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only'): Parts {
   const http = createHttp(clock);
   const api = createGoogleApi(http, clock);
   const quota = createMeter(clock, ledger.slot('gmail-units'));
-  const mailbox = createMailbox(api, quota, clock, () => roster().labels);
-  const knowledge = createKnowledge({
+  const mailbox = createMailbox(api, quota, clock, () => roster().labels, {
+    setting: () => settings.get(coreSettings.ownerName),
+    userFile: () => undefined,
+    fromSentMail: ledger.slot('owner-name'),
+  });
+  const knowledgeServices = {
     settings,
     clock,
     log,
     timeZone,
     drive: createDrive(api),
     cache: userCache(),
+    starterFolderId: {
+      get: () => properties.user.getAll()[STARTER_FOLDER],
+      set: (id: string) => properties.user.setAll({ [STARTER_FOLDER]: id }),
+    },
     owner: mailbox.owner,
     labels: () => roster().labels.map(({ name }) => name),
     builtIn: {
       ids: builtInAgents.map(({ id }) => id),
       labels: builtInAgents.flatMap(({ labels = [] }) => labels.map(({ name }) => name)),
     },
-  });
+  };
+  const knowledge = createKnowledge(knowledgeServices);
 
   return {
     properties,

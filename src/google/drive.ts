@@ -1,8 +1,9 @@
-import { failure, hasCode, MailroomError, type Result, success } from '../core/errors';
+import { attempt, failure, hasCode, MailroomError, type Result, success, unwrap } from '../core/errors';
 import { unique, zip } from '../core/lists';
-import type { Drive, DriveFile } from '../core/ports/drive';
+import type { Drive, DriveFile, NewFile } from '../core/ports/drive';
 import type { HttpRequest, HttpResponse } from '../core/ports/platform';
-import { type GoogleApi, garbled, withQuery } from './api';
+import { type GoogleApi, garbled, parseJson, withQuery } from './api';
+import { multipartUpload } from './multipart';
 
 const FILES = 'https://www.googleapis.com/drive/v3/files';
 const UPLOADS = 'https://www.googleapis.com/upload/drive/v3/files';
@@ -44,6 +45,12 @@ interface WirePage {
 }
 
 export function createDrive(api: GoogleApi): Drive {
+  const create: Drive['create'] = (files) =>
+    api
+      .sendOnce(files.map(creation))
+      .map((answer) => attempt(() => unwrap(parseJson<WireFile>(unwrap(answer).body)).id));
+  const createOne = (file: NewFile): string => unwrap(create([file])[0] as Result<string>);
+
   return {
     describe: (ids) =>
       followShortcuts(
@@ -56,17 +63,9 @@ export function createDrive(api: GoogleApi): Drive {
         if (!answer.ok) return readFailure(answer.error);
         return hasWrongSize(api, file, answer.value) ? failure(garbled()) : decode(answer.value);
       }),
-    createFolder: (name, parentId) =>
-      api.write<{ id: string }>({
-        method: 'post',
-        url: withQuery(FILES, { supportsAllDrives: true, fields: 'id' }),
-        contentType: 'application/json',
-        body: JSON.stringify({ name, mimeType: `${NATIVE}folder`, parents: parentId ? [parentId] : undefined }),
-      }).id,
-    createFile: (name, text, parentId, kind) => {
-      const mimeType = kind === 'document' ? `${NATIVE}document` : 'text/plain';
-      return api.write<{ id: string }>(upload({ name, mimeType, parents: [parentId] }, text)).id;
-    },
+    create,
+    createFolder: (name, parentId) => createOne({ name, parentId, kind: 'folder' }),
+    createFile: (name, text, parentId, kind) => createOne({ name, text, parentId, kind }),
     write: (file, text) => {
       api.write({
         method: 'patch',
@@ -204,15 +203,17 @@ function decodeWindows1252(bytes: Uint8Array): string | undefined {
   return /(?:(\P{ASCII})(?!\1)){6}/u.test(text) ? undefined : text;
 }
 
-function upload(metadata: object, text: string): HttpRequest {
-  let boundary = 'mailroom-part';
-  while (text.includes(boundary)) boundary += '-x';
-  const part = (type: string, content: string): string =>
-    `--${boundary}\r\nContent-Type: ${type}; charset=UTF-8\r\n\r\n${content}\r\n`;
-  return {
-    method: 'post',
-    url: withQuery(UPLOADS, { uploadType: 'multipart', supportsAllDrives: true, fields: 'id' }),
-    contentType: `multipart/related; boundary=${boundary}`,
-    body: `${part('application/json', JSON.stringify(metadata))}${part('text/plain', text)}--${boundary}--`,
-  };
+function creation({ name, parentId, kind, text = '' }: NewFile): HttpRequest {
+  const metadata = { name, mimeType: kind === 'text' ? 'text/plain' : NATIVE + kind, parents: parentId && [parentId] };
+  const query = { supportsAllDrives: true, fields: 'id' };
+  if (kind === 'folder') {
+    return {
+      method: 'post',
+      url: withQuery(FILES, query),
+      contentType: 'application/json',
+      body: JSON.stringify(metadata),
+    };
+  }
+  const url = withQuery(UPLOADS, { uploadType: 'multipart', ...query });
+  return { method: 'post', url, ...multipartUpload(metadata, 'text/plain; charset=UTF-8', text) };
 }

@@ -76,8 +76,9 @@ export function createHttp(clock: Clock): Http {
       return token;
     },
     send: (requests) => {
-      const seconds = Math.max(SHORTEST_TIMEOUT_SECONDS, Math.floor(clock.timeLeft() / 1000));
-      const prepared = requests.map((request) => toFetchRequest(request, seconds));
+      const secondsFor = ({ timeout = Infinity }: HttpRequest): number =>
+        Math.max(SHORTEST_TIMEOUT_SECONDS, Math.floor(Math.min(timeout, clock.timeLeft()) / 1000));
+      const prepared = requests.map((request) => toFetchRequest(request, secondsFor(request)));
       try {
         if (prepared.length > 1) return UrlFetchApp.fetchAll(prepared).map((each) => success(toResponse(each)));
         return prepared.map(({ url, ...params }) => success(toResponse(UrlFetchApp.fetch(url, params))));

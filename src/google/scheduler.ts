@@ -1,5 +1,5 @@
 import { MailroomError, messageOf } from '../core/errors';
-import type { Scheduler } from '../core/ports/scheduler';
+import type { Scheduler, TriggerContext, TriggerRecord } from '../core/ports/scheduler';
 
 type Trigger = GoogleAppsScript.Script.Trigger;
 
@@ -11,30 +11,76 @@ const HOURLY = 60;
 const triggersFor = (handlers: string[]): Trigger[] =>
   ScriptApp.getProjectTriggers().filter((trigger) => handlers.includes(trigger.getHandlerFunction()));
 
-function createTrigger(everyMinutes: number): number {
+/** Gives the new trigger's id, or what Google said against it. `beside` is the id of a trigger that is there already. */
+function tryCreate(everyMinutes: number, beside?: string): { id: string } | { refusal: string } {
   try {
     const timer = ScriptApp.newTrigger(HANDLER).timeBased();
-    (everyMinutes < HOURLY ? timer.everyMinutes(everyMinutes) : timer.everyHours(1)).create();
-    return everyMinutes;
+    const trigger = (everyMinutes < HOURLY ? timer.everyMinutes(everyMinutes) : timer.everyHours(1)).create();
+    return { id: trigger.getUniqueId() };
   } catch (error) {
-    // Google holds add-ons to hourly triggers, and says so in the user's language: any refusal may be that one.
-    if (everyMinutes < HOURLY) return createTrigger(HOURLY);
-    throw new MailroomError(
-      'permission',
-      `Google refused the trigger (${messageOf(error)}). Delete unused triggers at script.google.com/home/triggers, then set up again.`,
-    );
+    // A call that throws may have worked all the same.
+    const made = triggersFor([HANDLER]).find((trigger) => trigger.getUniqueId() !== beside);
+    return made ? { id: made.getUniqueId() } : { refusal: messageOf(error) };
   }
+}
+
+/** Google refuses in the user's language, so a passing fault and the hourly limit look alike: each interval gets two tries. */
+function create(asked: number): TriggerRecord {
+  let refusal = '';
+  for (const granted of [asked, asked, HOURLY, HOURLY]) {
+    const outcome = tryCreate(granted);
+    if ('id' in outcome) return { asked, granted, id: outcome.id };
+    refusal = outcome.refusal;
+  }
+  throw new MailroomError(
+    'permission',
+    `Google refused the trigger (${refusal}). Delete unused triggers at script.google.com/home/triggers, then set up again.`,
+  );
+}
+
+/** What is known of the trigger with this id. One that the owner made by hand shows its interval only by its runs. */
+function inspect(id: string, { known, measured }: TriggerContext): { ours: boolean; minutes: number | undefined } {
+  if (!known || (known.id ?? id) !== id) return { ours: false, minutes: measured };
+  const replacedByHand = known.id === undefined && measured !== undefined && measured < known.granted;
+  return replacedByHand ? { ours: false, minutes: measured } : { ours: true, minutes: known.granted };
+}
+
+/** An add-on may have one trigger, so the old one must go before the new one is made, and that may turn out hourly. */
+function isWorthReplacing(asked: number, fromCard: boolean, { ours, minutes }: ReturnType<typeof inspect>): boolean {
+  if (asked === HOURLY) return true;
+  if (minutes === undefined) return !fromCard;
+  // A fast trigger of Mailroom's own shows that the editor can make one.
+  return minutes >= HOURLY || (ours && !fromCard);
+}
+
+function ensure(asked: number, context: TriggerContext): TriggerRecord {
+  const { fromCard, known } = context;
+  const all = triggersFor(OUR_HANDLERS);
+  const runners = all.filter((trigger) => trigger.getHandlerFunction() === HANDLER);
+  const current = runners.find((trigger) => trigger.getUniqueId() === known?.id) ?? runners[0];
+  for (const trigger of all) if (trigger !== current) ScriptApp.deleteTrigger(trigger);
+  if (!current) return create(asked);
+
+  const id = current.getUniqueId();
+  const found = inspect(id, context);
+  const kept = { asked, granted: found.minutes ?? HOURLY, id: found.ours ? id : '' };
+  const wasRefusedBefore = fromCard && found.ours && known?.asked === asked;
+  if (found.minutes === asked || wasRefusedBefore) return kept;
+
+  // Where Google allows a second trigger for a moment, nothing is at risk.
+  const second = tryCreate(asked, id);
+  if ('refusal' in second) {
+    const hourlyAtBest = /at least one hour/i.test(second.refusal) && found.minutes !== undefined;
+    if (hourlyAtBest || !isWorthReplacing(asked, fromCard, found)) return kept;
+  }
+  ScriptApp.deleteTrigger(current);
+  return 'id' in second ? { asked, granted: asked, id: second.id } : create(asked);
 }
 
 export const scheduler: Scheduler = {
   isInstalled: () => triggersFor([HANDLER]).length > 0,
-  install: (everyMinutes) => {
-    // The new one comes first, so that dying halfway never leaves none.
-    const earlier = triggersFor(OUR_HANDLERS);
-    const granted = createTrigger(everyMinutes);
-    for (const trigger of earlier) ScriptApp.deleteTrigger(trigger);
-    return granted;
-  },
+  install: (everyMinutes) => ensure(everyMinutes, { fromCard: false, known: undefined }).granted,
+  ensure,
   remove: () => {
     for (const trigger of triggersFor(OUR_HANDLERS)) ScriptApp.deleteTrigger(trigger);
   },

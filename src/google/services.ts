@@ -20,6 +20,7 @@ function remembering(store: GoogleAppsScript.Properties.Properties): Properties 
       known ??= { ...store.getProperties() };
       return known;
     },
+    getFresh: (name) => store.getProperty(name) ?? undefined,
     setAll: (values) => {
       // A call that throws may have written all the same, so what was known is trusted only after it returns.
       const before = known;

@@ -1,4 +1,8 @@
-import type { Drive } from '../core/ports/drive';
+import { hasCode, MailroomError, type Result, unwrap } from '../core/errors';
+import { zip } from '../core/lists';
+import type { Drive, DriveFile, NewFile } from '../core/ports/drive';
+import type { Clock, Slot } from '../core/ports/platform';
+import { nameKey } from './drive/mailroom-folder';
 
 interface Tree {
   [name: string]: string | Tree;
@@ -55,5 +59,95 @@ function plant(drive: Drive, tree: Tree, parentId: string): void {
 export function createStarterFolder(drive: Drive): string {
   const id = drive.createFolder('Mailroom');
   plant(drive, STARTER, id);
+  return `https://drive.google.com/drive/folders/${id}`;
+}
+
+const ROOT_NAME = 'Mailroom';
+/** Stored in place of the id while the folder's creation may or may not have happened. */
+const BEING_CREATED = 'pending';
+/** A write to Drive can take three seconds, and one that is given up on may still land. */
+const TIME_FOR_WRITES = 5000;
+
+export interface StarterServices {
+  drive: Drive;
+  clock: Clock;
+  /** Must store at once, so that a folder is never begun and forgotten. */
+  starterFolderId: Slot<string>;
+}
+
+interface Folder {
+  id: string;
+  tree: Tree;
+  isNew: boolean;
+}
+
+const unfinished = (cause: string): MailroomError =>
+  new MailroomError('unavailable', `The folder is not finished yet. Press the button again to go on. ${cause}`);
+
+/** The folder that an earlier attempt began, unless the owner has since deleted it. */
+function begunFolder({ drive, starterFolderId }: StarterServices): string | undefined {
+  const stored = starterFolderId.get();
+  if (!stored) return undefined;
+  if (stored !== BEING_CREATED) {
+    const folder = drive.describe([stored])[0] as Result<DriveFile>;
+    return !folder.ok && hasCode(folder.error, 'not-found') ? undefined : unwrap(folder).id;
+  }
+  const topLevel = drive.list(['root']).flatMap(unwrap);
+  const ids = topLevel.filter(({ name, kind }) => kind === 'folder' && name === ROOT_NAME).map(({ id }) => id);
+  return zip(ids, drive.list(ids)).find(([, files]) => unwrap(files).length === 0)?.[0];
+}
+
+/** Docs can be edited in the browser. Memory is plain text, which comes back exactly as it was written. */
+function newFile(parentId: string, name: string, content: string | Tree): NewFile {
+  if (typeof content !== 'string') return { parentId, name, kind: 'folder' };
+  return { parentId, name, text: content, kind: name === 'memory.md' ? 'text' : 'document' };
+}
+
+/** Writes what these folders lack, all at once, and gives their subfolders. */
+function fill({ drive, clock }: StarterServices, folders: Folder[]): Folder[] {
+  const oldIds = folders.filter(({ isNew }) => !isNew).map(({ id }) => id);
+  const contents = new Map(zip(oldIds, drive.list(oldIds).map(unwrap)));
+  const entries = folders.flatMap(({ id, tree }) =>
+    Object.entries(tree).map(([name, content]) => ({
+      file: newFile(id, name, content),
+      content,
+      foundId: contents.get(id)?.find((file) => nameKey(file.name) === nameKey(name))?.id,
+    })),
+  );
+  const missing = entries.filter(({ foundId }) => foundId === undefined);
+  if (missing.length > 0 && clock.timeLeft() < TIME_FOR_WRITES) throw unfinished('Drive is slow.');
+  const made = new Map(zip(missing, drive.create(missing.map(({ file }) => file)).map(createdId)));
+  return entries.flatMap((entry) => {
+    const { content, foundId } = entry;
+    const id = foundId ?? (made.get(entry) as string);
+    return typeof content === 'string' ? [] : [{ id, tree: content, isNew: foundId === undefined }];
+  });
+}
+
+function createdId(result: Result<string>): string {
+  if (!result.ok && hasCode(result.error, 'unavailable')) throw unfinished('Drive did not answer properly.');
+  return unwrap(result);
+}
+
+/**
+ * Makes the starter folder, or finishes the one that was begun, and gives its link.
+ * The memory files are made now because Mailroom may write only to files that it created.
+ */
+export function makeStarterFolder(services: StarterServices): string {
+  const { drive, starterFolderId } = services;
+  const isGuess = starterFolderId.get() === BEING_CREATED;
+  const begun = begunFolder(services);
+  if (!begun) starterFolderId.set(BEING_CREATED);
+  const id = begun ?? createdId(drive.create([{ name: ROOT_NAME, kind: 'folder' }])[0] as Result<string>);
+  starterFolderId.set(id);
+  try {
+    let level: Folder[] = [{ id, tree: STARTER, isNew: !begun }];
+    while (level.length > 0) level = fill(services, level);
+  } catch (error) {
+    if (!begun || !isGuess || !hasCode(error, 'permission')) throw error;
+    // The empty folder that was taken for ours is the owner's own, which Mailroom may not write to.
+    starterFolderId.set('');
+    return makeStarterFolder(services);
+  }
   return `https://drive.google.com/drive/folders/${id}`;
 }

@@ -1,10 +1,14 @@
+import { attempt } from '../core/errors';
 import type { CachedDrive } from './drive/cached-drive';
-import { type Place, textOf } from './drive/mailroom-folder';
+import { fileNamed, type Place, textOf } from './drive/mailroom-folder';
 import { KnowledgeFault, problemOf, type Report, warning } from './faults';
+import { type Library, rootContents } from './library';
 import type { Reference } from './references';
-import { type Fields, type Page, readPage, spell } from './text/front-matter';
+import { type Fields, type Page, readPage, spell, textField } from './text/front-matter';
 import { squeezeBlankLines, withoutComments } from './text/tidy';
 import { isBuiltInVariable } from './variables';
+
+const NAME_LINE = /^(?:[-*] )?name: *(.{1,100})$/im;
 
 /** A slip in the front matter costs the variables; the model can still read the facts as they stand. */
 function pageOf(text: string, path: string, report: Report): Page {
@@ -34,4 +38,13 @@ export function readUserFile(
   const facts = [...fields].filter(([, value]) => spell(value)).map(([key, value]) => `${key}: ${spell(value)}`);
   const text = squeezeBlankLines(`${facts.join('\n')}\n\n${body}`);
   return { facts: fields, documents: text ? [{ fileId: file.id, name: path, source: path, text, aliases: [] }] : [] };
+}
+
+/** The `name` in the front matter of `user.md`, or a line "Name: …" in its text. */
+export function nameInUserFile(library: Library): string | undefined {
+  const read = attempt(() => readUserFile(library.drive, fileNamed(rootContents(library), 'user'), () => {}));
+  // The agents that need the folder report what is wrong with it.
+  if (!read.ok) return undefined;
+  const { facts, documents } = read.value;
+  return textField(facts, 'name') ?? NAME_LINE.exec(documents[0]?.text.replace(/\*\*/g, '') ?? '')?.[1]?.trim();
 }

@@ -69,6 +69,7 @@ export class Account {
         { address: OWNER, name: 'Mia Keller' },
         { address: ALIAS, name: 'Keller Sales', signature: '<div>Keller Sales<br>+1 555 0100</div>' },
       ],
+      namesPrimaryAddress: true,
       model: scriptedModel((call) => this.script(call)),
       ...options,
     });

@@ -11,6 +11,13 @@ export interface DriveFile {
   size?: number;
 }
 
+export interface NewFile {
+  name: string;
+  parentId?: string | undefined;
+  kind: 'folder' | 'document' | 'text';
+  text?: string;
+}
+
 /** Methods that take a list work in parallel, and answer in order. */
 export interface Drive {
   describe(ids: string[]): Result<DriveFile>[];
@@ -18,6 +25,8 @@ export interface Drive {
   list(folderIds: string[]): Result<DriveFile[]>[];
   /** Docs as Markdown, Sheets as CSV, the rest as text. */
   read(files: DriveFile[]): Result<string>[];
+  /** Gives the ids. Sent once, since a write may have worked even when it seems to fail. */
+  create(files: NewFile[]): Result<string>[];
   createFolder(name: string, parentId?: string): string;
   createFile(name: string, text: string, parentId: string, kind: 'document' | 'text'): string;
   /** Fails with `permission` for a file that Mailroom did not create. */

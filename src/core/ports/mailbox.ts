@@ -21,6 +21,9 @@ export interface Search {
   after?: number;
   from?: string;
   to?: string;
+  /** To at least one of these addresses. */
+  toAny?: string[];
+  notTo?: string;
 }
 
 /** What agents see of Gmail. Lists are read together and answered in order; no body is fetched twice in one execution. */

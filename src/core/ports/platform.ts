@@ -15,6 +15,8 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   contentType?: string;
   body?: string;
+  /** Milliseconds to wait for the response, when that is less than the execution has left. */
+  timeout?: number;
 }
 
 export interface HttpResponse {
@@ -45,6 +47,8 @@ export interface Cache {
 
 export interface Properties {
   getAll(): Record<string, string>;
+  /** Asks the store again, for a value that another execution may have written. */
+  getFresh(name: string): string | undefined;
   setAll(values: Record<string, string>): void;
   remove(name: string): void;
   removeAll(): void;

@@ -1,8 +1,26 @@
+/** Google does not tell a trigger's interval, so Mailroom keeps what it knows. Both are in minutes. */
+export interface TriggerRecord {
+  asked: number;
+  granted: number;
+  /** Empty for a trigger that Mailroom did not make. Early versions did not store it. */
+  id?: string;
+}
+
+export interface TriggerContext {
+  /** A card can make only an hourly trigger; the editor may be able to make a faster one. */
+  fromCard: boolean;
+  known: TriggerRecord | undefined;
+  /** The minutes between recent runs. */
+  measured?: number | undefined;
+}
+
 /** The time-driven trigger that calls `run`, and the consent that it needs. */
 export interface Scheduler {
   isInstalled(): boolean;
   /** Leaves exactly one trigger, and gives the minutes between runs that Google agreed to. */
   install(everyMinutes: number): number;
+  /** Leaves exactly one trigger. One that fits is kept, and a faster one becomes hourly only if that is asked for. */
+  ensure(everyMinutes: number, context: TriggerContext): TriggerRecord;
   remove(): void;
   /** Where the owner can grant the scopes that they withheld, or undefined when all are granted. */
   missingConsentUrl(): string | undefined;

@@ -12,11 +12,25 @@ const runEveryMinutes: Setting<number> = {
   parse: (text) => TRIGGER_MINUTES.find((minutes) => minutes === Number(text)),
 };
 
+/** People also paste the whole sender, as in `"Jane Doe" <jane@example.com>`. */
+function parseName(text: string): string | undefined {
+  const name = text
+    .replace(/\s+/g, ' ')
+    .replace(/ ?<[^<>]*@[^<>]*>$/, '')
+    .replace(/^["“](.*)["”]$/, '$1')
+    .trim();
+  return /^[^@<>\p{Cc}]{1,100}$/u.test(name) ? name : undefined;
+}
+
 export const coreSettings = {
   dryRun: flag('DRY_RUN', false, 'Say what would be done, and change no mail.'),
   debug: flag('DEBUG', false, 'Log the size of each layer of every prompt.'),
   agentsEnabled: flag('AGENTS_ENABLED', true, 'Off: mail is still sorted, but no agent acts on the labels.'),
   runEveryMinutes,
+  ownerName: {
+    ...optional('OWNER_NAME', 'your name alone, such as Jane Doe', parseName, 'Your name, for signing drafts.'),
+    fallbackText: "Gmail's, else the one in user.md, else the one on your sent mail",
+  },
   timeZone: {
     ...optional('TIME_ZONE', 'a name such as Europe/Berlin', canonicalTimeZone, 'Your time zone, for schedules.'),
     fallbackText: "as the sidebar last saw it, else the manifest's",

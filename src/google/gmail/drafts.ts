@@ -1,10 +1,9 @@
-import { Base64 } from 'js-base64';
 import { attempt, unwrap } from '../../core/errors';
 import type { DraftRef, Mailbox } from '../../core/ports/mailbox';
 import type { GmailMessage } from '../../mail/message';
 import type { Account } from './account';
 import { toStub } from './reader';
-import { allPages, type GmailCall, type Transport } from './transport';
+import { allPages, carrying, type GmailCall, type Transport } from './transport';
 
 interface GmailDraft {
   id: string;
@@ -14,10 +13,10 @@ interface GmailDraft {
 const toRef = ({ id, message }: GmailDraft): DraftRef => ({ draftId: id, messageId: message.id });
 
 function saveCall({ threadId, mime, draftId }: { threadId: string; mime: string; draftId?: string }): GmailCall {
-  const message = { threadId, raw: Base64.encodeURL(mime) };
+  const mail = carrying(mime, (message) => ({ id: draftId, message: { threadId, ...message } }));
   return draftId
-    ? { method: 'put', path: `drafts/${draftId}`, body: { id: draftId, message }, units: 15, expect: 'message' }
-    : { method: 'post', path: 'drafts', body: { message }, units: 10, expect: 'message' };
+    ? { method: 'put', path: `drafts/${draftId}`, ...mail, units: 15, expect: 'message' }
+    : { method: 'post', path: 'drafts', ...mail, units: 10, expect: 'message' };
 }
 
 export function createDrafts(

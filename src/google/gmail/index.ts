@@ -1,34 +1,41 @@
-import { Base64 } from 'js-base64';
 import type { Result } from '../../core/errors';
-import { zip } from '../../core/lists';
+import { lazy, zip } from '../../core/lists';
 import type { LabelSpec, Mailbox, MessageRef } from '../../core/ports/mailbox';
 import type { Clock } from '../../core/ports/platform';
 import type { GoogleApi } from '../api';
 import { createAccount } from './account';
 import { createDrafts } from './drafts';
 import { createHistory } from './history';
+import { type NameSources, withName } from './owner-name';
 import type { Meter } from './quota';
 import { createReader } from './reader';
 import { relabel } from './relabel';
 import { createSearch } from './search';
-import { createTransport } from './transport';
+import { carrying, createTransport } from './transport';
 
 const UNITS_PER_BODY = 60;
 const UNITS_FOR_ACTING = 300;
 /** A larger job could never find room; it is paced as it goes. */
 const MOST_UNITS_TO_ASK_FOR = 5000;
 
-export function createMailbox(api: GoogleApi, meter: Meter, clock: Clock, ourLabels: () => LabelSpec[]): Mailbox {
+export function createMailbox(
+  api: GoogleApi,
+  meter: Meter,
+  clock: Clock,
+  ourLabels: () => LabelSpec[],
+  nameSources: NameSources,
+): Mailbox {
   const transport = createTransport(api, meter, clock);
   const account = createAccount(transport, ourLabels);
   const { relabelled, ...reader } = createReader(transport, account);
+  const searches = createSearch(transport, account);
 
   return {
     ...reader,
-    ...createSearch(transport, account),
+    ...searches,
     ...createHistory(transport, account),
     ...createDrafts(transport, account),
-    owner: account.owner,
+    owner: lazy(() => withName(account.owner(), nameSources, { ...reader, ...searches }, clock)),
     missingLabels: account.missingLabels,
     createLabels: account.createLabels,
     hasRoomFor: (messages) =>
@@ -39,9 +46,9 @@ export function createMailbox(api: GoogleApi, meter: Meter, clock: Clock, ourLab
       return results;
     },
     send: (mime) => {
-      const body = { raw: Base64.encodeURL(mime) };
+      const mail = carrying(mime, (message) => message);
       return transport.once([
-        { method: 'post', path: 'messages/send', body, units: 100, expect: 'id' },
+        { method: 'post', path: 'messages/send', ...mail, units: 100, expect: 'id' },
       ])[0] as Result<MessageRef>;
     },
   };

@@ -2,6 +2,7 @@ import { attempt, type Result, success, unwrap } from '../../core/errors';
 import { unique, zip } from '../../core/lists';
 import type { Mailbox, MessageStub, Relabelling } from '../../core/ports/mailbox';
 import type { GmailMessage, GmailPart, Message } from '../../mail/message';
+import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
 import { attachedParts, missingBodies, readMessage } from '../../mail/read';
 import type { Account } from './account';
 import type { GmailCall, Transport } from './transport';
@@ -81,11 +82,13 @@ export function createReader(transport: Transport, account: Account): Reader {
       fetch(
         threadIds.map((id) => get('threads', id, 'full', MESSAGE_FIELDS, 120)),
         ({ messages }: { messages: GmailMessage[] }) =>
-          messages.slice(-LONGEST_CONVERSATION).map((gmail) => {
-            const message = bodies.get(gmail.id) ?? parseWithBody(gmail);
-            bodies.set(gmail.id, message);
-            return message;
-          }),
+          withAllInlineAnswers(
+            messages.slice(-LONGEST_CONVERSATION).map((gmail) => {
+              const message = bodies.get(gmail.id) ?? parseWithBody(gmail);
+              bodies.set(gmail.id, message);
+              return message;
+            }),
+          ),
       ),
     files: (messageId) =>
       attachedParts(transport.one<GmailMessage>(get('messages', messageId, 'full', MESSAGE_FIELDS, 60))).map(

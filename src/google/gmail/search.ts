@@ -21,11 +21,13 @@ function term(operator: string, value: string): string {
   return /^\w[\w.@+-]*$/.test(value) ? `${operator}:${value}` : `${operator}:"${value.replace(/["\\\r\n]/g, '')}"`;
 }
 
-function toQuery({ withoutLabels = [], after, from, to }: Search): string | undefined {
+function toQuery({ withoutLabels = [], after, from, to, toAny = [], notTo }: Search): string | undefined {
   const terms = [
     ...(after !== undefined && after >= 1000 ? [`after:${Math.floor(after / 1000)}`] : []),
     ...(from ? [term('from', from)] : []),
     ...(to ? [term('to', to)] : []),
+    ...(toAny.length > 0 ? [`{${toAny.map((address) => term('to', address)).join(' ')}}`] : []),
+    ...(notTo ? [term('-to', notTo)] : []),
     ...withoutLabels.map((label) => term('-label', label)),
   ];
   return terms.join(' ') || undefined;

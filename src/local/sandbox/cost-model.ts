@@ -6,6 +6,8 @@ export const COST_MS = {
   startUp: 400,
   restCall: 150,
   batchPart: 15,
+  /** The slow end of what users report. */
+  driveWrite: 3000,
   /** `fetchAll` takes as long as its slowest request, plus this for each. */
   parallelRequest: 10,
   trigger: 120,

@@ -36,7 +36,8 @@ function callFunction(running: Running, functionName: string): unknown {
   user.deployment.script.runInContext(globals);
   const entry = globals[functionName];
   if (typeof entry !== 'function') throw new Error(`Script function not found: ${functionName}`);
-  return entry(plain(options.argument));
+  const event = { triggerUid: user.triggers[0]?.id ?? '1', authMode: 'FULL' };
+  return entry(plain(options.argument ?? (options.as === 'trigger' ? event : undefined)));
 }
 
 /** Only data crosses into or out of an execution. */

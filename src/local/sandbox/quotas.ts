@@ -5,6 +5,10 @@ export const FREE_QUOTAS = {
   executionMs: 6 * 60_000,
   addOnCallbackMs: 30_000,
   gmailUnitsPerMinute: 6_000,
+  /** Every request of a `fetchAll`, and every part of a batch, counts as one. */
+  gmailCallsAtOnce: 25,
+  /** Per user, for a script whose manifest makes it an add-on. */
+  addOnTriggers: 1,
   fetchesPerDay: 20_000,
   triggerMsPerDay: 90 * 60_000,
   propertyCallsPerDay: 50_000,

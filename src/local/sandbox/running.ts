@@ -18,6 +18,8 @@ export class Running {
   readonly logs: Execution['logs'] = [];
   readonly requests: Execution['requests'] = [];
   readonly operations: Operation[] = [];
+  /** The Gmail calls of the `fetch` or `fetchAll` that is under way. */
+  gmailCallsInFlight = 0;
   ended: { by: 'kill' | 'time' | 'sandbox'; error: unknown } | undefined;
   /** Makes an error that is an `Error` in the script's own context. */
   scriptError: (message: string) => Error = (message) => new Error(message);

@@ -14,6 +14,8 @@ export interface UserOptions {
   timeZone?: string;
   /** Scopes in the manifest that this user has not granted; the part after `/auth/` is enough. */
   withheldScopes?: string[];
+  /** Whether `sendAs` gives the primary address its name. On a consumer account it may not, which is the default. */
+  namesPrimaryAddress?: boolean;
   /** Overrides the quotas of a free account. */
   quotas?: Partial<Quotas>;
 }
@@ -29,7 +31,7 @@ export interface SandboxOptions extends UserOptions {
   allowedUrlPrefixes?: string[];
   /** Added to the manifest's `oauthScopes`, as deploying for Vertex does. */
   extraScopes?: string[];
-  /** Refuses triggers more frequent than hourly, as Google does for published add-ons. */
+  /** Holds the editor to hourly triggers too. Cards and triggers always are. */
   hourlyTriggersOnly?: boolean;
   /** Holds Gemini to a free key's 15 calls a minute and 500 a day. */
   freeGeminiKey?: boolean;

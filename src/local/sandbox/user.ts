@@ -14,6 +14,7 @@ export interface User {
   deployment: Deployment;
   token: string;
   timeZone: string;
+  namesPrimaryAddress: boolean;
   grant: Grant;
   quotas: Quotas;
   gmailUnits: MinuteQuota;
@@ -38,6 +39,7 @@ export function createUser(deployment: Deployment, options: UserOptions): User {
     deployment,
     token: `ya29.sandbox-${Buffer.from(address).toString('base64url')}`,
     timeZone: options.timeZone ?? manifest.timeZone ?? 'Etc/UTC',
+    namesPrimaryAddress: options.namesPrimaryAddress ?? false,
     grant: new Grant(manifest.oauthScopes ?? [], options.withheldScopes ?? []),
     quotas,
     gmailUnits: new MinuteQuota(clock, quotas.gmailUnitsPerMinute),
@@ -47,7 +49,7 @@ export function createUser(deployment: Deployment, options: UserOptions): User {
       propertyCalls: new DailyQuota(clock, quotas.propertyCallsPerDay),
       recipients: new DailyQuota(clock, quotas.recipientsPerDay),
     },
-    mailbox: new Mailbox(clock, options.addresses),
+    mailbox: new Mailbox(clock, options.addresses, deployment.options.quirks),
     drive: new Drive(clock, address),
     calendar: new Calendar(),
     properties: new Properties(),

@@ -80,6 +80,7 @@ export function openAccount(plan: AccountPlan, onProgress?: OnProgress): Account
   const sandbox = createSandbox({
     bundle: BUNDLE_FOLDER,
     addresses: [identity(owner), ...aliases.map(identity)],
+    namesPrimaryAddress: true,
     now: (conversations.at(-1)?.at(-1)?.date ?? Date.now()) + 60_000,
     scriptProperties: { ...NO_AGE_LIMITS, ...plan.settings },
     model: plan.model,

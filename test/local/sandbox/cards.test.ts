@@ -42,7 +42,7 @@ test('a press sends the form and its parameters, and navigates', () => {
   expect(addOn.back().card).toEqual(home);
 });
 
-test('a message event has decimal ids, which the API accepts, and the time zone if the manifest asks', () => {
+test('a message event has decimal ids, which the API refuses, and the time zone if the manifest asks', () => {
   const { account, get } = tinyScript({
     code,
     manifest: { addOns: { ...manifest.addOns, common: { useLocaleFromApp: true } } },
@@ -53,7 +53,8 @@ test('a message event has decimal ids, which the API accepts, and the time zone 
   account.addOn.openMessage(id);
   const { gmail, commonEventObject } = eventOn(account.addOn.press('echo').card);
   expect(gmail.threadId).toMatch(/^thread-f:\d+$/);
-  expect(get(`/messages/${gmail.messageId}`).id).toBe(id);
+  expect(gmail.messageId).toBe(`msg-f:${BigInt(`0x${id}`)}`);
+  expect(get(`/messages/${gmail.messageId}`).error.message).toBe('Invalid id value');
   expect(commonEventObject.timeZone).toEqual({ id: 'Asia/Kolkata', offset: 19_800_000 });
 });
 

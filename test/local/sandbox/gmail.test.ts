@@ -108,7 +108,7 @@ test('a minute holds 100 full reads, and refused reads cost nothing', () => {
   const { account, attempt, api, google } = tinyScript();
   const { id } = account.deliver();
   const { requests, cost } = attempt(
-    `[40, 40, 40].forEach((n) => batch(Array(n).fill('GET /gmail/v1/users/me/messages/${id}')))`,
+    `[24, 24, 24, 24, 24].forEach((n) => batch(Array(n).fill('GET /gmail/v1/users/me/messages/${id}')))`,
   );
   expect([requests.filter(({ status }) => status === 403).length, cost.gmailUnits]).toEqual([20, 6000]);
   expect(api('get', '/profile').json.error.message).toMatch('Units per minute per user');

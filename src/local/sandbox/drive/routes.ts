@@ -47,6 +47,12 @@ export const driveRoutes: Route[] = [
   { ...writing, endpoint: 'POST /drive/v3/files', answer: (call) => createFile(call, call.json()) },
   { ...writing, endpoint: 'POST /upload/drive/v3/files', answer: uploadFile },
   { ...writing, endpoint: 'PATCH /upload/drive/v3/files/*', answer: replaceContent },
+  {
+    scopes: WRITE,
+    parameters: ['supportsAllDrives'],
+    endpoint: 'DELETE /drive/v3/files/*',
+    answer: (call) => void call.user.drive.remove(writable(call, call.id).id),
+  },
 ];
 
 function fileResource(drive: Drive, file: DriveFile): object {

@@ -50,7 +50,7 @@ export const accountRoutes: Route[] = [
     answer: ({ user }) => ({
       sendAs: user.mailbox.addresses.map(({ address, name = '', signature = '' }, index) => ({
         sendAsEmail: address,
-        displayName: name,
+        displayName: index > 0 || user.namesPrimaryAddress ? name : '',
         replyToAddress: '',
         signature,
         isDefault: index === 0,

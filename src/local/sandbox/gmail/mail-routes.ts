@@ -151,10 +151,8 @@ export const mailRoutes: Route[] = [
   },
 ];
 
-/** The API also takes the decimal ids that add-on events carry. */
+/** The API refuses the `msg-f:` and `msg-a:` ids that add-on events carry. */
 function hexId(id: string): string {
-  const decimal = /^(?:msg|thread)-f:(\d+)$/.exec(id)?.[1];
-  if (decimal) return BigInt(decimal).toString(16);
   if (!/^[0-9a-f]{1,16}$/.test(id)) throw invalidArgument('Invalid id value');
   return id;
 }

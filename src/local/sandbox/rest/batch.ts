@@ -15,8 +15,6 @@ interface Part {
 }
 
 const MAX_PARTS = 100;
-/** Gmail caps concurrent requests per mailbox, and every part counts as one. */
-const MAX_CONCURRENT_PARTS = 50;
 
 export const isBatch = ({ method, url }: HttpRequest): boolean =>
   method === 'POST' && /^https:\/\/(gmail|www)\.googleapis\.com\/batch\/(gmail\/v1|drive\/v3)$/.test(url);
@@ -26,8 +24,8 @@ export function callBatch(running: Running, request: HttpRequest): HttpResponse 
   if (!parts?.length) return errorResponse(invalidArgument('Failed to parse batch request.'));
   if (parts.length > MAX_PARTS) return errorResponse(invalidArgument('Too many requests in batch.'));
   const boundary = `batch_${running.now().toString(36)}_${running.operations.length}`;
-  const answers = parts.map((part, index) => {
-    const response = callPart(running, part.request, index);
+  const answers = parts.map((part) => {
+    const response = callPart(running, part.request);
     const { method, url } = part.request;
     running.requests.push({ method, url, status: response.status, inBatch: true });
     return `--${boundary}\r\n${formatPart(part.contentId, response)}\r\n`;
@@ -40,11 +38,9 @@ export function callBatch(running: Running, request: HttpRequest): HttpResponse 
   };
 }
 
-function callPart(running: Running, request: HttpRequest, index: number): HttpResponse {
+function callPart(running: Running, request: HttpRequest): HttpResponse {
   const fault = running.begin('batch-part', `${request.method} ${request.url}`, request.method !== 'GET');
-  const crowding = index < MAX_CONCURRENT_PARTS ? undefined : ({ kind: 'status', status: 429 } as const);
-  const outcome =
-    preempt(fault, request) ?? preempt(crowding, request) ?? spoil(fault, request, callGoogle(running, request));
+  const outcome = preempt(fault, request) ?? spoil(fault, request, callGoogle(running, request));
   if (fault?.kind === 'kill-after') running.kill();
   return 'failure' in outcome ? errorResponse(new ApiError(503, 'backendError', 'Backend Error')) : outcome;
 }

@@ -2,7 +2,7 @@ import { ApiError } from '../errors';
 import type { HttpRequest, HttpResponse, TransportFailure } from '../http';
 import type { Fault } from '../types';
 import { errorResponse } from './error-response';
-import { UNITS_SPENT } from './google';
+import { TOO_MANY_AT_ONCE, UNITS_SPENT } from './google';
 
 export type Outcome = HttpResponse | TransportFailure;
 
@@ -11,7 +11,7 @@ const USUAL_ERRORS: Record<number, [reason: string, message: string]> = {
   401: ['authError', 'Request had invalid authentication credentials.'],
   403: ['rateLimitExceeded', UNITS_SPENT],
   404: ['notFound', 'Requested entity was not found.'],
-  429: ['rateLimitExceeded', 'Too many concurrent requests for user.'],
+  429: ['rateLimitExceeded', TOO_MANY_AT_ONCE],
 };
 
 /** The outcome of a fault that keeps the request from being served. */

@@ -8,6 +8,7 @@ import type { Running } from '../running';
 import { errorResponse, JSON_HEADERS } from './error-response';
 import { parseFields, selectFields } from './fields';
 import { Media, type Route } from './route';
+import { asJsonRequest } from './upload';
 
 const ROUTES = [
   ...mounted(String.raw`(?:gmail|www)\.googleapis\.com/gmail/v1/users/me`, [...mailRoutes, ...accountRoutes]),
@@ -16,6 +17,8 @@ const ROUTES = [
 
 export const UNITS_SPENT =
   "Quota exceeded for quota metric 'Total Query Cost' and limit 'Units per minute per user' of service 'gmail.googleapis.com'.";
+
+export const TOO_MANY_AT_ONCE = 'Too many concurrent requests for user.';
 
 function mounted(base: string, routes: Route[]): { pattern: RegExp; route: Route }[] {
   return routes.map((route) => ({
@@ -26,22 +29,27 @@ function mounted(base: string, routes: Route[]): { pattern: RegExp; route: Route
 
 /** Answers one request to Gmail, Drive or Calendar. */
 export function callGoogle(running: Running, request: HttpRequest): HttpResponse {
+  try {
+    return serve(running, asJsonRequest(request));
+  } catch (error) {
+    if (error instanceof ApiError) return errorResponse(error);
+    throw error;
+  }
+}
+
+function serve(running: Running, request: HttpRequest): HttpResponse {
   const { host, pathname, searchParams } = new URL(request.url);
   for (const { pattern, route } of ROUTES) {
     const match = pattern.exec(`${request.method} ${host}${pathname}`);
     if (!match) continue;
-    try {
-      admit(running, route, request, searchParams);
-      return respond(running, route, request, searchParams, match.slice(1).map(decodeURIComponent));
-    } catch (error) {
-      if (error instanceof ApiError) return errorResponse(error);
-      throw error;
-    }
+    admit(running, route, request, searchParams);
+    return respond(running, route, request, searchParams, match.slice(1).map(decodeURIComponent));
   }
   throw new NotModelled(`${request.method} ${request.url}`);
 }
 
-function admit({ user, cost }: Running, route: Route, request: HttpRequest, parameters: URLSearchParams): void {
+function admit(running: Running, route: Route, request: HttpRequest, parameters: URLSearchParams): void {
+  const { user, cost } = running;
   const known = ['fields', 'prettyPrint', ...(route.parameters ?? [])];
   const unknown = [...parameters.keys()].find((name) => !known.includes(name));
   if (unknown) throw new NotModelled(`the parameter "${unknown}" of ${route.endpoint}`);
@@ -54,6 +62,9 @@ function admit({ user, cost }: Running, route: Route, request: HttpRequest, para
     throw new ApiError(403, 'accessNotConfigured', message);
   }
   user.grant.requireForRest(route.scopes);
+  if (route.gmailUnits !== undefined && ++running.gmailCallsInFlight > user.quotas.gmailCallsAtOnce) {
+    throw new ApiError(429, 'rateLimitExceeded', TOO_MANY_AT_ONCE);
+  }
   const units = typeof route.gmailUnits === 'function' ? route.gmailUnits(parameters) : (route.gmailUnits ?? 0);
   if (!user.gmailUnits.take(units)) throw new ApiError(403, 'rateLimitExceeded', UNITS_SPENT);
   cost.gmailUnits += units;

@@ -21,6 +21,7 @@ const isWorkspace = ({ url }: HttpRequest): boolean => /^https:\/\/(gmail|www)\.
 export function exchange(running: Running, requests: HttpRequest[], parallel: boolean): Outcome[] {
   if (requests.length === 0) return [];
   running.cost.roundTrips++;
+  running.gmailCallsInFlight = 0;
   const flights = requests.map((request) => launch(running, request));
   askModel(
     running,
@@ -41,6 +42,8 @@ function isWrite(request: HttpRequest): boolean {
   if (isBatch(request)) return /^(POST|PUT|PATCH|DELETE) \//m.test(request.body);
   return isWorkspace(request) && request.method !== 'GET' && !request.url.includes('/freeBusy');
 }
+
+const isDriveWrite = (request: HttpRequest): boolean => isWrite(request) && request.url.includes('/drive/v3/');
 
 function launch(running: Running, request: HttpRequest): Flight {
   const fault = running.begin('fetch', `${request.method} ${request.url}`, isWrite(request));
@@ -79,7 +82,8 @@ function land({ request, fault, outcome }: Flight): { request: HttpRequest; outc
   const served = outcome as Outcome;
   const timeoutMs = request.timeoutSeconds * 1000;
   const hangs = 'failure' in served && served.failure.startsWith('Timeout');
-  const ms = ('ms' in served ? served.ms : undefined) ?? COST_MS.restCall;
+  const ms =
+    ('ms' in served ? served.ms : undefined) ?? (isDriveWrite(request) ? COST_MS.driveWrite : COST_MS.restCall);
   if (hangs || ms > timeoutMs) return { request, outcome: { failure: `Timeout: ${request.url}` }, ms: timeoutMs };
   return { request, outcome: spoil(fault, request, served), ms };
 }

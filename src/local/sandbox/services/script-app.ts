@@ -66,7 +66,14 @@ function clockTriggerBuilder(running: Running, functionName: string): object {
 
   function create(): object {
     if (!timing) throw new ServiceException('The recurrence of a clock trigger must be set.');
-    if (timing.repeats && timing.delayMs < HOUR && user.deployment.options.hourlyTriggersOnly) {
+    const { manifest, options } = user.deployment;
+    if (manifest.addOns && user.triggers.length >= user.quotas.addOnTriggers) {
+      throw new ServiceException(
+        'This add-on has created too many time-based triggers in this document for this Google user account.',
+      );
+    }
+    const asAddOn = manifest.addOns && (running.options.as ?? 'editor') !== 'editor';
+    if (timing.repeats && timing.delayMs < HOUR && (asAddOn || options.hourlyTriggersOnly)) {
       throw new ServiceException('The recurrence interval for an Add-on trigger must be at least one hour.');
     }
     if (user.triggers.length >= MAX_TRIGGERS) throw new ServiceException('This script has too many triggers.');
