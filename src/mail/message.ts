@@ -47,6 +47,12 @@ export interface Message {
   clipped?: string;
   /** Why there is no text to go by, as a sentence: it is encrypted, say, or has only attachments. */
   unread?: string;
+  /** Every address that a mail server says it delivered the message to, on the way here too. */
+  deliveredTo?: string[];
+  /** The owner has written to its sender before. Set by whoever looked that up. */
+  isFromCorrespondent?: boolean;
+  /** The owner asked for a reply to it, by label or by button. */
+  isReplyWanted?: boolean;
 }
 
 /** A message in the Gmail API's `full` or `metadata` format. */

@@ -8,6 +8,8 @@ import { allParts, isAttachment, isTextBody, type Part, partTree } from './readi
 import { isSignedBody, openSigned, sealOn } from './reading/sealed';
 import { isForwardSubject } from './subject';
 
+const RECEIVED_FOR = /\bfor\s+<?([^\s<>;@]+@[^\s<>;]+)/i;
+const MAX_TRACE_CHARS = 2000;
 const ONLY_ATTACHMENTS = 'It has no text, and its attachments were not read.';
 
 /** Takes the `full` or the `metadata` format; the latter has no text. */
@@ -23,6 +25,7 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
   const newText = isForwardSubject(subject) ? text : stripHistory(text, isAnswering(subject, headers), from.name);
   const fullText = [text, ...enclosed].join('\n\n').trim();
   const attachments = parts.filter(isAttachment).map(attachmentOf);
+  const deliveredTo = deliveriesOf(gmail);
   const seal = sealOn(root, newText || fullText);
   const unread = seal ?? (fullText === '' && attachments.length > 0 ? ONLY_ATTACHMENTS : undefined);
   return {
@@ -43,6 +46,7 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
     partTypes: parts.map(({ type }) => type),
     ...(limitsMet.size > 0 && { clipped: [...limitsMet].join(' ') }),
     ...(unread && { unread }),
+    ...(deliveredTo.length > 0 && { deliveredTo }),
   };
 }
 
@@ -66,6 +70,16 @@ function senderOf(headers: Record<string, string>): Address {
   const bracketed = new Set(written.toLowerCase().match(/<[^<>]+>/g));
   const sender = authors.find(({ email }) => bracketed.has(`<${email}>`)) ?? authors[0];
   return sender ?? { name: visibleLine(written.replace(/[<>"]/g, '')), email: '' };
+}
+
+/** Each server on the way adds its own headers, so every repeat counts. */
+function deliveriesOf({ payload }: GmailMessage): string[] {
+  const addresses = (payload?.headers ?? []).flatMap(({ name, value = '' }) => {
+    const start = value.slice(0, MAX_TRACE_CHARS);
+    if (/^(?:delivered-to|x-original-to)$/i.test(name)) return parseAddresses(start).map(({ email }) => email);
+    return (/^received$/i.test(name) && RECEIVED_FOR.exec(start)?.[1]?.toLowerCase()) || [];
+  });
+  return [...new Set(addresses)];
 }
 
 /** The attachments that have content of their own. An attached message that Gmail has taken apart is in the text. */
