@@ -6,7 +6,7 @@ import type { Model } from './ports/model';
 import type { Schedule } from './schedule';
 import type { AgentSettings, AgentSwitches } from './settings/agent-settings';
 import type { Setting, Settings } from './settings/setting';
-import type { Thread } from './thread';
+import type { Change, Thread } from './thread';
 
 export interface AgentLabel extends LabelSpec {
   /** Makes it a category, of which a sorted thread has exactly one, and says which mail belongs in it. */
@@ -34,6 +34,18 @@ export interface AgentMemory {
   draft<Details>(threadId: string): { text: string; details?: Details } | undefined;
   queued(): Set<string>;
   blindSpot(): BlindSpot;
+  /** How old a new message was when Mailroom first saw it. Age limits use this, so that an outage ages no mail. */
+  ageWhenSeen(message: { threadId: string; date: number }): number;
+  /** Mail from before this time may have been dealt with although it has no note. Zero while nothing is forgotten. */
+  forgotAt(): number;
+  /** The labels that a forgotten thread carried when mail came in it again, if they were looked up. */
+  labelsBeforeForgetting(threadId: string): string[] | undefined;
+}
+
+/** A thread for an agent to deal with, and what has happened to it. */
+export interface QueueItem {
+  threadId: string;
+  changes: Change[];
 }
 
 /** All that an agent can see. Nothing here changes mail. */
@@ -84,6 +96,12 @@ export interface Agent {
   onLabel(threads: Thread[], context: AgentContext): Effect[];
   /** Runs in every run, after all labelling. With nothing owed it must make no request. */
   postLabel(context: AgentContext): Effect[];
+  /**
+   * Searches Gmail for mail that the agent has yet to deal with, newest first: without `since` the backlog at install,
+   * with it the watched mail that the queue had no room for. Watched labels and followed threads are found for every
+   * agent, and so is new mail for one that has no `findWork`.
+   */
+  findWork?(context: AgentContext, since?: number): QueueItem[];
   schedule?: {
     at(settings: Settings): Schedule;
     /**

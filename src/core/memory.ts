@@ -1,5 +1,5 @@
 import type { AgentMemory } from './agent';
-import type { Bookkeeping, ReviseEffect } from './effects';
+import type { Bookkeeping, Deed, ReviseEffect } from './effects';
 import { MailroomError } from './errors';
 import type { Journal } from './journal';
 import type { Ledger } from './ledger/ledger';
@@ -7,6 +7,10 @@ import { entryBytes } from './ledger/shards';
 import { wakesOf } from './trigger/queue';
 
 const LARGEST = { note: 600, remember: 8000, revise: 8000 };
+/** In bytes, for what one agent remembers and for what all do together. */
+const BUDGET = { agent: 48_000, all: 100_000 };
+/** The executor keeps an agent's waiting reports beside its memory, within a budget of their own. */
+const HELD_REPORT = '/held-report:';
 
 const slotKey = (agentId: string, key: string): string => `${agentId}/${key}`;
 
@@ -23,15 +27,49 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
       ledger.drafts.get(threadId) as { text: string; details?: Details } | undefined,
     queued: () => new Set(wakesOf(agentId, ledger).keys()),
     blindSpot: () => ledger.head.blindSpot,
+    ageWhenSeen: ({ threadId, date }) => (ledger.threads.get(threadId)?.seenAt ?? ledger.head.syncedAt) - date,
+    forgotAt: () => ledger.head.forgotAt ?? 0,
+    labelsBeforeForgetting: (threadId) => ledger.threads.get(threadId)?.rebuiltWith,
   };
 }
 
-/** One oversized value would otherwise keep the whole ledger from being saved. */
+/** Refuses one oversized value. `checkBudget` looks at them all together. */
 export function checkSize(agentId: string, entry: Exclude<Bookkeeping, { kind: 'count' }> | ReviseEffect): void {
   if (entryBytes(['', entry.kind === 'revise' ? entry : entry.value]) <= LARGEST[entry.kind]) return;
   throw new MailroomError(
     'not-allowed',
     `${agentId} tried to ${entry.kind} over ${LARGEST[entry.kind]} bytes; keep it smaller.`,
+  );
+}
+
+function rememberedIn(entries: Deed[]): Extract<Bookkeeping, { kind: 'remember' }>[] {
+  return entries.flatMap((entry) => {
+    if ('afterwards' in entry) return rememberedIn(entry.afterwards ?? []);
+    return entry.kind === 'remember' ? [entry] : [];
+  });
+}
+
+/** Refuses a deed that would take the agent's memory over its budget. Deleting and shrinking are always allowed. */
+export function checkBudget(agentId: string, deed: Deed, ledger: Ledger): void {
+  const sizeOf = (key: string, value: unknown): number => (value === undefined ? 0 : entryBytes([key, value]));
+  const growth = rememberedIn([deed]).reduce((bytes, { key, value }) => {
+    const slot = slotKey(agentId, key);
+    return bytes + sizeOf(slot, value) - sizeOf(slot, ledger.slots.get(slot));
+  }, 0);
+  if (growth <= 0) return;
+
+  const used = { agent: growth, all: growth };
+  for (const [key, value] of ledger.slots) {
+    if (!key.includes('/') || key.includes(HELD_REPORT)) continue;
+    const bytes = sizeOf(key, value);
+    used.all += bytes;
+    if (key.startsWith(slotKey(agentId, ''))) used.agent += bytes;
+  }
+  if (used.agent <= BUDGET.agent && used.all <= BUDGET.all) return;
+  const limit = used.agent > BUDGET.agent ? `its ${BUDGET.agent}` : `all agents' ${BUDGET.all}`;
+  throw new MailroomError(
+    'not-allowed',
+    `${agentId} tried to remember more than ${limit} bytes. It must delete old keys, or use notes, which expire.`,
   );
 }
 

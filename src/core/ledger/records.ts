@@ -13,9 +13,13 @@ export interface Head {
   cursor: string;
   syncedAt: number;
   blindSpot: BlindSpot;
+  /** Work that is not in the queue and has yet to be found, newest first. */
+  missed?: MissedWork[];
+  /** When thread records were last evicted. Mail from before then may have been dealt with and left no record. */
+  forgotAt?: number;
   lastGoodRunAt?: number;
   /** The minutes between runs that were asked for, and that Google agreed to. */
-  trigger?: { asked: number; granted: number };
+  trigger?: { asked: number; granted: number; id?: string };
   paused?: boolean;
   /** Set when a Google quota has said how long to stay away. */
   restUntil?: number;
@@ -27,12 +31,29 @@ export interface Head {
   serial: number;
 }
 
+/** What is needed to find one agent's work in Gmail: the backlog at install, or what the queue had no room for. */
+export interface MissedWork {
+  agent: string;
+  /** When the first of it may have happened. The backlog has none. */
+  since?: number;
+  /** The kinds of change that the queue dropped, and where Gmail's history shows the first of them. */
+  dropped?: { kinds: string[]; cursor: string };
+  /** Threads are queued from the highest id down. Those from this id up have been, and never are again. */
+  reached?: string;
+  /** Set for a second search, which waits for Gmail's index. */
+  notBefore?: number;
+}
+
 export interface ThreadRecord {
   /** Our labels, as we last set or saw them. History that disagrees is the owner's doing. */
   labels: string[];
   /** Why the last category was given. */
   why?: string;
   newest?: string;
+  /** When Mailroom first saw its newest mail. Kept while an agent has the thread queued. */
+  seenAt?: number;
+  /** The labels that Gmail showed when the record had to be rebuilt. */
+  rebuiltWith?: string[];
   /** The owner took our label off or undid our work, which Gmail's labels cannot show. */
   overruled?: boolean;
   /** The message is Mailroom's own. */
@@ -43,7 +64,9 @@ export interface ThreadRecord {
 
 /** A thread that an agent has yet to deal with. */
 export interface Wake {
+  /** The first change came after this time, and after this point in Gmail's history. */
   at: number;
+  cursor?: string;
   changes: Change[];
   /** It waits behind all new work. */
   backlog?: boolean;
@@ -119,6 +142,10 @@ export interface UndoStep {
   added: string[];
   removed: string[];
   drafted?: boolean;
+  /** When the execution began. Without it, `head.undoableRun` says. */
+  run?: number;
+  /** What earlier runs did to the thread, oldest first. */
+  earlier?: UndoStep[];
 }
 
 export interface ScheduleMark {

@@ -1,4 +1,4 @@
-import type { Agent } from '../agent';
+import type { Agent, QueueItem } from '../agent';
 import type { Ledger } from '../ledger/ledger';
 import type { Wake } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
@@ -37,19 +37,23 @@ function joined(earlier: Change[], later: Change[]): Change[] {
   return [...latest.values()].slice(-CHANGES_KEPT);
 }
 
+function startOf(earlier: Wake | undefined, later: Wake): Pick<Wake, 'at' | 'cursor'> {
+  return { at: Math.min(earlier?.at ?? later.at, later.at), cursor: earlier?.cursor ?? later.cursor };
+}
+
 /** News makes a thread the newest work, with a clean slate. */
 export function enqueue({ queue }: Ledger, agentId: string, threadId: string, wake: Wake): void {
   const key = wakeKey(agentId, threadId);
-  const changes = joined(queue.get(key)?.changes ?? [], wake.changes);
+  const earlier = queue.get(key);
   queue.delete(key);
-  queue.set(key, { ...wake, changes });
+  queue.set(key, { ...wake, ...startOf(earlier, wake), changes: joined(earlier?.changes ?? [], wake.changes) });
 }
 
 /** Returns work that was taken and not finished, before any news that has come since. */
 export function putBack({ queue }: Ledger, agentId: string, threadId: string, wake: Wake): void {
   const key = wakeKey(agentId, threadId);
   const newer = queue.get(key);
-  queue.set(key, newer ? { ...newer, changes: joined(wake.changes, newer.changes) } : wake);
+  queue.set(key, newer ? { ...newer, ...startOf(wake, newer), changes: joined(wake.changes, newer.changes) } : wake);
 }
 
 export function showsWatchedLabel(changes: Change[], watched: string[]): boolean {
@@ -58,25 +62,28 @@ export function showsWatchedLabel(changes: Change[], watched: string[]): boolean
   );
 }
 
-/** Queues a thread for every agent that these changes concern, except the one that made them. */
-export function wakeAgents(
+/** Whether these changes are any business of the agent's. `cause` is the agent that made them, if one did. */
+export function concerns(
+  agent: Agent,
   ledger: Ledger,
   roster: Roster,
-  { threadId, changes, at, cause }: { threadId: string; changes: Change[]; at: number; cause?: string },
-): void {
+  { threadId, changes, cause }: QueueItem & { cause?: string },
+): boolean {
+  const watched = roster.watchedBy(agent);
+  if (showsWatchedLabel(changes, watched) || ledger.queue.has(wakeKey(agent.id, threadId))) return true;
   const record = ledger.threads.get(threadId);
   const justRemoved = changes.flatMap((change) => (change.kind === 'unlabelled' ? [change.label] : []));
   const labels = [...(record?.labels ?? []), ...justRemoved];
+  const isWatching = cause === undefined && labels.some((label) => watched.includes(label));
+  return agent.followsThreads === true && (holdsDraftBy(agent.id, record ?? {}) || isWatching);
+}
 
-  const concerns = (agent: Agent): boolean => {
-    const watched = roster.watchedBy(agent);
-    if (showsWatchedLabel(changes, watched) || ledger.queue.has(wakeKey(agent.id, threadId))) return true;
-    const holdsDraft = holdsDraftBy(agent.id, record ?? {});
-    const isWatching = cause === undefined && labels.some((label) => watched.includes(label));
-    return agent.followsThreads === true && (holdsDraft || isWatching);
-  };
+/** Queues a thread for every agent that these changes concern, except the one that made them. */
+export function wakeAgents(ledger: Ledger, roster: Roster, news: QueueItem & { at: number; cause?: string }): void {
+  const { threadId, changes, at, cause } = news;
   for (const agent of roster.agents) {
-    if (agent.id !== cause && concerns(agent)) enqueue(ledger, agent.id, threadId, { at, changes });
+    if (agent.id !== cause && concerns(agent, ledger, roster, news))
+      enqueue(ledger, agent.id, threadId, { at, cursor: ledger.head.cursor, changes });
   }
 }
 

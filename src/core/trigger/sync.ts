@@ -51,6 +51,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, jou
       if (!isKnown) record.labels = pendingLabels;
       record.newest = newest ?? last(arrivals({ changes }, 'SENT')) ?? record.newest;
       if (newest) delete record.overruled;
+      if (changes.some(({ kind }) => kind === 'arrived')) record.seenAt = ledger.head.syncedAt;
       applyChanges(record, changes, categoriesIn(roster.labels));
     }
     giveWay(ledger, threadId, events, changes);
