@@ -14,7 +14,7 @@ describe('sources', () => {
     const drive = world({}, { MAILROOM_FOLDER_URL: '' });
     const knowledge = drive.open();
     expect(knowledge.brief(DRAFTER).about(mail('Hi'))).toEqual({ documents: [], passages: [], skills: [] });
-    expect(knowledge.profiles()).toEqual({ profiles: [], problems: [] });
+    expect(knowledge.profiles()).toEqual({ profiles: [], problems: [], broken: [] });
     expect(knowledge.check([DRAFTER])).toEqual([]);
     expect(knowledge.editMemory('categorizer', () => 'x')).toBe(false);
     expect([drive.calls, drive.cache.calls]).toEqual([[], 0]);
