@@ -1,10 +1,10 @@
 import { decodeWords } from 'postal-mime';
 import { parseAddresses } from '../../mail/addresses';
 import type { Address } from '../../mail/message';
-import { type Place, placeOf } from './takeout-labels';
+import { type Filing, filingOf } from './takeout-labels';
 
 /** What the headers say about where a message belongs. */
-export interface Envelope {
+export interface Envelope extends Partial<Filing> {
   from?: Address;
   recipients: Address[];
   deliveredTo?: string;
@@ -15,7 +15,6 @@ export interface Envelope {
   references: string[];
   /** Gmail's own thread id, in a Takeout. */
   gmailThread?: string;
-  place?: Place;
 }
 
 const MAIL_HEADERS = ['from', 'to', 'subject', 'date', 'message-id', 'received', 'content-type', 'mime-version'];
@@ -56,6 +55,7 @@ function parseDate(text = ''): number | undefined {
 export function readEnvelope(head: Buffer, separator = ''): Envelope | undefined {
   const headers = parseHeaders(head);
   if (!MAIL_HEADERS.some((name) => headers.has(name))) return undefined;
+  const gmailLabels = headers.get('x-gmail-labels');
   return {
     from: parseAddresses(headers.get('from'))[0],
     recipients: [...parseAddresses(headers.get('to')), ...parseAddresses(headers.get('cc'))],
@@ -68,6 +68,6 @@ export function readEnvelope(head: Buffer, separator = ''): Envelope | undefined
     messageId: messageIds(headers.get('message-id'))[0],
     references: [...messageIds(headers.get('references')), ...messageIds(headers.get('in-reply-to'))],
     gmailThread: headers.get('x-gm-thrid') || undefined,
-    place: placeOf(decodeWords(headers.get('x-gmail-labels') ?? '')),
+    ...(gmailLabels && filingOf(decodeWords(gmailLabels))),
   };
 }

@@ -29,6 +29,10 @@ const MAX_MESSAGE_BYTES = 70 * 1024 * 1024;
 const MAIL_FILE = /\.(eml|mbox|mbx)$|^mbox$/i;
 const WANTED = 'give an mbox file, an .eml file or a folder of them';
 
+const UNKNOWN_LABELS =
+  "None of its labels is known as one of Gmail's own, so binned mail and drafts may be taken for real mail. " +
+  'If it holds any, set Gmail to English and export it again.';
+
 const OTHER_FORMATS: [signature: string, cure: string][] = [
   ['PK\x03\x04', 'is a zip archive; unpack it, and give the .mbox file inside'],
   ['PK\x05\x06', 'is an empty zip archive; export the mail again'],
@@ -52,6 +56,9 @@ function readMbox(bytes: Bytes, name: string, first: number): SavedMail {
       mail.problems.push({ source, message: 'It is larger than Gmail accepts, so it was skipped.' });
     else mail.messages.push({ ...envelope, source, read: () => unescapeMessage(bytes.read(start, end)) });
   }
+  const languagesKnown = mail.messages.map(({ isLanguageKnown }) => isLanguageKnown);
+  if (languagesKnown.includes(false) && !languagesKnown.includes(true) && spans.length > 1)
+    mail.problems.push({ source: name, message: UNKNOWN_LABELS });
   return mail;
 }
 

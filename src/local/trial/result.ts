@@ -1,4 +1,6 @@
+import { zip } from '../../core/lists';
 import type { RunReport } from '../../core/report';
+import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
 import type { Problem } from '../mail-files/open-mail';
 import type { Address, MessageView, Sandbox } from '../sandbox';
 import { asAgentsRead } from './as-agents-read';
@@ -21,9 +23,10 @@ export interface TrialResult {
 
 const bare = (addresses: Address[]): string[] => addresses.map(({ address }) => address);
 
-function describeMessage(message: MessageView): TrialThread['messages'][number] {
-  const { from, subject, text } = asAgentsRead(message);
-  return { source: message.source ?? '', from: from.email, subject, text };
+function describeMessages(messages: MessageView[]): TrialThread['messages'] {
+  return zip(messages, withAllInlineAnswers(messages.map(asAgentsRead))).map(
+    ([{ source = '' }, { from, subject, text }]) => ({ source, from: from.email, subject, text }),
+  );
 }
 
 function describeDraft({ from, to, cc, subject, text }: MessageView): TrialThread['draft'] {
@@ -39,7 +42,7 @@ export function describeThread(sandbox: Sandbox, id: string, ownLabels: Set<stri
     id,
     labels: labels.filter((label) => ownLabels.has(label)),
     reason,
-    messages: messages.filter((each) => each.source && !isDraft(each)).map(describeMessage),
+    messages: describeMessages(messages.filter((each) => each.source && !isDraft(each))),
     draft: draft ? describeDraft(draft) : null,
   };
 }
