@@ -5,14 +5,16 @@ import { coreSettings } from '../core/settings/core-settings';
 import { isAddressed } from './aliases';
 import { openDesk } from './briefing';
 import { collect, sourceFinders } from './collection';
+import { fileNamed, textOf } from './drive/mailroom-folder';
 import { problemOf, warning } from './faults';
-import { renderInstructions, renderOwnFile } from './instructions';
+import { type Desk, renderInstructions, renderOwnFile } from './instructions';
 import { type Library, rootContents } from './library';
 import { type BuiltIn, readProfiles } from './profiles/agent-folders';
 import type { Reference } from './references';
 import { indexPassages } from './retrieval/search';
 import { selectFrom } from './retrieval/selection';
 import { tokensOf } from './retrieval/words';
+import { MAX_DOCUMENT_CHARS } from './text/tidy';
 import type { Surroundings } from './variables';
 
 const LONG_INSTRUCTION_TOKENS = 3000;
@@ -39,6 +41,18 @@ function checkAliases({ report }: Library, around: Surroundings, references: Ref
   }
 }
 
+function checkLengths({ drive, report }: Library, { root, own }: Desk): void {
+  const files = [
+    [fileNamed(root, 'user'), 'move facts to knowledge'],
+    [fileNamed(own, 'memory'), 'shorten it. Until then, new lessons are kept in your account instead'],
+  ] as const;
+  for (const [place, cure] of files) {
+    if (place && textOf(drive, place).length > MAX_DOCUMENT_CHARS) {
+      report(warning(place.path, `Only its first 500,000 characters are read; ${cure}.`));
+    }
+  }
+}
+
 /** Takes the steps of a briefing one by one, so that a fault hides no other. */
 function checkAgent(library: Library, around: Surroundings, desk: ReturnType<typeof openDesk>): void {
   const { report } = library;
@@ -51,6 +65,8 @@ function checkAgent(library: Library, around: Surroundings, desk: ReturnType<typ
     if (!document || tokensOf(document) <= LONG_INSTRUCTION_TOKENS) continue;
     report(warning(document.source, `It adds ${tokensOf(document)} tokens to every prompt; move facts to knowledge.`));
   }
+
+  attempt(library, name, () => checkLengths(library, desk));
 
   const parts = sourceFinders(library, desk).flatMap(
     (find) => attempt(library, name, () => collect(library, desk, find())) ?? [],

@@ -1,9 +1,9 @@
 import type { Setting } from '../core/settings/setting';
-import { aliasesIn } from './aliases';
+import { limitOf } from './aliases';
 import { whyUnreadable } from './drive/cached-drive';
 import { fileNamed, folderNamed, type Place, textOf } from './drive/mailroom-folder';
 import type { Source } from './drive/walk';
-import { KnowledgeFault } from './faults';
+import { KnowledgeFault, warning } from './faults';
 import type { Desk } from './instructions';
 import { type Library, type Link, linkedPlace } from './library';
 import { loadReferences, type Reference } from './references';
@@ -38,16 +38,30 @@ export function sourceFinders(library: Library, { agent, root, own }: Desk): (()
   ];
 }
 
+/** The limit in agent.md holds for each of the agent's documents that has none of its own. */
+function withAgentsLimit(references: Reference[], { drive, report }: Library, desk: Desk): Reference[] {
+  const main = fileNamed(desk.own, 'agent');
+  if (!main || references.length === 0) return references;
+  const text = textOf(drive, main);
+  const page = readPage(text, main.path);
+  try {
+    const aliases = limitOf(text, page, main.path);
+    return references.map((reference) => (reference.aliases.length > 0 ? reference : { ...reference, aliases }));
+  } catch (error) {
+    if (!(error instanceof KnowledgeFault)) throw error;
+    report(warning(main.path, `The agent's own knowledge is skipped. ${error.detail}`));
+    return references.filter(({ aliases }) => aliases.length > 0);
+  }
+}
+
 export function collect(library: Library, desk: Desk, sources: AgentSource[]): Omit<Collection, 'user'> {
   const { drive, report } = library;
   const loaded = loadReferences(drive, sources, report);
   const part = (name: AgentSource['part']): Reference[] =>
     loaded.filter((_, index) => sources[index]?.part === name).flat();
-  const main = fileNamed(desk.own, 'agent');
-  const aliases = main ? aliasesIn(readPage(textOf(drive, main), main.path).fields) : [];
   return {
     global: part('global'),
-    own: part('own').map((reference) => (reference.aliases.length > 0 ? reference : { ...reference, aliases })),
+    own: withAgentsLimit(part('own'), library, desk),
     skills: part('skills'),
   };
 }

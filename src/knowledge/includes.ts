@@ -1,3 +1,4 @@
+import { aliasesIn } from './aliases';
 import type { CachedDrive } from './drive/cached-drive';
 import { descend, fileNamed, nameKey, type Place, textOf } from './drive/mailroom-folder';
 import { presetLayout } from './presets';
@@ -30,7 +31,11 @@ export function findInclude(drive: CachedDrive, folders: IncludeFolders, name: s
     throw new Error(`"${name}" cannot be included, since knowledge and memory are never templates; remove the tag`);
   }
   const place = lookUp(drive, folders, segments);
-  if (place) return { path: place.path, text: readPage(textOf(drive, place), place.path).body };
+  if (place) {
+    const { fields, body } = readPage(textOf(drive, place), place.path);
+    if (aliasesIn(fields).length === 0) return { path: place.path, text: body };
+    throw new Error(`"${name}" is limited to an alias, but an include reaches every prompt; move it to knowledge`);
+  }
   const [top, preset = '', agentId = folders.agentId] = keys;
   if (top === 'presets') return presetLayout(preset, agentId);
   throw new Error(`There is no file "${name}"; put it beside agent.md, or in the folder includes`);

@@ -3,7 +3,7 @@ import type { Drive } from '../core/ports/drive';
 import { childrenOf, descend, fileNamed, folderNamed, type Place, textOf } from './drive/mailroom-folder';
 import { fromDrive } from './faults';
 import { type Library, mailroomFolder, rootContents } from './library';
-import { tidyDocument } from './text/tidy';
+import { IMAGE, MAX_DOCUMENT_CHARS, tidyDocument, wholeText } from './text/tidy';
 
 function memoryFile(library: Library, agentId: string): Place | undefined {
   return fileNamed(descend(library.drive, rootContents(library), ['agents', agentId]), 'memory');
@@ -11,7 +11,9 @@ function memoryFile(library: Library, agentId: string): Place | undefined {
 
 export function readMemoryFile(library: Library, agentId: string): string | undefined {
   const place = memoryFile(library, agentId);
-  return place && textOf(library.drive, place);
+  const text = place && textOf(library.drive, place);
+  // Half a rule could mean something else than the whole.
+  return text && text.length > MAX_DOCUMENT_CHARS ? text.slice(0, text.lastIndexOf('\n') + 1) : text;
 }
 
 function createMemoryFile(library: Library, drive: Drive, root: Place, agentId: string, text: string): void {
@@ -32,7 +34,17 @@ function recache(library: Library, agentId: string): void {
   }
 }
 
-/** Reads past the cache and writes at once, so that a line that the owner changed during the run stays changed. */
+/** Such a line would never be read, so it is better kept in the ledger. */
+function addsPastReadLimit(current: string, edited: string): boolean {
+  if (edited.length <= MAX_DOCUMENT_CHARS) return false;
+  const known = new Set(current.split('\n'));
+  return edited.split('\n').some((line) => line !== '' && !known.has(line));
+}
+
+/**
+ * Reads past the cache and writes at once, so that a line that the owner changed during the run stays changed.
+ * It edits the whole file, never the clipped text that prompts get.
+ */
 export function editMemoryFile(
   library: Library,
   drive: Drive,
@@ -44,9 +56,13 @@ export function editMemoryFile(
   if (!root) return false;
   const place = memoryFile(library, agentId);
   if (place && place.file.kind !== 'text' && place.file.kind !== 'document') return false;
-  const current = place ? tidyDocument(fromDrive(drive.read([place.file])[0], place.path), place.file.kind) : '';
+  const stored = place ? fromDrive(drive.read([place.file])[0], place.path) : '';
+  const current = wholeText(stored, place?.file.kind ?? 'text');
   const edited = edit(current);
   if (edited === current) return true;
+  // A Doc is written as plain text, which would drop its pictures.
+  if (place?.file.kind === 'document' && tidyDocument(stored, 'document').includes(IMAGE)) return false;
+  if (addsPastReadLimit(current, edited)) return false;
   try {
     if (place) drive.write(place.file, edited);
     else createMemoryFile(library, drive, root, agentId, edited);

@@ -1,6 +1,6 @@
 import { hasCode } from '../core/errors';
 import type { Document } from '../core/ports/knowledge';
-import { aliasesIn, aliasOfFolders } from './aliases';
+import { limitOf } from './aliases';
 import type { CachedDrive } from './drive/cached-drive';
 import { type FoundFile, type Source, walkSources } from './drive/walk';
 import { fromDrive, KnowledgeFault, type Report, warning } from './faults';
@@ -21,11 +21,13 @@ export interface Reference extends Document {
 
 /** Front matter that says nothing to Mailroom is part of the text, whatever its syntax. */
 function pageOf(text: string, path: string): Page {
-  const speaksToUs = /^\W*(alias(es)?|when|description)\W*[:：]/im.test(text.slice(0, 2000));
+  const speaksToUs = /^\W{0,40}(alias(es)?|when|description)\W{0,40}[:：]/im.test(
+    withoutComments(text).trimStart().slice(0, 2000),
+  );
   return speaksToUs ? readPage(text, path) : { fields: new Map(), body: withoutComments(text) };
 }
 
-function toReference({ file, path, folders }: FoundFile, text: string, report: Report): Reference | undefined {
+function toReference({ file, path, folders, limit }: FoundFile, text: string, report: Report): Reference | undefined {
   if (text.trim() === '') report(warning(path, 'It is empty.'));
   if (text.length > MAX_DOCUMENT_CHARS) {
     report(warning(path, 'Only its first 500,000 characters are read; split it.'));
@@ -35,13 +37,13 @@ function toReference({ file, path, folders }: FoundFile, text: string, report: R
 
   const { fields, body } = pageOf(text, path);
   if (body.trim() === '') return undefined;
-  const aliases = aliasesIn(fields);
+  const aliases = limitOf(text, { fields, body }, path);
   return {
     fileId: file.id,
     name: [...folders, file.name].join('/'),
     source: path,
     text: squeezeBlankLines(fields.size > 0 ? withoutComments(text) : body),
-    aliases: aliases.length > 0 ? aliases : aliasOfFolders(folders),
+    aliases: aliases.length > 0 ? aliases : limit,
     when: textField(fields, 'when') ?? textField(fields, 'description'),
     isTable: file.kind === 'sheet' || /\.[ct]sv$/i.test(file.name),
   };

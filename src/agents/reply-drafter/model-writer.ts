@@ -38,7 +38,7 @@ function begin(assignment: Assignment, voice: Partial<ReplyData>, { briefing }: 
   const instructions = instructionsFor(thread);
   const refined = hasDraft && instructions.length > 0 ? memory.draft<DraftDetails>(thread.id) : undefined;
   const turns = [...(refined?.details?.turns ?? []), ...instructions];
-  const lessons = relevantLessons(message, audience.correspondent, context);
+  const lessons = relevantLessons(message, audience, context);
   const topic = topicOf([message], owner);
   return {
     ...assignment,

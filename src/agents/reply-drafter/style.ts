@@ -18,6 +18,8 @@ Sincerely|Regards|Thanks|Cheers|Warmly|Take care|Best|Mit freundlichen Grüßen|
 Herzliche Grüße|Gruß|LG|VG|Bien cordialement|Cordialement|Bien à vous|Amitiés|Un saludo|Un abrazo|Saludos|Atentamente|
 Cordiali saluti|A presto|Atenciosamente|Abraço|Met vriendelijke groet|Groeten|よろしくお願いいたします|よろしくお願いします|祝好`;
 
+export const STOCK_PHRASES = `${GREETINGS}|${CLOSINGS}`;
+
 const LENGTHS: [upToChars: number, words: string][] = [
   [200, 'a line or two'],
   [600, 'a few sentences'],

@@ -1,3 +1,4 @@
+import { aliasOfFolders, aliasOfTop } from '../aliases';
 import { fromDrive, type Report, warning } from '../faults';
 import { type CachedDrive, whyUnreadable } from './cached-drive';
 import { isFolder, type Place, placesIn } from './mailroom-folder';
@@ -15,6 +16,8 @@ export interface Source {
 export interface FoundFile extends Place {
   /** The names of the folders between the source's top and the file. */
   folders: string[];
+  /** The addresses that those folders limit it to. */
+  limit: string[];
 }
 
 interface Walk {
@@ -26,8 +29,11 @@ interface Walk {
 }
 
 function visit(walk: Walk, found: FoundFile, report: Report): void {
-  if (walk.seen.has(found.file.id)) return;
-  walk.seen.add(found.file.id);
+  // A shortcut outside an address's folder must not hide that the file is also inside it.
+  const key = `${found.file.id} ${found.limit}`;
+  const leadsBackToTop = found.folders.length > 0 && found.file.id === walk.source.top.file.id;
+  if (walk.seen.has(key) || leadsBackToTop) return;
+  walk.seen.add(key);
   const reason = whyUnreadable(found.file);
   if (!reason) walk.files.push(found);
   else if (!isFolder(found)) report(warning(found.path, `Skipped. ${reason}`));
@@ -51,14 +57,18 @@ function finish({ source, files, foldersListed }: Walk, report: Report): FoundFi
 /** The readable files of each source, nearest first. All sources go down one level together, in one round trip. */
 export function walkSources(drive: CachedDrive, sources: Source[], report: Report): FoundFile[][] {
   const walks = sources.map((source): Walk => ({ source, seen: new Set(), open: [], files: [], foldersListed: 0 }));
-  for (const walk of walks) visit(walk, { ...walk.source.top, folders: [] }, report);
+  for (const walk of walks) {
+    const { top } = walk.source;
+    visit(walk, { ...top, folders: [], limit: isFolder(top) ? aliasOfTop(top.file.name) : [] }, report);
+  }
   while (walks.some(({ open }) => open.length > 0)) {
     const level = walks.flatMap((walk) => walk.open.splice(0).map((folder) => ({ walk, folder })));
     const listings = drive.list(level.map(({ folder }) => folder.file.id));
     level.forEach(({ walk, folder }, index) => {
       for (const place of placesIn(folder, fromDrive(listings[index], folder.path))) {
         const folders = isFolder(place) ? [...folder.folders, place.file.name] : folder.folders;
-        visit(walk, { ...place, folders }, report);
+        const named = aliasOfFolders(folders);
+        visit(walk, { ...place, folders, limit: named.length > 0 ? named : folder.limit }, report);
       }
     });
   }

@@ -1,6 +1,7 @@
 import { unique } from '../../core/lists';
 import type { Document } from '../../core/ports/knowledge';
 import { condense } from '../../mail/clip';
+import { hasQuestionMark, withLatinMarks } from '../../mail/punctuation';
 import { miniSearch } from '../libraries';
 import type { Reference } from '../references';
 import { passagesOf } from './passages';
@@ -86,8 +87,13 @@ export function withinBudget<T extends Document>(documents: T[], tokens: number)
 
 /** Each question is also searched alone, so that the main subject of a mail cannot crowd out a second one. */
 function queriesOf(text: string): string[] {
-  const sentences = condense(text, CHARS_SEARCHED_FOR_QUESTIONS).split(/(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n/);
-  return [text, ...sentences.filter((each) => /([?？]|か。)\s*$/.test(each)).slice(0, QUESTIONS_PER_TEXT)];
+  const sentences = withLatinMarks(condense(text, CHARS_SEARCHED_FOR_QUESTIONS)).split(
+    /(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n/,
+  );
+  return [
+    text,
+    ...sentences.filter((each) => hasQuestionMark(each) || /か。\s*$/.test(each)).slice(0, QUESTIONS_PER_TEXT),
+  ];
 }
 
 /** Passages for these texts, best first, from the documents that are allowed, by their positions. */

@@ -7,15 +7,19 @@ function unescapeMarkdown(text: string): string {
   return text.replace(/\\([!-/:-@[-`{-~])/g, '$1').replace(/&nbsp;/g, ' ');
 }
 
+/** All that a file says, with one kind of line break and without the escapes that Docs adds. */
+export function wholeText(text: string, kind: DriveFile['kind']): string {
+  const plain = text.replace(/\r\n?/g, '\n').replace(/[\0\u200B\uFEFF]/g, '');
+  return kind === 'document' ? unescapeMarkdown(plain) : plain;
+}
+
 /** Lines keep their numbers. One character over the limit is kept, to show that there was more. */
 export function tidyDocument(text: string, kind: DriveFile['kind']): string {
-  const plain = text
-    .replace(/\r\n?/g, '\n')
-    .replace(/[\0\u200B\uFEFF]/g, '')
+  return wholeText(text, kind)
     .replace(/^\[[^\]\n]*\]: *<?data:.*$/gm, '')
-    .replace(/!\[[^[\]\n]{0,500}\](\[image\d+\]|\(data:[^)\n]*\))/g, IMAGE)
-    .replace(/data:image\/[\w.+-]+;base64,[\w+/=]+/g, IMAGE);
-  return (kind === 'document' ? unescapeMarkdown(plain) : plain).slice(0, MAX_DOCUMENT_CHARS + 1);
+    .replace(/!\[[^[\]\n]{0,500}\](\[image\d+\]|\(data:[^()\n]*\))/g, IMAGE)
+    .replace(/data:image\/[\w.+-]+;base64,[\w+/=]+/g, IMAGE)
+    .slice(0, MAX_DOCUMENT_CHARS + 1);
 }
 
 /** Google Docs may escape the marks, or turn the dashes into one long dash. */
@@ -29,7 +33,7 @@ export function withoutComments(text: string): string {
 /** Undoes what a word processor does to code: escapes, automatic links and fixed spaces. */
 export function asTyped(code: string): string {
   return unescapeMarkdown(code)
-    .replace(/\[([^[\]\n]+)\]\((?:mailto:|https?:)[^)\s]*\)/g, '$1')
+    .replace(/\[([^[\]\n]+)\]\((?:mailto:|https?:)[^)[\s]*\)/g, '$1')
     .replace(/[\u00A0\u202F\u3000]/g, ' ');
 }
 

@@ -2,7 +2,7 @@ import { essence } from '../../../core/fingerprint';
 import { last } from '../../../core/lists';
 import { wordsOf } from '../../../knowledge/retrieval/words';
 import { htmlToText } from '../../../mail/html';
-import type { Owner } from '../../../mail/message';
+import type { Address, Owner } from '../../../mail/message';
 import { isQuoted } from '../../../mail/quotes/passages';
 import { linesOf, sentencesOf } from '../../../mail/sentences';
 import { fold } from '../../../mail/wording';
@@ -16,9 +16,17 @@ const TOKEN = /[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{M}\p{N}])+/gu;
 const BORROWED_RUN = 4;
 const RETOLD = { words: 3, share: 0.6 };
 
-export interface Difference {
+interface Difference {
   added: string[];
   removed: string[];
+}
+
+export interface StudiedEdit extends Difference {
+  id: string;
+  correspondent: Address;
+  /** These two are for checking the lessons. The model never sees them. */
+  draft: string;
+  byOthers: string[];
 }
 
 /** The text without quoted lines and without a signature. */

@@ -3,6 +3,8 @@ import { isInDomain, type Lesson, lessonsIn } from '../../../knowledge/lessons';
 import { wordsOf } from '../../../knowledge/retrieval/words';
 import { clip } from '../../../mail/clip';
 import type { Message } from '../../../mail/message';
+import type { Audience } from '../audience';
+import { isAboutMannerOnly } from './grounding';
 
 const IN_A_PROMPT = { lessons: 12, chars: 400 };
 
@@ -64,10 +66,15 @@ export function reaches({ kind, name }: Scope, email: string): boolean {
   return kind !== 'domain' || isInDomain(email, name);
 }
 
-/** The lessons for one reply, the narrowest last. */
-export function relevantLessons(message: Message, correspondentEmail: string, context: AgentContext): string[] {
-  const lessons = draftingLessons(context.lessons()).filter(({ scope }) =>
-    reaches(scope, correspondentEmail.toLowerCase()),
+/** The lessons for one reply, the narrowest last. With others reading, one about the correspondent may only set the manner. */
+export function relevantLessons(
+  message: Message,
+  { correspondent, readers }: Audience,
+  context: AgentContext,
+): string[] {
+  const lessons = draftingLessons(context.lessons()).filter(
+    ({ scope, advice }) =>
+      reaches(scope, correspondent) && (readers.every((reader) => reaches(scope, reader)) || isAboutMannerOnly(advice)),
   );
   const words = new Set(lessons.length > 0 ? wordsOf(`${message.subject}\n${message.text}`) : []);
   const narrowness = ({ scope }: Advice): number => SCOPES.indexOf(scope.kind);

@@ -3,16 +3,15 @@ import { unique } from '../../../core/lists';
 import type { AgentKnowledge, GlobalKnowledge } from '../../../core/ports/knowledge';
 import { emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt } from '../../../core/prompt';
 import { clip } from '../../../mail/clip';
-import type { Address } from '../../../mail/message';
-import type { Difference } from './difference';
+import type { StudiedEdit } from './difference';
 import { type Advice, reaches, SCOPES } from './lessons';
 
 const ROLE = `You help an assistant that drafts email replies for one person, the owner. The owner edited some drafts before sending them. For each edit you see the words that they added and those that they removed; … stands for words left out.
 
 Find the lasting preferences behind the edits: greeting, closing, tone, length, wording, what to include or leave out.
 - Drop one-off details: a date, price, name, link, decision or answer that belongs to one email. Most edits teach nothing, and then you give no lesson.
-- Write each lesson as one short instruction in English. Put the owner's exact words in double quotes.
-- Learn only from what the owner did. Removed words are what the owner does not want.
+- Write each lesson as one short instruction in English. Use plain words about manner, and put the owner's exact words in double quotes.
+- Learn only from what the owner did. Removed words are what the owner does not want: a lesson from them can only say to leave something out.
 - Choose the narrowest scope that the edits support: sender (this correspondent), domain (their organisation), topic (one or two words that stand in the edit) or everyone.
 - If a known lesson says the same, give its key with the relation "repeats". If the edit contradicts one, give its key with "replaces". Otherwise the relation is "new" and the key is empty.
 - Give no lesson that the owner's instructions below already state.
@@ -37,11 +36,6 @@ export const reflectionSchema = v.object({
 });
 
 export type Suggestion = v.InferOutput<typeof reflectionSchema>['lessons'][number];
-
-export interface StudiedEdit extends Difference {
-  id: string;
-  correspondent: Address;
-}
 
 export interface ReflectionData {
   edits: StudiedEdit[];

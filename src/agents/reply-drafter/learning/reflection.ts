@@ -4,11 +4,11 @@ import { last, zip } from '../../../core/lists';
 import type { Message, Owner } from '../../../mail/message';
 import { isWrittenByOwner, outsiders } from '../../../mail/owner';
 import { speakerOf } from '../../../mail/turns';
-import { bodyOf, ownersChanges } from './difference';
+import { bodyOf, ownersChanges, type StudiedEdit } from './difference';
 import { type Edit, keepEdits, pendingEdits } from './edits';
 import { draftingLessons, reaches } from './lessons';
 import { takeToHeart } from './notebook';
-import { buildReflectionPrompt, reflectionSchema, type StudiedEdit } from './prompt';
+import { buildReflectionPrompt, reflectionSchema } from './prompt';
 import { toProposal } from './proposals';
 import { usable } from './usable';
 
@@ -27,7 +27,7 @@ function study({ sentId, draft }: Edit, conversation: Message[], owner: Owner): 
   // With the mail that it answered gone, there is no telling whose words the draft holds.
   if (byOthers.length === 0) return [];
   const { added, removed } = ownersChanges(bodyOf(draft, owner), bodyOf(sent.text, owner), byOthers);
-  return added.length + removed.length > 0 ? [{ correspondent, added, removed }] : [];
+  return added.length + removed.length > 0 ? [{ correspondent, added, removed, draft, byOthers }] : [];
 }
 
 function reflect(context: AgentContext): Effect[] {
