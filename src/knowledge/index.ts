@@ -11,10 +11,11 @@ import { type BuiltIn, readProfiles } from './profiles/agent-folders';
 import type { Reference } from './references';
 import { indexPassages, type PassageSearch } from './retrieval/search';
 import { knowledgeSettings } from './settings';
-import { createStarterFolder } from './starter-folder';
+import { makeStarterFolder, type StarterServices } from './starter-folder';
+import { nameInUserFile } from './user-file';
 import type { Surroundings } from './variables';
 
-export interface KnowledgeServices extends Surroundings {
+export interface KnowledgeServices extends Surroundings, StarterServices {
   settings: Settings;
   drive: Drive;
   cache: Cache;
@@ -77,7 +78,8 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
       return saving(() => readMemoryFile(library, agentId));
     },
     editMemory: (agentId, edit) => saving(() => editMemoryFile(library, services.drive, agentId, edit)),
-    createStarterFolder: () => createStarterFolder(services.drive),
+    createStarterFolder: () => makeStarterFolder(services),
+    ownerName: () => saving(() => nameInUserFile(library)),
   };
 }
 

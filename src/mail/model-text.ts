@@ -1,5 +1,7 @@
 /** Mail clients turn whatever looks like an address into a link, and no link may come from a model's words. */
 
+import type { Message } from './message';
+
 // esbuild evaluates a module on its first require(), so a run that checks no text does not pay for the list.
 declare function require(name: 'tlds'): string[];
 
@@ -86,6 +88,12 @@ function knownFrom(sources: string[]): (link: Link) => boolean {
   };
 }
 
+/** Wherever a message may hold a link, or a name that looks like one. */
+export function textsOf({ from, replyTo, to, cc, subject, text, attachments }: Message): string[] {
+  const people = [from, ...replyTo, ...to, ...cc].flatMap(({ name, email }) => [name, email]);
+  return [subject, text, ...people, ...attachments.map(({ filename }) => filename)];
+}
+
 /** For a draft: each link that none of the sources holds becomes a gap for the owner to fill. */
 export function withSourcedLinks(body: string, sources: string[]): string {
   const isKnown = knownFrom(sources);
@@ -103,9 +111,9 @@ export function withSourcedLinks(body: string, sources: string[]): string {
   return checked(withPlainGaps);
 }
 
-/** For all other text: links are removed. A bare name that the source uses stays, with a mark that keeps it plain. */
-export function unlinked(text: string, source = ''): string {
-  const isKnown = knownFrom([source]);
+/** For all other text: links are removed. A bare name that the mail uses stays, with a mark that keeps it plain. */
+export function unlinked(text: string, mail: Message[] = []): string {
+  const isKnown = knownFrom(mail.flatMap(textsOf));
   return replaceLinks(text.replace(INVISIBLE, ''), (link) =>
     link.isBare && isKnown(link) ? link.text.replace(/\./g, `${WORD_JOINER}.`) : '[link]',
   );

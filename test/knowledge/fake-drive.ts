@@ -36,7 +36,7 @@ export function world(files = {}, properties = {}) {
   const warnings = [];
   const faults = new Map();
   let now = Date.parse('2026-03-06T23:30:00Z');
-  const clock = { now: () => now };
+  const clock = { now: () => now, timeLeft: () => 360_000 };
   const cache = fakeCache(clock);
 
   const child = (parent, name) => [...nodes.values()].find((n) => n.parents.includes(parent) && n.name === name);
@@ -75,6 +75,11 @@ export function world(files = {}, properties = {}) {
         wanted.map(({ id }) => id),
         ({ text }) => text,
       ),
+    create: (files) =>
+      files.map(({ parentId, name, kind, text }) => ({
+        ok: true,
+        value: add(parentId, name, { kind, text, ours: true }).id,
+      })),
     createFolder: (name, parent) => add(parent, name, { kind: 'folder' }).id,
     createFile: (name, text, parent, kind) => add(parent, name, { kind, text, ours: true }).id,
     write({ id }, text) {
@@ -104,6 +109,7 @@ export function world(files = {}, properties = {}) {
     open() {
       calls.length = 0;
       return createKnowledge({
+        starterFolderId: { get: () => undefined, set: () => {} },
         settings: settingsFrom(settings),
         drive,
         cache,

@@ -18,10 +18,11 @@ export function reportMail(
   { text, threads }: Report,
   ownerEmail: string,
 ): Omit<SendEffect, 'reason'> {
-  const intro = clip(unlinked(text.trim()), 10_000);
+  const messages = threads.map(({ message }) => message);
+  const intro = clip(unlinked(text.trim(), messages), 10_000);
   const items = threads.map(({ message: { subject, from, threadId }, line }) => ({
     subject: subject || '(no subject)',
-    line: [from.name || from.email, clip(unlinked(line.trim()), 400)].filter(Boolean).join(': '),
+    line: [from.name || from.email, clip(unlinked(line.trim(), messages), 400)].filter(Boolean).join(': '),
     link: threadLink(ownerEmail, threadId),
   }));
   const itemsHtml = items.map(

@@ -40,7 +40,7 @@ function warningAbout(receipts: Receipt[]): string {
 export function outcomeOf(assignment: Assignment, reply: Reply, grounds: Grounds, reason: string): Effect[] {
   const { thread, message, hasDraft } = assignment;
   const body = withSourcedLinks(reply.body.trim(), linkSources(grounds));
-  const note = clip(unlinked(reply.note.trim(), message.text), CHARS.note);
+  const note = clip(unlinked(reply.note.trim(), [message]), CHARS.note);
   if (body === '') {
     const outdated = hasDraft ? [] : withdraw(thread, 'A newer message has come.');
     return [...outdated, ...skip(thread, note || 'The model had nothing useful to write.')];

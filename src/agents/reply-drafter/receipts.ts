@@ -4,6 +4,7 @@ import type { Document } from '../../core/ports/knowledge';
 import { clip } from '../../mail/clip';
 import { type Fact, findFacts, supportIn } from '../../mail/facts';
 import type { Message } from '../../mail/message';
+import { textsOf } from '../../mail/model-text';
 import { isWrittenByOwner } from '../../mail/owner';
 import { emailsOf } from '../../mail/parties';
 import type { Receipt } from './details';
@@ -63,9 +64,8 @@ export function linkSources({ data, documents, receipts }: Grounds): string[] {
     ...lessons,
     ...[...(evidence.passages ?? []), ...documents].map(({ text }) => text),
     ...receipts.flatMap(({ fact, source }) => (source ? [fact] : [])),
-    ...mail.flatMap(({ subject, text, from }) => [subject, text, from.name, from.email]),
-    ...emailsOf([owner, ...owner.identities, ...message.replyTo, ...message.to, ...message.cc]),
-    ...message.attachments.map(({ filename }) => filename),
+    ...mail.flatMap(textsOf),
+    ...emailsOf([owner, ...owner.identities]),
   ];
 }
 

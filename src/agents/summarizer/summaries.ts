@@ -32,7 +32,7 @@ function plainSummary(message: Message): Summary {
   const usual = kind === 'notification' || kind === 'discussion-list' ? 'normal' : 'low';
   return {
     theme: (kind && PLAIN_THEMES[kind]) ?? 'Other mail',
-    summary: unlinked(leadSentences(message)),
+    summary: unlinked(leadSentences(message), [message]),
     importance: usual === 'normal' && hasDeadline(message.text) ? 'high' : usual,
   };
 }
@@ -44,7 +44,7 @@ export function summaryMethod(context: AgentContext): SummaryMethod {
   if (!model) return { summarize: (messages) => messages.map(plainSummary), usesModel: false };
 
   const briefing = context.briefing();
-  const tidy = (text: string, length: number): string => clip(unlinked(text).replace(/\s+/g, ' ').trim(), length);
+  const tidy = (text: string, length: number): string => clip(text.replace(/\s+/g, ' ').trim(), length);
   const summarize: Summarize = (messages) =>
     askAboutEach(model, messages, {
       batchSize: EMAILS_PER_CALL,
@@ -59,8 +59,14 @@ export function summaryMethod(context: AgentContext): SummaryMethod {
         const prompt = buildSummarizerPrompt({ emails, now, timeZone }, knowledge, briefing.global);
         return { prompt, schema: summariesSchema, answerTokens: TOKENS_PER_SUMMARY * batch.length };
       },
-    }).map((row) => {
-      if (row.ok) return { ...row.value, theme: tidy(row.value.theme, 60), summary: tidy(row.value.summary, 400) };
+    }).map((row, index) => {
+      const mailOfRow = messages.slice(index, index + 1);
+      if (row.ok)
+        return {
+          ...row.value,
+          theme: tidy(unlinked(row.value.theme, messages), 60),
+          summary: tidy(unlinked(row.value.summary, mailOfRow), 400),
+        };
       if (row.error.code !== 'unanswered') throw row.error;
       return undefined;
     });

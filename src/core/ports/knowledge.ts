@@ -77,4 +77,6 @@ export interface Knowledge {
   editMemory(agentId: string, edit: (current: string) => string): boolean;
   /** Creates a Mailroom folder with starter files, and gives its link. */
   createStarterFolder(): string;
+  /** The name that `user.md` gives. */
+  ownerName(): string | undefined;
 }
