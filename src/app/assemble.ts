@@ -70,10 +70,10 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
   const quota = createMeter(clock, ledger.slot('gmail-units'));
   const mailbox = createMailbox(api, quota, clock, () => roster().labels, {
     setting: () => settings.get(coreSettings.ownerName),
-    userFile: () => undefined,
+    userFile: () => knowledge.ownerName(),
     fromSentMail: ledger.slot('owner-name'),
   });
-  const knowledgeServices = {
+  const knowledge: Knowledge = createKnowledge({
     settings,
     clock,
     log,
@@ -82,7 +82,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     cache: userCache(),
     starterFolderId: {
       get: () => properties.user.getAll()[STARTER_FOLDER],
-      set: (id: string) => properties.user.setAll({ [STARTER_FOLDER]: id }),
+      set: (id) => properties.user.setAll({ [STARTER_FOLDER]: id }),
     },
     owner: mailbox.owner,
     labels: () => roster().labels.map(({ name }) => name),
@@ -90,8 +90,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
       ids: builtInAgents.map(({ id }) => id),
       labels: builtInAgents.flatMap(({ labels = [] }) => labels.map(({ name }) => name)),
     },
-  };
-  const knowledge = createKnowledge(knowledgeServices);
+  });
 
   return {
     properties,

@@ -47,21 +47,6 @@ Mailroom does not read this file.
   },
 };
 
-function plant(drive: Drive, tree: Tree, parentId: string): void {
-  for (const [name, content] of Object.entries(tree)) {
-    if (typeof content !== 'string') plant(drive, content, drive.createFolder(name, parentId));
-    // Docs can be edited in the browser. Memory is plain text, which comes back exactly as it was written.
-    else drive.createFile(name, content, parentId, name === 'memory.md' ? 'text' : 'document');
-  }
-}
-
-/** The memory files are made now because Mailroom may write only to files that it created. */
-export function createStarterFolder(drive: Drive): string {
-  const id = drive.createFolder('Mailroom');
-  plant(drive, STARTER, id);
-  return `https://drive.google.com/drive/folders/${id}`;
-}
-
 const ROOT_NAME = 'Mailroom';
 /** Stored in place of the id while the folder's creation may or may not have happened. */
 const BEING_CREATED = 'pending';

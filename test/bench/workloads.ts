@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Cost, Execution } from '../../src/local/sandbox';
-import { type Account, sandbox } from '../support/account';
+import { type Account, type AccountOptions, sandbox } from '../support/account';
 import { fromPerson, lifelikeAnswers, newsletter, nthMail, personalText, QUESTION } from './mail-mix';
 
 const MINUTE = 60_000;
@@ -12,10 +12,17 @@ export interface Measurement extends Cost {
   elapsedMs: number;
 }
 
-function measure(account: Account, work: () => Execution[]): Measurement {
+export const HOURLY: AccountOptions = { hourlyTriggersOnly: true };
+export const FREE_KEY: AccountOptions = { ...HOURLY, freeGeminiKey: true };
+export const NARROW_GMAIL: AccountOptions = { ...HOURLY, quotas: { gmailCallsAtOnce: 10 } };
+
+/** A limit that Mailroom cannot know beforehand is found by being refused. No other refusal may happen. */
+function measure(account: Account, work: () => Execution[], limits: AccountOptions = {}): Measurement {
+  const isExpected = (status: number) =>
+    status < 400 || (status === 429 && Boolean(limits.freeGeminiKey ?? limits.quotas));
   const start = account.google.now();
   const executions = work();
-  const failed = executions.find(({ error, requests }) => error || requests.some(({ status }) => status >= 400));
+  const failed = executions.find(({ error, requests }) => error || !requests.every(({ status }) => isExpected(status)));
   if (failed) throw new Error(`A run failed, or was refused by Google: ${JSON.stringify(failed.error ?? failed.logs)}`);
   const total = (field: keyof Cost) => executions.reduce((sum, { cost }) => sum + cost[field], 0);
   const fields = ['roundTrips', 'gmailUnits', 'modelCalls', 'inputTokens', 'outputTokens', 'ms'] as const;
@@ -23,7 +30,8 @@ function measure(account: Account, work: () => Execution[]): Measurement {
   return { ...cost, runs: executions.length, elapsedMs: account.google.now() - start };
 }
 
-const installed = (): Account => sandbox({ script: lifelikeAnswers, recordModel: false }).run();
+const installed = (limits: AccountOptions = {}): Account =>
+  sandbox({ script: lifelikeAnswers, recordModel: false, ...limits }).run();
 
 function expectWork(account: Account, threads: number, drafts: number): void {
   const sorted = account.google.mail.threads().filter(({ id }) => account.labelsOf(id).length > 0);
@@ -49,18 +57,23 @@ export function oneMail(): Measurement {
   return measurement;
 }
 
-export function newThreads(count: number): Measurement {
-  const account = installed().receive(...Array.from({ length: count }, (_, n) => nthMail(n)));
-  const measurement = measure(account, () => {
-    const executions: Execution[] = [];
-    const isDone = () => (executions.at(-1)?.value as { state: string } | undefined)?.state === 'done';
-    const start = account.google.now();
-    while (!isDone() && executions.length < 100) {
-      account.advance(start + (executions.length + 1) * 5 * MINUTE - account.google.now());
-      executions.push(account.execute('run', { as: 'trigger' }));
-    }
-    return executions;
-  });
+export function newThreads(count: number, limits: AccountOptions = {}): Measurement {
+  const interval = (limits.hourlyTriggersOnly ? 60 : 5) * MINUTE;
+  const account = installed(limits).receive(...Array.from({ length: count }, (_, n) => nthMail(n)));
+  const measurement = measure(
+    account,
+    () => {
+      const executions: Execution[] = [];
+      const isDone = () => (executions.at(-1)?.value as { state: string } | undefined)?.state === 'done';
+      const start = account.google.now();
+      while (!isDone() && executions.length < 100) {
+        account.advance(start + (executions.length + 1) * interval - account.google.now());
+        executions.push(account.execute('run', { as: 'trigger' }));
+      }
+      return executions;
+    },
+    limits,
+  );
   expectWork(account, count, count / 5);
   return measurement;
 }
@@ -84,8 +97,8 @@ export function nthMessage(position: number): Measurement {
 }
 
 /** Evenly spread mail is the dearest case, as no two mails share a run. */
-export function busyDay({ everything }: { everything: boolean }): Measurement {
-  const account = sandbox({ script: lifelikeAnswers, recordModel: false });
+export function busyDay({ everything }: { everything: boolean }, limits: AccountOptions = {}): Measurement {
+  const account = sandbox({ script: lifelikeAnswers, recordModel: false, ...limits });
   if (everything) {
     const folder = account.drive.mount(join(__dirname, '../../examples/folder'));
     account.set({ MAILROOM_FOLDER_URL: folder.url, TODO_FORWARDER_EMAIL: 'tasks@example.net' });

@@ -1,4 +1,5 @@
 import { createAddOn } from './cards/add-on';
+import { MINUTE } from './clock';
 import { type Deployment, deploy } from './deployment';
 import { execute, runTriggers } from './execute';
 import { createOwner } from './gmail/owner';
@@ -39,6 +40,10 @@ function addUser(deployment: Deployment, options: UserOptions): Sandbox {
       deployment.cache.clear();
     },
     triggers: () => user.triggers.map((trigger) => ({ ...trigger })),
+    addTrigger(functionName, everyMinutes) {
+      const id = `${clock.now}${user.triggers.length}`;
+      user.triggers.push({ id, functionName, everyMinutes, dueAt: clock.now + everyMinutes * MINUTE });
+    },
     deleteTriggers() {
       user.triggers = [];
     },

@@ -47,10 +47,10 @@ export class Running {
   }
 
   /** Numbers an operation and asks the fault hook about it. */
-  begin(kind: Operation['kind'], name: string, write: boolean): Fault | undefined {
+  begin(kind: Operation['kind'], name: string, write: boolean, body?: string): Fault | undefined {
     const operation = { index: this.operations.length, kind, name, write };
     this.operations.push(operation);
-    const fault = (this.options.faults ?? this.user.faults)?.(operation);
+    const fault = (this.options.faults ?? this.user.faults)?.({ ...operation, body });
     if (fault?.kind === 'kill-before') this.kill();
     return fault;
   }

@@ -81,6 +81,8 @@ export interface Operation {
   name: string;
   /** Whether it changes anything that outlives the execution. */
   write: boolean;
+  /** What a request sends. Only the fault hook is given it. */
+  body?: string | undefined;
 }
 
 /** To make something else happen midway, do it inside the hook: it is called just before the operation. */
@@ -174,6 +176,8 @@ export interface Sandbox {
   switchOnApis(): void;
   emptyCache(): void;
   triggers(): Trigger[];
+  /** What the owner does on the editor's Triggers page. */
+  addTrigger(functionName: string, everyMinutes: number): void;
   deleteTriggers(): void;
   totals(): Cost & { executions: number };
   /** Another user of this deployment. Users share the clock, the model and the script properties. */

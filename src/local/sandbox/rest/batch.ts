@@ -39,7 +39,7 @@ export function callBatch(running: Running, request: HttpRequest): HttpResponse 
 }
 
 function callPart(running: Running, request: HttpRequest): HttpResponse {
-  const fault = running.begin('batch-part', `${request.method} ${request.url}`, request.method !== 'GET');
+  const fault = running.begin('batch-part', `${request.method} ${request.url}`, request.method !== 'GET', request.body);
   const outcome = preempt(fault, request) ?? spoil(fault, request, callGoogle(running, request));
   if (fault?.kind === 'kill-after') running.kill();
   return 'failure' in outcome ? errorResponse(new ApiError(503, 'backendError', 'Backend Error')) : outcome;

@@ -46,7 +46,7 @@ function isWrite(request: HttpRequest): boolean {
 const isDriveWrite = (request: HttpRequest): boolean => isWrite(request) && request.url.includes('/drive/v3/');
 
 function launch(running: Running, request: HttpRequest): Flight {
-  const fault = running.begin('fetch', `${request.method} ${request.url}`, isWrite(request));
+  const fault = running.begin('fetch', `${request.method} ${request.url}`, isWrite(request), request.body);
   if (!isWorkspace(request)) running.cost.modelCalls++;
   return { request, fault, outcome: preempt(fault, request) ?? answerAtGoogle(running, request) };
 }
