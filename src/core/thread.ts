@@ -19,6 +19,8 @@ export interface OurDraft extends Partial<DraftRef> {
   agent: string;
   /** The message that it responds to. */
   answers: string;
+  /** Written to the owner's instruction, and so theirs to keep or discard. */
+  refined?: boolean;
 }
 
 /** A thread as the ledger knows it. Its mail is read through `context.mail`. */
@@ -49,6 +51,11 @@ export function inOrderOfArrival<M extends MessageStub>(messages: M[], { newestM
 
 export function arrivals({ changes }: Pick<Thread, 'changes'>, label: 'INBOX' | 'SENT'): string[] {
   return changes.flatMap((change) => (change.kind === 'arrived' && change.label === label ? [change.messageId] : []));
+}
+
+/** What a search found, which comes newest first, as changes to its thread. */
+export function asArrivals(label: 'INBOX' | 'SENT', newestFirst: { id: string }[]): Change[] {
+  return newestFirst.map(({ id }): Change => ({ kind: 'arrived', label, messageId: id })).reverse();
 }
 
 /** Who has just put the label on, if it is still there. */
