@@ -5,11 +5,13 @@ import { adoptMailbox } from '../core/install';
 import { localTime } from '../core/local-time';
 import type { RunReport } from '../core/report';
 import { requestSchedule } from '../core/runner/schedules';
+import { editorSetupIn, forgetTriggerRuns, measuredInterval } from '../core/runner/trigger-time';
 import { coreSettings } from '../core/settings/core-settings';
 import { scheduler } from '../google/scheduler';
 import type { Parts } from './assemble';
 import { type Caller, exclusively, withRunner, workbenchOf } from './execution';
 import { refreshFolderAgents } from './folder-agents';
+import { isPaused } from './pause';
 import { settingGroups } from './setting-groups';
 
 const busy = (): MailroomError =>
@@ -34,13 +36,27 @@ export function setUp(caller: Caller): number {
     if (ledger.head.cursor === '') adoptMailbox(workbenchOf(parts), 'setup');
     mailbox.createLabels(mailbox.missingLabels());
     const asked = settings.get(coreSettings.runEveryMinutes);
-    ledger.head.trigger = { asked, granted: scheduler.install(asked) };
+    const known = ledger.head.trigger;
+    const fromCard = caller === 'card';
+    const trigger = scheduler.ensure(asked, { fromCard, known, measured: measuredInterval(ledger) });
+    if (trigger.id !== known?.id) forgetTriggerRuns(ledger);
+    ledger.head.trigger = trigger;
+    if (!fromCard) editorSetupIn(ledger).set(clock.now());
     delete ledger.head.restUntil;
     ledger.save();
-    return ledger.head.trigger.granted;
+    return trigger.granted;
   });
   if (minutes === undefined) throw busy();
   return minutes;
+}
+
+/** What Apps Script passes to a function that a trigger calls. The editor passes nothing. */
+export interface TriggerEvent {
+  triggerUid?: string;
+}
+
+export function callerOf(event: TriggerEvent | undefined): Caller {
+  return event?.triggerUid === undefined ? 'script' : { triggerId: String(event.triggerUid) };
 }
 
 export function runOnce(caller: Caller): RunReport {
@@ -48,7 +64,9 @@ export function runOnce(caller: Caller): RunReport {
 }
 
 function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean): RunReport {
-  return withRunner(caller, (runner, { ledger, roster, clock }) => {
+  return withRunner(caller, (runner, parts) => {
+    const { ledger, roster, clock } = parts;
+    if (isPaused(parts)) return 'paused';
     const agents = roster().agents.filter((agent) => agent.schedule && wanted(agent) && roster().isOn(agent));
     for (const { id } of agents) requestSchedule(ledger, id, clock.now());
     return runner.runSchedules();
@@ -61,8 +79,9 @@ export function sendDigest(caller: Caller): RunReport {
 
 /** A trigger left by the earlier script takes the place of the day's schedule, so that there is still one digest a day. */
 export function sendTodaysDigest(caller: Caller): RunReport {
-  return withRunner(caller, (runner, { ledger, roster, clock, timeZone }) => {
-    if (ledger.head.paused) return 'paused';
+  return withRunner(caller, (runner, parts) => {
+    const { ledger, roster, clock, timeZone } = parts;
+    if (isPaused(parts)) return 'paused';
     const today = localTime(clock.now(), timeZone()).date;
     const isOwed = roster().isOn(summarizer) && ledger.schedules.get(summarizer.id)?.day !== today;
     if (isOwed) requestSchedule(ledger, summarizer.id, clock.now(), today);
@@ -74,8 +93,8 @@ export function runOtherSchedules(caller: Caller): RunReport {
   return runSchedulesOf(caller, ({ id }) => id !== summarizer.id);
 }
 
-export function undo(caller: Caller): RunReport {
-  return withRunner(caller, (runner) => runner.undo());
+export function undo(caller: Caller, run?: number): RunReport {
+  return withRunner(caller, (runner) => runner.undo(run));
 }
 
 /** Removes the trigger and all that Mailroom stored for this user, their keys included. Mail, labels and drafts stay. */

@@ -15,6 +15,8 @@ export interface Journal {
   faults: Map<string, MailroomError>;
   record(action: Omit<Action, 'at' | 'dryRun'>, manner?: 'quiet' | 'dry-run'): void;
   count(counter: string): void;
+  /** Takes back what was counted at that time. */
+  uncount(counter: string, at: number): void;
   problem(error: MailroomError, threadId?: string): void;
   fault(source: string, error: MailroomError): void;
 }
@@ -34,6 +36,14 @@ export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: 
     log.warn(threadId ? `Thread ${threadId}: ${message}` : message);
   };
 
+  const tally = (counter: string, at: number, amount: number): void => {
+    // This is called between a write and its record, where even a wrong TIME_ZONE must not throw.
+    const zone = attempt(timeZone);
+    const { date } = localTime(at, zone.ok ? zone.value : 'UTC');
+    const { [counter]: before = 0, ...others } = ledger.tallies.get(date) ?? {};
+    ledger.tallies.set(date, before + amount > 0 ? { ...others, [counter]: before + amount } : others);
+  };
+
   return {
     actions,
     problems,
@@ -51,12 +61,7 @@ export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: 
       const where = action.threadId ? ` (thread ${action.threadId})` : '';
       log.info(`${action.dryRun ? 'Dry run: ' : ''}${action.agent}: ${action.summary}${where}. ${action.reason}`);
     },
-    count: (counter) => {
-      // This is called between a write and its record, where even a wrong TIME_ZONE must not throw.
-      const zone = attempt(timeZone);
-      const { date } = localTime(clock.now(), zone.ok ? zone.value : 'UTC');
-      const counts = ledger.tallies.get(date) ?? {};
-      ledger.tallies.set(date, { ...counts, [counter]: (counts[counter] ?? 0) + 1 });
-    },
+    count: (counter) => tally(counter, clock.now(), 1),
+    uncount: (counter, at) => tally(counter, at, -1),
   };
 }

@@ -1,6 +1,6 @@
 import { DAY } from '../../src/local/sandbox/clock';
 import { sandbox } from '../support/account';
-import { digests, mailFor, question, writesIn } from './observations';
+import { digests, digestsWith, mailFor, question, writesIn } from './observations';
 
 const afterARun = () =>
   sandbox({ settings: { SUMMARIZER_ARCHIVE_ON_LABEL: 'true' } })
@@ -69,9 +69,11 @@ test('a thread that Mia brought back and archived herself stays archived', () =>
   expect(account.isInInbox('News')).toBe(false);
 });
 
-test("a digest's labels are reverted, and it is not sent again", () => {
+test("an undone digest's threads wait for the next digest, which is not sent early", () => {
   const account = afterARun().advance(DAY).run();
   account.call('undoLastRun');
   expect(account.labelsOf('News')).toEqual(['summarize']);
-  expect(digests(account.advance(DAY).run())).toHaveLength(1);
+  expect(digests(account.run(2))).toHaveLength(1);
+  expect(digestsWith(account.advance(DAY).run(), 'News')).toHaveLength(2);
+  expect(account.labelsOf('News')).toEqual(['summarized']);
 });

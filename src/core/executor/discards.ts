@@ -3,6 +3,7 @@ import { hasCode, isAboutOneItem, type MailroomError, type Result, success } fro
 import type { DiscardIntent } from '../ledger/records';
 import { zip } from '../lists';
 import type { DraftRef } from '../ports/mailbox';
+import { draftCheckFailed } from '../self-test-result';
 import { isUntouched } from '../thread';
 import type { Workbench } from './workbench';
 
@@ -26,7 +27,10 @@ export function intendDiscard(
   const { draftId, messageId, ...rest } = record.draft;
   record.draft = rest;
   ledger.drafts.delete(threadId);
-  if (!draftId || !messageId) return;
+  // A draft that the owner refined is theirs.
+  if (rest.refined) return;
+  // Where saving a draft does not change its id, an edited draft cannot be told from an untouched one.
+  if (!draftId || !messageId || draftCheckFailed(ledger)) return;
   const intent: DiscardIntent = { kind: 'discard', agent, threadId, reason, draftId, messageId };
   ledger.outbox.set(keyOf(intent), intent);
 }

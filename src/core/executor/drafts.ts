@@ -10,6 +10,7 @@ import { entryBytes } from '../ledger/shards';
 import { zip } from '../lists';
 import { spellMoment } from '../local-time';
 import type { DraftRef } from '../ports/mailbox';
+import { draftCheckFailed } from '../self-test-result';
 import { draftHolder } from '../thread';
 import { stillUntouched } from './discards';
 import { failed, intendOnce, landed, neverLanded } from './outcomes';
@@ -56,6 +57,10 @@ export function prepareDraft(
   const ours = ledger.threads.get(threadId)?.draft;
   const holder = draftHolder(mailbox.outlines([threadId]).flatMap(unwrap), ours);
   if (holder === 'owner') return decline('You have a draft of your own in this thread.');
+  if (holder === 'mailroom' && ours?.refined && !wake?.changes.some(({ kind }) => kind === 'requested'))
+    return decline('You have refined the draft in this thread, so it stays.');
+  if (holder === 'mailroom' && draftCheckFailed(ledger))
+    return decline('A draft is already there. Mailroom replaces none, as it cannot tell whether you edited it.');
 
   const sentAt = spellMoment(original.date, timeZone);
   const mime = composeReply({ original, envelope, body, sentAt });
@@ -78,7 +83,8 @@ export function prepareDraft(
 export function draftLanded(bench: Workbench, key: string, intent: DraftIntent, ref: DraftRef | undefined): void {
   const { ledger, mailbox, journal } = bench;
   const { agent, threadId, answers, reason, kept } = intent;
-  ledger.touch(threadId).draft = { agent, answers, ...ref };
+  const refined = intent.wake?.changes.some((change) => change.kind === 'requested' && change.instruction.trim());
+  ledger.touch(threadId).draft = { agent, answers, ...ref, ...(refined && { refined }) };
   ledger.drafts.delete(threadId);
   if (ref) {
     ledger.drafts.set(threadId, kept);

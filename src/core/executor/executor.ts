@@ -2,9 +2,10 @@ import { type Deed, threadIdOf } from '../effects';
 import { attempt } from '../errors';
 import type { Intent, Wake } from '../ledger/records';
 import { without } from '../lists';
-import { keep } from '../memory';
+import { checkBudget, keep } from '../memory';
 import type { Settings } from '../settings/setting';
 import { isOwnersLabelling } from '../thread';
+import { putBack } from '../trigger/queue';
 import { sufferSetback } from '../trigger/setbacks';
 import { intendDiscard, writeDiscards } from './discards';
 import { type PreparedDraft, prepareDraft, writeDrafts } from './drafts';
@@ -12,22 +13,29 @@ import { intendRelabelling, toRelabelIntent, writeLabels } from './labels';
 import { type Actor, authorize } from './permissions';
 import { rehearse } from './rehearsal';
 import { writeRevisions } from './revisions';
+import { holdReport, reportsToMerge, requireRoomToSend } from './send-limits';
 import { type PreparedSend, prepareForward, prepareSend, writeSends } from './sends';
+import { UNDO } from './undo';
 import type { Workbench } from './workbench';
 
 /** The only code that changes mail. Every write is in the saved ledger before it is tried. */
 export interface Executor {
   /** `wakes` is the work that these deeds finish. Any whose deed fails goes back in the queue. */
   execute(actor: Actor & { dryRun: boolean }, deeds: Deed[], wakes?: Map<string, Wake>): void;
-  /** Writes what waits in the outbox and is safe to repeat. Sync first, as the owner may have overruled it. */
+  /**
+   * Writes what waits in the outbox and is safe to repeat. Sync first, as the owner may have overruled it. During a
+   * pause, only an undo is written.
+   */
   flush(): void;
 }
 
 const ofKind = <Kind extends Intent['kind']>(kind: Kind, intents: Intent[]): Extract<Intent, { kind: Kind }>[] =>
   intents.filter((intent): intent is Extract<Intent, { kind: Kind }> => intent.kind === kind);
 
+const REACHES_GMAIL = ['label', 'archive', 'draft', 'discard', 'send', 'forward'];
+
 export function createExecutor(bench: Workbench, settings: Settings, timeZone: () => string): Executor {
-  const { ledger, journal, roster } = bench;
+  const { ledger, journal, roster, pause } = bench;
 
   const write = (intents: Intent[]): void => {
     const [discards, relabellings, revisions] = [
@@ -44,6 +52,13 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
 
   const execute: Executor['execute'] = (actor, deeds, wakes = new Map()) => {
     const agent = actor.id;
+    // The owner may have pressed Pause while the agent was deciding.
+    if (!actor.dryRun && deeds.some(({ kind }) => REACHES_GMAIL.includes(kind)) && pause.isOnNow()) {
+      for (const [threadId, wake] of wakes) putBack(ledger, agent, threadId, wake);
+      return;
+    }
+    const isAboutThreads = wakes.size > 0;
+    const toMerge = isAboutThreads ? reportsToMerge(bench, deeds) : [];
     // What was left over, or has failed once, waits for the next flush.
     const earlier = [...ledger.outbox.values()];
     const drafts: PreparedDraft[] = [];
@@ -65,9 +80,12 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
           if (ledger.threads.get(deed.threadId)?.draft?.agent === agent) intendDiscard(bench, agent, deed);
           break;
         case 'send':
+          if (toMerge.includes(deed) && holdReport(bench, agent, deed)) break;
+          if (isAboutThreads) requireRoomToSend(bench);
           sends.push(prepareSend(bench, agent, deed, settings, wake));
           break;
         case 'forward':
+          requireRoomToSend(bench);
           sends.push(prepareForward(bench, agent, deed, { settings, timeZone: timeZone() }, wake));
           break;
         case 'revise':
@@ -86,6 +104,7 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
       const wake = wakes.get(threadId ?? '');
       const result = attempt(() => {
         authorize(actor, deed, roster.managed);
+        checkBudget(agent, deed, ledger);
         if (actor.dryRun) rehearse(journal, agent, deed);
         else intend(deed, wake);
       });
@@ -105,5 +124,8 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
     write(without([...ledger.outbox.values()], earlier));
   };
 
-  return { execute, flush: () => write([...ledger.outbox.values()]) };
+  return {
+    execute,
+    flush: () => write([...ledger.outbox.values()].filter(({ agent }) => agent === UNDO || !pause.isOn())),
+  };
 }

@@ -31,4 +31,6 @@ export function rehearse(journal: Journal, agent: string, deed: Deed): void {
   if (description && 'reason' in deed) {
     journal.record({ agent, threadId: threadIdOf(deed), reason: deed.reason, ...description }, 'dry-run');
   }
+  if (deed.kind === 'label') for (const label of deed.add) journal.count(`would:label:${label}`);
+  else if (['archive', 'draft', 'send', 'forward'].includes(deed.kind)) journal.count(`would:${deed.kind}`);
 }

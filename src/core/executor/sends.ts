@@ -10,6 +10,7 @@ import { spellMoment } from '../local-time';
 import type { MessageRef } from '../ports/mailbox';
 import type { Settings } from '../settings/setting';
 import { failed, intendOnce, landed, neverLanded } from './outcomes';
+import { countSend } from './send-limits';
 import type { Workbench } from './workbench';
 
 export interface PreparedSend {
@@ -97,6 +98,7 @@ export function sendLanded(bench: Workbench, key: string, intent: SendIntent, se
   bench.ledger.touch(sent.threadId).own = sent.id;
   bench.journal.record({ agent, kind: action, threadId, summary, reason });
   bench.journal.count(action);
+  countSend(bench);
   landed(bench, key, intent);
 }
 

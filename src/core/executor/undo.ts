@@ -1,35 +1,52 @@
+import { keep } from '../memory';
 import { splitWakeKey } from '../trigger/queue';
 import { intendDiscard } from './discards';
-import type { Executor } from './executor';
 import { intendRelabelling } from './labels';
+import { combined, type RunStep, setSteps, stepsOf } from './undo-steps';
 import type { Workbench } from './workbench';
 
-const AGENT = 'undo';
-const REASON = 'You undid the last run.';
+export const UNDO = 'undo';
+const REASON = 'You undid the run.';
+
+function uncount({ journal }: Workbench, { added, drafted, run }: RunStep): void {
+  for (const label of added) journal.uncount(`label:${label}`, run);
+  if (drafted) journal.uncount('draft', run);
+}
+
+/** A label such as `summarized` says that an agent has finished with the thread. Without it, the work is owed again. */
+function reopen({ ledger, journal, roster }: Workbench, threadId: string, takenOff: string[]): void {
+  for (const { id, labels = [] } of roster.agents) {
+    const wasFinished = labels.some(({ name, succeeds }) => succeeds !== undefined && takenOff.includes(name));
+    if (wasFinished) keep(id, { kind: 'note', threadId, value: undefined }, ledger, journal);
+  }
+}
+
+function revert(bench: Workbench, threadId: string, { added, removed, drafted }: RunStep): void {
+  if (drafted) intendDiscard(bench, UNDO, { threadId, reason: REASON });
+  if (added.length + removed.length === 0) return;
+  const change = { threadId, add: removed, remove: added };
+  intendRelabelling(bench, { ...change, kind: 'relabel', agent: UNDO, reason: REASON, manner: 'undoing' });
+  bench.ledger.touch(threadId).overruled = true;
+  reopen(bench, threadId, added);
+}
 
 /**
- * Reverts the last run that changed anything. Call it just after a sync, which drops the threads that the owner has
- * touched since. The agents' notes stay, so the work is not done again.
+ * Puts in the outbox what reverts a run, and what later runs did to the same threads, since that followed from it.
+ * Call it just after a sync, which drops the threads that the owner has touched since. The sorter's notes stay, so the
+ * threads are not sorted again.
  */
-export function undoLastRun(bench: Workbench, executor: Executor): void {
+export function undoRun(bench: Workbench, run: number | undefined): void {
   const { ledger } = bench;
-  for (const [threadId, { added, removed, drafted }] of ledger.undo) {
-    if (drafted) intendDiscard(bench, AGENT, { threadId, reason: REASON });
-    if (added.length + removed.length === 0) continue;
-    intendRelabelling(bench, {
-      kind: 'relabel',
-      agent: AGENT,
-      threadId,
-      add: removed,
-      remove: added,
-      reason: REASON,
-      manner: 'undoing',
-    });
-    ledger.touch(threadId).overruled = true;
+  const undone = new Set<string>();
+  for (const threadId of [...ledger.undo.keys()]) {
+    const steps = stepsOf(ledger, threadId);
+    const first = steps.findIndex((step) => step.run === run);
+    if (first < 0) continue;
+    const reverted = steps.splice(first);
+    for (const step of reverted) uncount(bench, step);
+    revert(bench, threadId, reverted.reduce(combined));
+    setSteps(ledger, threadId, steps);
+    undone.add(threadId);
   }
-  for (const key of ledger.queue.keys()) {
-    if (ledger.undo.has(splitWakeKey(key).threadId)) ledger.queue.delete(key);
-  }
-  ledger.undo.clear();
-  executor.flush();
+  for (const key of ledger.queue.keys()) if (undone.has(splitWakeKey(key).threadId)) ledger.queue.delete(key);
 }

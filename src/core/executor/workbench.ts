@@ -1,6 +1,7 @@
 import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
 import type { MemoryFiles } from '../lessons';
+import type { Pause } from '../pause';
 import type { Mailbox } from '../ports/mailbox';
 import type { Clock } from '../ports/platform';
 import type { Roster } from '../roster';
@@ -13,4 +14,5 @@ export interface Workbench {
   journal: Journal;
   roster: Roster;
   clock: Clock;
+  pause: Pause;
 }

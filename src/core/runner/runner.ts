@@ -4,7 +4,8 @@ import { attempt, MailroomError } from '../errors';
 import { createExecutor } from '../executor/executor';
 import { recover } from '../executor/recovery';
 import { restRefusedAgents } from '../executor/refusals';
-import { undoLastRun } from '../executor/undo';
+import { dueReports } from '../executor/send-limits';
+import { undoRun } from '../executor/undo';
 import type { Workbench } from '../executor/workbench';
 import { adoptMailbox } from '../install';
 import type { Quota } from '../ports/mailbox';
@@ -12,6 +13,7 @@ import type { RunReport } from '../report';
 import { coreSettings } from '../settings/core-settings';
 import type { Settings } from '../settings/setting';
 import type { Thread } from '../thread';
+import { createWorkFinder } from '../trigger/missed-work';
 import { createSync } from '../trigger/sync';
 import { MAILROOM, sendAlerts, updateFaults } from './alerts';
 import { createDispatcher } from './dispatcher';
@@ -29,6 +31,10 @@ export interface Circumstances {
   settings: Settings;
   quota: Quota;
   timeZone(): string;
+  /** The trigger that started this execution, if one did. */
+  triggerId: string | undefined;
+  /** Tells the owner by other means than the ledger, and throws. */
+  onFailedSave(error: MailroomError): never;
   contextFor(agent: Agent, unfinished: Thread[]): AgentContext;
 }
 
@@ -37,20 +43,22 @@ export interface Runner {
   run(): RunReport['state'];
   /** Only the schedules that are due or asked for. */
   runSchedules(): RunReport['state'];
-  /** Only one thread, after `prepare` has queued it or changed it. */
+  /** Only one thread, after `prepare` has queued it or changed it. During a pause, no agent follows. */
   attend(threadId: string, prepare: () => void): RunReport['state'];
   /** Carries out deeds in an agent's name, at the owner's request. */
   perform(agent: Agent, deeds: Deed[]): RunReport['state'];
-  undo(): RunReport['state'];
+  /** Reverts the run that began at that time; by default, the last that changed anything. */
+  undo(run?: number): RunReport['state'];
 }
 
 export function createRunner(bench: Workbench, circumstances: Circumstances): Runner {
-  const { ledger, mailbox, journal, clock } = bench;
-  const { settings, quota, timeZone, contextFor } = circumstances;
-  const pace = createPace(ledger, quota, clock);
-  const sync = createSync(ledger, mailbox, bench.roster, journal, clock);
+  const { ledger, mailbox, journal, clock, roster, pause } = bench;
+  const { settings, quota, timeZone, contextFor, triggerId } = circumstances;
+  const pace = createPace(ledger, clock, { quota, pause, triggerId });
+  const sync = createSync(ledger, mailbox, roster, journal, clock);
   const executor = createExecutor(bench, settings, timeZone);
   const dispatcher = createDispatcher(bench, createTurns(bench, executor, sync, contextFor), pace, settings);
+  const findMissedWork = createWorkFinder(bench, (agent) => contextFor(agent, []));
   const isDry = (): boolean => settings.get(coreSettings.dryRun);
 
   const catchUp = (): void => {
@@ -64,14 +72,27 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
     executor.flush();
   };
 
+  const sendHeldReports = (moment: 'mid-run' | 'end-of-run'): void => {
+    for (const [id, mail] of dueReports(bench, moment)) {
+      const agent = roster.agents.find((each) => each.id === id);
+      const isHeldUp = journal.faults.has(id) || (agent ? roster.isDry(agent) : isDry());
+      if (!isHeldUp) executor.execute({ id, may: ['report'], dryRun: false }, [mail]);
+    }
+  };
+
   /** Labels from one agent wake the next within the same run, and new mail always goes before old. */
   const workOffQueue = (onlyThread?: string): void => {
-    while (dispatcher.onLabel(onlyThread) || dispatcher.postLabel(onlyThread));
+    do {
+      if (onlyThread === undefined && pace.hasTime()) findMissedWork();
+      sendHeldReports('mid-run');
+    } while (dispatcher.onLabel(onlyThread) || dispatcher.postLabel(onlyThread));
+    sendHeldReports('end-of-run');
   };
 
   const withWaits = (work: () => void, urgency: 'backlog' | 'owner-is-waiting'): void => {
     work();
-    const worthAWait = (): boolean => urgency === 'owner-is-waiting' || dispatcher.ready() >= LARGE_BACKLOG;
+    const worthAWait = (): boolean =>
+      urgency === 'owner-is-waiting' || pace.isNextRunFarOff || dispatcher.ready() >= LARGE_BACKLOG;
     while (dispatcher.ranShort() && worthAWait() && pace.waitForQuota(urgency)) {
       dispatcher.resume();
       sync();
@@ -82,7 +103,12 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
   const dueSchedules = (): void => runSchedules(bench, dispatcher, pace, circumstances);
 
   const stateAfter = (completed: boolean): RunReport['state'] => {
-    if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, dispatcher.able()))) return 'more';
+    if (pause.isOn()) return 'paused';
+    const able = dispatcher.able();
+    const hasMissedWork = ledger.head.missed?.some(
+      ({ agent, notBefore }) => !notBefore && able.some(({ id }) => id === agent),
+    );
+    if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, able) || hasMissedWork)) return 'more';
     if (journal.faults.size > 0) return 'stuck';
     const hasSetbacks =
       journal.problems.some(({ threadId }) => threadId) && [...ledger.queue.values()].some(({ tries }) => tries);
@@ -104,7 +130,8 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
     afterwards?.(outcome.ok);
     pace.close();
     // A ledger without a cursor is a lost one, and must look lost to the next run too.
-    if (ledger.head.cursor !== '') ledger.save();
+    const saved = ledger.head.cursor === '' ? undefined : attempt(ledger.save);
+    if (saved?.ok === false) circumstances.onFailedSave(saved.error);
     return stateAfter(outcome.ok);
   };
 
@@ -119,7 +146,7 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
 
   return {
     run: () => {
-      if (ledger.head.paused) return 'paused';
+      if (pause.isOn()) return 'paused';
       if (clock.now() < (ledger.head.restUntil ?? 0)) return 'more';
       const work = (): void => {
         workOffQueue();
@@ -130,21 +157,25 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
         withWaits(work, 'backlog');
       }, takeStock);
       const isCutShort = dispatcher.ready() > 0 || (state === 'done' && !pace.hasTime());
-      return isCutShort && !journal.faults.has(MAILROOM) ? 'more' : state;
+      return isCutShort && state !== 'paused' && !journal.faults.has(MAILROOM) ? 'more' : state;
     },
-    runSchedules: () => execution(() => withWaits(dueSchedules, 'owner-is-waiting')),
+    runSchedules: () => (pause.isOn() ? 'paused' : execution(() => withWaits(dueSchedules, 'owner-is-waiting'))),
     attend: (threadId, prepare) =>
       execution(() => {
         prepare();
         sync();
-        workOffQueue(threadId);
+        if (!pause.isOn()) workOffQueue(threadId);
       }),
     perform: (agent, deeds) =>
       execution(() => executor.execute({ ...agent, dryRun: isDry() && deeds.some(changesMail) }, deeds)),
-    undo: () =>
-      execution(() => {
+    undo: (run = ledger.head.undoableRun) => {
+      const state = execution(() => {
         if (isDry()) throw new MailroomError('setting', 'DRY_RUN is on, so nothing was undone. Turn it off first.');
-        undoLastRun(bench, executor);
-      }),
+        undoRun(bench, run);
+        executor.flush();
+      });
+      // Pausing first and then undoing is the natural order.
+      return state === 'paused' ? 'done' : state;
+    },
   };
 }

@@ -1,0 +1,114 @@
+import type { Deed, SendEffect } from '../effects';
+import { MailroomError } from '../errors';
+import type { Ledger } from '../ledger/ledger';
+import { entryBytes } from '../ledger/shards';
+import { groupBy, unique } from '../lists';
+import { DAY, HOUR } from '../local-time';
+import type { Slot } from '../ports/platform';
+import type { Workbench } from './workbench';
+
+/**
+ * A free account may send 100 mails a day. Mail about single threads stops well short of that, so that digests and
+ * alerts always have the rest.
+ */
+const SENDS_BEFORE_THE_RESERVE = 75;
+/** After so many in a day, reports are collected and go out once an hour. */
+const PROMPT_MAILS_A_DAY = 20;
+/** More reports than this from one batch of threads go out as one mail. */
+const MOST_SEPARATE_REPORTS = 3;
+const HELD_BYTES = { one: 7000, worthAMail: 15_000, all: 30_000 };
+/** They are kept in their agent's memory, from which the mail's `afterwards` removes them. */
+const HELD = 'held-report:';
+
+/** A report that waits to be merged with others. */
+interface HeldReport extends Pick<SendEffect, 'subject' | 'text' | 'afterwards'> {
+  agent: string;
+  at: number;
+}
+
+const sendTimesIn = (ledger: Ledger): Slot<number[]> => ledger.slot('send-times');
+
+function recentSends({ ledger, clock }: Workbench): number[] {
+  return (sendTimesIn(ledger).get() ?? []).filter((at) => at > clock.now() - DAY);
+}
+
+export function countSend(bench: Workbench): void {
+  sendTimesIn(bench.ledger).set([...recentSends(bench), bench.clock.now()].slice(-SENDS_BEFORE_THE_RESERVE));
+}
+
+function hasRoomToSend(bench: Workbench): boolean {
+  const underWay = [...bench.ledger.outbox.values()].filter(({ kind }) => kind === 'send');
+  return recentSends(bench).length + underWay.length < SENDS_BEFORE_THE_RESERVE;
+}
+
+/** Throws when only the reserve is left. */
+export function requireRoomToSend(bench: Workbench): void {
+  if (hasRoomToSend(bench)) return;
+  throw new MailroomError(
+    'quota',
+    `Mailroom has sent ${SENDS_BEFORE_THE_RESERVE} mails in 24 hours. Further reports and forwards wait, so that the digest and alerts can still be sent.`,
+  );
+}
+
+function heldReports({ slots }: Ledger): [string, HeldReport][] {
+  return [...slots].filter((entry): entry is [string, HeldReport] => entry[0].includes(`/${HELD}`));
+}
+
+const bytesOf = (entries: [string, HeldReport][]): number => entries.reduce((sum, each) => sum + entryBytes(each), 0);
+
+/** Mail to another address is never merged, nor is mail that relabels a thread, which the owner may change meanwhile. */
+function canWait(deed: Deed): boolean {
+  return (
+    deed.kind === 'send' && !deed.to && !deed.afterwards?.some(({ kind }) => kind === 'label' || kind === 'archive')
+  );
+}
+
+/** The reports among an agent's deeds that should wait for others. */
+export function reportsToMerge(bench: Workbench, deeds: Deed[]): Deed[] {
+  const reports = deeds.filter(canWait);
+  const fitsPromptly = recentSends(bench).length + reports.length <= PROMPT_MAILS_A_DAY;
+  return reports.length <= MOST_SEPARATE_REPORTS && fitsPromptly ? [] : reports;
+}
+
+/** False when the report is too long to keep, and must go out by itself. */
+export function holdReport({ ledger, clock }: Workbench, agent: string, effect: SendEffect): boolean {
+  const { subject, text, afterwards } = effect;
+  const entry: [string, HeldReport] = [
+    `${agent}/${HELD}${ledger.nextKey()}`,
+    { agent, at: clock.now(), subject, text, afterwards },
+  ];
+  if (entryBytes(entry) > HELD_BYTES.one || bytesOf([...heldReports(ledger), entry]) > HELD_BYTES.all) return false;
+  ledger.slots.set(...entry);
+  return true;
+}
+
+function merged(entries: [string, HeldReport][]): SendEffect {
+  const reports = entries.map(([, report]) => report);
+  const [subject = '', ...otherSubjects] = unique(reports.map((report) => report.subject));
+  const hasOneSubject = otherSubjects.length === 0;
+  const count = `${reports.length} reports`;
+  return {
+    kind: 'send',
+    subject: reports.length === 1 ? subject : hasOneSubject ? `${subject} (${count})` : count,
+    text: reports.map((each) => (hasOneSubject ? each.text : `${each.subject}\n\n${each.text}`)).join('\n\n* * *\n\n'),
+    reason: 'Many reports came at once, so they share a mail.',
+    afterwards: entries.flatMap(([key, { afterwards = [] }]) => [
+      ...afterwards,
+      { kind: 'remember', key: key.slice(key.lastIndexOf(HELD)), value: undefined },
+    ]),
+  };
+}
+
+/** One mail for each agent whose held reports are due. `mid-run`, more may follow, so only a full mail is. */
+export function dueReports(bench: Workbench, moment: 'mid-run' | 'end-of-run'): [agent: string, mail: SendEffect][] {
+  const { ledger, clock } = bench;
+  if (!hasRoomToSend(bench)) return [];
+  const isPrompt = recentSends(bench).length < PROMPT_MAILS_A_DAY;
+  const isInDoubt = (agent: string): boolean =>
+    [...ledger.outbox.values()].some((intent) => intent.kind === 'send' && intent.agent === agent);
+  return [...groupBy(heldReports(ledger), ([, { agent }]) => agent)].flatMap(([agent, entries]) => {
+    const hasWaited = isPrompt || entries.some(([, { at }]) => clock.now() - at >= HOUR);
+    const isDue = bytesOf(entries) >= HELD_BYTES.worthAMail || (moment === 'end-of-run' && hasWaited);
+    return isDue && !isInDoubt(agent) ? [[agent, merged(entries)]] : [];
+  });
+}
