@@ -23,7 +23,10 @@ function measure(account: Account, work: () => Execution[], limits: AccountOptio
   const start = account.google.now();
   const executions = work();
   const failed = executions.find(({ error, requests }) => error || !requests.every(({ status }) => isExpected(status)));
-  if (failed) throw new Error(`A run failed, or was refused by Google: ${JSON.stringify(failed.error ?? failed.logs)}`);
+  if (failed)
+    throw new Error(
+      `A run failed, or was refused by Google: ${JSON.stringify(failed.error ?? failed.requests.findLast(({ status }) => !isExpected(status)))}`,
+    );
   const total = (field: keyof Cost) => executions.reduce((sum, { cost }) => sum + cost[field], 0);
   const fields = ['roundTrips', 'gmailUnits', 'modelCalls', 'inputTokens', 'outputTokens', 'ms'] as const;
   const cost = Object.fromEntries(fields.map((field) => [field, total(field)])) as unknown as Cost;
