@@ -1,8 +1,9 @@
 import { composeMail } from '../../mail/compose';
 import { composeForward } from '../../mail/forward';
+import type { AttachedFile } from '../../mail/mime-parts';
 import { forwardSubject } from '../../mail/subject';
 import type { ForwardEffect, SendEffect } from '../effects';
-import { isAboutOneItem, MailroomError, type Result } from '../errors';
+import { attempt, isAboutOneItem, MailroomError, type Result, unwrap } from '../errors';
 import { fingerprint } from '../fingerprint';
 import { shortReason } from '../journal';
 import type { SendIntent, Wake } from '../ledger/records';
@@ -16,7 +17,8 @@ import type { Workbench } from './workbench';
 export interface PreparedSend {
   key: string;
   intent: SendIntent;
-  mime: string;
+  /** Called just before sending, so that only one mail's attachments are in memory at a time. */
+  compose(): string;
 }
 
 /** Gmail takes 25 MB of mail, and encoding adds a third. */
@@ -37,7 +39,6 @@ function intendMail(
 ): PreparedSend {
   const { ledger, clock } = bench;
   const marker = `${clock.now()}.${ledger.nextKey()}`;
-  const mime = mail.compose(marker);
   const intent: SendIntent = {
     kind: 'send',
     action: effect.kind,
@@ -51,7 +52,7 @@ function intendMail(
     at: clock.now(),
     wake,
   };
-  return { key: intendOnce(bench, intent, effect.afterwards), intent, mime };
+  return { key: intendOnce(bench, intent, effect.afterwards), intent, compose: () => mail.compose(marker) };
 }
 
 export function prepareSend(
@@ -82,13 +83,13 @@ export function prepareForward(
   if (!email) throw new MailroomError('setting', `${effect.to.name} is not set; use ${effect.to.expects}.`);
 
   const fits = original.attachments.reduce((bytes, { size }) => bytes + size, 0) <= MOST_BYTES_TO_FORWARD;
-  const attachments = fits && original.attachments.length > 0 ? bench.mailbox.files(original.id) : [];
+  const files = (): AttachedFile[] => (fits && original.attachments.length > 0 ? bench.mailbox.files(original.id) : []);
   const note = fits
     ? effect.note
     : `${effect.note}\n\nIts attachments are too large to forward; they are in the original.`;
-  const forward = { from: bench.mailbox.owner(), to: [{ name: '', email }], note, original, attachments };
+  const forward = { from: bench.mailbox.owner(), to: [{ name: '', email }], note, original };
   const compose = (marker: string): string =>
-    composeForward({ ...forward, sentAt: spellMoment(original.date, timeZone), marker });
+    composeForward({ ...forward, attachments: files(), sentAt: spellMoment(original.date, timeZone), marker });
   const summary = fits ? 'forwarded' : 'forwarded, without its oversized attachments';
   return intendMail(bench, agent, effect, { subject: forwardSubject(original.subject), summary, compose }, wake);
 }
@@ -105,8 +106,10 @@ export function sendLanded(bench: Workbench, key: string, intent: SendIntent, se
 /** One at a time, so that nothing more is sent into an outage. */
 export function writeSends(bench: Workbench, prepared: PreparedSend[]): void {
   let outage = false;
-  for (const { key, intent, mime } of prepared) {
-    const result: Result<MessageRef> | undefined = outage ? undefined : bench.mailbox.send(mime);
+  for (const { key, intent, compose } of prepared) {
+    const result: Result<MessageRef> | undefined = outage
+      ? undefined
+      : attempt(() => unwrap(bench.mailbox.send(compose())));
     if (!result) neverLanded(bench, key, intent);
     else if (result.ok) sendLanded(bench, key, intent, result.value);
     else {
