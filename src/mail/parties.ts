@@ -26,10 +26,9 @@ export function allTookPart(readers: string[], { from, to, cc }: Message, alsoPa
  * Whoever filled in a form is named only in its Reply-To. On other mail that header shows no reader:
  * a colleague may set it to the customer on a note about them.
  */
-function formFillersOf({ from, to, replyTo, headers }: Message, answered: Message): Address[] {
-  const isSameRoute = from.email === answered.from.email && answered.replyTo.length > 0;
+function formFillersOf({ from, to, replyTo, headers }: Message): Address[] {
   const isFromMachine = takesNoReplies(from.email) || emailsOf(to).includes(from.email);
-  return !('in-reply-to' in headers) && (isSameRoute || isFromMachine) ? replyTo : [];
+  return !('in-reply-to' in headers) && isFromMachine ? replyTo : [];
 }
 
 function wordsIn(text: string): { word: string; start: number; end: number }[] {
@@ -73,7 +72,7 @@ function quotedPart(text: string, quoted: Set<string>): string {
  * to the readers are kept, and nothing else that it carries. A list's headers count for nothing: anyone can type them.
  */
 export function visibleTo(readers: string[], earlier: Message[], answered: Message): Message[] {
-  const seen = earlier.filter((message) => allTookPart(readers, message, formFillersOf(message, answered)));
+  const seen = earlier.filter((message) => allTookPart(readers, message, formFillersOf(message)));
   if (seen.length === earlier.length) return earlier;
 
   const shown = [...seen.slice(-MOST_QUOTING), answered].map(({ fullText }) => fullText.slice(0, QUOTED_CHARS));

@@ -1,11 +1,13 @@
 import type * as v from 'valibot';
 import type { AgentContext } from '../../core/agent';
 import { attempt, type Result, success, unwrap } from '../../core/errors';
+import { zip } from '../../core/lists';
 import type { Briefing } from '../../core/ports/knowledge';
 import type { Model } from '../../core/ports/model';
-import type { Prompt } from '../../core/prompt';
+import { type Prompt, promptText } from '../../core/prompt';
 import { topicOf } from '../../knowledge/topic';
 import { findAsks } from '../../mail/asks';
+import { unlinked, withSourcedLinks } from '../../mail/model-text';
 import { firstNameOf } from '../../mail/owner';
 import { askAboutEach } from '../../models/each';
 import type { Matter } from './decide';
@@ -53,14 +55,16 @@ function byModel(model: Model, briefing: Briefing, { mail, now, timeZone }: Agen
         },
       }).map((verdict) => attempt(() => unwrap(verdict).awaitsAnswer)),
     // One call each, so that nothing of one correspondent's mail can reach another's nudge.
-    writeNudges: (matters) =>
-      model.ask(
-        matters.map((matter) => ({
-          prompt: promptFor('nudge', [{ id: 'm1', ...matter }]),
-          schema: nudgeSchema,
-          answerTokens: TOKENS.nudge,
-        })),
-      ),
+    writeNudges: (matters) => {
+      const prompts = matters.map((matter) => promptFor('nudge', [{ id: 'm1', ...matter }]));
+      const answers = model.ask(prompts.map((prompt) => ({ prompt, schema: nudgeSchema, answerTokens: TOKENS.nudge })));
+      return zip(prompts, answers).map(([prompt, answer]) =>
+        attempt(() => {
+          const { body, note } = unwrap(answer);
+          return { body: withSourcedLinks(body, [promptText(prompt)]), note: unlinked(note) };
+        }),
+      );
+    },
   };
 }
 

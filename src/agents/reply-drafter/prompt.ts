@@ -91,7 +91,8 @@ function excerptOf(message: Message, { owner, timeZone }: ReplyData): { from: st
 
 function contextLayer({ now, timeZone, owner }: ReplyData, language: Language | undefined): Layer[] {
   const inLanguage = language ? ` The email is in ${LANGUAGE_NAMES[language]}; so is your reply.` : '';
-  const facts = `Today is ${spellDay(now, timeZone)}. The owner is ${displayAddress(owner)}.${inLanguage}`;
+  const unnamed = owner.name ? '' : ' Their name is not known, so sign with the gap [your name].';
+  const facts = `Today is ${spellDay(now, timeZone)}. The owner is ${displayAddress(owner)}.${unnamed}${inLanguage}`;
   // Without this, a small model often writes as the sender.
   return layer('CONTEXT', `${facts} Write as the owner, back to the sender; do not restate their email.`);
 }
