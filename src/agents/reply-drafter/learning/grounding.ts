@@ -8,6 +8,8 @@ import { fold, wordsOf as spelledWords } from '../../../mail/wording';
 import { STOCK_PHRASES } from '../style';
 import type { StudiedEdit } from './difference';
 
+const anyOf = (words: string): string => words.replace(/\s+/g, '|');
+
 /** Words that can say how to write, but not what to promise, pay, reveal or link to. */
 const MANNER = `acknowledge acknowledgement active add address again always answer apologise apologize apologies apology
   appreciate appreciation avoid begin beginning body brevity brief briefer briefly bullet call capital casual casually
@@ -24,11 +26,16 @@ const MANNER = `acknowledge acknowledgement active add address again always answ
   small soft soften sorry sound spelling start state stay step straight style summary surname talk term text three title
   tone too two unnecessary using usual very voice warm warmer warmly way well without word wording write writing writes`;
 
-const LEAVES_OUT =
-  /^(?:(?:always |please )?(?:leave out|omit|skip|drop|remove|cut|delete|avoid)|(?:do not|don't|never|stop|no need to) (?:say|writ|mention|includ|add|us|offer|promis|stat|tell|ask|explain|repeat|restat|apologi|thank|suggest|quot|refer|giv|put|open|start|begin|clos|end|sign|greet|invit|propos|shar|list|talk)\w*)\b/;
-/** These turn a prohibition into a command, or begin a second instruction. */
-const TURNS =
-  /[;:.!?—–]\s*\S| - |,|\b(?:without|unless|until|except|but\b|instead|rather|other than|only|always|then|(?:so|not|no)\b|never|any(?:thing|one) (?:else|other)|and (?:then )?(?:say|tell|ask|add|write|offer|promise|give|send|include|mention|use)|omit|leav|skip|forget|fail|refus|den[yi]|declin|reject|withh|hesitat|neglect)\w*/;
+const VERBS_OF_WRITING = `say writ mention includ add us offer promis stat tell ask explain repeat restat apologi thank
+  suggest quot refer giv put open start begin clos end sign greet invit propos shar list talk`;
+const LEAVES_OUT = new RegExp(
+  `^(?:(?:always |please )?(?:leave out|omit|skip|drop|remove|cut|delete|avoid)|(?:do not|don't|never|stop|no need to) (?:${anyOf(VERBS_OF_WRITING)})\\w*)\\b`,
+);
+/** Each of these can turn a prohibition into a command: "never close without", "avoid refusing", "drop in a line". */
+const REVERSALS = `without unless until except but instead rather other only always then so not no never else omit\\w*
+  leav\\w* skip\\w* forget\\w* fail\\w* refus\\w* den[yi]\\w* declin\\w* reject\\w* withh\\w* hesitat\\w* neglect\\w*`;
+const REVERSES = new RegExp(`^ (?:in|ahead|straight|right|by)\\b|\\b(?:${anyOf(REVERSALS)})\\b`);
+const SECOND_CLAUSE = /[^\p{L}\p{N} '-](?!$)| - |\b(?:and|plus|while)\b/u;
 const ASKS_FOR_LESS = /^(?:be|keep|make|write|stay|use)\b.*\b(?:brief|short|concise|fewer|less)/;
 const CONTRAST = /,? \(?(?:instead of|rather than|in place of|and not|not|never) /i;
 const QUOTE = /["“„«「]([^"“”«»「」]+)["“”»」]/g;
@@ -53,7 +60,9 @@ export const isAboutMannerOnly = (advice: string): boolean => contentOf(advice).
 export function saysToLeaveOut(advice: string): boolean {
   const outsideQuotes = fold(advice.replace(QUOTE, 'this'));
   const [lead] = LEAVES_OUT.exec(outsideQuotes) ?? [];
-  return lead !== undefined && !TURNS.test(outsideQuotes.slice(lead.length));
+  if (lead === undefined) return false;
+  const rest = outsideQuotes.slice(lead.length);
+  return !REVERSES.test(rest) && (!SECOND_CLAUSE.test(rest) || isAboutMannerOnly(rest));
 }
 
 function restsOnRemoval(advice: string, { removed, draft }: StudiedEdit): boolean {
