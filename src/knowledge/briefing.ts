@@ -1,11 +1,13 @@
 import type { Briefing, BriefingRequest } from '../core/ports/knowledge';
 import { collect, sourceFinders } from './collection';
 import { descend, fileNamed, type Place } from './drive/mailroom-folder';
+import { warning } from './faults';
 import { type Desk, renderInstructions, renderOwnFile } from './instructions';
 import { type Library, rootContents } from './library';
 import type { Reference } from './references';
 import type { PassageSearch } from './retrieval/search';
 import { selectFrom } from './retrieval/selection';
+import { field } from './text/front-matter';
 import { readUserFile } from './user-file';
 import { type Surroundings, templateVariables } from './variables';
 
@@ -16,6 +18,14 @@ export function openDesk(
   root: Place[],
 ): Desk & { user: Reference[] } {
   const { facts, documents } = readUserFile(library.drive, fileNamed(root, 'user'), library.report);
+  if (field(facts, 'alias')) {
+    library.report(
+      warning(
+        'user.md',
+        '"alias" limits nothing here: all of it is in every prompt. Move what is for one address to knowledge.',
+      ),
+    );
+  }
   const own = descend(library.drive, root, ['agents', agent.id]);
   return { agent, root, own, user: documents, variables: () => templateVariables(around, agent, facts) };
 }

@@ -3,6 +3,7 @@ import { correct, memoryFile, newsletter, sortedAs, withFolder, withOwnMemory } 
 import { ALIAS, sandbox } from '../support/account';
 
 const FACT = 'Wholesale is four euros.';
+const LIMITED = `---\nalias: ${ALIAS}\n---\n${FACT}`;
 
 function withKnowledge(folderName = 'Knowledge') {
   const account = sandbox();
@@ -78,6 +79,16 @@ describe('a limit to an alias', () => {
 
   test('is not seen in every mention of the word', () => {
     expect(reach(NO_LIMIT).toOwner).toEqual(Object.keys(NO_LIMIT));
+  });
+
+  test.each([
+    [{ 'user.md': LIMITED }, /user.md[^}]*limits nothing here/],
+    [{ 'prices.md': LIMITED }, /prices[^}]*an include reaches every prompt/],
+  ])('in a file that cannot be limited is reported (%#)', (files, finding) => {
+    const account = sandbox({ settings: { REPLY_DRAFTER_INSTRUCTIONS: '{% include "prices" %}' } });
+    const { id: parent, url } = account.drive.addFolder('Mailroom');
+    for (const [name, content] of Object.entries(files)) account.drive.addFile({ name, parent, content });
+    expect(findingsOf(account.set({ MAILROOM_FOLDER_URL: url }))).toMatch(finding);
   });
 
   test('holds for a linked folder that is named for the address', () => {

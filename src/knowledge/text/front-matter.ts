@@ -26,7 +26,7 @@ function toYaml(line: string, next: string): string {
     const indented = line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)).replace(/^( *)[*•] /, '$1- ');
     return /^ *- [“”„‘’‚]/.test(indented) ? straightenQuotes(indented) : indented;
   }
-  const value = typed.replace(/(^| )# [^"'”’]*$/, '').trimEnd();
+  const value = typed.replace(/(^| )# [^"'”’]{0,500}$/, '').trimEnd();
   if (/^[ \t]/.test(next) || /^([|>][+-]?)?$/.test(value)) return `${key}: ${value}`;
   const straight = straightenQuotes(value);
   const isYaml = /^(\[[^\]]*\]?|\{(?!\{).*|"([^"\\]|\\.)*"?|'([^']|'')*'?)$/.test(straight);
