@@ -4,8 +4,8 @@ import type { Address, Attachment, GmailMessage, GmailPart, Message } from './me
 import { isAnswering, stripHistory } from './quotes/history';
 import { readBody } from './reading/body';
 import { visibleLine } from './reading/invisible';
-import { allParts, isAttachment, isTextBody, type Part, partTree } from './reading/parts';
-import { isSignedBody, openSigned, sealOn } from './reading/sealed';
+import { allParts, isAttachment, isTextBody, type OnClip, type Part, partTree } from './reading/parts';
+import { packedBodies, sealOn, unpack } from './reading/sealed';
 import { isForwardSubject } from './subject';
 
 const RECEIVED_FOR = /\bfor\s+<?([^\s<>;@]+@[^\s<>;]+)/i;
@@ -16,7 +16,7 @@ const ONLY_ATTACHMENTS = 'It has no text, and its attachments were not read.';
 export function readMessage(gmail: GmailMessage, labelNames: string[]): Message {
   const limitsMet = new Set<string>();
   const onClip = (limit: string): void => void limitsMet.add(limit);
-  const root = partTree(gmail.payload ?? {}, onClip, openSigned);
+  const root = unpackedTree(gmail.payload ?? {}, onClip);
   const { headers } = root;
   const parts = allParts(root);
   const subject = visibleLine(headers.subject ?? '');
@@ -50,11 +50,19 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
   };
 }
 
+function unpackedTree(payload: GmailPart, onClip: OnClip): Part {
+  const root = partTree(payload, onClip);
+  const packed = new Set(packedBodies(root).map(({ source }) => source));
+  return packed.size === 0
+    ? root
+    : partTree(payload, onClip, (part) => (packed.has(part.source) ? unpack(part) : undefined));
+}
+
 /** The text parts that Gmail keeps behind an attachment id. Fill in their `body.data` before reading the message. */
 export function missingBodies(gmail: GmailMessage): GmailPart[] {
   let bytesLeft = MAX_BODY_BYTES;
-  return allParts(partTree(gmail.payload ?? {}, () => undefined))
-    .filter((part) => isTextBody(part) || isSignedBody(part))
+  const root = partTree(gmail.payload ?? {}, () => undefined);
+  return [...allParts(root).filter(isTextBody), ...packedBodies(root)]
     .map(({ source }) => source)
     .filter(({ body: { attachmentId, data, size = 0 } = {} }) => {
       if (!attachmentId || data || size > bytesLeft) return false;

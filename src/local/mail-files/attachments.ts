@@ -4,8 +4,8 @@ const KEPT_BYTES = 1024;
 function isEncodedFile(headers: string): boolean {
   if (!/^content-transfer-encoding:\s*base64/im.test(headers)) return false;
   if (/^content-type:\s*(multipart|message)\//im.test(headers)) return false;
-  // The text of a signed message is inside this file.
-  if (/smime\.p7m|smime-type="?signed-data/i.test(headers)) return false;
+  // The text of the message may be inside these files.
+  if (/ms-tnef|winmail\.dat|smime\.p7m|smime-type="?signed-data/i.test(headers)) return false;
   return /^content-disposition:\s*attachment/im.test(headers) || /^content-type:\s*(?!text\/)\w/im.test(headers);
 }
 

@@ -24,8 +24,8 @@ function decodeTransfer(body: string, encoding: string): string {
 }
 
 /** Undefined for a character set that Apps Script has no decoder for. */
-function decodeCharset(bytes: string, charset: string): string | undefined {
-  if (!/[^\t\n\r -~]/.test(bytes)) return bytes;
+export function decodeCharset(bytes: string, charset: string): string | undefined {
+  if (!/[\x80-\xff]/.test(bytes) && !/2022|utf-(?:7|16)/.test(charset)) return bytes;
   const label = /^(?:utf-?8)?$/.test(charset) ? 'utf-8' : WESTERN.test(charset) ? 'windows-1252' : undefined;
   return label && new TextDecoder(label).decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }

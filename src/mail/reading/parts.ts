@@ -29,7 +29,7 @@ export function partTree(payload: GmailPart, onClip: OnClip, open?: (part: Part)
     const content = depth < MAX_MIME_DEPTH ? open?.(part) : undefined;
     if (!content) return part;
     const headers = { ...part.headers, 'content-disposition': 'inline' };
-    return { type: 'multipart/signed', headers, children: [visit(content, depth + 1)], source: {} };
+    return { type: 'multipart/mixed', headers, children: [visit(content, depth + 1)], source: {} };
   };
   return visit(payload, 0);
 }

@@ -1,11 +1,12 @@
-// Mail whose text Gmail hands over as a file. A signed message is opened, without checking the signature. For the
-// rest there is no key, so all that can be done is to say so.
+// Mail whose text Gmail hands over as a file. A signed message is opened, without checking the signature, and so is
+// Outlook's winmail.dat. For the rest there is no key, so all that can be done is to say so.
 
 import { atob } from 'js-base64';
 import type { GmailPart } from '../message';
 import { hasQuestionMark } from '../punctuation';
 import { parseEntity } from './entity';
-import { allParts, type Part, parameter } from './parts';
+import { allParts, isTextBody, type Part, parameter } from './parts';
+import { winmailBody } from './winmail';
 
 const CAUSES = {
   encrypted: 'It is encrypted, so its text could not be read.',
@@ -18,6 +19,8 @@ const CAUSES = {
 const SIGNED_DATA = '\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02';
 const TAG = { octets: 0x04, octetsInPieces: 0x24, constructed: 0x20 };
 const MAX_DEPTH = 16;
+/** Two empty lines. */
+const BLANK_BYTES = 4;
 const PGP_BLOCK = /^-----BEGIN PGP MESSAGE-----$[^-]*(?:-(?!----END)[^-]*){0,20}(?:^-----END PGP MESSAGE-----$)?/m;
 /** Beside a sealed file, a text this short is a footer or a note from the mail program. */
 const MAX_STUB_CHARS = 200;
@@ -72,7 +75,7 @@ function isSmimeBody(part: Part): boolean {
   return nameOf(part) === 'smime.p7m' || (/pkcs7-mime$/.test(part.type) && nameOf(part) === '');
 }
 
-export function isSignedBody(part: Part): boolean {
+function isSignedBody(part: Part): boolean {
   return isSmimeBody(part) && !parameter(part, 'smime-type').includes('enveloped');
 }
 
@@ -84,8 +87,25 @@ function bytesOf({ source }: Part): string {
   return digits.length % 4 === 1 ? '' : atob(digits.padEnd(Math.ceil(digits.length / 4) * 4, '='));
 }
 
-export function openSigned(part: Part): GmailPart | undefined {
-  const content = isSignedBody(part) ? signedContent(bytesOf(part)) : undefined;
+function isWinmail(part: Part): boolean {
+  return /ms-tnef$/.test(part.type) || /^win(?:mail)?\.dat$/.test(nameOf(part));
+}
+
+/** The files that hold the message's text. Outlook mostly sends the text beside its file, which is then not needed. */
+export function packedBodies(root: Part): Part[] {
+  const parts = allParts(root);
+  const hasText = parts.some((part) => isTextBody(part) && (part.source.body?.size ?? 0) > BLANK_BYTES);
+  return parts.filter((part) => isSignedBody(part) || (!hasText && isWinmail(part)));
+}
+
+/** What such a file holds. Undefined when it is encrypted or broken. */
+export function unpack(part: Part): GmailPart | undefined {
+  if (isWinmail(part)) {
+    const body = winmailBody(bytesOf(part));
+    // The file stays an attachment, as it may hold others.
+    return body && { mimeType: 'multipart/mixed', parts: [body, { ...part.source, headers: [] }] };
+  }
+  const content = signedContent(bytesOf(part));
   return content ? parseEntity(content) : undefined;
 }
 
@@ -109,7 +129,6 @@ export function sealOn(root: Part, text: string): string | undefined {
   if (rest.length > MAX_STUB_CHARS || hasQuestionMark(rest)) return undefined;
   if (rest !== text.trim()) return CAUSES.encrypted;
   const cause = parts.map(causeIn).find(Boolean);
-  const isOutlooks = (part: Part): boolean => /ms-tnef$/.test(part.type) || /^win(?:mail)?\.dat$/.test(nameOf(part));
   // Outlook mostly sends the text beside its file, and then even one word is the whole message.
-  return cause ?? (rest === '' && parts.some(isOutlooks) ? CAUSES.outlook : undefined);
+  return cause ?? (rest === '' && parts.some(isWinmail) ? CAUSES.outlook : undefined);
 }
