@@ -38,19 +38,27 @@ function create(asked: number): TriggerRecord {
   );
 }
 
-/** What is known of the trigger with this id. One that the owner made by hand shows its interval only by its runs. */
-function inspect(id: string, { known, measured }: TriggerContext): { ours: boolean; minutes: number | undefined } {
-  if (!known || (known.id ?? id) !== id) return { ours: false, minutes: measured };
-  const replacedByHand = known.id === undefined && measured !== undefined && measured < known.granted;
-  return replacedByHand ? { ours: false, minutes: measured } : { ours: true, minutes: known.granted };
+interface Found {
+  /** `owner` if it has taken the place of the one that Mailroom made. */
+  madeBy: 'mailroom' | 'owner' | 'unknown';
+  minutes: number | undefined;
+}
+
+/** What is known of the trigger with this id. One that Mailroom did not make shows its interval only by its runs. */
+function inspect(id: string, { known, measured }: TriggerContext): Found {
+  if (!known) return { madeBy: 'unknown', minutes: measured };
+  const { granted } = known;
+  if (known.id === '') return { madeBy: 'unknown', minutes: measured ?? (granted < HOURLY ? granted : undefined) };
+  const isOurs = known.id === undefined ? (measured ?? granted) >= granted : known.id === id;
+  return isOurs ? { madeBy: 'mailroom', minutes: granted } : { madeBy: 'owner', minutes: measured };
 }
 
 /** An add-on may have one trigger, so the old one must go before the new one is made, and that may turn out hourly. */
-function isWorthReplacing(asked: number, fromCard: boolean, { ours, minutes }: ReturnType<typeof inspect>): boolean {
+function isWorthReplacing(asked: number, fromCard: boolean, { madeBy, minutes }: Found): boolean {
   if (asked === HOURLY) return true;
-  if (minutes === undefined) return !fromCard;
+  if (minutes === undefined) return !fromCard && madeBy !== 'owner';
   // A fast trigger of Mailroom's own shows that the editor can make one.
-  return minutes >= HOURLY || (ours && !fromCard);
+  return minutes >= HOURLY || (madeBy === 'mailroom' && !fromCard);
 }
 
 function ensure(asked: number, context: TriggerContext): TriggerRecord {
@@ -63,8 +71,9 @@ function ensure(asked: number, context: TriggerContext): TriggerRecord {
 
   const id = current.getUniqueId();
   const found = inspect(id, context);
-  const kept = { asked, granted: found.minutes ?? HOURLY, id: found.ours ? id : '' };
-  const wasRefusedBefore = fromCard && found.ours && known?.asked === asked;
+  const isOurs = found.madeBy === 'mailroom';
+  const kept = { asked, granted: found.minutes ?? HOURLY, id: isOurs ? id : (known?.id ?? '') };
+  const wasRefusedBefore = fromCard && isOurs && known?.asked === asked;
   if (found.minutes === asked || wasRefusedBefore) return kept;
 
   // Where Google allows a second trigger for a moment, nothing is at risk.
@@ -79,7 +88,6 @@ function ensure(asked: number, context: TriggerContext): TriggerRecord {
 
 export const scheduler: Scheduler = {
   isInstalled: () => triggersFor([HANDLER]).length > 0,
-  install: (everyMinutes) => ensure(everyMinutes, { fromCard: false, known: undefined }).granted,
   ensure,
   remove: () => {
     for (const trigger of triggersFor(OUR_HANDLERS)) ScriptApp.deleteTrigger(trigger);

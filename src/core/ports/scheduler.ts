@@ -2,7 +2,7 @@
 export interface TriggerRecord {
   asked: number;
   granted: number;
-  /** Empty for a trigger that Mailroom did not make. Early versions did not store it. */
+  /** Of the last trigger that Mailroom made; empty if it made none. Early versions did not store it. */
   id?: string;
 }
 
@@ -17,8 +17,6 @@ export interface TriggerContext {
 /** The time-driven trigger that calls `run`, and the consent that it needs. */
 export interface Scheduler {
   isInstalled(): boolean;
-  /** Leaves exactly one trigger, and gives the minutes between runs that Google agreed to. */
-  install(everyMinutes: number): number;
   /** Leaves exactly one trigger. One that fits is kept, and a faster one becomes hourly only if that is asked for. */
   ensure(everyMinutes: number, context: TriggerContext): TriggerRecord;
   remove(): void;

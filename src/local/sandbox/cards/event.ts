@@ -1,9 +1,10 @@
 import { MINUTE } from '../clock';
 import type { Message } from '../gmail/mailbox';
+import { accessTokenFor, addOnId } from '../services/gmail-app';
 import type { User } from '../user';
 
 export interface Occasion {
-  message: Pick<Message, 'id' | 'threadId'> | undefined;
+  message: Pick<Message, 'id' | 'threadId' | 'labelIds'> | undefined;
   parameters: Record<string, string> | undefined;
   form: [name: string, values: string[]][];
 }
@@ -26,9 +27,9 @@ export function addOnEvent(user: User, { message, parameters, form }: Occasion):
     },
     ...(message && {
       gmail: {
-        messageId: `msg-f:${BigInt(`0x${message.id}`)}`,
-        threadId: `thread-f:${BigInt(`0x${message.threadId}`)}`,
-        accessToken: `message-token-${message.id}`,
+        messageId: `msg-${addOnId(message.id, message)}`,
+        threadId: `thread-${addOnId(message.threadId, user.mailbox.threads.get(message.threadId)?.[0])}`,
+        accessToken: accessTokenFor(message.id),
       },
     }),
   };
