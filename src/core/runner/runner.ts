@@ -89,10 +89,15 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
     sendHeldReports('end-of-run');
   };
 
+  const hasWorkToFind = (): boolean =>
+    (ledger.head.missed ?? []).some(
+      ({ agent, notBefore }) => !notBefore && dispatcher.able().some(({ id }) => id === agent),
+    );
+
   const withWaits = (work: () => void, urgency: 'backlog' | 'owner-is-waiting'): void => {
     work();
     const worthAWait = (): boolean =>
-      urgency === 'owner-is-waiting' || pace.isNextRunFarOff || dispatcher.ready() >= LARGE_BACKLOG;
+      urgency === 'owner-is-waiting' || pace.isNextRunFarOff || dispatcher.ready() >= LARGE_BACKLOG || hasWorkToFind();
     while (dispatcher.ranShort() && worthAWait() && pace.waitForQuota(urgency)) {
       dispatcher.resume();
       sync();
@@ -104,11 +109,8 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
 
   const stateAfter = (completed: boolean): RunReport['state'] => {
     if (pause.isOn()) return 'paused';
-    const able = dispatcher.able();
-    const hasMissedWork = ledger.head.missed?.some(
-      ({ agent, notBefore }) => !notBefore && able.some(({ id }) => id === agent),
-    );
-    if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, able) || hasMissedWork)) return 'more';
+    if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, dispatcher.able()) || hasWorkToFind()))
+      return 'more';
     if (journal.faults.size > 0) return 'stuck';
     const hasSetbacks =
       journal.problems.some(({ threadId }) => threadId) && [...ledger.queue.values()].some(({ tries }) => tries);
