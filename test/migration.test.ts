@@ -86,5 +86,5 @@ test('the sidebar says that it took over, and Repair installs its own trigger', 
 
   expect(textOf(account.addOn.openHome())).toContain('took your mailbox as it stands');
   account.addOn.press('Repair');
-  expect(account.google.triggers()).toMatchObject([{ functionName: 'run', everyMinutes: 5 }]);
+  expect(account.google.triggers()).toMatchObject([{ functionName: 'run', everyMinutes: 60 }]);
 });

@@ -3,11 +3,14 @@ import { folderAgent } from '../agents/folder-agent/agent';
 import type { Agent } from '../core/agent';
 import { attempt, MailroomError } from '../core/errors';
 import type { Journal } from '../core/journal';
+import { labelKey } from '../core/label-names';
 import type { Ledger } from '../core/ledger/ledger';
 import { MINUTE } from '../core/local-time';
 import type { AgentProfile, Knowledge } from '../core/ports/knowledge';
 import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
+import { addMissedWork, kindOf } from '../core/trigger/overflow';
+import { nameKey } from '../knowledge/drive/mailroom-folder';
 import { knowledgeSettings } from '../knowledge/settings';
 import { clip } from '../mail/clip';
 
@@ -20,6 +23,8 @@ interface Reading {
   folderId: string;
   at: number;
   problems: { subject: string; message: string }[];
+  /** The agents whose folder is there but cannot be used, and when that was first seen. */
+  broken?: Record<string, { since: number; cursor: string }>;
 }
 
 function keptProfiles({ slots }: Ledger): AgentProfile[] {
@@ -30,6 +35,41 @@ function keepProfiles(ledger: Ledger, profiles: AgentProfile[]): void {
   for (const { id } of keptProfiles(ledger)) ledger.slots.delete(PROFILE + id);
   for (const profile of profiles) {
     ledger.slots.set(PROFILE + profile.id, { ...profile, when: profile.when && clip(profile.when, 1000) });
+  }
+}
+
+const labelsOf = ({ label, labels }: AgentProfile): string[] => [...(label ? [label] : []), ...labels].map(labelKey);
+
+/** A broken agent stays as it last was, so that mail still gets its label and waits in its queue. */
+function withBroken(ledger: Ledger, profiles: AgentProfile[], broken: string[]): AgentProfile[] {
+  const taken = profiles.flatMap(labelsOf);
+  const held = keptProfiles(ledger).filter(
+    (profile) => broken.includes(profile.id) && !labelsOf(profile).some((label) => taken.includes(label)),
+  );
+  return [...profiles, ...held];
+}
+
+/** Nobody watched the label of an agent that was broken from the start, so its threads have to be found. */
+function catchUpWithMended(ledger: Ledger, profiles: AgentProfile[], wasBroken: Reading['broken'] = {}): void {
+  const watched = keptProfiles(ledger).map(({ label }) => label);
+  for (const { id, label } of profiles) {
+    const { since, cursor } = wasBroken[id] ?? {};
+    if (!label || !since || !cursor || watched.includes(label)) continue;
+    const kinds = [kindOf({ kind: 'labelled', label, by: 'owner' })];
+    addMissedWork(ledger, { agent: id, since, dropped: { kinds, cursor } });
+  }
+}
+
+/** A fault under an agent's id holds that agent. A built-in one works on, as it was last tuned. */
+function reportProblems({ problems, broken = {} }: Reading, journal: Journal): void {
+  const toHold = new Set(Object.keys(broken).filter((id) => !builtInAgents.some((agent) => agent.id === id)));
+  for (const { subject, message } of problems) {
+    const id = nameKey(subject.split('/')[1] ?? '');
+    const error = new MailroomError('knowledge', message.includes(subject) ? message : `${subject}: ${message}`);
+    journal.fault(toHold.delete(id) ? id : subject, error);
+  }
+  for (const id of toHold) {
+    journal.fault(id, new MailroomError('knowledge', `agents/${id} cannot be used. Run doctor to see why.`));
   }
 }
 
@@ -68,21 +108,22 @@ export function refreshFolderAgents(
     if (isFresh && when === 'if-stale') return;
 
     knowledge.refresh();
-    const { profiles, problems } = knowledge.profiles();
-    keepProfiles(ledger, profiles);
-    const broken = problems.filter(({ level }) => level === 'problem').slice(0, PROBLEMS_KEPT);
+    const { profiles, problems, broken: ids } = knowledge.profiles();
+    const broken = ids.filter((id) => !profiles.some((profile) => profile.id === id));
+    catchUpWithMended(ledger, profiles, reading?.broken);
+    keepProfiles(ledger, withBroken(ledger, profiles, broken));
+    const kept = problems.filter(({ level }) => level === 'problem').slice(0, PROBLEMS_KEPT);
+    const justNow = { since: ledger.head.syncedAt, cursor: ledger.head.cursor };
+    const firstSeen = (id: string): typeof justNow => (reading?.broken?.[id]?.cursor ? reading.broken[id] : justNow);
     slot.set({
       folderId,
       at: now,
-      problems: broken.map(({ subject, message }) => ({ subject: clip(subject, 80), message: clip(message, 300) })),
+      broken: Object.fromEntries(broken.map((id) => [id, firstSeen(id)])),
+      problems: kept.map(({ subject, message }) => ({ subject: clip(subject, 80), message: clip(message, 300) })),
     });
   });
 
   if (!refreshed.ok) journal.fault(coreSettings.folderUrl.name, refreshed.error);
-  for (const { subject, message } of slot.get()?.problems ?? []) {
-    journal.fault(
-      subject,
-      new MailroomError('knowledge', message.includes(subject) ? message : `${subject}: ${message}`),
-    );
-  }
+  const reading = slot.get();
+  if (reading) reportProblems(reading, journal);
 }

@@ -34,6 +34,8 @@ export interface AgentMemory {
   draft<Details>(threadId: string): { text: string; details?: Details } | undefined;
   queued(): Set<string>;
   blindSpot(): BlindSpot;
+  /** When Mailroom took over the mailbox. What came before is backlog. */
+  installedAt(): number;
   /** How old a new message was when Mailroom first saw it. Age limits use this, so that an outage ages no mail. */
   ageWhenSeen(message: { threadId: string; date: number }): number;
   /** Mail from before this time may have been dealt with although it has no note. Zero while nothing is forgotten. */

@@ -1,5 +1,5 @@
 import { categoriesIn, defineAgent } from '../../core/agent';
-import { findBacklog } from './backlog';
+import { findUnsorted } from './backlog';
 import { categoryLabels } from './labels';
 import { categorizerSettings } from './settings';
 import { sortThreads, unitsToSort } from './sort-threads';
@@ -16,6 +16,6 @@ export const categorizer = defineAgent({
   unitsFor: unitsToSort,
   threadsPerRun: categorizerSettings.maxPerRun,
   onLabel: (threads, context) => sortThreads(threads, context),
-  postLabel: (context) =>
-    context.unfinished().length > 0 ? sortThreads(context.unfinished(), context) : findBacklog(context),
+  postLabel: (context) => (context.unfinished().length > 0 ? sortThreads(context.unfinished(), context) : []),
+  findWork: findUnsorted,
 });

@@ -1,57 +1,60 @@
-import type { AgentContext } from '../../core/agent';
+import type { AgentContext, QueueItem } from '../../core/agent';
 import { byThread } from '../../core/conversations';
-import type { Effect } from '../../core/effects';
 import { unwrap } from '../../core/errors';
-import { DAY, HOUR, MINUTE } from '../../core/local-time';
+import { DAY, HOUR } from '../../core/local-time';
 import type { MessageRef } from '../../core/ports/mailbox';
-import type { Change } from '../../core/thread';
+import { asArrivals } from '../../core/thread';
 import { rivalsOf } from './labels';
 import type { SortingNote } from './note';
 import { MESSAGES_READ } from './reading';
 import { categorizerSettings } from './settings';
 
-const SEARCHED = 'searched-blind-spot';
-/** Search lags behind arrival, so finding nothing counts only after a while. */
-const INDEX_LAG = 4 * MINUTE;
-const REFILL = { below: 150, by: 300 };
-const SEARCH_DEPTHS = [500, 5000, 50_000];
+const MOST_FOUND = 50_000;
 const MOST_SENT = 5000;
 
-/** Newest first, by thread. A thread that the owner cleared is unlabelled too, and stays so. */
-function unsortedThreads(after: number, { mail, memory, labels }: AgentContext): [string, MessageRef[]][] {
+/**
+ * Mail can be dated well before it arrives, so the search reaches back as far as the backlog did. But it never
+ * reaches into mail that may have been forgotten, where a thread that the owner cleared looks like an unsorted one.
+ */
+function searchStart({ memory, settings, now }: AgentContext, since: number | undefined): number {
+  const backlog = settings.get(categorizerSettings.backlogDays) * DAY;
+  if (since === undefined) return memory.installedAt() - backlog;
+  return Math.max(Math.min(since - HOUR, now - backlog), Math.min(since, memory.forgotAt()));
+}
+
+/** Threads that still say that a reply is needed, although the owner has written since the label was put on. */
+function answeredSince(since: number, { mail }: AgentContext): QueueItem[] {
+  const searches = [{ label: 'SENT', withoutLabels: ['reply_needed'], after: since }, { label: 'reply_needed' }];
+  const [sent = [], owed = []] = mail.search(searches, MOST_SENT).map(unwrap);
+  const owedThreads = byThread(owed);
+  return [...byThread(sent)]
+    .filter(([threadId]) => owedThreads.has(threadId))
+    .map(([threadId, messages]) => ({ threadId, changes: asArrivals('SENT', messages.slice(0, 1)) }));
+}
+
+function unsortedAfter(after: number, { mail, memory, labels }: AgentContext): QueueItem[] {
   const queued = memory.queued();
+  // A thread that the owner cleared is unlabelled too, and stays so.
   const isUnsorted = ([threadId, messages]: [string, MessageRef[]]): boolean => {
     const note = memory.note<SortingNote>(threadId);
     return !queued.has(threadId) && note?.on !== '' && !messages.some(({ id }) => id === note?.on);
   };
-  for (const limit of SEARCH_DEPTHS) {
-    const found = mail.search([{ label: 'INBOX', withoutLabels: rivalsOf('', labels), after }], limit).flatMap(unwrap);
-    const threads = [...byThread(found)].filter(isUnsorted);
-    if (threads.length > 0 || found.length < limit) return threads.slice(0, REFILL.by);
-  }
-  return [];
-}
-
-/** Queues the next part of the inbox mail that history never showed. */
-export function findBacklog(context: AgentContext): Effect[] {
-  const { memory, mail, settings, now } = context;
-  const { from = Number.POSITIVE_INFINITY, noticedAt } = memory.blindSpot();
-  if (memory.recall(SEARCHED) === noticedAt || memory.queued().size >= REFILL.below) return [];
-
-  const after = Math.min(from - HOUR, noticedAt - settings.get(categorizerSettings.backlogDays) * DAY);
-  const threads = unsortedThreads(after, context);
-  if (threads.length === 0)
-    return now - noticedAt < INDEX_LAG ? [] : [{ kind: 'remember', key: SEARCHED, value: noticedAt }];
+  const found = mail.search([{ label: 'INBOX', withoutLabels: rivalsOf('', labels), after }], MOST_FOUND);
+  const threads = [...byThread(found.flatMap(unwrap))].filter(isUnsorted);
+  if (threads.length === 0) return [];
 
   const sent = byThread(mail.search([{ label: 'SENT', after }], MOST_SENT).flatMap(unwrap));
-  const arrived = (label: 'INBOX' | 'SENT', newestFirst: MessageRef[]): Change[] =>
-    newestFirst.map(({ id }): Change => ({ kind: 'arrived', label, messageId: id })).reverse();
-  return threads.reverse().map(([threadId, messages]) => ({
-    kind: 'wake',
+  return threads.map(([threadId, messages]) => ({
     threadId,
     changes: [
-      ...arrived('SENT', sent.get(threadId)?.slice(0, 1) ?? []),
-      ...arrived('INBOX', messages.slice(0, MESSAGES_READ)),
+      ...asArrivals('SENT', sent.get(threadId)?.slice(0, 1) ?? []),
+      ...asArrivals('INBOX', messages.slice(0, MESSAGES_READ)),
     ],
   }));
+}
+
+/** The inbox mail that has no category, and the owner's answers that went unnoticed. */
+export function findUnsorted(context: AgentContext, since?: number): QueueItem[] {
+  const unsorted = unsortedAfter(searchStart(context, since), context);
+  return since === undefined ? unsorted : [...answeredSince(since, context), ...unsorted];
 }

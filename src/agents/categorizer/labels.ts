@@ -4,7 +4,7 @@ export const BUILT_IN_CATEGORIES = ['reply_needed', 'todo', 'review', 'summarize
 
 export const categoryLabels: AgentLabel[] = [
   { name: 'reply_needed', color: '#f691b3', pending: true, when: 'A person expects a written answer from you.' },
-  { name: 'todo', color: '#fad165', when: 'You have to do something other than reply.' },
+  { name: 'todo', color: '#fad165', pending: true, when: 'You have to do something other than reply.' },
   { name: 'review', color: '#a479e2', when: 'Worth your own eyes, but nothing is owed.' },
   { name: 'summarize', color: '#43d692', when: 'A line in the digest is enough.' },
 ];

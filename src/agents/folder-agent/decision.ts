@@ -50,7 +50,7 @@ export function carryOut(
   const threadId = thread.id;
   const owner = context.mail.owner();
   const byOwner = labelledBy(thread, profile.label ?? '') === 'owner';
-  const isRecent = byOwner || context.now - message.date <= MAX_AGE_DAYS * DAY;
+  const isRecent = byOwner || context.memory.ageWhenSeen(message) <= MAX_AGE_DAYS * DAY;
   const effects: Effect[] = [];
 
   const category = labels.filter((label) => CATEGORIES_TO_ADD.includes(label)).slice(0, 1);
@@ -61,7 +61,13 @@ export function carryOut(
 
   const mayDraft = speakerOf(message, owner) === 'other' && (byOwner || thread.draft?.answers !== message.id);
   if (isRecent && mayDraft && body.trim())
-    effects.push({ kind: 'draft', threadId, original: message, body: body.trim(), reason });
+    effects.push({
+      kind: 'draft',
+      threadId,
+      original: { ...message, isReplyWanted: byOwner },
+      body: body.trim(),
+      reason,
+    });
 
   if (isRecent && askedToReportNow && report.trim() && context.memory.note(threadId) !== message.id) {
     const mail = reportMail(

@@ -2,7 +2,7 @@ import { type AgentContext, defineAgent } from '../../core/agent';
 import type { Effect } from '../../core/effects';
 import { hasCode, isAboutOneItem } from '../../core/errors';
 import type { Thread } from '../../core/thread';
-import { findSentBeforeInstall } from './backlog';
+import { findSent } from './backlog';
 import { followThreads, unitsToFollow } from './follow-threads';
 import { followUpSettings } from './settings';
 import { AWAITING, FOLLOW_UP, wakeOverdue } from './waits';
@@ -31,7 +31,6 @@ export const followUp = defineAgent({
   unitsFor: unitsToFollow,
   onLabel: (threads, context) => followNews(threads, context),
   postLabel: (context) =>
-    context.unfinished().length > 0
-      ? followThreads(context.unfinished(), context)
-      : [...wakeOverdue(context), ...findSentBeforeInstall(context)],
+    context.unfinished().length > 0 ? followThreads(context.unfinished(), context) : wakeOverdue(context),
+  findWork: findSent,
 });

@@ -1,13 +1,13 @@
-import type { AgentContext } from '../../core/agent';
+import type { AgentContext, QueueItem } from '../../core/agent';
 import { byThread } from '../../core/conversations';
-import type { Effect } from '../../core/effects';
 import { unwrap } from '../../core/errors';
 import { DAY } from '../../core/local-time';
 import type { MessageRef } from '../../core/ports/mailbox';
-import { AWAITING, isOverdue, lookAtSent } from './waits';
+import { asArrivals } from '../../core/thread';
+import { AWAITING, isOverdue } from './waits';
 
-const SEARCHED = 'searched-blind-spot';
 const MOST_FOUND = 200;
+const MOST_MISSED = 5000;
 /** Gmail searches by whole seconds. */
 const SECOND = 1000;
 
@@ -30,22 +30,19 @@ function neverSeen(sent: MessageRef[], startedAt: number, { mail, labels }: Agen
   return labelled.flat().some(isOld) ? [] : sent.filter(isOld);
 }
 
-/** Once, queues what the owner sent just before the install. The core finds sent mail in any later gap. */
-export function findSentBeforeInstall(context: AgentContext): Effect[] {
-  const { memory, mail } = context;
-  if (memory.recall(SEARCHED)) return [];
+function sentBeforeInstall(context: AgentContext): MessageRef[] {
   const search = { label: 'SENT', withoutLabels: [AWAITING], after: windowStart(context) };
-  const sent = neverSeen(mail.search([search], MOST_FOUND).flatMap(unwrap), memory.blindSpot().noticedAt, context);
+  return neverSeen(context.mail.search([search], MOST_FOUND).flatMap(unwrap), context.memory.installedAt(), context);
+}
 
-  const queued = memory.queued();
-  const threads = [...byThread(sent.reverse())].filter(([id]) => !queued.has(id));
-  return [
-    ...threads.flatMap(([threadId, messages]) =>
-      lookAtSent(
-        threadId,
-        messages.map(({ id }) => id),
-      ),
-    ),
-    { kind: 'remember', key: SEARCHED, value: true },
-  ];
+/** What the owner sent since then, or just before the install, and is not yet known to be waiting for. */
+export function findSent(context: AgentContext, since?: number): QueueItem[] {
+  const sent =
+    since === undefined
+      ? sentBeforeInstall(context)
+      : context.mail.search([{ label: 'SENT', withoutLabels: [AWAITING], after: since }], MOST_MISSED).flatMap(unwrap);
+  const queued = context.memory.queued();
+  return [...byThread(sent)]
+    .filter(([threadId]) => !queued.has(threadId))
+    .map(([threadId, messages]) => ({ threadId, changes: asArrivals('SENT', messages) }));
 }

@@ -6,12 +6,15 @@ import type { Digest } from './content';
 import { type Read, readNewest, toEntries } from './entries';
 import { renderHtml, renderText } from './layout';
 import { OWED_WEIGHT, openMatters } from './owed';
+import { allDigestedAt, withoutRepeats } from './repeats';
 import { summarizerSettings } from './settings';
 import { type SummaryMethod, summaryMethod } from './summaries';
 import { byTheme } from './themes';
 import { type Pile, type WaitingThread, waitingPiles } from './waiting';
 
 const PROGRESS = 'progress';
+/** The ids wait in the ledger until the digest is sent, so a longer thread is relabelled as a whole. */
+const MOST_IDS_KEPT = 10;
 
 /** How many parts of each digest have gone out on this occasion. */
 interface Progress {
@@ -36,7 +39,7 @@ function relabelled({ label, read }: Part): Sequel[] {
     add: ['summarized'],
     remove: ['summarize'],
     reason: 'It was in the digest.',
-    messageIds: label ? undefined : thread.messageIds,
+    messageIds: label || thread.messageIds.length > MOST_IDS_KEPT ? undefined : thread.messageIds,
   }));
 }
 
@@ -88,8 +91,9 @@ export function sendNextDigest(context: AgentContext, occasion: number): Effect[
   const progress = remembered?.occasion === occasion ? remembered : { occasion, parts: {} };
   const effects: Effect[] = [];
   for (const pile of waitingPiles(context)) {
-    effects.push(...sendPart(pile, progress, context));
-    if (effects.some(({ kind }) => kind === 'send')) break;
+    const { fresh, repeats } = withoutRepeats(pile, context);
+    effects.push(...repeats.map(digested), ...sendPart({ ...pile, threads: fresh }, progress, context));
+    if (effects.some(({ kind }) => kind === 'send')) return effects;
   }
-  return effects;
+  return [...effects, ...allDigestedAt(occasion, context)];
 }

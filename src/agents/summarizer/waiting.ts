@@ -4,7 +4,7 @@ import { unwrap } from '../../core/errors';
 import { zip } from '../../core/lists';
 import { summarizerSettings } from './settings';
 
-const MOST_LISTED = 5000;
+export const MOST_LISTED = 5000;
 
 export interface WaitingThread {
   id: string;

@@ -11,7 +11,7 @@ export const BUDGETS: Partial<Record<keyof Tables, number>> = {
 };
 
 /** Trimming goes a little further than it must, so that it is not needed at every save. */
-const TRIM_TO = 0.92;
+export const TRIM_TO = 0.92;
 const SHARE_FOR_PRECIOUS = 0.6;
 
 /** The first entries that fit. */
@@ -33,18 +33,28 @@ export function trimOldest(table: Map<string, unknown>, budget: number): void {
   keepOnly(table, fitting([...table].reverse(), budget * TRIM_TO));
 }
 
-/** Records that say what Gmail cannot outlive the others, but never crowd out the newest. */
-export function trimThreads(
-  threads: Map<string, ThreadRecord>,
-  budget: number,
-  isPrecious: (record: ThreadRecord) => boolean,
-): void {
-  const newestFirst = [...threads].reverse();
-  const precious = new Set(
-    fitting(
-      newestFirst.filter(([, record]) => isPrecious(record)),
-      budget * SHARE_FOR_PRECIOUS,
-    ),
-  );
-  keepOnly(threads, fitting([...precious, ...newestFirst.filter((entry) => !precious.has(entry))], budget * TRIM_TO));
+/** The threads that an agent has queued, or that a write is waiting for. */
+export function threadsInProgress({ queue, outbox }: Tables): Set<string> {
+  const queued = [...queue.keys()].map((key) => key.slice(key.lastIndexOf(' ') + 1));
+  return new Set([
+    ...queued,
+    ...[...outbox.values()].flatMap((intent) => ('threadId' in intent && intent.threadId) || []),
+  ]);
+}
+
+/**
+ * Evicts records that can be rebuilt from Gmail's labels first. Threads in progress stay. Then come those with a
+ * draft, those where something is owed and those that the owner cleared, which together never crowd out the newest.
+ */
+export function trimThreads(tables: Tables, budget: number, isPrecious: (record: ThreadRecord) => boolean): void {
+  const inProgress = threadsInProgress(tables);
+  const newestFirst = [...tables.threads].reverse();
+  const rank = ([, { draft, overruled }]: [string, ThreadRecord]): number => (draft?.draftId ? 0 : overruled ? 2 : 1);
+  const precious = newestFirst.filter(([, record]) => isPrecious(record)).sort((a, b) => rank(a) - rank(b));
+  const byWorth = new Set([
+    ...newestFirst.filter(([id]) => inProgress.has(id)),
+    ...fitting(precious, budget * SHARE_FOR_PRECIOUS),
+    ...newestFirst,
+  ]);
+  keepOnly(tables.threads, fitting([...byWorth], budget * TRIM_TO));
 }

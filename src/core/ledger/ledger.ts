@@ -1,12 +1,16 @@
 import { attempt, MailroomError } from '../errors';
 import type { Properties, Slot } from '../ports/platform';
-import { BUDGETS, trimOldest, trimThreads } from './bounds';
+import { BUDGETS, TRIM_TO, threadsInProgress, trimOldest, trimThreads } from './bounds';
 import { FORMAT_VERSION, type Head, type Tables, type ThreadRecord } from './records';
-import { fromShards, toShards } from './shards';
+import { byteLength, fromShards, toShards } from './shards';
 
 /** Every user property of Mailroom's own starts with this; the rest are settings. */
 export const STORAGE_PREFIX = 'mailroom.';
 const HEAD_KEY = `${STORAGE_PREFIX}head`;
+/** User properties hold 500 KB, keys and settings included. */
+const STORE_BYTES = 495_000;
+/** When they are nearly full, the bounded tables give way, so that work in progress is always saved. */
+const SHARES_OF_BUDGET = [1, 0.75, 0.5, 0.25, 0.1];
 const TABLE_NAMES = [
   'threads',
   'undo',
@@ -40,6 +44,9 @@ export interface Ledger extends Tables {
 
 const shardKey = (table: TableName, index: number): string => `${STORAGE_PREFIX}${table}.${index}`;
 
+const bytesOf = (properties: Record<string, string>): number =>
+  Object.entries(properties).reduce((bytes, [key, value]) => bytes + key.length + byteLength(value), 0);
+
 function readTables(stored: Record<string, string>, counts: StoredHead['shards']): Tables {
   const read = (table: TableName): Map<string, unknown> =>
     fromShards(Array.from({ length: counts[table] ?? 0 }, (_, index) => stored[shardKey(table, index)]));
@@ -66,30 +73,51 @@ function read(stored: Record<string, string>): { head: Head; tables: Tables } {
 export function openLedger(properties: Properties, isPrecious: (record: ThreadRecord) => boolean): Ledger {
   const { head, tables } = read(properties.getAll());
 
-  const shardsWithinBudget = (table: TableName): string[] => {
+  // The first release did not note its evictions, but a table this full has had some.
+  const isFull = (): boolean => toShards(tables.threads).bytes > (BUDGETS.threads ?? 0) * TRIM_TO * TRIM_TO;
+  if (head.installedAt === undefined && isFull()) head.forgotAt ??= head.syncedAt;
+
+  const shardsWithinBudget = (table: TableName, share: number): string[] => {
     const { shards, bytes } = toShards(tables[table]);
-    const budget = BUDGETS[table];
-    if (budget === undefined || bytes <= budget) return shards;
-    if (table === 'threads') trimThreads(tables.threads, budget, isPrecious);
-    else trimOldest(tables[table], budget);
+    const budget = (BUDGETS[table] ?? Number.POSITIVE_INFINITY) * share;
+    if (bytes <= budget) return shards;
+    if (table === 'threads') {
+      trimThreads(tables, budget, isPrecious);
+      head.forgotAt = head.syncedAt;
+    } else trimOldest(tables[table], budget);
     return toShards(tables[table]).shards;
   };
 
-  const save = (): void => {
-    const stored = properties.getAll();
+  /** The ledger as properties, with each bounded table held to this share of its budget. */
+  const toProperties = (stored: Record<string, string>, share: number): Record<string, string> => {
     const values: Record<string, string> = {};
     const counts: StoredHead['shards'] = {};
     for (const table of TABLE_NAMES) {
-      const shards = shardsWithinBudget(table);
+      const shards = shardsWithinBudget(table, share);
       counts[table] = shards.length;
       // Spare shards are emptied rather than deleted, which would take further calls.
       for (let index = 0; index < shards.length || shardKey(table, index) in stored; index++) {
         values[shardKey(table, index)] = shards[index] ?? '[]';
       }
     }
-    values[HEAD_KEY] = JSON.stringify({ version: FORMAT_VERSION, shards: counts, ...head });
-    const changed = Object.entries(values).filter(([key, value]) => stored[key] !== value);
-    if (changed.length > 0) properties.setAll(Object.fromEntries(changed));
+    return { ...values, [HEAD_KEY]: JSON.stringify({ version: FORMAT_VERSION, shards: counts, ...head }) };
+  };
+
+  const save = (): void => {
+    const inProgress = threadsInProgress(tables);
+    for (const [id, record] of tables.threads) if (!inProgress.has(id)) delete record.seenAt;
+    const stored = properties.getAll();
+    for (const share of SHARES_OF_BUDGET) {
+      const values = toProperties(stored, share);
+      if (bytesOf({ ...stored, ...values }) > STORE_BYTES) continue;
+      const changed = Object.entries(values).filter(([key, value]) => stored[key] !== value);
+      if (changed.length > 0) properties.setAll(Object.fromEntries(changed));
+      return;
+    }
+    throw new MailroomError(
+      'stored-data',
+      'Your user properties are full, mostly with values that are not Mailroom’s records.',
+    );
   };
 
   return {

@@ -13,6 +13,9 @@ export interface Head {
   cursor: string;
   syncedAt: number;
   blindSpot: BlindSpot;
+  installedAt?: number;
+  /** The agents whose backlog has been put in `missed`. */
+  backlogsOpened?: string[];
   /** Work that is not in the queue and has yet to be found, newest first. */
   missed?: MissedWork[];
   /** When thread records were last evicted. Mail from before then may have been dealt with and left no record. */

@@ -1,7 +1,7 @@
 import { unwrap } from '../errors';
 import type { Ledger } from '../ledger/ledger';
-import { unique, zip } from '../lists';
-import type { Mailbox } from '../ports/mailbox';
+import { last, unique, zip } from '../lists';
+import type { Mailbox, MailEvent } from '../ports/mailbox';
 import type { Roster } from '../roster';
 import { isRealMail } from '../thread';
 
@@ -11,7 +11,7 @@ const MOST_PENDING_MESSAGES = 2000;
 
 export interface FoundLabels {
   labels: string[];
-  /** False when only the labels that say that something is owed were looked for. */
+  /** False when the thread may have others. */
   isComplete: boolean;
 }
 
@@ -50,6 +50,13 @@ export function labelsOfForgotten(
   const outlined = new Map(isWorthOutlines ? byOutline(unknown, mailbox, roster) : []);
   const rest = unknown.filter((id) => !outlined.has(id));
   return new Map([...outlined, ...bySearch(rest, mailbox, roster)]);
+}
+
+/** A change of labels shows the message's other labels too, at no cost. */
+export function labelsShownBy(events: MailEvent[], { managed }: Roster): FoundLabels {
+  const shown = last(events.filter(({ changed }) => changed.length > 0))?.labels ?? [];
+  const changed = events.flatMap((event) => event.changed);
+  return { labels: managed.filter((label) => shown.includes(label) && !changed.includes(label)), isComplete: false };
 }
 
 /** Gives a thread that has no record one with the labels that Gmail showed. */

@@ -1,11 +1,12 @@
 import type { Agent, AgentContext, QueueItem } from '../agent';
 import { attempt, unwrap } from '../errors';
 import type { Workbench } from '../executor/workbench';
-import type { MissedWork } from '../ledger/records';
+import type { MissedWork, ThreadRecord } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
 import { groupBy, unique, without, zip } from '../lists';
 import { MINUTE } from '../local-time';
 import type { MailEvent } from '../ports/mailbox';
+import type { Roster } from '../roster';
 import type { Change } from '../thread';
 import { changesIn } from './changes';
 import { labelsOfForgotten, rebuildRecord } from './forgotten';
@@ -52,40 +53,68 @@ function eventsBySearch({ ledger, mailbox, roster }: Workbench, { kinds, cursor 
   return [...mail, ...unlabelled, ...labelled];
 }
 
-/** Reads the history again, and picks out the changes of the kinds that were dropped. */
-function replay(bench: Workbench, agent: Agent, dropped: Dropped, since?: number): QueueItem[] {
-  const { ledger, mailbox, roster } = bench;
-  const isSearchedByAgent = (label: string): boolean =>
-    agent.findWork !== undefined && roster.watchedBy(agent).includes(label);
-  const searched = (['INBOX', 'SENT'] as const).filter(isSearchedByAgent);
-  const kinds = without(
-    dropped.kinds,
-    searched.map((label) => kindOf({ kind: 'arrived', label, messageId: '' })),
-  );
-  if (kinds.length === 0) return [];
-
-  /** History does not say who changed a label. Where both did, a thread that has our reason for it was ours. */
-  const asDropped = (threadId: string, change: Change): Change[] => {
-    const record = ledger.threads.get(threadId);
-    if (change.kind === 'arrived' && change.messageId === record?.own) return [];
-    const authors = record?.why ? (['agent', 'owner'] as const) : (['owner', 'agent'] as const);
-    const readings = 'by' in change ? authors.map((by) => ({ ...change, by })) : [change];
-    return readings.filter((reading) => kinds.includes(kindOf(reading))).slice(0, 1);
-  };
-  const events = mailbox.history(dropped.cursor)?.events ?? eventsBySearch(bench, { ...dropped, kinds }, since);
-  return [...groupBy(events, ({ threadId }) => threadId)].reverse().flatMap(([threadId, own]) => {
-    const changes = changesIn(own, undefined, roster.managed).flatMap((change) => asDropped(threadId, change));
-    return changes.length > 0 ? [{ threadId, changes }] : [];
-  });
+/** Watched mail is dealt with once one of the agent's labels has changed after it, whoever changed that. */
+function withoutSettledMail(changes: Change[], agent: Agent, roster: Roster): Change[] {
+  const watched = roster.watchedBy(agent);
+  const own = [...watched, ...(agent.labels ?? []).map(({ name }) => name)];
+  const settledAt = changes.map((change) => 'by' in change && own.includes(change.label)).lastIndexOf(true);
+  return changes.filter((change, at) => at > settledAt || change.kind !== 'arrived' || !watched.includes(change.label));
 }
 
-/** One item for each thread, newest first. Mail in a thread that the owner has cleared since is not new. */
-function merged({ ledger }: Workbench, replayed: QueueItem[], searched: QueueItem[]): QueueItem[] {
-  const wanted = searched.filter(({ threadId }) => !ledger.threads.get(threadId)?.overruled);
-  return [...groupBy([...replayed, ...wanted], ({ threadId }) => threadId)].map(([threadId, items]) => ({
+/** History does not say who changed a label. If changes of both were dropped, a thread with our reason was ours. */
+function ifDropped(change: Change, { kinds }: Dropped, record: ThreadRecord | undefined): Change[] {
+  if (change.kind === 'arrived' && change.messageId === record?.own) return [];
+  const authors = record?.why ? (['agent', 'owner'] as const) : (['owner', 'agent'] as const);
+  const readings = 'by' in change ? authors.map((by) => ({ ...change, by })) : [change];
+  return readings.filter((reading) => kinds.includes(kindOf(reading))).slice(0, 1);
+}
+
+/** What has happened to each thread since the first dropped change, newest thread first. */
+function replay(bench: Workbench, agent: Agent, dropped: Dropped, since?: number): Map<string, Change[]> {
+  const { mailbox, roster } = bench;
+  // A search cannot tell which mail is dealt with, so an agent that can is left to find its own.
+  const leftToAgent = agent.findWork ? roster.watchedBy(agent) : [];
+  const kinds = dropped.kinds.filter((kind) => !leftToAgent.some((label) => kind.startsWith(`arrived ${label}\n`)));
+  const events = mailbox.history(dropped.cursor)?.events ?? eventsBySearch(bench, { ...dropped, kinds }, since);
+  const threads = [...groupBy(events, ({ threadId }) => threadId)].reverse();
+  return new Map(threads.map(([id, own]) => [id, changesIn(own, undefined, roster.managed)]));
+}
+
+const hasMail = (changes: Change[]): boolean => changes.some(({ kind }) => kind === 'arrived');
+
+interface Found extends QueueItem {
+  /** The agent named it. Otherwise it may turn out to be no business of the agent's. */
+  isAskedFor: boolean;
+}
+
+/** All that is left of some missed work, one item for each thread. */
+function find(bench: Workbench, agent: Agent, { since, dropped, reached }: MissedWork, context: AgentContext): Found[] {
+  const { ledger, roster } = bench;
+  const history = dropped ? replay(bench, agent, dropped, since) : new Map<string, Change[]>();
+  const replayed = [...history].map(([threadId, all]) => ({
     threadId,
-    changes: items.flatMap(({ changes }) => changes),
+    isAskedFor: false,
+    changes: withoutSettledMail(all, agent, roster).flatMap((change) =>
+      dropped ? ifDropped(change, dropped, ledger.threads.get(threadId)) : [],
+    ),
   }));
+  const isSettled = ({ threadId, changes }: QueueItem): boolean => {
+    const seen = history.get(threadId) ?? [];
+    const isCleared = ledger.threads.get(threadId)?.overruled === true;
+    return hasMail(changes) && (isCleared || (hasMail(seen) && !hasMail(withoutSettledMail(seen, agent, roster))));
+  };
+  const searched = (agent.findWork?.(context, since) ?? [])
+    .filter((item) => !isSettled(item))
+    .map((item) => ({ ...item, isAskedFor: true }));
+
+  const all = [...replayed.filter(({ changes }) => changes.length > 0), ...searched];
+  return [...groupBy(all, ({ threadId }) => threadId)]
+    .filter(([threadId]) => !reached || compareIds(threadId, reached) < 0)
+    .map(([threadId, items]) => ({
+      threadId,
+      changes: items.flatMap(({ changes }) => changes),
+      isAskedFor: items.some(({ isAskedFor }) => isAskedFor),
+    }));
 }
 
 /** The items with the highest ids that the queue has room for. */
@@ -102,13 +131,8 @@ function nextPage({ ledger }: Workbench, agent: Agent, items: QueueItem[]): Queu
 
 function queueNextPage(bench: Workbench, agent: Agent, missed: MissedWork, context: AgentContext): void {
   const { ledger, mailbox, roster, clock } = bench;
-  const { since, dropped, reached } = missed;
-  const replayed = dropped ? replay(bench, agent, dropped, since) : [];
-  const hasLostMail = !dropped || dropped.kinds.some((kind) => kind.startsWith('arrived'));
-  const searched = (hasLostMail && agent.findWork?.(context, since)) || [];
-  const left = merged(bench, replayed, searched).filter(
-    ({ threadId }) => !reached || compareIds(threadId, reached) < 0,
-  );
+  const { since, reached } = missed;
+  const left = find(bench, agent, missed, context);
   const page = nextPage(bench, agent, left);
   const replies = page.filter(({ threadId, changes }) =>
     changes.some((change) => change.kind === 'arrived' && change.messageId !== threadId),
@@ -116,22 +140,21 @@ function queueNextPage(bench: Workbench, agent: Agent, missed: MissedWork, conte
   const found = labelsOfForgotten(since ? replies.map(({ threadId }) => threadId) : [], ledger, mailbox, roster);
 
   // Nothing below can fail, so the queue and the mark move together.
-  const seenAt = since ?? ledger.head.blindSpot.noticedAt;
-  const wasSearched = new Set(searched.map(({ threadId }) => threadId));
-  for (const { threadId, changes } of left.filter((item) => page.includes(item)).reverse()) {
+  const seenAt = since ?? context.memory.installedAt();
+  for (const { threadId, changes, isAskedFor } of left.filter((item) => page.includes(item)).reverse()) {
     rebuildRecord(ledger, threadId, found.get(threadId));
-    if (!wasSearched.has(threadId) && !concerns(agent, ledger, roster, { threadId, changes })) continue;
+    if (!isAskedFor && !concerns(agent, ledger, roster, { threadId, changes })) continue;
     const record = ledger.touch(threadId);
     const gained = changes.flatMap((change) => (change.kind === 'labelled' ? [change.label] : []));
     record.labels = unique([...record.labels, ...gained]);
-    if (changes.some(({ kind }) => kind === 'arrived')) record.seenAt ??= seenAt;
+    if (hasMail(changes)) record.seenAt ??= seenAt;
     const add = ledger.queue.has(wakeKey(agent.id, threadId)) ? putBack : enqueue;
     add(ledger, agent.id, threadId, { at: seenAt, changes, backlog: true });
   }
 
   const isFinished = page.length === left.length;
   const { noticedAt } = ledger.head.blindSpot;
-  const mayHaveLagged = hasLostMail && !reached && clock.now() < noticedAt + INDEX_LAG && !missed.notBefore;
+  const mayHaveLagged = !missed.dropped && !reached && clock.now() < noticedAt + INDEX_LAG && !missed.notBefore;
   // A second pass over a long list could offer threads that were sorted, cleared and forgotten during the first.
   const again: MissedWork[] =
     mayHaveLagged && agent.findWork && roster.watchedBy(agent).includes('INBOX')

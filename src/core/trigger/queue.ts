@@ -1,16 +1,11 @@
 import type { Agent, QueueItem } from '../agent';
 import type { Ledger } from '../ledger/ledger';
 import type { Wake } from '../ledger/records';
-import { entryBytes } from '../ledger/shards';
-import { DAY } from '../local-time';
 import { holdsDraftBy } from '../own-draft';
 import type { Roster } from '../roster';
 import type { Change } from '../thread';
 
 const CHANGES_KEPT = 16;
-const QUEUE_BYTES = 80_000;
-/** How long work waits for an agent that is switched off or gone. */
-const PATIENCE = 7 * DAY;
 
 export const wakeKey = (agentId: string, threadId: string): string => `${agentId} ${threadId}`;
 
@@ -85,33 +80,4 @@ export function wakeAgents(ledger: Ledger, roster: Roster, news: QueueItem & { a
     if (agent.id !== cause && concerns(agent, ledger, roster, news))
       enqueue(ledger, agent.id, threadId, { at, cursor: ledger.head.cursor, changes });
   }
-}
-
-const isOnlyNewMail = ({ changes }: Wake): boolean =>
-  changes.every((change) => change.kind === 'arrived' && change.label === 'INBOX');
-
-/**
- * Keeps the queue within its budget, and gives the number of wakes that were lost. New mail goes first, as it is
- * not lost: it stays unlabelled in the inbox, and the blind spot sends a search after it.
- */
-export function shed(ledger: Ledger, idleAgent: (agentId: string) => boolean, since: number, now: number): number {
-  const entries = [...ledger.queue];
-  let excess = entries.reduce((bytes, entry) => bytes + entryBytes(entry), -QUEUE_BYTES);
-  let lost = 0;
-  const isIdle = (key: string): boolean => idleAgent(splitWakeKey(key).agentId);
-  const rank = ([key, wake]: [string, Wake]): number => (isOnlyNewMail(wake) ? 0 : isIdle(key) ? 1 : 2);
-
-  for (const entry of entries.sort((a, b) => rank(a) - rank(b))) {
-    const [key, wake] = entry;
-    if (excess <= 0 && !(wake.at < now - PATIENCE && isIdle(key))) continue;
-    ledger.queue.delete(key);
-    excess -= entryBytes(entry);
-    if (rank(entry) === 2) lost++;
-    if (rank(entry) === 0) {
-      const { from = now, noticedAt } = ledger.head.blindSpot;
-      const stillOpen = noticedAt > now - PATIENCE ? from : now;
-      ledger.head.blindSpot = { from: Math.min(stillOpen, since, wake.at), noticedAt: now };
-    }
-  }
-  return lost;
 }

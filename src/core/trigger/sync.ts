@@ -1,45 +1,35 @@
 import { categoriesIn } from '../agent';
-import { MailroomError, unwrap } from '../errors';
+import { openBacklogs } from '../install';
 import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
-import { groupBy, last, unique, zip } from '../lists';
+import { groupBy, last } from '../lists';
 import type { Mailbox, MailEvent } from '../ports/mailbox';
 import type { Clock } from '../ports/platform';
 import type { Roster } from '../roster';
 import { arrivals, type Change, isRealMail } from '../thread';
 import { applyChanges, changesIn, dropDeletedLabels } from './changes';
+import { type FoundLabels, labelsOfForgotten, labelsShownBy, rebuildRecord } from './forgotten';
 import { reconstructHistory } from './gap';
 import { dropForestalledSwap, giveWay } from './giving-way';
-import { shed, wakeAgents } from './queue';
+import { addMissedWork, trimQueue } from './overflow';
+import { wakeAgents } from './queue';
 
-const MOST_PENDING_MESSAGES = 2000;
+const isReply = (event: MailEvent): boolean =>
+  event.kind === 'added' && event.messageId !== event.threadId && isRealMail(event);
+
+/** The search that stands in for the history finds only so much, so agents that take new mail look for the rest. */
+function searchGap(ledger: Ledger, roster: Roster, since: number): void {
+  ledger.head.blindSpot = { from: since, noticedAt: ledger.head.syncedAt };
+  for (const agent of roster.agents) {
+    if (agent.findWork && roster.watchedBy(agent).includes('INBOX')) addMissedWork(ledger, { agent: agent.id, since });
+  }
+}
 
 /** Reads Gmail's history, queues the threads that changed, moves the cursor, and gives the changes by thread. */
 export type Sync = () => Map<string, Change[]>;
 
-export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, journal: Journal, clock: Clock): Sync {
-  /** The ledger is bounded, so a reply may come in a thread that is still open and long forgotten. */
-  const pendingLabelsOf = (events: MailEvent[]): Map<string, string[]> => {
-    const isForgottenReply = (event: MailEvent): boolean =>
-      event.kind === 'added' &&
-      event.messageId !== event.threadId &&
-      isRealMail(event) &&
-      !ledger.threads.has(event.threadId);
-    if (!events.some(isForgottenReply)) return new Map();
-    const labels = roster.labels.flatMap(({ name, pending }) => (pending ? [name] : []));
-    const found = mailbox.search(
-      labels.map((label) => ({ label })),
-      MOST_PENDING_MESSAGES,
-    );
-    const pairs = zip(labels, found).flatMap(([label, messages]) =>
-      unwrap(messages).map(({ threadId }) => ({ threadId, label })),
-    );
-    return new Map(
-      [...groupBy(pairs, ({ threadId }) => threadId)].map(([id, own]) => [id, unique(own.map(({ label }) => label))]),
-    );
-  };
-
-  const absorb = (threadId: string, events: MailEvent[], pendingLabels: string[]): Change[] => {
+export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, _journal: Journal, clock: Clock): Sync {
+  const absorb = (threadId: string, events: MailEvent[], found: FoundLabels | undefined): Change[] => {
     const isKnown = ledger.threads.has(threadId);
     dropForestalledSwap(ledger, threadId, events);
     dropDeletedLabels(events, ledger.threads.get(threadId));
@@ -47,47 +37,37 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, jou
     const newest = last(events.filter((event) => event.kind === 'added' && isRealMail(event)))?.messageId;
     const worthARecord = changes.some(({ kind }) => kind !== 'draft-changed' && kind !== 'binned');
     if (isKnown ? newest || changes.length > 0 : worthARecord) {
+      rebuildRecord(ledger, threadId, found ?? labelsShownBy(events, roster));
       const record = ledger.touch(threadId);
-      if (!isKnown) record.labels = pendingLabels;
       record.newest = newest ?? last(arrivals({ changes }, 'SENT')) ?? record.newest;
       if (newest) delete record.overruled;
-      if (changes.some(({ kind }) => kind === 'arrived')) record.seenAt = ledger.head.syncedAt;
+      if (changes.some(({ kind }) => kind === 'arrived')) record.seenAt ??= ledger.head.syncedAt;
       applyChanges(record, changes, categoriesIn(roster.labels));
     }
     giveWay(ledger, threadId, events, changes);
-    if (changes.length > 0) wakeAgents(ledger, roster, { threadId, changes, at: clock.now() });
+    if (changes.length > 0) wakeAgents(ledger, roster, { threadId, changes, at: ledger.head.syncedAt });
     return changes;
   };
 
-  const isIdle = (agentId: string): boolean =>
-    !roster.agents.some((agent) => agent.id === agentId && roster.switchOf(agent) !== false);
-
   return () => {
     const { head } = ledger;
+    openBacklogs(ledger, roster);
     const [previousSync, now] = [head.syncedAt, clock.now()];
     const history = mailbox.history(head.cursor);
     const { events, cursor } = history ?? reconstructHistory(ledger, mailbox, roster);
-    const pending = pendingLabelsOf(events);
+    const answeredThreads = events.filter(isReply).map(({ threadId }) => threadId);
+    const found = labelsOfForgotten(answeredThreads, ledger, mailbox, roster);
 
     // Nothing below can fail, so the queue and the cursor move together.
     const changed = new Map<string, Change[]>();
     for (const [threadId, own] of groupBy(events, (event) => event.threadId)) {
-      const changes = absorb(threadId, own, pending.get(threadId) ?? []);
+      const changes = absorb(threadId, own, found.get(threadId));
       if (changes.length > 0) changed.set(threadId, changes);
     }
     Object.assign(head, { cursor, syncedAt: now });
-    if (!history) head.blindSpot = { from: previousSync, noticedAt: now };
+    if (!history) searchGap(ledger, roster, previousSync);
     mailbox.forget([...changed.keys()]);
-
-    const lost = shed(ledger, isIdle, previousSync, now);
-    if (lost > 0) {
-      journal.problem(
-        new MailroomError(
-          'rejected',
-          `Too many threads changed at once, and ${lost} were passed over. Label them again, a few hundred at a time.`,
-        ),
-      );
-    }
+    trimQueue(ledger, roster);
     return changed;
   };
 }

@@ -1,0 +1,112 @@
+import { DAY, HOUR } from '../../src/local/sandbox/clock';
+import { isSorting } from '../support/default-answers';
+import { lively, TASK_APP } from './every-agent';
+import { archivedThreads, BULK, settle } from './forgetting';
+import { mailFor, many, question, reportOf } from './observations';
+
+const request = { to: 'ana@example.org', subject: 'Crates', text: 'Could you send the crates?' };
+const quiet = (settings = {}) => lively({ recordModel: false, settings }).run(2);
+const labelled = (account, threads) => threads.filter((thread) => account.labelsOf(thread).length > 0);
+
+describe('labels that Mia clears from more threads than the ledger holds', () => {
+  const cleared = (date?: number) => {
+    const account = quiet({ MODEL: 'none' });
+    const threads = many(1500, () => ({ date, labels: ['INBOX', 'review'] })).map(
+      (email) => account.deliver(email).threadId,
+    );
+    settle(account);
+    for (const id of threads) account.owner.unlabel(id, 'review');
+    return { account, threads };
+  };
+
+  test('stay off when mail comes, when the history expires, and when the queue overflows again', () => {
+    const { account, threads } = cleared();
+    settle(account.receive(question));
+    expect(account.labelsOf(question)).toEqual(['reply_needed']);
+    expect(labelled(account, threads)).toEqual([]);
+
+    const late = mailFor('review', 'In the gap');
+    account.receive(late).google.mail.expireHistory();
+    settle(account).run(2);
+    expect(account.labelsOf(late)).toHaveLength(1);
+    expect(labelled(account, threads)).toEqual([]);
+
+    const burst = many(BULK, () => ({ date: account.google.now() - DAY }));
+    settle(account.receive(...burst));
+    expect(labelled(account, burst)).toHaveLength(BULK);
+    expect(labelled(account, threads)).toEqual([]);
+  });
+});
+
+describe.each([
+  ['labels', (account, old) => old.map((id) => account.owner.label(id, 'review'))],
+  ['new mail', (account) => account.receive(...many(BULK, () => mailFor('review')))],
+])('among a flood of %s', (_, flood) => {
+  test('an awaited answer, a hand-made label and a reply are all acted on', () => {
+    const account = quiet({ TODO_FORWARDER_EMAIL: TASK_APP });
+    const old = archivedThreads(account, BULK);
+    account.owner.compose(request);
+    account.receive(question, mailFor('review', 'By hand'), mailFor('review', 'Task')).run();
+    expect(account.labelsOf('Crates')).toEqual(['awaiting_reply']);
+
+    account.receive({ inReplyTo: 'Crates', from: 'ana@example.org', text: 'They are on their way.' });
+    account.owner.label('By hand', 'reply_needed');
+    account.owner.label('Task', 'todo');
+    account.owner.reply(question);
+    flood(account, old);
+    settle(account);
+
+    expect(account.labelsOf('Crates')).toEqual(['review']);
+    expect(account.labelsOf('By hand')).toEqual(['reply_needed']);
+    expect(account.labelsOf(question)).toEqual([]);
+    expect(account.drafts().map(({ subject }) => subject)).toEqual(['Re: By hand']);
+    expect(account.sent().map(({ subject }) => subject)).toEqual([expect.stringContaining('Task')]);
+    expect(reportOf(account).problems).toEqual([]);
+  });
+});
+
+describe.each([
+  ['the history', () => {}],
+  ['a search, when the history has expired too', (account) => account.google.mail.expireHistory()],
+])('a bulk action that the queue cannot hold is found again by %s', (_, expire) => {
+  /** The run that overflows gets no further, so that a later one has to find the work. */
+  const overflow = (account) => {
+    let reads = 0;
+    account.attempt(({ name }) => (name.includes('/history') && ++reads > 4 ? { kind: 'throw' } : undefined));
+    expire(account);
+    return settle(account);
+  };
+
+  test('every thread that Mia labels is archived, and keeps her label alone', () => {
+    const account = quiet({ SUMMARIZER_ARCHIVE_ON_LABEL: 'true' });
+    const threads = many(BULK, () => ({ labels: ['INBOX', 'review'] })).map((each) => account.deliver(each).threadId);
+    settle(account);
+    for (const id of threads) account.owner.label(id, 'summarize');
+    overflow(account);
+    expect(threads.filter((id) => account.isInInbox(id) || account.labelsOf(id).join() !== 'summarize')).toEqual([]);
+  });
+});
+
+test('requests among more sent mail than the queue holds are each judged once', () => {
+  const account = lively().run(2);
+  account.owner.compose(request);
+  for (const { subject } of many(BULK, (number) => ({ subject: `Note ${number}` })))
+    account.owner.compose({ to: 'ben@example.org', subject, text: 'For your information.' });
+  settle(account);
+  expect(account.labelsOf('Crates')).toEqual(['awaiting_reply']);
+  const judged = account.modelCalls.flatMap(({ emails }) => emails.map(({ subject }) => subject));
+  expect(judged).toHaveLength(new Set(judged).size);
+});
+
+test('what Mia clears while the backlog is still being sorted is not sorted again', () => {
+  const account = lively();
+  const old = many(400, (number) => mailFor('review', `Old ${number}`));
+  account.receive(...old).run();
+  const sorted = labelled(account, old);
+  for (const thread of sorted) account.owner.unlabel(thread, 'review');
+  const others = archivedThreads(account.run(), 2500);
+  for (const id of others) account.owner.label(id, 'review');
+  settle(account.run().advance(HOUR));
+  expect(labelled(account, sorted)).toEqual([]);
+  expect(account.modelCalls.filter(isSorting).flatMap(({ emails }) => emails)).toHaveLength(400);
+});
