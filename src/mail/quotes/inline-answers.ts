@@ -7,6 +7,7 @@ import { linesOf, sentencesOf } from '../sentences';
 import { isForwardSubject } from '../subject';
 import { withoutLinks, wordsOf } from '../wording';
 import { isAnswering, oldLinesOf, textAboveHistory } from './history';
+import { isQuoted } from './passages';
 
 interface Span {
   start: number;
@@ -75,7 +76,8 @@ function find(wanted: string, from: number, { text, letters, positions }: Letter
 
 function align(original: string, quote: Letters): Sentence[] {
   let from = 0;
-  return linesOf(comparable(original))
+  const own = original.split('\n').filter((line) => !isQuoted(line));
+  return linesOf(comparable(own.join('\n')))
     .flatMap(sentencesOf)
     .flatMap((text): Sentence[] => {
       const { letters } = lettersOf(text);
@@ -102,12 +104,19 @@ function trimmed(gap: string): string {
 }
 
 /** Each answer, below the line that it answers. What stands before the original is its heading, and no answer. */
-function answersIn(quote: string, sentences: Sentence[], endsOpenly: boolean): string[] {
+function answersIn(quote: string, sentences: Sentence[], original: Message): string[] {
+  // The original's own history is quoted along with it.
+  const { letters: sent } = lettersOf(comparable(original.fullText));
+  const wasSent = (text: string): boolean => {
+    const { letters } = lettersOf(text);
+    return letters.length >= DISTINCTIVE_LETTERS && sent.includes(letters);
+  };
   const answers: string[] = [];
   let previous: Span | undefined;
   let asked: string[] = [];
   let missing: string[] = [];
   const add = (gap: string): void => {
+    if (wasSent(gap)) return;
     // A sentence that was not found is still there if the mail program only changed it a little.
     const known = new Set(wordsOf(missing.join(' ')));
     if (!wordsOf(gap).some((word) => !known.has(word)) && !/[✓✔✅❌👍👎]/u.test(gap)) return;
@@ -125,7 +134,8 @@ function answersIn(quote: string, sentences: Sentence[], endsOpenly: boolean): s
     [previous, missing] = [found, []];
   }
   // Below the original come footers and older mail, so only a last question can have its answer there.
-  if (previous && endsOpenly) add(/^.*(?:\n{1,2}.+(?:\n.+)*)?/.exec(quote.slice(previous.end))?.[0] ?? '');
+  if (previous && endsWithQuestion(original))
+    add(/^.*(?:\n{1,2}.+(?:\n.+)*)?/.exec(quote.slice(previous.end))?.[0] ?? '');
   return answers;
 }
 
@@ -142,14 +152,17 @@ export function quotesOldMail({ subject, headers, text, fullText }: Message): bo
 /** The message, with whatever its sender typed into the quoted copy of one of the earlier messages. */
 export function withInlineAnswers(message: Message, earlier: Message[]): Message {
   if (earlier.length === 0 || !quotesOldMail(message)) return message;
-  const parent = earlier.find(({ headers }) => headers['message-id'] === (message.headers['in-reply-to'] ?? '').trim());
-  const quote = lettersOf(comparable(oldLinesOf(message.fullText).join('\n')));
+  const answered = /<[^<>]+>/.exec(message.headers['in-reply-to'] ?? '')?.[0];
+  const parent = answered && earlier.find(({ headers }) => headers['message-id']?.includes(answered));
+  // What the quoted message quotes in turn is older mail, and any answers between its lines are not this sender's.
+  const quoted = oldLinesOf(message.fullText).filter((line) => !isQuoted(line.replace(/^\s*>/, '')));
+  const quote = lettersOf(comparable(quoted.join('\n')));
   const [best] = (parent ? [parent] : earlier.slice(-CANDIDATES).reverse())
     .map((original) => ({ original, sentences: align(original.text, quote) }))
     .sort((a, b) => shareQuoted(b.sentences) - shareQuoted(a.sentences));
   if (!best || shareQuoted(best.sentences) < LEAST_SHARE_QUOTED) return message;
 
-  const answers = answersIn(quote.text, best.sentences, endsWithQuestion(best.original));
+  const answers = answersIn(quote.text, best.sentences, best.original);
   if (answers.length === 0) return message;
   // An attached message follows the history in the full text, and must not be lost with it.
   const note = message.partTypes.includes('message/rfc822') ? message.text : textAboveHistory(message.fullText);
