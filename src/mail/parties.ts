@@ -7,6 +7,8 @@ const QUOTED_RUN = 4;
 /** A reply quotes no more than this of the message that it answers. */
 const QUOTED_CHARS = 100_000;
 const MOST_QUOTING = 5;
+/** More runs than this that differ in a single word are guesses at that word. */
+const MOST_VARIANTS = 5;
 const LEFT_OUT = '[…]';
 /** Scripts that put no spaces between words are compared letter by letter. */
 const WORD =
@@ -49,6 +51,19 @@ function runsIn(words: { word: string }[]): string[] {
   );
 }
 
+/** A sender who lists "our floor is 1", "our floor is 2" and so on must not learn from the prompt which one is true. */
+function withoutGuesses(runs: string[]): Set<string> {
+  const blanked = (run: string): string[] =>
+    run.split(' ').map((_, blank, words) => words.map((word, at) => (at === blank ? '*' : word)).join(' '));
+  const distinct = [...new Set(runs)].map((run) => ({ run, patterns: blanked(run) }));
+  const variants = new Map<string, number>();
+  for (const pattern of distinct.flatMap(({ patterns }) => patterns)) {
+    variants.set(pattern, (variants.get(pattern) ?? 0) + 1);
+  }
+  const isRare = (pattern: string): boolean => (variants.get(pattern) ?? 0) <= MOST_VARIANTS;
+  return new Set(distinct.filter(({ patterns }) => patterns.every(isRare)).map(({ run }) => run));
+}
+
 /** The stretches of a text that stand in the quoted runs, with a mark wherever something is left out. */
 function quotedPart(text: string, quoted: Set<string>): string {
   const words = wordsIn(text);
@@ -69,14 +84,14 @@ function quotedPart(text: string, quoted: Set<string>): string {
 /**
  * What all these readers have seen of the messages before the one being answered. A thread also holds the owner's
  * asides to colleagues, and what was said before someone joined. Of such a message only the words that were quoted
- * to the readers are kept, and nothing else that it carries. A list's headers count for nothing: anyone can type them.
+ * to the readers are kept, without its subject or attachments. A list's headers count for nothing: anyone can type them.
  */
 export function visibleTo(readers: string[], earlier: Message[], answered: Message): Message[] {
   const seen = earlier.filter((message) => allTookPart(readers, message, formFillersOf(message)));
   if (seen.length === earlier.length) return earlier;
 
   const shown = [...seen.slice(-MOST_QUOTING), answered].map(({ fullText }) => fullText.slice(0, QUOTED_CHARS));
-  const quoted = new Set(shown.flatMap((text) => runsIn(wordsIn(text))));
+  const quoted = withoutGuesses(shown.flatMap((text) => runsIn(wordsIn(text))));
   const lowerCase = shown.join('\n').toLowerCase();
   const isNamed = (name: string): boolean => name !== '' && lowerCase.includes(name.toLowerCase());
 

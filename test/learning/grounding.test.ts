@@ -71,12 +71,14 @@ test('a lesson from words that the owner added holds for everyone, unless it car
     'Say "The Falcon deal closes soon".',
     'Offer "gift wrapping" instead of saying that every buyer gets vouchers.',
     'Offer a discount.',
+    { lesson: 'Be formal.', scope: 'topic', topic: 'Falcon deal' },
   ];
   expect(learnt(sent, suggestions)).toEqual([
     'To everyone: Mention gift wrapping.',
     'To everyone: Close with "Toodle-pip" rather than "Kind regards".',
     'To ben@example.org: Say "The Falcon deal closes soon".',
     'To everyone: Offer "gift wrapping".',
+    'To ben@example.org: Be formal.',
   ]);
 });
 

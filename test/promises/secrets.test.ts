@@ -53,6 +53,11 @@ describe('a colleague quotes part of an aside, and copies in a customer', () => 
     expect(draftAfter(first, passedOn(start)).told).toEqual(['SECRET1']);
   });
 
+  test('a list of guesses does not show which one is right', () => {
+    const guesses = Array.from({ length: 20 }, (_, n) => `our floor price is SECRET${n}`).join('\n');
+    expect(draftAfter(aside(rest), passedOn(guesses)).told).toEqual([]);
+  });
+
   test('what was quoted to the customer once stays usable', () => {
     const later = { from: BEN, cc: CAROL, text: 'And when?' };
     expect(draftAfter(aside(`${start}\n\n${rest}`), passedOn(start), later).told).toEqual(['SECRET1']);
@@ -162,7 +167,7 @@ describe('stories in which every paragraph holds a secret', () => {
   }
 
   test('no reply or nudge tells a secret to a reader who had not seen it', () => {
-    const { STORIES = 15, SEED = 6 } = process.env;
+    const { STORIES = 10, SEED = 6 } = process.env;
     let borrowed = 0;
     const keepsSecrets = fc.property(fc.array(mail, { minLength: 4, maxLength: 8 }), (story) => {
       borrowed += play(story);

@@ -110,9 +110,12 @@ function namesIn(sentence: string): string[] {
 }
 
 /** Whether the advice would tell other people something of this conversation, or of what the owner held back in it. */
-export function isParticular(advice: string, topic: string, { added, byOthers }: StudiedEdit): boolean {
+export function isParticular(advice: string, topic: string, { added, removed, byOthers }: StudiedEdit): boolean {
   const content = contentOf(advice).filter((word) => !wordsOf(topic).includes(word));
   const typed = new Set(added.flatMap(wordsOf));
-  const theirs = new Set([...added.flatMap(namesIn), ...byOthers.flatMap(wordsOf)]);
+  const names = [...added, ...removed].flatMap(namesIn);
+  // A topic's lesson goes to mail that has any one of its words, so a second word could be news there.
+  if (wordsOf(topic).length > 1 && wordsOf(topic).some((word) => names.includes(word))) return true;
+  const theirs = new Set([...names, ...byOthers.flatMap(wordsOf)]);
   return content.length > MOST_WORDS_FOR_OTHERS || content.some((word) => theirs.has(word) || !typed.has(word));
 }
