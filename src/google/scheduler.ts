@@ -1,4 +1,5 @@
 import { MailroomError, messageOf } from '../core/errors';
+import { last } from '../core/lists';
 import type { Scheduler, TriggerContext, TriggerRecord } from '../core/ports/scheduler';
 
 type Trigger = GoogleAppsScript.Script.Trigger;
@@ -55,17 +56,25 @@ function inspect(id: string, { known, measured }: TriggerContext): Found {
 
 /** An add-on may have one trigger, so the old one must go before the new one is made, and that may turn out hourly. */
 function isWorthReplacing(asked: number, fromCard: boolean, { madeBy, minutes }: Found): boolean {
-  if (asked === HOURLY) return true;
-  if (minutes === undefined) return !fromCard && madeBy !== 'owner';
+  if (asked === HOURLY || (minutes ?? 0) > HOURLY) return true;
   // A fast trigger of Mailroom's own shows that the editor can make one.
-  return minutes >= HOURLY || (madeBy === 'mailroom' && !fromCard);
+  if (madeBy === 'mailroom') return minutes === HOURLY || !fromCard;
+  // The runs that were measured may be those of the trigger before this one.
+  return madeBy === 'unknown' && !fromCard && (minutes ?? HOURLY) === HOURLY;
+}
+
+/** Of several, Mailroom's own stays if it is fast. One that the owner added beside an hourly one is meant to be faster. */
+function oneToKeep(triggers: Trigger[], known: TriggerRecord | undefined): Trigger | undefined {
+  const ours = triggers.find((trigger) => trigger.getUniqueId() === known?.id);
+  const other = last(triggers.filter((trigger) => trigger !== ours));
+  return known?.granted === HOURLY ? (other ?? ours) : (ours ?? other);
 }
 
 function ensure(asked: number, context: TriggerContext): TriggerRecord {
   const { fromCard, known } = context;
   const all = triggersFor(OUR_HANDLERS);
   const runners = all.filter((trigger) => trigger.getHandlerFunction() === HANDLER);
-  const current = runners.find((trigger) => trigger.getUniqueId() === known?.id) ?? runners[0];
+  const current = oneToKeep(runners, known);
   for (const trigger of all) if (trigger !== current) ScriptApp.deleteTrigger(trigger);
   if (!current) return create(asked);
 

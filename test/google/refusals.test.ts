@@ -65,6 +65,19 @@ describe("Gmail's limit on concurrent calls", () => {
     expect(refusals(account).length).toBeLessThanOrEqual(15);
   });
 
+  test('is learnt from a refusal that names a wait, too', () => {
+    const account = sandbox()
+      .run()
+      .receive(...questions(50));
+    let inBatch = 0;
+    account.attempt(({ kind }) => {
+      inBatch = kind === 'batch-part' ? inBatch + 1 : 0;
+      return inBatch > 10 ? { kind: 'status', status: 429, headers: { 'Retry-After': '2' } } : undefined;
+    });
+    expect(refusals(account)).toHaveLength(15);
+    expect(account.lastExecution.value).toMatchObject({ problems: [] });
+  });
+
   test('is met when Gmail refuses a wide batch as a whole', () => {
     const account = sandbox()
       .run()

@@ -61,6 +61,7 @@ test('a card that asks for a faster trigger in vain leaves an hourly one', () =>
 describe('a trigger that the owner made by hand', () => {
   function byHand(): Account {
     const account = start(sandbox({ hourlyTriggersOnly: true }));
+    account.google.runTriggers(3 * HOUR);
     account.google.deleteTriggers();
     account.google.addTrigger('run', 10);
     return account;
@@ -80,6 +81,12 @@ describe('a trigger that the owner made by hand', () => {
 
   test('is kept by the editor before it has run, since it took the place of our own', () => {
     expect(intervals(byHand().setup())).toEqual([10]);
+  });
+
+  test('is the one that stays, when it stands beside our hourly one', () => {
+    const account = start(sandbox({ hourlyTriggersOnly: true }));
+    account.google.addTrigger('run', 10);
+    expect(intervals(account.setup())).toEqual([10]);
   });
 });
 

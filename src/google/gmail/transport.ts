@@ -61,10 +61,16 @@ function decode<T>({ expect }: GmailCall, body: string): Result<T> {
 
 const unitsOf = (calls: GmailCall[]): number => calls.reduce((sum, call) => sum + call.units, 0);
 
-/** A rate limit that names no time to wait. The call was not carried out, so even a write may be sent again. */
-function isCrowdedOut(result: Result<unknown>): boolean {
-  return !result.ok && result.error.retryAt === undefined && /answered 429|concurrent/i.test(result.error.message);
+/** Whether a rate limit turned the call away. It was not carried out, so even a write may be sent again. */
+function isRateLimited(result: Result<unknown>): boolean {
+  return (
+    !result.ok &&
+    result.error.code === 'unavailable' &&
+    /answered 429|concurrent|rate.?limit/i.test(result.error.message)
+  );
 }
+
+const namesAWait = (result: Result<unknown>): boolean => !result.ok && result.error.retryAt !== undefined;
 
 /** Gmail calls, paced by the quota, and sent one batch at a time. */
 export function createTransport(api: GoogleApi, meter: Meter, clock: Clock): Transport {
@@ -93,14 +99,14 @@ export function createTransport(api: GoogleApi, meter: Meter, clock: Clock): Tra
     const room = attempt(() => meter.makeRoom(unitsOf(calls)));
     if (!room.ok) return calls.map(() => room);
     const results = calls.length === 1 ? alone<T>(calls) : batched<T>(calls);
-    const refused = zip(calls, results).flatMap(([call, result]) => (isCrowdedOut(result) ? [call] : []));
+    const refused = zip(calls, results).flatMap(([call, result]) => (isRateLimited(result) ? [call] : []));
     meter.record(unitsOf(calls) - unitsOf(refused));
     if (refused.length === 0 || calls.length === 1) return results;
 
     const served = calls.length - refused.length;
     width = Math.max(NARROWEST_BATCH, served || Math.floor(calls.length / 2));
-    // With nothing served, it takes a wait as well, which is the caller's to decide.
-    if (served === 0) return results;
+    // Whether to wait is the caller's to decide.
+    if (served === 0 || results.some(namesAWait)) return results;
     const again = new Map(zip(refused, once<T>(refused)));
     return zip(calls, results).map(([call, result]) => again.get(call) ?? result);
   };
