@@ -1,7 +1,19 @@
-import { remove, runOnce, runOtherSchedules, sendDigest, sendTodaysDigest, setUp, undo } from './app/commands';
+import {
+  callerOf,
+  remove,
+  runOnce,
+  runOtherSchedules,
+  sendDigest,
+  sendTodaysDigest,
+  setUp,
+  type TriggerEvent,
+  undo,
+} from './app/commands';
 import { desk } from './app/desk';
 import { diagnose } from './app/doctor';
+import { selfTest as runSelfTest } from './app/self-test/start';
 import type { RunReport } from './core/report';
+import type { SelfTestReport } from './core/self-test-result';
 import { executionLog } from './google/services';
 import * as sidebar from './sidebar';
 
@@ -11,18 +23,18 @@ export function setup(): void {
 }
 
 /** What the trigger calls. */
-export function run(): RunReport {
-  return runOnce('script');
+export function run(event?: TriggerEvent): RunReport {
+  return runOnce(callerOf(event));
 }
 
 /** Early versions of ghelleks/email-agent gave the drafter a trigger of its own, which may still fire. */
-export function runReplyDrafter(): RunReport {
-  return run();
+export function runReplyDrafter(event?: TriggerEvent): RunReport {
+  return run(event);
 }
 
 /** Sends the digest now. */
-export function runEmailSummarizer(event?: { triggerUid?: string }): RunReport {
-  return event?.triggerUid === undefined ? sendDigest('script') : sendTodaysDigest('script');
+export function runEmailSummarizer(event?: TriggerEvent): RunReport {
+  return event?.triggerUid === undefined ? sendDigest('script') : sendTodaysDigest(callerOf(event));
 }
 
 /** Runs every other agent's scheduled work now. */
@@ -34,6 +46,13 @@ export function doctor(): ReturnType<typeof diagnose> {
   const diagnosis = diagnose('script');
   for (const { level, subject, message } of diagnosis.findings) executionLog.info(`[${level}] ${subject}: ${message}`);
   return diagnosis;
+}
+
+/** Checks what Mailroom assumes about Google in this account, and logs a report that is safe to share. */
+export function selfTest(): SelfTestReport {
+  const report = runSelfTest('script');
+  executionLog.info(report.text);
+  return report;
 }
 
 export function undoLastRun(): RunReport {

@@ -1,0 +1,69 @@
+import { Base64 } from 'js-base64';
+import { type Result, unwrap } from '../core/errors';
+import type { Drive } from '../core/ports/drive';
+import type { DraftRef } from '../core/ports/mailbox';
+import type { Clock } from '../core/ports/platform';
+import { createGoogleApi, type Query, withQuery } from './api';
+import { createDrive } from './drive';
+import { GMAIL_HOST } from './gmail/batch';
+import { createHttp } from './http';
+
+const DRAFTS = `${GMAIL_HOST}/gmail/v1/users/me/drafts`;
+const FILES = 'https://www.googleapis.com/drive/v3/files';
+const MOST_FOUND = 10;
+const LOCK_PATIENCE = 200;
+
+/** The calls that only the self-test makes. For the rest it uses the adapters that a run uses. */
+export interface TestCalls {
+  drive: Drive;
+  /** Makes a draft in a thread of its own. */
+  createDraft(mime: string): DraftRef;
+  /** Gmail's search is loose, so read a draft before acting on it. */
+  findDrafts(wordInSubject: string): string[];
+  findFiles(name: string): string[];
+  /** Skips the trash. */
+  deleteFiles(ids: string[]): Result<unknown>[];
+  /** Throws unless GmailApp knows this draft of the REST API. */
+  findInGmailApp(draftId: string): void;
+}
+
+export function createTestCalls(clock: Clock): TestCalls {
+  const api = createGoogleApi(createHttp(clock), clock);
+  const get = <T>(url: string, query: Query): T =>
+    unwrap(api.readJson<T>([{ method: 'get', url: withQuery(url, query) }])[0] as Result<T>);
+
+  return {
+    drive: createDrive(api),
+    createDraft: (mime) => {
+      const body = JSON.stringify({ message: { raw: Base64.encodeURL(mime) } });
+      const request = { method: 'post', url: DRAFTS, contentType: 'application/json', body } as const;
+      const { id, message } = api.write<{ id: string; message: { id: string } }>(request);
+      return { draftId: id, messageId: message.id };
+    },
+    findDrafts: (word) => {
+      const { drafts = [] } = get<{ drafts?: { id: string }[] }>(DRAFTS, {
+        q: `subject:${word}`,
+        maxResults: MOST_FOUND,
+      });
+      return drafts.map(({ id }) => id);
+    },
+    findFiles: (name) => {
+      const query = { q: `name = '${name}'`, fields: 'files(id,name)', pageSize: MOST_FOUND };
+      const { files = [] } = get<{ files?: { id: string; name: string }[] }>(FILES, query);
+      return files.filter((file) => file.name === name).map(({ id }) => id);
+    },
+    deleteFiles: (ids) => api.sendOnce(ids.map((id) => ({ method: 'delete', url: `${FILES}/${id}` }))),
+    findInGmailApp: (draftId) => void GmailApp.getDraft(draftId).getId(),
+  };
+}
+
+/** Takes the user's lock and gives it back. Undefined when another execution holds it. */
+export function tryOutLock(): { works: boolean; ms: number } | undefined {
+  const lock = LockService.getUserLock();
+  const startedAt = Date.now();
+  if (!lock.tryLock(LOCK_PATIENCE)) return undefined;
+  const ms = Date.now() - startedAt;
+  const wasHeld = lock.hasLock();
+  lock.releaseLock();
+  return { works: wasHeld && !lock.hasLock(), ms };
+}
