@@ -12,6 +12,7 @@ import type { Parts } from './assemble';
 import { type Caller, exclusively, withRunner, workbenchOf } from './execution';
 import { refreshFolderAgents } from './folder-agents';
 import { isPaused } from './pause';
+import { continueSelfTest, removeSelfTestItems } from './self-test';
 import { settingGroups } from './setting-groups';
 
 const busy = (): MailroomError =>
@@ -60,7 +61,10 @@ export function callerOf(event: TriggerEvent | undefined): Caller {
 }
 
 export function runOnce(caller: Caller): RunReport {
-  return withRunner(caller, (runner) => runner.run());
+  return withRunner(caller, (runner, parts) => {
+    continueSelfTest(parts);
+    return runner.run();
+  });
 }
 
 function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean): RunReport {
@@ -99,9 +103,10 @@ export function undo(caller: Caller, run?: number): RunReport {
 
 /** Removes the trigger and all that Mailroom stored for this user, their keys included. Mail, labels and drafts stay. */
 export function remove(caller: Caller): void {
-  const done = exclusively(caller, ({ properties }) => {
+  const done = exclusively(caller, (parts) => {
     scheduler.remove();
-    properties.user.removeAll();
+    removeSelfTestItems(parts);
+    parts.properties.user.removeAll();
     return true;
   });
   if (!done) throw busy();
