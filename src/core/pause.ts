@@ -1,3 +1,4 @@
+import { attempt } from './errors';
 import { type Ledger, STORAGE_PREFIX } from './ledger/ledger';
 import type { Properties } from './ports/platform';
 
@@ -19,7 +20,9 @@ export function createPause(properties: Properties, ledger: Ledger): Pause {
   return {
     isOn,
     isOnNow: () => {
-      stored = properties.getFresh(KEY);
+      // The caller holds work that is out of the queue, so a failed read must not throw.
+      const fresh = attempt(() => properties.getFresh(KEY));
+      if (fresh.ok) stored = fresh.value;
       return isOn();
     },
     set: (paused) => {
