@@ -1,7 +1,8 @@
 import { categorizer } from '../agents/categorizer/agent';
-import { CORRECTED, withdrawnFrom } from '../agents/categorizer/learning/corrections';
+import { CORRECTED, correctionsIn, withdrawnFrom } from '../agents/categorizer/learning/corrections';
 import { type Rehearsal, rehearse } from '../agents/categorizer/learning/rehearsal';
-import { faultIn, rulesInSetting } from '../agents/categorizer/learning/rules';
+import { readRules } from '../agents/categorizer/learning/rule-syntax';
+import { faultIn, readRulebook, readsBack, rulesInSetting, spellRule } from '../agents/categorizer/learning/rules';
 import { replyDrafter } from '../agents/reply-drafter/agent';
 import { DRAFT_COUNTERS } from '../agents/reply-drafter/learning';
 import { type Agent, categoriesIn } from '../core/agent';
@@ -12,10 +13,15 @@ import { groupBy } from '../core/lists';
 import { addDays, weekdayOf } from '../core/local-time';
 import { keep } from '../core/memory';
 import { type Lesson, lessonsIn } from '../knowledge/lessons';
-import type { Lesson as ListedLesson, WeekScore } from '../sidebar/views';
+import { clip } from '../mail/clip';
+import type { LessonsView, Lesson as ListedLesson, WeekScore } from '../sidebar/views';
 import { contextFor } from './agent-context';
 import type { Parts } from './assemble';
 import { exclusively, withRunner } from './execution';
+import { allAgents } from './folder-agents';
+
+/** Their subjects fit the Gmail quota that a run leaves to the sidebar. */
+const CORRECTIONS_LISTED = 10;
 
 function allLessons({ knowledge, ledger }: Parts): (Lesson & { id: string; agent: Agent })[] {
   return [categorizer, replyDrafter].flatMap((agent) =>
@@ -36,14 +42,59 @@ export function listLessons(parts: Parts): ListedLesson[] {
   });
 }
 
-/** For the doctor: the sorting rules that name a label that no agent has. */
-export function wrongRules(parts: Parts): string[] {
+/** Why lines of the categorizer's memory.md that were meant as rules are not applied. It reads Drive. */
+export function wrongRulesInMemory(parts: Parts): string[] {
   const context = contextFor(parts, categorizer);
-  const inSetting = attempt(() => rulesInSetting(context));
-  const inMemory = lessonsIn(context.lessons(true)).flatMap(
-    (lesson) => faultIn(lesson, categoriesIn(context.labels)) ?? [],
-  );
-  return [...(inSetting.ok ? [] : [inSetting.error.message]), ...inMemory.map((fault) => `memory.md: ${fault}`)];
+  const faults = lessonsIn(context.lessons(true)).flatMap((line) => faultIn(line, categoriesIn(context.labels)) ?? []);
+  return faults.map((fault) => `memory.md: ${fault}`);
+}
+
+export function wrongRulesInSetting({ settings, ledger }: Parts): string[] {
+  const labels = allAgents(ledger).flatMap((agent) => agent.labels ?? []);
+  return rulesInSetting(settings, categoriesIn(labels)).faults;
+}
+
+/** The owner's newest corrections, each with whether a rule now covers it. Throws when the folder is unreadable. */
+export function listCorrections(parts: Parts): LessonsView['corrections'] {
+  const context = contextFor(parts, categorizer);
+  const { rules } = readRulebook(context, false);
+  const all = correctionsIn(context.memory);
+  const newest = all.slice(-CORRECTIONS_LISTED).reverse();
+  const headers = attempt(() => parts.mailbox.headers(newest.map(({ on }) => on)));
+  const listed = newest.map(({ threadId, source, given, wanted }, index) => {
+    const header = headers.ok ? headers.value[index] : undefined;
+    const hasRule = rules.find((rule) => rule.source === source)?.label === wanted && wanted !== undefined;
+    const allowsRule = wanted !== undefined && !hasRule && readsBack({ source, label: wanted });
+    const subject = header?.ok ? clip(header.value.subject, 120) : undefined;
+    return { threadId, subject, source, given, wanted, hasRule, allowsRule };
+  });
+  return { listed, earlier: all.length - listed.length };
+}
+
+/** Turns a correction into a rule of the owner's, in place of any other for its sender. False when a run holds the lock. */
+export function makeRule(threadId: string): boolean {
+  const { state } = withRunner('card', (runner, parts) => {
+    const context = contextFor(parts, categorizer);
+    const { source = '', wanted: label = '' } =
+      correctionsIn(context.memory).find((each) => each.threadId === threadId) ?? {};
+    if (!readsBack({ source, label }))
+      throw new MailroomError('not-found', 'That correction is no longer kept. Open Lessons again.');
+
+    const isOnlyAboutSource = ({ text }: Lesson): boolean =>
+      readRules(text).length === 1 && readRules(text)[0]?.source === source;
+    const line = `- ${spellRule({ source, label })}`;
+    const replaced = lessonsIn(context.lessons(true)).filter((each) => isOnlyAboutSource(each) && each.line !== line);
+    const revisions = [...replaced.map((each) => ({ from: each.line })), { to: line }];
+    const outcome = runner.perform(categorizer, [{ kind: 'revise', revisions, reason: 'You made a rule.' }]);
+
+    const deciding = readRulebook(context, true).rules.find((rule) => rule.source === source);
+    if (deciding?.label === label) return outcome;
+    const refusal = deciding
+      ? `Your rule "${spellRule(deciding)}" comes first. Change it in LABEL_RULES or agents/categorizer/memory.md.`
+      : `The rule could not be kept. Add "${spellRule({ source, label })}" to LABEL_RULES.`;
+    throw [...parts.journal.faults.values()][0] ?? new MailroomError('setting', refusal);
+  });
+  return state !== 'busy';
 }
 
 /** False when a run holds the lock. An agent takes a line of its own that has gone as one never to learn again. */

@@ -2,7 +2,7 @@ import { attempt, MailroomError } from '../core/errors';
 import { checkupCard } from './cards/checkup';
 import { lessonsCard, rehearsalCard } from './cards/learning';
 import { instructionIn } from './cards/reply';
-import { groupCard, removalCard, settingsCard, valuesIn } from './cards/settings';
+import { groupCard, keysIn, removalCard, settingsCard, valuesIn } from './cards/settings';
 import { summaryCard } from './cards/thread';
 import { firstChoicesIn } from './cards/welcome';
 import type { Command } from './command';
@@ -50,9 +50,13 @@ const pageIn = ({ parameters }: Request): number => Number(parameters.page ?? 0)
 const threadIn = ({ parameters }: Request): string => parameters.threadId ?? '';
 
 const onFront = redrawing((desk, { message, form }, outcome) => frontCard(desk, message, outcome, form), 'alone');
+/** For a button that uses up what was typed, unless it fails. */
+const onFrontWithForm = redrawing(
+  (desk, { message, form }, outcome) => frontCard(desk, message, outcome, outcome.ok ? {} : form),
+  'alone',
+);
 const onHome = redrawing((desk, _, outcome) => frontCard(desk, undefined, outcome));
 const onSettings = redrawing((desk, _, outcome) => settingsCard(desk.settings(), outcome));
-const onGroup = redrawing((desk, request, outcome) => groupCard(groupOf(desk, request), {}, outcome));
 const onLessons = redrawing((desk, request, outcome) => lessonsCard(desk.lessons(), pageIn(request), outcome));
 
 /** The cards beneath would be out of date, so a good save leads back to the front. */
@@ -60,9 +64,21 @@ const saveGroup: Handler = (desk, request) => {
   const group = groupOf(desk, request);
   const values = valuesIn(group, request.form);
   const outcome = outcomeOf(() => desk.save(values));
-  return outcome.ok
-    ? { card: frontCard(desk, request.message), place: 'alone', outcome }
-    : { card: groupCard(group, values, outcome), place: 'instead', outcome };
+  if (!outcome.ok) return { card: groupCard(group, values, outcome), place: 'instead', outcome };
+
+  const { lostKeys } = request.parameters;
+  if (!lostKeys || keysIn(group, values).length > 0)
+    return { card: frontCard(desk, request.message), place: 'alone', outcome };
+  const text = `The rest is saved, but not the key that you typed in ${lostKeys}. Paste it again, and press Save.`;
+  const withoutKey = { ok: false, text };
+  return { card: groupCard(groupOf(desk, request), {}, withoutKey), place: 'instead', outcome: withoutKey };
+};
+
+/** The other fields keep what was typed, still unsaved. */
+const removeKey: Handler = (desk, request) => {
+  const outcome = outcomeOf(() => desk.removeKey(request.parameters.name ?? ''));
+  const group = groupOf(desk, request);
+  return { card: groupCard(group, valuesIn(group, request.form), outcome), place: 'instead', outcome };
 };
 
 const refine: Deed = (desk, request) => {
@@ -71,13 +87,13 @@ const refine: Deed = (desk, request) => {
 };
 
 export const HANDLERS: Record<Command, Handler> = {
-  start: onFront((desk, { form }) => desk.start(firstChoicesIn(form))),
+  start: onFrontWithForm((desk, { form }) => desk.start(firstChoicesIn(form))),
   reload: (desk, { message }) => ({ card: frontCard(desk, message), place: 'alone' }),
 
   openHome: opens((desk) => frontCard(desk, undefined)),
   runNow: onHome((desk) => desk.runNow()),
   digestNow: onHome((desk) => desk.digestNow()),
-  undo: onHome((desk) => desk.undo()),
+  undo: onHome((desk, { parameters: { run } }) => desk.undo(run === undefined ? undefined : Number(run))),
   pause: onHome((desk) => desk.pause()),
   resume: onHome((desk) => desk.resume()),
   goLive: onHome((desk) => desk.goLive()),
@@ -85,14 +101,16 @@ export const HANDLERS: Record<Command, Handler> = {
   checkUp: opens((desk) => checkupCard(desk.checkUp())),
 
   correct: onFront((desk, request) => desk.correct(threadIn(request), request.parameters.label ?? '')),
-  draft: onFront((desk, request) => desk.draft(threadIn(request), instructionIn(request))),
-  refine: onFront(refine),
+  sortNow: onFront((desk, request) => desk.sortNow(threadIn(request))),
+  draft: onFrontWithForm((desk, request) => desk.draft(threadIn(request), instructionIn(request))),
+  refine: onFrontWithForm(refine),
+  cancelRequest: onFront((desk, request) => desk.cancelRequest(threadIn(request))),
   summarize: opens((desk, request) => summaryCard(desk.summarize(threadIn(request)))),
 
   settings: opens((desk) => settingsCard(desk.settings())),
   openGroup: opens((desk, request) => groupCard(groupOf(desk, request))),
   saveGroup,
-  removeKey: onGroup((desk, { parameters }) => desk.save({ [parameters.name ?? '']: '' })),
+  removeKey,
   createFolder: onSettings((desk) => desk.createFolder()),
   rereadFolder: onSettings((desk) => desk.rereadFolder()),
   askToRemove: opens(removalCard),
@@ -100,6 +118,7 @@ export const HANDLERS: Record<Command, Handler> = {
 
   lessons: opens((desk) => lessonsCard(desk.lessons(), 0)),
   turnLessons: (desk, request) => ({ card: lessonsCard(desk.lessons(), pageIn(request)), place: 'instead' }),
+  always: onLessons((desk, request) => desk.always(threadIn(request))),
   forget: onLessons((desk, { parameters }) => desk.forget(parameters.id ?? '')),
   rehearse: opens((desk) => rehearsalCard(desk.rehearse())),
 };

@@ -12,7 +12,9 @@ export type Command =
   | 'repair'
   | 'checkUp'
   | 'correct'
+  | 'sortNow'
   | 'draft'
+  | 'cancelRequest'
   | 'refine'
   | 'summarize'
   | 'settings'
@@ -25,5 +27,6 @@ export type Command =
   | 'remove'
   | 'lessons'
   | 'turnLessons'
+  | 'always'
   | 'forget'
   | 'rehearse';

@@ -1,7 +1,7 @@
 import type { Finding } from '../core/ports/platform';
 import type {
   HomeView,
-  Lesson,
+  LessonsView,
   Outcome,
   RehearsalView,
   SettingsView,
@@ -34,7 +34,8 @@ export interface Desk {
   home(): HomeView;
   runNow(): Outcome;
   digestNow(): Outcome;
-  undo(): Outcome;
+  /** Without a run, the last one. */
+  undo(run?: number): Outcome;
   pause(): Outcome;
   resume(): Outcome;
   goLive(): Outcome;
@@ -44,16 +45,22 @@ export interface Desk {
 
   thread(message: OpenMessage): ThreadView;
   correct(threadId: string, category: string): Outcome;
+  /** Sorts the thread without waiting for a run, and lets the agents act on its label. */
+  sortNow(threadId: string): Outcome;
   draft(threadId: string, instruction: string): Outcome;
+  cancelRequest(threadId: string): Outcome;
   summarize(threadId: string): SummaryView;
 
   settings(): SettingsView;
   /** By name. A blank value returns to the shared one. Nothing is saved unless every value is good. */
   save(values: Record<string, string>): Outcome;
+  removeKey(name: string): Outcome;
   createFolder(): Outcome;
   rereadFolder(): Outcome;
 
-  lessons(): Lesson[];
+  lessons(): LessonsView;
+  /** Makes a rule of the correction in this thread. */
+  always(threadId: string): Outcome;
   forget(lessonId: string): Outcome;
   rehearse(): RehearsalView;
 }

@@ -13,9 +13,8 @@ export function orFailure(build: () => Card): Card {
   return built.ok ? built.value : failureCard(built.error.message);
 }
 
-/** The card that Gmail opens on. After a setback, it keeps what was typed. */
-export function frontCard(desk: Desk, message: OpenMessage | undefined, outcome?: Outcome, form?: Form): Card {
-  const typed = outcome?.ok === false ? form : {};
+/** The card that Gmail opens on. Its fields are filled from `typed`. */
+export function frontCard(desk: Desk, message: OpenMessage | undefined, outcome?: Outcome, typed?: Form): Card {
   return orFailure(() => {
     const welcome = desk.welcome();
     if (welcome) return welcomeCard(welcome, typed, outcome);

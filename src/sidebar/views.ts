@@ -16,9 +16,32 @@ export interface WelcomeView {
 }
 
 export interface Concern {
-  level: 'problem' | 'notice';
+  level: 'problem' | 'warning' | 'notice';
   text: string;
-  cure?: 'repair' | 'settings' | 'resume' | 'goLive';
+  cure?: 'repair' | 'resume' | 'goLive';
+  /** The settings card that holds the setting at fault. */
+  groupId?: string;
+}
+
+/** Where the owner stands with trying for a trigger that is faster than hourly. */
+export type FasterTrigger = 'untried' | 'refused' | 'not-kept-to' | 'unmeasured' | 'works';
+
+export interface Counts {
+  labels: { name: string; count: number }[];
+  drafts: number;
+  sent: number;
+  forwarded: number;
+  archived: number;
+}
+
+export interface UndoView {
+  run: number;
+  when: string;
+  threads: number;
+  added: Counts['labels'];
+  removed: Counts['labels'];
+  archived: number;
+  drafts: number;
 }
 
 export interface ActionView {
@@ -43,19 +66,24 @@ export interface WeekScore {
 
 export interface HomeView {
   consentUrl: string | undefined;
+  health: { state: 'well' | 'held' | 'problem'; headline: string };
   concerns: Concern[];
   paused: boolean;
   lastGoodRun: string | undefined;
-  everyMinutes: number | undefined;
+  interval: { minutes: number; isMeasured: boolean } | undefined;
+  fasterTrigger: FasterTrigger | undefined;
   model: ModelDescription | undefined;
   usage: ModelUsage;
-  today: { labels: { name: string; count: number }[]; drafts: number; sent: number };
+  today: Counts;
+  /** What the agents that are in a dry run would have done. */
+  dryRun: { counts: Counts; examples: ActionView[] } | undefined;
   /** Threads that an agent has yet to deal with. */
   waiting: number;
   /** Newest first, as are the weeks. */
   actions: ActionView[];
   weeks: WeekScore[];
-  canUndo: boolean;
+  /** Newest first. */
+  undoable: UndoView[];
 }
 
 export interface DraftView {
@@ -79,12 +107,18 @@ export interface ThreadView {
   /** A digest or a report, which is never sorted or answered. */
   isOwnMail: boolean;
   category: string | undefined;
+  /** Its category, or else how it stands, such as "Answered". */
+  state: string;
   why: string;
+  /** Offered while it has a message that is still to be sorted. */
+  sortNow: 'sort' | 'sort-and-draft' | undefined;
   /** Mailroom's other labels on the thread. */
   otherLabels: string[];
   /** The categories that it could be given instead. */
   alternatives: string[];
   drafting: Drafting;
+  /** What the owner asked for, that a later run has yet to write. */
+  waitingRequest: { instruction: string } | undefined;
   usesModel: boolean;
 }
 
@@ -92,6 +126,8 @@ export interface SummaryView {
   summary: string;
   /** What is still asked of the owner. */
   open: string[];
+  /** What the summary does not cover, if anything. */
+  omitted: string | undefined;
   usesModel: boolean;
 }
 
@@ -117,6 +153,25 @@ export interface Lesson {
   id: string;
   agentName: string;
   text: string;
+}
+
+export interface CorrectionView {
+  threadId: string;
+  /** Undefined when the mail could not be read. */
+  subject: string | undefined;
+  /** An address, or `list` and a list's id. */
+  source: string;
+  given: string;
+  /** Undefined when the label was only taken off. */
+  wanted: string | undefined;
+  hasRule: boolean;
+  allowsRule: boolean;
+}
+
+export interface LessonsView {
+  lessons: Lesson[];
+  /** Newest first, and the number of those that are not listed. */
+  corrections: { listed: CorrectionView[]; earlier: number };
 }
 
 export interface Replay {

@@ -6,4 +6,5 @@ export const counted = (count: number, noun: string): string =>
   `${spellNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export const spellInterval = (minutes: number): string =>
-  ({ 1: 'every minute', 60: 'every hour' })[minutes] ?? `every ${minutes} minutes`;
+  ({ 1: 'every minute', 60: 'every hour' })[minutes] ??
+  (minutes > 60 ? `every ${minutes / 60} hours` : `every ${minutes} minutes`);

@@ -38,7 +38,7 @@ test('a rehearsal says what got better and worse since the last, and hides each 
   expect(press(sortAll('todo'), 'Rehearse')).toContain('2 better, 0 worse');
   expect(press(sortAll('summarize'), 'Rehearse')).toContain('0 better, 2 worse');
   expect(JSON.stringify(account.google.mail.threads())).toBe(mailbox);
-  expect(press(account, 'Lessons')).toContain('Nothing yet');
+  expect(press(account, 'Lessons')).not.toContain('A rule now does this');
 });
 
 test('a rehearsal of many corrections replays the newest twenty', () => {

@@ -1,6 +1,6 @@
 import { parseRuleSetting } from '../../src/agents/categorizer/learning/rule-syntax';
 import { sandbox } from '../support/account';
-import { newsletter, sortedAs, withOwnMemory } from './owner';
+import { newsletter, press, sortedAs, withOwnMemory } from './owner';
 
 test.each([
   ['ben@example.org: todo', 'ben@example.org'],
@@ -51,14 +51,15 @@ test('the most specific rule decides, and the model is not asked', () => {
 test.each([
   ['ben: todo', 'LABEL_RULES has the line "ben: todo"; use one rule a line, such as "ben@example.org: todo"'],
   ['ben@example.org: urgent', 'names the label "urgent"; use one of reply_needed, todo, review, summarize.'],
-])('the wrong line %j is named, and the mail waits for its cure', (line, complaint) => {
+])('the wrong line %j is named, and stops only itself', (line, complaint) => {
   const account = sandbox()
     .setup()
-    .set({ LABEL_RULES: `@example.net: review\n${line}` });
-  const mail = {};
-  expect(sortedAs(account, mail)).toEqual([]);
+    .set({ LABEL_RULES: `${line}\n@example.net: todo` });
+  expect(sortedAs(account, {})).toEqual(['review']);
+  expect(sortedAs(account, { from: 'ana@example.net' })).toEqual(['todo']);
+  expect(press(account)).toContain(complaint);
+  expect(account.call('doctor')).toMatchObject({ healthy: false });
   expect(account.logs().join()).toContain(complaint);
-  expect(account.set({ LABEL_RULES: 'ben@example.org: todo' }).run().labelsOf(mail)).toEqual(['todo']);
 });
 
 test('memory.md holds rules too, and its other lines reach the model when they bear on the mail', () => {

@@ -31,7 +31,7 @@ test('a pasted key is checked and kept for this user, and mail is then sorted', 
   account.addOn.openHome();
   const started = account.addOn.press('Start', { provider: 'gemini', key: ` ${API_KEY}\n` });
 
-  expect(started.notification).toContain('runs every 5 minutes');
+  expect(started.notification).toContain('runs every hour');
   expect(account.modelCalls).toHaveLength(1);
   expect(ownSettings(account)).toEqual({ GEMINI_API_KEY: API_KEY, MODEL_PROVIDER: 'gemini' });
   expect(account.google.scriptProperties.all()).toEqual({});
@@ -46,7 +46,8 @@ test('a key that the provider refuses is not kept, and the other choices are', (
   account.addOn.openHome();
   const result = account.addOn.press('Start', { key: 'wrong-key-0123456789', mode: 'dry' });
 
-  expect(textOf(result)).toMatch(/Nothing was saved.*GEMINI_API_KEY/);
+  expect(textOf(result)).toMatch(/Nothing was saved.*did not accept the API key.*Paste it again/s);
+  expect(textOf(result)).not.toContain('_API_KEY');
   expect(typedIn(result, 'mode')).toBe('dry');
   expect(JSON.stringify(result)).not.toContain('wrong-key-0123456789');
   expect(ownSettings(account)).toEqual({});

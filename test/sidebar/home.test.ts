@@ -122,7 +122,7 @@ test('Digest now sends one, and then has nothing to send', () => {
   expect(account.sent()).toHaveLength(1);
 });
 
-test.each(['Run now', 'Digest now', 'Pause', 'Undo last run'])('%s during a run says so', (button) => {
+test.each(['Run now', 'Digest now', 'Undo last run'])('%s during a run says so', (button) => {
   const account = sandbox().receive(question).run();
   account.addOn.openHome();
   expect(duringARun(account, () => account.addOn.press(button)).notification).toContain('in the middle of a run');

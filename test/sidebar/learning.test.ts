@@ -21,7 +21,7 @@ test('two corrections on the card teach a lesson, which is listed and can be for
 
   const lesson = textOf(addOn.press('Lessons')).split('\n').at(-1) as string;
   expect(lesson).toMatch(/tea\.example.*todo/);
-  expect(textOf(pressBeside(account, lesson))).toContain('Nothing yet.');
+  expect(textOf(pressBeside(account, lesson))).not.toContain(lesson);
   expect(account.receive(issue(4)).run().labelsOf('Issue 4')).toEqual(['summarize']);
 });
 

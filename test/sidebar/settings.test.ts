@@ -86,18 +86,27 @@ test("a key is not sent to another provider's server", () => {
 
 test('a new interval replaces the trigger', () => {
   const account = sandbox().setup();
-  saveSettings(account, 'General', { RUN_EVERY_MINUTES: '15' });
-  expect(account.google.triggers()).toMatchObject([{ everyMinutes: 15 }]);
+  saveSettings(account, 'General', { RUN_EVERY_MINUTES: '60' });
+  expect(account.google.triggers()).toMatchObject([{ everyMinutes: 60 }]);
+});
+
+test('an interval that a card cannot set keeps the fast trigger, and names the way to it', () => {
+  const account = sandbox().setup();
+  const result = saveSettings(account, 'General', { RUN_EVERY_MINUTES: '15' });
+
+  expect(result.notification).toContain('still runs every 5 minutes. To change that, run setup in the script editor.');
+  expect(textOf(result)).toContain('For every 15 minutes, as you chose, run setup in the script editor.');
+  expect(account.setup().google.triggers()).toMatchObject([{ everyMinutes: 15 }]);
 });
 
 test('settings saved during a run are kept, and the trigger follows on Repair', () => {
   const account = sandbox().setup().receive({});
-  const result = duringARun(account, () => saveSettings(account, 'General', { RUN_EVERY_MINUTES: '15' }));
+  const result = duringARun(account, () => saveSettings(account, 'General', { RUN_EVERY_MINUTES: '60' }));
 
   expect(result.notification).toContain('until you press Repair');
-  expect(ownSettings(account)).toEqual({ RUN_EVERY_MINUTES: '15' });
+  expect(ownSettings(account)).toEqual({ RUN_EVERY_MINUTES: '60' });
   account.addOn.press('Repair');
-  expect(account.google.triggers()).toMatchObject([{ everyMinutes: 15 }]);
+  expect(account.google.triggers()).toMatchObject([{ everyMinutes: 60 }]);
 });
 
 test('the starter folder is created, set and linked', () => {

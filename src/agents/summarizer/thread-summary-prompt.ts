@@ -31,16 +31,27 @@ interface ThreadData {
   timeZone: string;
 }
 
+function roomFor(index: number, count: number): number {
+  const share = Math.floor(THREAD_CHARS / count);
+  return index === count - 1 ? Math.max(share, NEWEST_CHARS) : share;
+}
+
+/** The messages of which the prompt holds only a part. */
+export function countShortened(messages: Message[]): number {
+  return messages.filter(
+    ({ text, clipped }, index) => clipped || condense(text, text.length).length > roomFor(index, messages.length),
+  ).length;
+}
+
 export function buildThreadSummaryPrompt(data: ThreadData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
   const { messages, owner, now, timeZone } = data;
-  const share = Math.floor(THREAD_CHARS / messages.length);
   const emails = messages.map((message, index) => ({
     id: String(index + 1),
     from: clip(nameOf(message.from), 100),
     fromOwner: speakerOf(message, owner) === 'owner' || undefined,
     date: spellDay(message.date, timeZone),
     subject: index === 0 ? clip(message.subject, 200) : undefined,
-    text: condense(message.text, index === messages.length - 1 ? Math.max(share, NEWEST_CHARS) : share),
+    text: condense(message.text, roomFor(index, messages.length)),
   }));
   return {
     system: ROLE,

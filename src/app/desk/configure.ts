@@ -1,8 +1,9 @@
 import { attempt } from '../../core/errors';
+import { unique } from '../../core/lists';
 import { canonicalTimeZone } from '../../core/local-time';
 import type { Finding } from '../../core/ports/platform';
 import { coreSettings } from '../../core/settings/core-settings';
-import { settingsFrom } from '../../core/settings/setting';
+import { type Setting, settingsFrom } from '../../core/settings/setting';
 import { scheduler } from '../../google/scheduler';
 import { modelSettings } from '../../models/settings';
 import type { FirstChoices } from '../../sidebar/desk';
@@ -11,12 +12,25 @@ import { spellInterval } from '../../sidebar/wording';
 import { type Parts, SEEN_TIME_ZONE } from '../assemble';
 import { setUp } from '../commands';
 import { readOnly } from '../execution';
-import { KEY_OF, pinProvider, providersWithPastedKey, tryModel } from './model-choice';
+import { KEY_OF, pinProvider } from './model-choice';
 import { done, refused } from './outcomes';
-import { editsFor, store } from './own-settings';
+import { type Edits, editsFor, store } from './own-settings';
+import { trySettings } from './try-settings';
 
-const doubtIn = ({ level, message }: Finding): string =>
-  level === 'ok' ? '' : ` The model was not checked: ${message}`;
+const remarksOn = (findings: Finding[]): string => unique(findings.map(({ message }) => ` ${message}`)).join('');
+
+/** The welcome card has a field "API key", and names no setting. */
+function inWelcomeWords(message: string, keySetting: Setting<unknown> | undefined): string {
+  if (!keySetting) return message;
+  return message
+    .replace(
+      / Set it to a current key from that provider, with access to \w+\./,
+      ' Paste a current one from that company.',
+    )
+    .split(keySetting.name)
+    .join('the API key')
+    .replace(/\. the API key/g, '. The API key');
+}
 
 export function noteTimeZone({ properties: { user } }: Parts, name: string): void {
   const zone = canonicalTimeZone(name);
@@ -49,31 +63,43 @@ export function start({ provider, key, dryRun }: FirstChoices): Outcome {
     ...(provider && { [modelSettings.provider.name]: provider }),
     ...(hasKey && keySetting && { [keySetting.name]: key }),
   };
-  const edits = editsFor(parts, values);
-  pinProvider(parts, values, edits);
-  const finding = tryModel(parts, edits);
-  store(parts, edits);
-  return done(`Mailroom now runs ${spellInterval(setUp('card'))}. Press Run now to see it work.${doubtIn(finding)}`);
+  const checked = attempt(() => {
+    const edits = editsFor(parts, values);
+    pinProvider(parts, values, edits);
+    return { edits, findings: trySettings(parts, edits, [modelSettings.provider]) };
+  });
+  if (!checked.ok) return refused(inWelcomeWords(checked.error.message, keySetting));
+  store(parts, checked.value.edits);
+  const doubts = remarksOn(checked.value.findings.filter(({ level }) => level !== 'ok'));
+  return done(`Mailroom now runs ${spellInterval(setUp('card'))}. Press Run now to see it work.${doubts}`);
+}
+
+export function removeKey(name: string): Outcome {
+  const parts = readOnly('card');
+  store(parts, editsFor(parts, { [name]: '' }));
+  return done('The key is removed. Other changes here still need Save.');
 }
 
 export function save(values: Record<string, string>): Outcome {
   const parts = readOnly('card');
   const edits = editsFor(parts, values);
   pinProvider(parts, values, edits);
-  const finding = providersWithPastedKey(values).length > 0 ? tryModel(parts, edits) : undefined;
+  const findings = trySettings(parts, edits);
   store(parts, edits);
-  if (finding) return done(finding.level === 'ok' ? `Saved. ${finding.message}` : `Saved.${doubtIn(finding)}`);
+  return done(`Saved.${followInterval(parts, edits)}${remarksOn(findings)}`);
+}
 
+/** Brings the trigger in line with a saved RUN_EVERY_MINUTES, and says what came of it. */
+function followInterval(parts: Parts, edits: Edits): string {
   const { cursor, trigger } = parts.ledger.head;
-  if (cursor === '' || !edits.has(coreSettings.runEveryMinutes)) return done('Saved.');
+  if (cursor === '' || !edits.has(coreSettings.runEveryMinutes)) return '';
   const saved = settingsFrom(parts.properties.user.getAll(), parts.properties.script.getAll());
-  if (saved.get(coreSettings.runEveryMinutes) === trigger?.asked) return done('Saved.');
+  const asked = saved.get(coreSettings.runEveryMinutes);
+  if (asked === trigger?.asked) return '';
   const minutes = attempt(() => setUp('card'));
-  return done(
-    minutes.ok
-      ? `Saved. Mailroom runs ${spellInterval(minutes.value)}.`
-      : `Saved, but the trigger is unchanged until you press Repair. ${minutes.error.message}`,
-  );
+  if (!minutes.ok) return ` The trigger is unchanged until you press Repair. ${minutes.error.message}`;
+  if (minutes.value === asked) return ` Mailroom runs ${spellInterval(asked)}.`;
+  return ` Mailroom still runs ${spellInterval(minutes.value)}. To change that, run setup in the script editor.`;
 }
 
 export function goLive(): Outcome {

@@ -4,9 +4,12 @@ import { coreSettings } from '../../core/settings/core-settings';
 import { createClock } from '../../google/services';
 import type { Outcome } from '../../sidebar/views';
 import { counted, spellInterval } from '../../sidebar/wording';
-import { runOnce, sendDigest, setUp, undo } from '../commands';
+import { sendDigest, setUp, undo } from '../commands';
+import { readOnly, withRunner } from '../execution';
 import { refreshFolderAgents } from '../folder-agents';
-import { done, locked, obstacleIn, refused } from './outcomes';
+import { setPaused } from '../pause';
+import { done, endWaiting, locked, obstacleIn, refused } from './outcomes';
+import { sorterObstacle } from './thread-view';
 
 const GOES_ON = 'The next run goes on with the rest.';
 const TIME_SPARE_BESIDE_A_RUN = 5000;
@@ -15,16 +18,36 @@ function threadsChanged({ actions }: RunReport): number {
   return unique(actions.flatMap(({ kind, threadId }) => (kind === 'skip' ? [] : (threadId ?? [])))).length;
 }
 
+/** With the categorizer off or in a dry run, there may be new mail all the same. */
+function idleText(): string {
+  const obstacle = sorterObstacle(readOnly('card'));
+  return obstacle ? `Nothing was changed. ${obstacle}` : 'There is nothing new.';
+}
+
+function runAtOnce(): RunReport {
+  return withRunner('card', (runner, parts) => {
+    endWaiting(parts);
+    return runner.run();
+  });
+}
+
 export function runNow(): Outcome {
-  const report = runOnce('card');
+  const report = runAtOnce();
+  if (report.state === 'busy') return done('Mailroom is in the middle of a run already.');
   const count = threadsChanged(report);
   const verb = report.actions.every(({ dryRun }) => dryRun) ? 'Tried out' : 'Dealt with';
   const work = `${verb} ${counted(count, 'thread')}.`;
-  if (report.state === 'more') return obstacleIn(report) ?? done(`${work} ${GOES_ON}`);
-  return obstacleIn(report) ?? done(count > 0 ? work : 'There is nothing new.');
+  const obstacle = obstacleIn(report);
+  if (obstacle) return obstacle;
+  if (report.state === 'more')
+    return done(
+      count > 0 ? `${work} ${GOES_ON}` : 'Nothing was finished in the time that a card has. The next run goes on.',
+    );
+  return done(count > 0 ? work : idleText());
 }
 
 export function digestNow(): Outcome {
+  locked(endWaiting);
   const report = sendDigest('card');
   const digest = report.actions.find(({ kind }) => kind === 'send');
   const obstacle = obstacleIn(report);
@@ -37,22 +60,20 @@ export function digestNow(): Outcome {
   );
 }
 
-export function undoLastRun(): Outcome {
-  const report = undo('card');
+export function undoRun(run?: number): Outcome {
+  const report = undo('card', run);
   const count = threadsChanged(report);
   if (report.state === 'more') return obstacleIn(report) ?? done(`Undone in ${counted(count, 'thread')}. ${GOES_ON}`);
   return obstacleIn(report) ?? done(count > 0 ? `Undone in ${counted(count, 'thread')}.` : 'There is nothing to undo.');
 }
 
 export function pause(): Outcome {
-  locked(({ ledger }) => {
-    ledger.head.paused = true;
-  });
+  setPaused(readOnly('card'), true);
   return done('Paused.');
 }
 
 export function resume(): Outcome {
-  locked(({ ledger }) => delete ledger.head.paused);
+  setPaused(readOnly('card'), false);
   return done(`Resumed. ${runNow().text}`);
 }
 
@@ -60,13 +81,13 @@ export function resume(): Outcome {
 export function repair(): Outcome {
   const clock = createClock(TIME_SPARE_BESIDE_A_RUN);
   const repaired = `Repaired. Mailroom runs ${spellInterval(setUp('card'))}.`;
-  if (clock.timeLeft() > 0) runOnce('card');
+  if (clock.timeLeft() > 0) runAtOnce();
   return done(repaired);
 }
 
 export function createFolder(): Outcome {
   return locked(({ knowledge, settings, properties }) => {
-    if (settings.typed(coreSettings.folderUrl)) return refused('MAILROOM_FOLDER_URL already names a folder.');
+    if (settings.typed(coreSettings.folderUrl)) return done('You have a Mailroom folder already.');
     properties.user.setAll({ [coreSettings.folderUrl.name]: knowledge.createStarterFolder() });
     return done('The folder "Mailroom" is now in your Drive.');
   });

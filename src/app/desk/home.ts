@@ -1,21 +1,32 @@
 import { attempt } from '../../core/errors';
+import { undoableRuns } from '../../core/executor/undo-steps';
 import type { Wake } from '../../core/ledger/records';
-import { unique, zip } from '../../core/lists';
-import { localTime, spellDate } from '../../core/local-time';
+import { groupBy, unique, without, zip } from '../../core/lists';
+import { DAY, localTime, spellDate } from '../../core/local-time';
 import type { Action } from '../../core/report';
+import { editorSetupIn, measuredInterval, runInterval } from '../../core/runner/trigger-time';
+import type { SettingGroup } from '../../core/settings/setting';
 import { wakesOf } from '../../core/trigger/queue';
 import { scheduler } from '../../google/scheduler';
 import { clip } from '../../mail/clip';
 import { threadLink } from '../../mail/links';
-import type { ActionView, HomeView } from '../../sidebar/views';
+import type { ActionView, Concern, Counts, FasterTrigger, HomeView, UndoView } from '../../sidebar/views';
 import type { Parts } from '../assemble';
+import { allAgents } from '../folder-agents';
+import { checkHealth, type HealthFinding, HOURLY } from '../health';
 import { weeklyScores } from '../learning';
-import { concernsOf } from './health';
+import { isPaused } from '../pause';
+import { settingGroups } from '../setting-groups';
+import { groupIdOf } from './own-settings';
 
 /** Their subjects fit the Gmail quota that a run leaves to the sidebar. */
 const ACTIONS_SHOWN = 6;
+const EXAMPLES_SHOWN = 5;
+const PROBLEMS_SHOWN = 5;
+const REMARKS_SHOWN = 10;
 const WEEKS_SHOWN = 4;
 const LABEL_COUNTER = 'label:';
+const DRY_RUN_PREFIX = 'would:';
 
 /** The home card is where a fault is read about, so no fault may keep it from opening. */
 function or<T>(fallback: T, work: () => T): T {
@@ -45,25 +56,101 @@ function deedOf({ kind, summary, dryRun }: Action): string {
   return summary;
 }
 
-function recentActions(parts: Parts, spell: (instant: number) => string): ActionView[] {
-  const actions = [...parts.ledger.journal.values()].slice(-ACTIONS_SHOWN).reverse();
-  const threads = or(new Map(), () => threadsIn(actions, parts));
+/** The newest of each kind of thing that a dry run would do. */
+function examplesIn(newestFirst: Action[]): Action[] {
+  const telling = newestFirst.filter(({ dryRun, kind, threadId }) => dryRun && threadId && kind !== 'skip');
+  return [...groupBy(telling, ({ summary }) => summary).values()].flatMap((alike) => alike.slice(0, 1));
+}
+
+function actionViews(parts: Parts, spell: (instant: number) => string): Record<'recent' | 'examples', ActionView[]> {
+  const newestFirst = [...parts.ledger.journal.values()].reverse();
+  const recent = newestFirst.slice(0, ACTIONS_SHOWN);
+  const examples = or(false, () => isAnyDry(parts)) ? examplesIn(newestFirst).slice(0, EXAMPLES_SHOWN) : [];
+  const threads = or(new Map(), () => threadsIn([...recent, ...examples], parts));
   const agents = or([], () => parts.roster().agents);
-  return actions.map((action) => ({
+  const toView = (action: Action): ActionView => ({
     when: spell(action.at),
     agentName: agents.find(({ id }) => id === action.agent)?.name ?? 'Mailroom',
     summary: deedOf(action),
     reason: action.reason,
     dryRun: action.dryRun,
     thread: threads.get(action.threadId),
+  });
+  return { recent: recent.map(toView), examples: examples.map(toView) };
+}
+
+function largestFirst(counts: [name: string, count: number][]): Counts['labels'] {
+  return counts.flatMap(([name, count]) => (count > 0 ? [{ name, count }] : [])).sort((a, b) => b.count - a.count);
+}
+
+/** Adds up the days' counters that start with the prefix. */
+function countsIn(days: Record<string, number>[], prefix = ''): Counts {
+  const total = (counter: string): number => days.reduce((sum, day) => sum + (day[prefix + counter] ?? 0), 0);
+  const labels = unique(days.flatMap(Object.keys)).flatMap((counter) =>
+    counter.startsWith(prefix + LABEL_COUNTER) ? [counter.slice((prefix + LABEL_COUNTER).length)] : [],
+  );
+  return {
+    labels: largestFirst(labels.map((name) => [name, total(LABEL_COUNTER + name)])),
+    drafts: total('draft'),
+    sent: total('send'),
+    forwarded: total('forward'),
+    archived: total('archive'),
+  };
+}
+
+const isAnyDry = ({ roster }: Parts): boolean =>
+  roster().agents.some((agent) => roster().isOn(agent) && roster().isDry(agent));
+
+/** A dry run may have lasted for days. It is counted from the last day on which a label was really given. */
+function dryRunCounts({ ledger }: Parts): Counts {
+  const days = [...ledger.tallies].sort(([a], [b]) => a.localeCompare(b)).map(([, counts]) => counts);
+  const lastLiveDay = days.map((day) => countsIn([day]).labels.length > 0).lastIndexOf(true);
+  return countsIn(days.slice(Math.max(lastLiveDay, 0)), DRY_RUN_PREFIX);
+}
+
+function undoViews({ ledger }: Parts, spell: (instant: number) => string): UndoView[] {
+  return undoableRuns(ledger).map(({ run, threads, drafts, added, removed: { INBOX: archived = 0, ...removed } }) => ({
+    run,
+    when: spell(run),
+    threads,
+    drafts,
+    archived,
+    added: largestFirst(Object.entries(added)),
+    removed: largestFirst(Object.entries(removed)),
   }));
 }
 
-function todayOf(counts: Record<string, number> = {}): HomeView['today'] {
-  const labels = Object.entries(counts).flatMap(([counter, count]) =>
-    counter.startsWith(LABEL_COUNTER) ? [{ name: counter.slice(LABEL_COUNTER.length), count }] : [],
-  );
-  return { labels: labels.sort((a, b) => b.count - a.count), drafts: counts.draft ?? 0, sent: counts.send ?? 0 };
+/** The card of the first setting that a message names. */
+function groupNamedIn(message: string, { ledger }: Parts): string | undefined {
+  const groups = settingGroups(allAgents(ledger));
+  const groupOf = (word: string): SettingGroup | undefined =>
+    groups.find(({ settings }) => settings.some(({ name }) => name === word));
+  const [group] = (message.match(/\w+/g) ?? []).flatMap((word) => groupOf(word) ?? []);
+  return group && groupIdOf(group);
+}
+
+/** Withheld access has a section of its own, and explains whatever else Google refuses. */
+function concernsIn(findings: HealthFinding[], parts: Parts): Concern[] {
+  const concerns = findings.flatMap(({ level, message: text, cure }): Concern[] => {
+    if (level === 'ok' || cure === 'grant') return [];
+    return [{ level, text, cure, groupId: cure ? undefined : groupNamedIn(text, parts) }];
+  });
+  const problems = concerns.filter(({ level }) => level === 'problem');
+  return [...problems.slice(0, PROBLEMS_SHOWN), ...without(concerns, problems).slice(0, REMARKS_SHOWN)];
+}
+
+function fasterTrigger({ ledger, clock }: Parts): FasterTrigger | undefined {
+  const { asked = HOURLY, granted = HOURLY } = ledger.head.trigger ?? {};
+  const triedAt = editorSetupIn(ledger).get();
+  if (asked >= HOURLY) return undefined;
+  if (runInterval(ledger) >= HOURLY) {
+    if (granted < HOURLY) return 'not-kept-to';
+    return triedAt === undefined ? 'untried' : 'refused';
+  }
+  // A trigger that the owner added by hand shows only in the runs.
+  if (granted >= HOURLY) return 'works';
+  if (triedAt === undefined || clock.now() - triedAt > DAY) return undefined;
+  return measuredInterval(ledger) === undefined ? 'unmeasured' : 'works';
 }
 
 const isRealWork = ({ changes }: Wake): boolean =>
@@ -86,21 +173,29 @@ function recentWeeks(parts: Parts): HomeView['weeks'] {
 
 export function homeView(parts: Parts): HomeView {
   const { ledger, models, clock } = parts;
-  const { paused = false, lastGoodRunAt, trigger } = ledger.head;
+  const { lastGoodRunAt, trigger } = ledger.head;
   const timeZone = or('UTC', parts.timeZone);
   const spell = (instant: number): string => spellMoment(instant, clock.now(), timeZone);
+  const { findings, ...health } = checkHealth(parts, 'quick');
+  const paused = isPaused(parts);
+  const isRunning = !paused && !findings.some(({ level, cure }) => level === 'problem' && cure === 'repair');
+  const isMeasured = measuredInterval(ledger) !== undefined;
+  const { recent, examples } = actionViews(parts, spell);
   return {
-    consentUrl: scheduler.missingConsentUrl(),
-    concerns: concernsOf(parts),
+    consentUrl: findings.some(({ cure }) => cure === 'grant') ? scheduler.missingConsentUrl() : undefined,
+    health,
+    concerns: concernsIn(findings, parts),
     paused,
     lastGoodRun: lastGoodRunAt === undefined ? undefined : spell(lastGoodRunAt),
-    everyMinutes: trigger?.granted,
+    interval: isRunning && (trigger || isMeasured) ? { minutes: runInterval(ledger), isMeasured } : undefined,
+    fasterTrigger: isRunning ? fasterTrigger(parts) : undefined,
     model: or(undefined, models.describe),
     usage: or({ calls: 0, inputTokens: 0, outputTokens: 0 }, models.usageToday),
-    today: todayOf(ledger.tallies.get(localTime(clock.now(), timeZone).date)),
+    today: countsIn([ledger.tallies.get(localTime(clock.now(), timeZone).date) ?? {}]),
+    dryRun: or(false, () => isAnyDry(parts)) ? { counts: dryRunCounts(parts), examples } : undefined,
     waiting: or(0, () => waitingThreads(parts)),
-    actions: recentActions(parts, spell),
+    actions: recent,
     weeks: or([], () => recentWeeks(parts)),
-    canUndo: ledger.undo.size > 0,
+    undoable: undoViews(parts, spell),
   };
 }

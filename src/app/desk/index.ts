@@ -2,14 +2,13 @@ import type { Desk } from '../../sidebar/desk';
 import { remove } from '../commands';
 import { diagnose } from '../doctor';
 import { readOnly } from '../execution';
-import { listLessons } from '../learning';
-import { goLive, noteTimeZone, save, start, welcomeView } from './configure';
-import { createFolder, digestNow, pause, repair, rereadFolder, resume, runNow, undoLastRun } from './controls';
+import { goLive, noteTimeZone, removeKey, save, start, welcomeView } from './configure';
+import { createFolder, digestNow, pause, repair, rereadFolder, resume, runNow, undoRun } from './controls';
 import { homeView } from './home';
-import { forget, rehearse } from './lessons';
+import { always, forget, lessonsView, rehearse } from './lessons';
 import { done } from './outcomes';
 import { settingsView } from './own-settings';
-import { correct, draft, summarize } from './thread-actions';
+import { cancelRequest, correct, draft, sortNow, summarize } from './thread-actions';
 import { threadView } from './thread-view';
 
 /** Mailroom as the sidebar sees it. Each view reads the stores afresh, so it shows what a button has just done. */
@@ -22,7 +21,7 @@ export const desk: Desk = {
   home: () => homeView(readOnly('card')),
   runNow,
   digestNow,
-  undo: undoLastRun,
+  undo: undoRun,
   pause,
   resume,
   goLive,
@@ -35,15 +34,19 @@ export const desk: Desk = {
 
   thread: (message) => threadView(readOnly('card'), message),
   correct,
+  sortNow,
   draft,
+  cancelRequest,
   summarize,
 
   settings: () => settingsView(readOnly('card')),
   save,
+  removeKey,
   createFolder,
   rereadFolder,
 
-  lessons: () => listLessons(readOnly('card')),
+  lessons: () => lessonsView(readOnly('card')),
+  always,
   forget,
   rehearse,
 };

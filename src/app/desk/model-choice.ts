@@ -1,15 +1,8 @@
 import { attempt, MailroomError } from '../../core/errors';
-import type { Finding } from '../../core/ports/platform';
 import { type Setting, settingsFrom } from '../../core/settings/setting';
-import { createHttp } from '../../google/http';
-import { createClock } from '../../google/services';
-import { createModels } from '../../models/client';
 import { chooseProvider, modelSettings } from '../../models/settings';
 import type { Parts } from '../assemble';
 import { type Edits, edited } from './own-settings';
-
-/** Leaves the card time to set Mailroom up afterwards. */
-const TIME_FOR_A_CHECK = 15_000;
 
 export const KEY_OF: Record<string, Setting<unknown> | undefined> = {
   gemini: modelSettings.geminiKey,
@@ -17,7 +10,7 @@ export const KEY_OF: Record<string, Setting<unknown> | undefined> = {
   anthropic: modelSettings.anthropicKey,
 };
 
-export const providersWithPastedKey = (values: Record<string, string>): string[] =>
+const providersWithPastedKey = (values: Record<string, string>): string[] =>
   Object.keys(KEY_OF).filter((provider) => values[KEY_OF[provider]?.name ?? '']?.trim());
 
 /** MODEL_BASE_URL was set with another provider in mind, and checking the key would hand it to that server. */
@@ -51,14 +44,4 @@ export function pinProvider(parts: Parts, values: Record<string, string>, edits:
   const key = KEY_OF[chosen ?? ''];
   const holdsKey = key && settingsFrom(properties.user.getAll()).typed(key) !== undefined;
   if (pasted || holdsKey) edits.set(modelSettings.provider, pasted ?? chosen);
-}
-
-/** Makes one tiny call with the settings as they would be. Throws if they cannot work; a spent quota only warns. */
-export function tryModel({ properties, timeZone, ledger }: Parts, edits: Edits): Finding {
-  const settings = settingsFrom(edited(properties.user.getAll(), edits), properties.script.getAll());
-  const clock = createClock(TIME_FOR_A_CHECK);
-  const services = { settings, clock, timeZone, http: createHttp(clock), persist: ledger.save };
-  const finding = createModels({ ...services, slot: ledger.slot('models') }).check();
-  if (finding.level === 'problem') throw new MailroomError('setting', `Nothing was saved. ${finding.message}`);
-  return finding;
 }

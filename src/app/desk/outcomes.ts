@@ -1,10 +1,12 @@
 import { MailroomError } from '../../core/errors';
+import { endRests } from '../../core/failures';
 import type { RunReport } from '../../core/report';
 import type { Outcome } from '../../sidebar/views';
 import type { Parts } from '../assemble';
 import { exclusively } from '../execution';
 
-export const BUSY = 'Mailroom is in the middle of a run, so this was not done. Try again in a minute.';
+export const BUSY =
+  'Mailroom is in the middle of a run or of your last click, so this click did nothing. If you still need it, try again in a minute.';
 
 export const done = (text: string): Outcome => ({ ok: true, text });
 
@@ -19,6 +21,13 @@ export function locked<T>(work: (parts: Parts) => T): T {
   });
   if (!result) throw new MailroomError('busy', BUSY);
   return result.value;
+}
+
+/** An owner who presses a button may just have cured a fault, so whatever is waiting one out is tried at once. */
+export function endWaiting({ models, ledger }: Parts): void {
+  models.endPauses();
+  endRests(ledger);
+  delete ledger.head.restUntil;
 }
 
 /** What kept a run from its work, if anything did. */

@@ -1,7 +1,13 @@
 import { attempt, MailroomError } from '../../core/errors';
 import { byteLength, SHARD_BYTES } from '../../core/ledger/shards';
 import { coreSettings } from '../../core/settings/core-settings';
-import { canonicalName, parseSetting, type Setting, settingsFrom } from '../../core/settings/setting';
+import {
+  canonicalName,
+  parseSetting,
+  type Setting,
+  type SettingGroup,
+  settingsFrom,
+} from '../../core/settings/setting';
 import type { SettingsView } from '../../sidebar/views';
 import type { Parts } from '../assemble';
 import { allAgents } from '../folder-agents';
@@ -15,6 +21,8 @@ function groupsOf(parts: Parts): ReturnType<typeof settingGroups> {
   return settingGroups(allAgents(parts.ledger));
 }
 
+export const groupIdOf = ({ title, settings }: SettingGroup): string => settings[0]?.name ?? title;
+
 export function settingsView(parts: Parts): SettingsView {
   const [own, shared] = [settingsFrom(parts.properties.user.getAll()), settingsFrom(parts.properties.script.getAll())];
   const shown = (setting: Setting<unknown>, text: string | undefined): string | undefined =>
@@ -23,7 +31,7 @@ export function settingsView(parts: Parts): SettingsView {
   return {
     folderUrl: folder.ok && folder.value ? `https://drive.google.com/drive/folders/${folder.value}` : undefined,
     groups: groupsOf(parts).map(({ title, settings }) => ({
-      id: settings[0]?.name ?? title,
+      id: groupIdOf({ title, settings }),
       title,
       settings: settings.map((setting) => ({
         setting,

@@ -1,3 +1,4 @@
+import { categorizer } from '../../agents/categorizer/agent';
 import { rivalsOf } from '../../agents/categorizer/labels';
 import { replyDrafter } from '../../agents/reply-drafter/agent';
 import { summarizer } from '../../agents/summarizer/agent';
@@ -5,12 +6,14 @@ import { summarizeThread } from '../../agents/summarizer/thread-summary';
 import { categoriesIn } from '../../core/agent';
 import { attempt, hasCode, MailroomError, unwrap } from '../../core/errors';
 import { coreSettings } from '../../core/settings/core-settings';
-import { enqueue } from '../../core/trigger/queue';
+import { isRealMail } from '../../core/thread';
+import { enqueue, wakeKey } from '../../core/trigger/queue';
 import type { Outcome, SummaryView } from '../../sidebar/views';
 import { contextFor } from '../agent-context';
 import { withRunner } from '../execution';
-import { done, locked, obstacleIn, refused } from './outcomes';
-import { drafterObstacle } from './thread-view';
+import { done, endWaiting, locked, obstacleIn, refused } from './outcomes';
+import { unsortedMessage } from './thread-state';
+import { drafterObstacle, sorterObstacle } from './thread-view';
 
 const LONGEST_INSTRUCTION = 500;
 
@@ -33,6 +36,48 @@ export function correct(threadId: string, category: string): Outcome {
   return obstacleIn(report) ?? refused('Gmail is busy, so the label was not changed. Try again in a minute.');
 }
 
+/** The message is queued as if it had just come, which also reaches mail from before the backlog. */
+export function sortNow(threadId: string): Outcome {
+  let hadWork = true;
+  const report = withRunner('card', (runner, parts) => {
+    const obstacle = sorterObstacle(parts);
+    if (obstacle) throw new MailroomError('setting', obstacle);
+    endWaiting(parts);
+    return runner.attend(threadId, () => {
+      const messages = parts.mailbox.outlines([threadId]).flatMap(unwrap).filter(isRealMail);
+      const messageId = unsortedMessage(parts, threadId, messages)?.id;
+      hadWork = messageId !== undefined;
+      if (!messageId) return;
+      const changes = [{ kind: 'arrived', label: 'INBOX', messageId } as const];
+      enqueue(parts.ledger, categorizer.id, threadId, { at: parts.clock.now(), changes });
+    });
+  });
+
+  const actions = report.actions.filter((action) => action.threadId === threadId);
+  const label = actions.find(({ agent, kind }) => agent === categorizer.id && kind === 'label')?.summary;
+  const obstacle = obstacleIn(report);
+  if (!label) {
+    if (!hadWork) return done('It has been sorted already.');
+    return obstacle ?? done(report.state === 'more' ? 'The next run sorts it.' : 'It needs no new label.');
+  }
+  if (actions.some(({ kind }) => kind === 'draft')) return done(`Sorted as ${label}. The draft is ready.`);
+  if (obstacle) return refused(`Sorted as ${label}. ${obstacle.text}`);
+  const refusal = actions.find(({ agent, kind }) => agent === replyDrafter.id && kind === 'skip');
+  if (refusal) return done(`Sorted as ${label}. No draft was made. ${refusal.reason}`);
+  return done(`Sorted as ${label}.${report.state === 'more' ? ' The next run does the rest.' : ''}`);
+}
+
+export function cancelRequest(threadId: string): Outcome {
+  locked(({ ledger: { queue } }) => {
+    const key = wakeKey(replyDrafter.id, threadId);
+    const wake = queue.get(key);
+    const changes = wake?.changes.filter(({ kind }) => kind !== 'requested') ?? [];
+    if (wake && changes.length > 0) queue.set(key, { ...wake, changes });
+    else queue.delete(key);
+  });
+  return done('The request is cancelled.');
+}
+
 export function draft(threadId: string, instruction: string): Outcome {
   if (instruction.length > LONGEST_INSTRUCTION)
     return refused(`That is ${instruction.length} characters; say it in ${LONGEST_INSTRUCTION} or fewer.`);
@@ -40,6 +85,7 @@ export function draft(threadId: string, instruction: string): Outcome {
   const report = withRunner('card', (runner, parts) => {
     const obstacle = drafterObstacle(parts);
     if (obstacle) throw new MailroomError('setting', obstacle);
+    endWaiting(parts);
     return runner.attend(threadId, () => {
       const changes = [{ kind: 'requested', instruction } as const];
       enqueue(parts.ledger, replyDrafter.id, threadId, { at: parts.clock.now(), changes });
@@ -61,6 +107,7 @@ export function draft(threadId: string, instruction: string): Outcome {
 
 export function summarize(threadId: string): SummaryView {
   const result = locked((parts) => {
+    endWaiting(parts);
     const tuned = parts.roster().agents.find(({ id }) => id === summarizer.id) ?? summarizer;
     return attempt(() => summarizeThread(threadId, contextFor(parts, tuned)));
   });

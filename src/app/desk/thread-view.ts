@@ -1,16 +1,19 @@
+import { categorizer } from '../../agents/categorizer/agent';
+import { followUp } from '../../agents/follow-up/agent';
 import { replyDrafter } from '../../agents/reply-drafter/agent';
 import type { DraftDetails } from '../../agents/reply-drafter/details';
 import { categoriesIn } from '../../core/agent';
 import { attempt, hasCode, unwrap } from '../../core/errors';
 import { last, without } from '../../core/lists';
 import type { MessageStub } from '../../core/ports/mailbox';
-import type { Action } from '../../core/report';
 import { draftHolder, isRealMail } from '../../core/thread';
+import { wakeKey } from '../../core/trigger/queue';
 import { threadLink } from '../../mail/links';
 import type { Message } from '../../mail/message';
 import type { OpenMessage } from '../../sidebar/desk';
 import type { Drafting, DraftView, ThreadView } from '../../sidebar/views';
 import type { Parts } from '../assemble';
+import { lastAction, stateOf, unsortedMessage } from './thread-state';
 
 export const usesModel = ({ models }: Parts): boolean => models.describe().provider !== 'none';
 
@@ -20,25 +23,10 @@ export function drafterObstacle({ roster }: Parts): string | undefined {
   return roster().isDry(replyDrafter) ? 'This is a dry run, so no draft is made.' : undefined;
 }
 
-function lastAction({ ledger }: Parts, threadId: string, wanted: (action: Action) => boolean): Action | undefined {
-  return last([...ledger.journal.values()].filter((action) => action.threadId === threadId && wanted(action)));
-}
-
-function whyOf(parts: Parts, threadId: string, category: string | undefined): string {
-  const record = parts.ledger.threads.get(threadId);
-  if (category === undefined) {
-    const rehearsed = lastAction(parts, threadId, ({ kind }) => kind === 'label');
-    if (record?.overruled) return 'You took the label off. It stays off until new mail comes.';
-    if (rehearsed?.dryRun) return `The dry run would label it ${rehearsed.summary}. ${rehearsed.reason}`;
-    return 'Mailroom sorts new mail in the inbox. It leaves old, archived and sent mail alone.';
-  }
-  if (parts.roster().labels.some(({ name, succeeds }) => name === category && succeeds))
-    return `It has been dealt with. ${record?.why ?? ''}`.trim();
-  if (!record) return 'The reason is no longer kept.';
-  return (
-    (record.labels.includes(category) ? record.why : undefined) ??
-    'You chose this, or Mailroom no longer has its reason.'
-  );
+/** Why the categorizer would label nothing, whatever the thread. */
+export function sorterObstacle({ roster }: Parts): string | undefined {
+  if (!roster().isOn(categorizer)) return 'The categorizer is switched off in Settings.';
+  return roster().isDry(categorizer) ? 'This is a dry run, so no label is changed.' : undefined;
 }
 
 function draftView({ ledger, mailbox }: Parts, threadId: string, id: string): DraftView {
@@ -52,13 +40,33 @@ function draftView({ ledger, mailbox }: Parts, threadId: string, id: string): Dr
   return { id, text: kept?.text, turns, note, gaps, receipts: linked };
 }
 
+function authorOf({ roster }: Parts, agentId: string): string {
+  if (agentId === followUp.id) return 'This is a nudge, drafted because your mail has had no answer.';
+  return `${roster().agents.find(({ id }) => id === agentId)?.name ?? agentId} wrote this draft.`;
+}
+
+/** Touching the draft cancels a request, even before a run has seen it. */
+function waitingRequest({ ledger }: Parts, threadId: string, outline: MessageStub[]): ThreadView['waitingRequest'] {
+  const changes = ledger.queue.get(wakeKey(replyDrafter.id, threadId))?.changes ?? [];
+  const latest = last(changes.filter(({ kind }) => kind === 'requested' || kind === 'draft-changed'));
+  const ours = ledger.threads.get(threadId)?.draft;
+  const holder = draftHolder(outline, ours);
+  const wasGoneBefore = !ours?.draftId || changes.some(({ kind }) => kind === 'draft-changed');
+  const stands = holder === 'mailroom' || (holder === 'nobody' && wasGoneBefore);
+  return latest?.kind === 'requested' && stands ? { instruction: latest.instruction } : undefined;
+}
+
+function sortNowOf(parts: Parts, threadId: string, messages: MessageStub[]): ThreadView['sortNow'] {
+  if (sorterObstacle(parts) || !unsortedMessage(parts, threadId, messages)) return undefined;
+  return drafterObstacle(parts) ? 'sort' : 'sort-and-draft';
+}
+
 function draftingOf(parts: Parts, threadId: string, outline: MessageStub[]): Drafting {
   const ours = parts.ledger.threads.get(threadId)?.draft;
   const holder = draftHolder(outline, ours);
   const obstacle = drafterObstacle(parts);
   if (holder === 'mailroom' && ours?.draftId) {
-    const cannotRefine =
-      ours.agent === replyDrafter.id ? obstacle : 'Another agent wrote this draft; edit it in Gmail.';
+    const cannotRefine = ours.agent === replyDrafter.id ? obstacle : `${authorOf(parts, ours.agent)} Edit it in Gmail.`;
     return { state: 'drafted', draft: draftView(parts, threadId, ours.draftId), cannotRefine };
   }
   if (holder === 'owner')
@@ -86,16 +94,22 @@ export function threadView(parts: Parts, message: OpenMessage): ThreadView {
   const categories = categoriesIn(labels);
   // Of two categories, the one that the ledger does not know is the owner's new choice.
   const category = without(categories, known)[0] ?? categories[0] ?? labels.find(({ succeeds }) => succeeds)?.name;
+  const messages = outline?.filter(isRealMail) ?? [];
+  const names = labels.map(({ name }) => name);
+  const { state, why } = stateOf(parts, { id, messages, labels: names, category });
   return {
     id,
     isOwnMail: own !== undefined && outline?.length === 1,
     category,
-    why: whyOf(parts, id, category),
-    otherLabels: labels.flatMap(({ name }) => (name === category ? [] : [name])),
+    state,
+    why,
+    sortNow: sortNowOf(parts, id, messages),
+    otherLabels: names.filter((name) => name !== category && name !== state),
     alternatives: categoriesIn(roster().labels).filter((name) => name !== category),
     drafting: outline
       ? draftingOf(parts, id, outline)
       : { state: 'impossible', why: 'Gmail is busy just now. Refresh this card in a minute.' },
+    waitingRequest: outline && waitingRequest(parts, id, outline),
     usesModel: usesModel(parts),
   };
 }

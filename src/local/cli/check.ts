@@ -1,17 +1,17 @@
 import { Command } from 'commander';
-import { checkFolder, checkSettingNames } from '../trial/checkup';
+import { checkFolder } from '../trial/checkup';
 import { type MailOptions, ownerOption, setOption } from './options';
 import { block, count, oneLine, paint } from './terminal';
 
 const HELP = `
-It reads every document, front matter and template, and calls no model.
+It reads every document, front matter and template, checks each --set, and calls no model.
 The exit code is 1 if there is a problem, and 0 if there are only warnings.
 
 Example:
   mailroom check --folder ./Mailroom`;
 
 function check({ folder, owner, set = {} }: MailOptions & { folder: string }): void {
-  const findings = [...checkSettingNames(set, folder), ...checkFolder(folder, set, owner)];
+  const findings = checkFolder(folder, set, owner);
   for (const { level, subject, message } of findings) {
     console.log(`${paint(level === 'problem' ? 'red' : 'yellow', level)} ${paint('bold', oneLine(subject))}`);
     console.log(block(message, '  '));

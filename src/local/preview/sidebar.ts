@@ -8,7 +8,7 @@ export interface Sidebar {
   follow(messageId: string | undefined): AddOnResult | undefined;
   /** Makes the next `follow` open the add-on anew. */
   close(): void;
-  /** Undefined when the form belongs to a card that is no longer showing. */
+  /** Undefined when the form belongs to a card that is no longer showing. A double click counts once. */
   submit(form: URLSearchParams): AddOnResult | undefined;
   view(path: string): Html;
 }
@@ -16,6 +16,7 @@ export interface Sidebar {
 export function createSidebar(addOn: AddOn): Sidebar {
   let open: { messageId: string | undefined } | undefined;
   let turn = 0;
+  let latest: { form: string; turn: number; result: AddOnResult | undefined } | undefined;
 
   const reopen = (messageId: string | undefined): AddOnResult => {
     open = { messageId };
@@ -55,7 +56,12 @@ export function createSidebar(addOn: AddOn): Sidebar {
     close: () => {
       open = undefined;
     },
-    submit,
+    submit: (form) => {
+      const isRepeat = latest?.form === String(form) && latest.turn === turn;
+      const result = isRepeat ? latest?.result : submit(form);
+      latest = { form: String(form), turn, result };
+      return result;
+    },
     view,
   };
 }

@@ -1,6 +1,5 @@
-import { unique } from '../../core/lists';
-import { bold, lines, type Markup, toned } from '../markup';
-import type { ActionView, Concern, HomeView, Outcome } from '../views';
+import { bold, lines, type Tone, toned } from '../markup';
+import type { ActionView, Concern, Counts, FasterTrigger, HomeView, Outcome, UndoView } from '../views';
 import {
   aside,
   button,
@@ -21,35 +20,102 @@ import { scoresSection } from './learning';
 import { consentSection } from './welcome';
 
 const ACTIONS_SHOWN_AT_FIRST = 3;
+const RUNS_SHOWN_AT_FIRST = 2;
 
-const CURES: Record<NonNullable<Concern['cure']>, string> = {
-  repair: 'Repair',
-  settings: 'Open settings',
-  resume: 'Resume',
-  goLive: 'Go live',
+const CURES: Record<NonNullable<Concern['cure']>, string> = { repair: 'Repair', resume: 'Resume', goLive: 'Go live' };
+const HEALTH_TONES: Record<HomeView['health']['state'], Tone> = { well: 'good', held: 'wary', problem: 'bad' };
+const CONCERN_TONES: Record<Concern['level'], Tone> = { problem: 'bad', warning: 'wary', notice: 'quiet' };
+
+const STEPS_IN_THE_EDITOR = [
+  '1. At script.google.com, open the Mailroom project.',
+  '2. Choose the function setup, and press Run.',
+  '3. Come back to this card, which then says whether it worked.',
+];
+const STEPS_BY_HAND = [
+  "1. In the script editor, open Triggers and delete Mailroom's trigger.",
+  '2. Press Add Trigger, and choose the function run, Time-driven and Minutes timer.',
+  '3. After two runs, this card says whether it worked.',
+];
+const FASTER_TRIGGER: Record<FasterTrigger, string[]> = {
+  untried: ['A trigger made in the script editor may run more often than hourly:', ...STEPS_IN_THE_EDITOR],
+  refused: [
+    'Running setup in the editor did not work: Google gave an hourly trigger. One more way to try:',
+    ...STEPS_BY_HAND,
+  ],
+  'not-kept-to': [
+    'It did not work: Google took the faster trigger, but runs it hourly. One more way to try:',
+    ...STEPS_BY_HAND,
+  ],
+  unmeasured: ['Google took the faster trigger. After two runs, this card says whether it keeps to it.'],
+  works: ['It worked: runs come more often than hourly.'],
 };
 
-function headline({ concerns, consentUrl, paused }: HomeView): Markup {
-  if (consentUrl || concerns.some(({ level }) => level === 'problem')) return toned('bad', 'Needs your attention');
-  return paused ? toned('wary', 'Paused') : toned('good', 'All is well');
+/** Each button stands under the first concern that it cures. */
+function concernWidgets({ level, text, cure, groupId }: Concern, index: number, all: Concern[]): Perhaps<Widget>[] {
+  const isFirst = all.findIndex((each) => each.cure === cure && each.groupId === groupId) === index;
+  const cures = [cure && button(CURES[cure], cure), groupId && button('Open settings', 'openGroup', { groupId })];
+  return [
+    paragraph(toned(CONCERN_TONES[level], text)),
+    isFirst && buttons(...cures.map((each) => each && filled(each))),
+  ];
 }
 
-function healthSection(view: HomeView): Perhaps<Section> {
-  const { lastGoodRun, everyMinutes, concerns, paused, canUndo } = view;
-  const cures = unique(concerns.flatMap(({ cure }) => cure ?? []));
-  const pace = everyMinutes && !paused && !cures.includes('repair') ? `Runs ${spellInterval(everyMinutes)}` : '';
+function healthSection({ health, lastGoodRun, interval, concerns, paused }: HomeView): Perhaps<Section> {
+  const pace = interval && `Runs ${spellInterval(interval.minutes)}${interval.isMeasured ? ', as measured' : ''}`;
   const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}` : 'No good run yet';
   return section(undefined, [
-    row(lines(bold(headline(view)), toned('quiet', lines(lastRun, pace)))),
-    ...concerns.map(({ level, text }) => paragraph(toned(level === 'problem' ? 'bad' : 'wary', text))),
-    buttons(...cures.map((cure) => filled(button(CURES[cure], cure)))),
+    row(lines(bold(toned(HEALTH_TONES[health.state], health.headline)), toned('quiet', lines(lastRun, pace)))),
+    ...concerns.flatMap(concernWidgets),
     buttons(
       !paused && button('Run now', 'runNow'),
       button('Digest now', 'digestNow'),
       !paused && button('Pause', 'pause'),
-      canUndo && button('Undo last run', 'undo'),
     ),
   ]);
+}
+
+function fasterTriggerSection({ fasterTrigger }: HomeView): Perhaps<Section> {
+  const [lead, ...steps] = fasterTrigger ? FASTER_TRIGGER[fasterTrigger] : [];
+  return section('A faster trigger', [lead && paragraph(lead), steps.length > 0 && paragraph(lines(...steps))], 1);
+}
+
+const listed = (...items: Perhaps<string>[]): string => items.filter(Boolean).join(', ');
+
+const spellLabels = (labels: Counts['labels']): string =>
+  listed(...labels.map(({ name, count }) => `${spellNumber(count)} ${name}`));
+
+const spellWritten = ({ drafts, sent, forwarded }: Counts): string =>
+  listed(
+    drafts > 0 && counted(drafts, 'draft'),
+    sent > 0 && `${counted(sent, 'mail')} to you`,
+    forwarded > 0 && counted(forwarded, 'forward'),
+  );
+
+function dryRunSection({ dryRun }: HomeView): Perhaps<Section> {
+  if (!dryRun) return undefined;
+  const { counts, examples } = dryRun;
+  const rows = [
+    counts.labels.length > 0 && row(spellLabels(counts.labels), { above: 'Would label' }),
+    spellWritten(counts) && row(spellWritten(counts), { above: 'Would write' }),
+    counts.archived > 0 && row(counted(counts.archived, 'thread'), { above: 'Would archive' }),
+    ...examples.map(actionRow),
+  ];
+  const waiting = aside('It has had no mail to try yet. Run now looks for some.');
+  return section('What the dry run would do', rows.some(Boolean) ? rows : [waiting]);
+}
+
+function undoRow({ run, when, threads, added, removed, archived, drafts }: UndoView, index: number): Widget {
+  const text = lines(
+    bold(counted(threads, 'thread')),
+    added.length > 0 ? `Takes off ${spellLabels(added)}` : '',
+    removed.length > 0 ? `Puts back ${spellLabels(removed)}` : '',
+    archived > 0 ? `Returns ${spellNumber(archived)} to the inbox` : '',
+    drafts > 0 ? `Deletes ${counted(drafts, 'draft')}, if untouched` : '',
+  );
+  return row(text, {
+    above: when,
+    button: button(index === 0 ? 'Undo last run' : 'Undo', 'undo', { run: String(run) }),
+  });
 }
 
 function modelRow({ model, usage }: HomeView): Perhaps<Widget> {
@@ -60,13 +126,11 @@ function modelRow({ model, usage }: HomeView): Perhaps<Widget> {
 }
 
 function todaySection(view: HomeView): Perhaps<Section> {
-  const { labels, drafts, sent } = view.today;
-  const given = labels.map(({ name, count }) => `${spellNumber(count)} ${name}`).join(', ');
-  const written = [drafts > 0 && counted(drafts, 'draft'), sent > 0 && `${counted(sent, 'mail')} to you`];
+  const [given, written] = [spellLabels(view.today.labels), spellWritten(view.today)];
   const backlog = `${counted(view.waiting, 'thread')} to go. New mail comes first.`;
   return section('Today', [
-    row(given || 'Nothing yet', { above: 'Labelled' }),
-    drafts + sent > 0 && row(written.filter(Boolean).join(', '), { above: 'Written' }),
+    (given || !view.dryRun) && row(given || 'Nothing yet', { above: 'Labelled' }),
+    written && row(written, { above: 'Written' }),
     view.waiting > 0 && row(backlog, { above: 'Backlog' }),
     modelRow(view),
   ]);
@@ -80,12 +144,17 @@ function actionRow({ when, agentName, summary, reason, dryRun, thread }: ActionV
 
 export function homeCard(view: HomeView, outcome?: Outcome): Card {
   const actions = view.actions.length > 0 ? view.actions.map(actionRow) : [aside('What Mailroom does appears here.')];
+  const isAmongConcerns =
+    outcome && view.concerns.some(({ text }) => outcome.text.includes(text) || text.includes(outcome.text));
   return card(undefined, [
-    setback(outcome),
+    !isAmongConcerns && setback(outcome),
     consentSection(view.consentUrl),
     healthSection(view),
+    dryRunSection(view),
     todaySection(view),
+    fasterTriggerSection(view),
     section('Recent actions', actions, ACTIONS_SHOWN_AT_FIRST),
+    section('Undo a run', view.undoable.map(undoRow), RUNS_SHOWN_AT_FIRST),
     scoresSection(view.weeks),
     section(undefined, [buttons(button('Settings', 'settings'), button('Check everything', 'checkUp'))]),
   ]);

@@ -1,5 +1,5 @@
 import { bold, lines, toned } from '../markup';
-import type { Lesson, Outcome, RehearsalView, Replay, WeekScore } from '../views';
+import type { CorrectionView, LessonsView, Outcome, RehearsalView, Replay, WeekScore } from '../views';
 import {
   aside,
   button,
@@ -39,7 +39,26 @@ export function scoresSection(weeks: WeekScore[]): Perhaps<Section> {
   ]);
 }
 
-export function lessonsCard(lessons: Lesson[], wantedPage: number, outcome?: Outcome): Card {
+function correctionWidgets(correction: CorrectionView): Perhaps<Widget>[] {
+  const { threadId, subject, source, given, wanted, hasRule, allowsRule } = correction;
+  const change = wanted ? `You changed ${given} to ${wanted}.` : `You took ${given} off.`;
+  const rule = hasRule ? 'A rule now does this.' : undefined;
+  const always = `Always, for this ${source.startsWith('list ') ? 'list' : 'sender'}`;
+  return [
+    row(lines(subject && bold(subject), toned('quiet', `From ${source}`), change, rule)),
+    buttons(allowsRule && button(always, 'always', { threadId })),
+  ];
+}
+
+function correctionsSection({ listed, earlier }: LessonsView['corrections']): Perhaps<Section> {
+  return section('Your corrections', [
+    listed.length > 0 && aside('A model is shown these as examples. A rule always applies, and needs no model.'),
+    ...listed.flatMap(correctionWidgets),
+    earlier > 0 && aside(`And ${counted(earlier, 'earlier correction')}.`),
+  ]);
+}
+
+export function lessonsCard({ lessons, corrections }: LessonsView, wantedPage: number, outcome?: Outcome): Card {
   const lastPage = Math.max(0, Math.ceil(lessons.length / LESSONS_PER_CARD) - 1);
   const page = Math.min(wantedPage, lastPage);
   const rows = lessons
@@ -49,9 +68,10 @@ export function lessonsCard(lessons: Lesson[], wantedPage: number, outcome?: Out
     );
   return card('What Mailroom has learnt', [
     setback(outcome),
-    section(undefined, [
+    page === 0 && correctionsSection(corrections),
+    section('Rules and lessons', [
       ...rows,
-      rows.length === 0 &&
+      rows.length + corrections.listed.length === 0 &&
         aside('Nothing yet. It learns from the labels that you correct and the drafts that you edit.'),
       buttons(
         page > 0 && button('Previous', 'turnLessons', { page: String(page - 1) }),

@@ -54,6 +54,12 @@ function refiningWidgets(threadId: string, draft: DraftView, form: Form): Perhap
   ];
 }
 
+export function waitingSection({ id: threadId, waitingRequest }: ThreadView): Perhaps<Section> {
+  if (!waitingRequest) return undefined;
+  const text = lines('Your request is waiting for a later run.', toned('quiet', waitingRequest.instruction));
+  return section(undefined, [row(text), buttons(button('Cancel the request', 'cancelRequest', { threadId }))]);
+}
+
 export function replySections({ id: threadId, drafting, usesModel }: ThreadView, form: Form): Perhaps<Section>[] {
   if (drafting.state === 'impossible') return [section('Reply', [aside(drafting.why)])];
   if (drafting.state === 'possible') {

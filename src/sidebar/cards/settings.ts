@@ -48,6 +48,11 @@ function hintFor({ setting, shared }: SettingView): string {
   return fallback === undefined ? setting.help : `${setting.help} Default: ${fallback}.`;
 }
 
+/** A key is never put back on a card, so these are lost when the card is drawn again. */
+export function keysIn({ settings }: GroupView, typed: Record<string, string>): string[] {
+  return settings.flatMap(({ setting: { name, kind } }) => (kind === 'secret' && typed[name] ? [name] : []));
+}
+
 function keyWidgets({ setting: { name, help }, own, shared }: SettingView, groupId: string): Perhaps<Widget>[] {
   const remove = button('Remove', 'removeKey', { groupId, name });
   return [
@@ -74,8 +79,12 @@ function settingWidgets(view: SettingView, groupId: string, typed: Record<string
 
 export function groupCard(group: GroupView, typed: Record<string, string> = {}, outcome?: Outcome): Card {
   const widgets = group.settings.flatMap((view) => settingWidgets(view, group.id, typed));
-  const save = button('Save', 'saveGroup', { groupId: group.id });
-  return card(group.title, [setback(outcome), section(undefined, widgets)], save);
+  const lostKeys = keysIn(group, typed).join(' and ');
+  const save = button('Save', 'saveGroup', { groupId: group.id, lostKeys });
+  const unsaved = section(undefined, [
+    lostKeys && paragraph(toned('wary', `The key that you typed in ${lostKeys} was not kept. Paste it again.`)),
+  ]);
+  return card(group.title, [setback(outcome), unsaved, section(undefined, widgets)], save);
 }
 
 function groupRow({ id, title, settings }: GroupView): Widget {

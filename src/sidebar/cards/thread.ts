@@ -1,20 +1,24 @@
 import { bold, lines, toned } from '../markup';
 import type { Form } from '../request';
 import type { Outcome, SummaryView, ThreadView } from '../views';
-import { aside, button, buttons, type Card, card, paragraph, row, section, setback } from '../widgets';
+import { aside, button, buttons, type Card, card, filled, paragraph, row, section, setback } from '../widgets';
 import { NO_MODEL } from '../wording';
-import { replySections } from './reply';
+import { replySections, waitingSection } from './reply';
+
+const SORT_NOW = { sort: 'Sort now', 'sort-and-draft': 'Sort and draft now' };
 
 export function threadCard(view: ThreadView, form: Form = {}, outcome?: Outcome): Card {
-  const { id: threadId, category, why, otherLabels, alternatives, usesModel } = view;
+  const { id: threadId, category, state, why, sortNow, otherLabels, alternatives, usesModel } = view;
   return card(undefined, [
     setback(outcome),
     section('Label', [
-      row(lines(bold(category ?? 'Not sorted'), why)),
+      row(lines(bold(state), why)),
+      buttons(sortNow && filled(button(SORT_NOW[sortNow], 'sortNow', { threadId }))),
       otherLabels.length > 0 && aside(`Also: ${otherLabels.join(', ')}`),
       aside(category ? 'Wrong? Change it to:' : 'Sort it as:'),
       buttons(...alternatives.map((label) => button(label, 'correct', { threadId, label }))),
     ]),
+    waitingSection(view),
     ...replySections(view, form),
     section(undefined, [
       buttons(button('Summarize thread', 'summarize', { threadId }), button('Overview', 'openHome')),
@@ -23,10 +27,11 @@ export function threadCard(view: ThreadView, form: Form = {}, outcome?: Outcome)
   ]);
 }
 
-export function summaryCard({ summary, open, usesModel }: SummaryView): Card {
+export function summaryCard({ summary, open, omitted, usesModel }: SummaryView): Card {
   return card('This thread in short', [
     section(undefined, [
       paragraph(summary || toned('quiet', 'It has no text to summarize.')),
+      omitted && paragraph(toned('wary', omitted)),
       !usesModel && aside(`${NO_MODEL} These are the lead sentences of its messages.`),
     ]),
     section(

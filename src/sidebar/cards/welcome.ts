@@ -10,6 +10,7 @@ import {
   card,
   choiceField,
   consentButton,
+  filled,
   type Perhaps,
   paragraph,
   type Section,
@@ -40,7 +41,7 @@ function modelSection({ model }: WelcomeView, form: Form): Perhaps<Section> {
   const ready: [string, string][] = model?.host ? [[AS_SET_UP, `Already set up: ${model.model} at ${model.host}`]] : [];
   const suggested = model?.host ? AS_SET_UP : (model?.provider ?? 'gemini');
   const options = [...ready, ...PROVIDERS];
-  return section('1. Choose who reads your mail', [
+  return section('2. Choose who reads your mail', [
     choiceField('provider', { kind: 'RADIO_BUTTON', options, chosen: form.provider ?? suggested }),
     textField('key', { title: 'API key', hint: 'It is checked, kept for you alone, and never shown again.' }),
     aside('Keys come from aistudio.google.com, platform.openai.com and console.anthropic.com.'),
@@ -53,25 +54,26 @@ function modelSection({ model }: WelcomeView, form: Form): Perhaps<Section> {
   ]);
 }
 
+/** Start comes last and not in a footer, so that on no screen can it be reached without passing both choices. */
 export function welcomeCard(view: WelcomeView, form: Form = {}, outcome?: Outcome): Card {
   const options: [string, string][] = [
     ['live', 'Live: label mail and write drafts'],
     ['dry', 'Dry run: only say what it would do'],
   ];
-  return card(
-    'Welcome to Mailroom',
-    [
-      setback(outcome),
-      consentSection(view.consentUrl),
-      section(undefined, [
-        paragraph('It sorts your inbox, drafts replies and sends you a daily digest. It never sends a reply for you.'),
-      ]),
-      modelSection(view, form),
-      section('2. Choose how to begin', [
-        choiceField('mode', { kind: 'RADIO_BUTTON', options, chosen: form.mode ?? (view.dryRun ? 'dry' : 'live') }),
-        aside('You can change all this later, under Settings in the ⋮ menu.'),
-      ]),
-    ],
-    button('Start', 'start'),
-  );
+  return card('Welcome to Mailroom', [
+    setback(outcome),
+    consentSection(view.consentUrl),
+    section(undefined, [
+      paragraph('It sorts your inbox, drafts replies and sends you a daily digest. It never sends a reply for you.'),
+    ]),
+    section('1. Choose how to begin', [
+      choiceField('mode', { kind: 'RADIO_BUTTON', options, chosen: form.mode ?? (view.dryRun ? 'dry' : 'live') }),
+    ]),
+    modelSection(view, form),
+    section(undefined, [
+      form.key?.trim() && paragraph(toned('wary', 'The key was not kept. Paste it again.')),
+      buttons(filled(button('Start', 'start'))),
+      aside('You can change all this later, under Settings in the ⋮ menu.'),
+    ]),
+  ]);
 }

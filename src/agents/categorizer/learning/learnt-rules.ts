@@ -4,10 +4,9 @@ import { chunked, unique, without } from '../../../core/lists';
 import { localTime } from '../../../core/local-time';
 import { datedLesson, lastThatFit } from '../../../knowledge/lessons';
 import type { Correction } from './corrections';
-import { readRules } from './rule-syntax';
-import { markOf, type Rule, type Rulebook, readRulebook, spellRule, WRITTEN_RULES } from './rules';
+import { markOf, type Rule, type Rulebook, readRulebook, readsBack, spellRule, WRITTEN_RULES } from './rules';
 
-const MOST = { marks: 300, learntBytes: 6000, sourceChars: 150, revisionsAtOnce: 30 };
+const MOST = { marks: 300, learntBytes: 6000, revisionsAtOnce: 30 };
 
 /** A correction of a list or a machine that was just made, or just taken back. */
 export interface Evidence {
@@ -20,12 +19,6 @@ export interface Evidence {
 function agreedLabel(source: string, corrections: Correction[]): string | undefined {
   const [a, b] = corrections.filter((each) => each.source === source && each.byMachine && each.wanted).slice(-2);
   return a?.wanted === b?.wanted ? a?.wanted : undefined;
-}
-
-/** The sender chooses a list's id, so only one that reads back as this very rule may be written down. */
-function readsBack(rule: Rule): boolean {
-  const read = readRules(spellRule(rule)).map(spellRule);
-  return rule.source.length <= MOST.sourceChars && read.length === 1 && read[0] === spellRule(rule);
 }
 
 /** Ends the learnt rules that the evidence speaks against, and adds those that it now supports. */

@@ -1,4 +1,3 @@
-import { MailroomError } from '../../../core/errors';
 import { essence } from '../../../core/fingerprint';
 import { lessonsIn } from '../../../knowledge/lessons';
 
@@ -54,14 +53,11 @@ export function unknownLabel({ source, label }: TypedRule, categories: string[])
 export const RULE_FORMS =
   'one rule a line, such as "ben@example.org: todo", "@example.org: review" or "list news.example.org: summarize"';
 
-export function parseRuleSetting(text: string): TypedRule[] {
+/** A line that is no rule is kept, so that it can be named while the others apply. */
+export function parseRuleSetting(text: string): (TypedRule | { unreadable: string })[] {
   const lines = lessonsIn(text.split(/[\r\n]+/)).flatMap((lesson) => lesson.text.split(BETWEEN_RULES));
-  return lines.flatMap((line) => {
+  return lines.flatMap((line): ReturnType<typeof parseRuleSetting> => {
     const rules = readRules(line);
-    if (rules.length > 0 || line.trim() === '') return rules;
-    throw new MailroomError(
-      'setting',
-      `LABEL_RULES has the line ${JSON.stringify(line.trim().slice(0, 200))}; use ${RULE_FORMS}.`,
-    );
+    return rules.length > 0 || line.trim() === '' ? rules : [{ unreadable: line.trim().slice(0, 200) }];
   });
 }

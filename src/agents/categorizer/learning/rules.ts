@@ -1,16 +1,17 @@
 import { type AgentContext, categoriesIn } from '../../../core/agent';
-import { MailroomError } from '../../../core/errors';
 import { fingerprint } from '../../../core/fingerprint';
+import type { Settings } from '../../../core/settings/setting';
 import { isInDomain, type Lesson, lessonsIn } from '../../../knowledge/lessons';
 import { automationOf, listIdOf } from '../../../mail/automation';
 import type { Message } from '../../../mail/message';
 import { categorizerSettings } from '../settings';
-import { categoryNamed, readRules, type TypedRule, unknownLabel } from './rule-syntax';
+import { categoryNamed, RULE_FORMS, readRules, type TypedRule, unknownLabel } from './rule-syntax';
 
 /** The marks of the rules that we wrote and have not withdrawn. One whose line is missing, the owner deleted. */
 export const WRITTEN_RULES = 'written-rules';
 /** After an address, more words than this are a remark about someone, not a mistyped label. */
 const WORDS_IN_A_LABEL = 2;
+const LONGEST_SOURCE = 150;
 
 export interface Rule extends TypedRule {
   /** Its line in memory.md, if we wrote it and the owner has not changed it. */
@@ -54,13 +55,23 @@ export function faultIn({ text }: Lesson, categories: string[]): string | undefi
   return wrong && unknownLabel(wrong, categories);
 }
 
-/** Throws when a rule names a label that no agent has. */
-export function rulesInSetting({ settings, labels }: Pick<AgentContext, 'settings' | 'labels'>): Rule[] {
-  const categories = categoriesIn(labels);
-  return (settings.get(categorizerSettings.rules) ?? []).flatMap((rule) => {
-    if (categoryNamed(rule.label, categories)) return resolved(rule, categories);
-    throw new MailroomError('setting', `${categorizerSettings.rules.name}: ${unknownLabel(rule, categories)}`);
-  });
+/** A wrong rule stops only itself: it is left out of `rules`, and `faults` says why. */
+export function rulesInSetting(settings: Settings, categories: string[]): { rules: Rule[]; faults: string[] } {
+  const { name } = categorizerSettings.rules;
+  const lines = settings.get(categorizerSettings.rules) ?? [];
+  return {
+    rules: lines.flatMap((line) => ('unreadable' in line ? [] : resolved(line, categories))),
+    faults: lines.flatMap((line) => {
+      if ('unreadable' in line) return `${name} has the line ${JSON.stringify(line.unreadable)}; use ${RULE_FORMS}.`;
+      return categoryNamed(line.label, categories) ? [] : `${name}: ${unknownLabel(line, categories)}`;
+    }),
+  };
+}
+
+/** The sender chooses a list's id, so only one that reads back as this very rule may be written down. */
+export function readsBack(rule: TypedRule): boolean {
+  const read = readRules(spellRule(rule)).map(spellRule);
+  return rule.source.length <= LONGEST_SOURCE && read.length === 1 && read[0] === spellRule(rule);
 }
 
 /** The owner's rules come first. */
@@ -76,7 +87,7 @@ export function readRulebook(context: AgentContext, fresh: boolean): Rulebook {
       });
 
   const lessons = lessonsIn(context.lessons(fresh)).map((lesson) => ({ ...lesson, rules: rulesIn(lesson) }));
-  const rules = [...rulesInSetting(context), ...lessons.flatMap((lesson) => lesson.rules)];
+  const rules = [...rulesInSetting(context.settings, categories).rules, ...lessons.flatMap((lesson) => lesson.rules)];
   return {
     rules: [...rules.filter(({ learnt }) => !learnt), ...rules.filter(({ learnt }) => learnt)],
     notes: lessons.filter((lesson) => lesson.rules.length === 0).map(({ text }) => text),

@@ -1,0 +1,256 @@
+import { closest } from 'fastest-levenshtein';
+import { categorizer } from '../agents/categorizer/agent';
+import type { Agent } from '../core/agent';
+import { attempt, type MailroomError } from '../core/errors';
+import { STORAGE_PREFIX } from '../core/ledger/ledger';
+import { DAY, MINUTE, spellMoment } from '../core/local-time';
+import type { Finding } from '../core/ports/platform';
+import { lastTriggerRun, measuredInterval, runInterval } from '../core/runner/trigger-time';
+import { DRAFT_CHECK_NOTICE, draftCheckFailed } from '../core/self-test-result';
+import { coreSettings } from '../core/settings/core-settings';
+import { canonicalName } from '../core/settings/setting';
+import { wakesOf } from '../core/trigger/queue';
+import { scheduler } from '../google/scheduler';
+import type { ModelChoice } from '../models/client';
+import { counted, spellInterval } from '../sidebar/wording';
+import { briefingRequestOf, modelChoiceOf } from './agent-context';
+import type { Parts } from './assemble';
+import { wrongSettings } from './commands';
+import { failedSave } from './failed-save';
+import { wrongRulesInMemory, wrongRulesInSetting } from './learning';
+import { isPaused } from './pause';
+import { settingGroups } from './setting-groups';
+
+export const HOURLY = 60;
+const PATIENCE = { runs: 3, atLeast: 30 * MINUTE };
+const LOSS_SHOWN_FOR = 3 * DAY;
+const REPAIR = 'Run setup, or press Repair in the sidebar.';
+
+export interface HealthFinding extends Omit<Finding, 'level'> {
+  /** A `notice` is worth reading, though nothing is wrong. */
+  level: Finding['level'] | 'notice';
+  cure?: 'grant' | 'repair' | 'resume' | 'goLive';
+  /** Given when this keeps new mail from being handled, though it is no problem. */
+  headline?: string;
+}
+
+export interface Health {
+  /** `well` means that new mail is being handled; `held`, that it is not, by choice or for now. */
+  state: 'well' | 'held' | 'problem';
+  headline: string;
+  findings: HealthFinding[];
+}
+
+/** `quick` asks no model, Drive or Gmail, and so suits a card that is opening. */
+export type Depth = 'quick' | 'thorough';
+
+/** Without a subject, it takes that of its check. */
+type Result = Omit<HealthFinding, 'subject'> & { subject?: string };
+type Check = (parts: Parts) => Result[];
+
+const ok = (message: string): Result => ({ level: 'ok', message });
+const notice = (message: string): Result => ({ level: 'notice', message });
+const warning = (message: string): Result => ({ level: 'warning', message });
+const problem = (message: string): Result => ({ level: 'problem', message });
+
+/** How long new mail may wait before something must be wrong. */
+const patienceOf = ({ ledger }: Parts): number =>
+  Math.max(PATIENCE.runs * runInterval(ledger) * MINUTE, PATIENCE.atLeast);
+
+const switchedOn = ({ roster }: Parts): Agent[] =>
+  roster().agents.filter((agent) => roster().switchOf(agent) !== false);
+
+/** The shared model, which is `undefined`, and each other that an agent uses. */
+function modelsInUse(parts: Parts): (ModelChoice | undefined)[] {
+  const choices = switchedOn(parts).flatMap((agent) => modelChoiceOf(agent, parts.settings) ?? []);
+  return [undefined, ...new Map(choices.map((choice) => [choice.name, choice])).values()];
+}
+
+function modelObstacles(parts: Parts): MailroomError[] {
+  const found = attempt(() => modelsInUse(parts).flatMap((choice) => parts.models.pausedBy(choice) ?? []));
+  return found.ok ? found.value : [];
+}
+
+const permissions: Check = () => {
+  const url = scheduler.missingConsentUrl();
+  if (url === undefined) return [ok('Every scope is granted.')];
+  return [{ ...problem(`Some scopes were withheld. Grant them at ${url}`), cure: 'grant' }];
+};
+
+const pause: Check = (parts) => {
+  const message = 'Mailroom is paused. Nothing runs until you resume in the sidebar; mail that comes is sorted then.';
+  return isPaused(parts) ? [{ ...warning(message), cure: 'resume', headline: 'Paused' }] : [];
+};
+
+const trigger: Check = (parts) => {
+  const { ledger, settings, clock } = parts;
+  const { head } = ledger;
+  const repairable = (result: Result): Result[] => [{ ...result, cure: 'repair' }];
+  if (!scheduler.isInstalled()) return repairable(problem(`The trigger is gone, so nothing runs by itself. ${REPAIR}`));
+  if (isPaused(parts)) return [];
+
+  const silence = clock.now() - Math.max(head.syncedAt, head.restUntil ?? 0);
+  if (silence > patienceOf(parts) && !failedSave(parts)) {
+    const minutes = Math.round((clock.now() - head.syncedAt) / MINUTE);
+    return repairable(problem(`Nothing has run for ${minutes} minutes. Runs have stopped.`));
+  }
+  if (!head.trigger) return repairable(notice('It still runs on an earlier trigger. Repair installs its own.'));
+
+  const [asked, minutes] = [settings.get(coreSettings.runEveryMinutes), runInterval(ledger)];
+  const runs = `It runs ${spellInterval(minutes)}${measuredInterval(ledger) ? ', as measured' : ''}.`;
+  if (asked !== head.trigger.asked)
+    return repairable(warning(`RUN_EVERY_MINUTES has changed, and the trigger has not. ${REPAIR}`));
+  if (asked === minutes) return [ok(runs)];
+  if (minutes >= HOURLY)
+    return [warning('Google allows this trigger only one run an hour. Run now works at any time.')];
+  return [notice(`${runs} For ${spellInterval(asked)}, as you chose, run setup in the script editor.`)];
+};
+
+const storage: Check = (parts) => {
+  const { lostAt } = parts.ledger.head;
+  const failure = failedSave(parts);
+  const loss =
+    'Mailroom found no record of its earlier work, and took your mailbox as it stands. Labelled threads count as dealt with.';
+  return [
+    ...(failure ? [problem(failure)] : []),
+    ...(lostAt !== undefined && parts.clock.now() - lostAt < LOSS_SHOWN_FOR ? [notice(loss)] : []),
+  ];
+};
+
+const labels: Check = ({ mailbox }) => {
+  const missing = mailbox.missingLabels();
+  return [missing.length === 0 ? ok('They all exist.') : warning(`Missing: ${missing.join(', ')}. ${REPAIR}`)];
+};
+
+const ownerName: Check = ({ mailbox }) =>
+  mailbox.owner().name ? [] : [warning('Your name is not known, so drafts go unsigned. Set OWNER_NAME.')];
+
+const settingValues: Check = (parts) => {
+  const wrong = wrongSettings(parts).map(problem);
+  return wrong.length > 0 ? wrong : [ok('Every value is understood.')];
+};
+
+/** Only names are shown: a misspelt key's value is a secret all the same. */
+const settingNames: Check = ({ properties, roster }) => {
+  const declared = settingGroups(roster().agents).flatMap((group) => group.settings);
+  const known = declared.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
+  const names = Object.keys({ ...properties.script.getAll(), ...properties.user.getAll() });
+  return names
+    .filter((name) => !name.startsWith(STORAGE_PREFIX) && !known.includes(canonicalName(name)))
+    .map((name) => {
+      const message = `Mailroom has no such setting, and ignores it. The nearest is ${closest(canonicalName(name), known)}.`;
+      return { ...warning(message), subject: name };
+    });
+};
+
+/** What the owner has switched off. Only the categorizer's switches stop all the rest. */
+const switches: Check = ({ settings, roster }) => {
+  const { enabled, dryRun } = categorizer.settings;
+  if (!settings.get(enabled)) {
+    const message = `${enabled.name} is off, so new mail is not sorted. Agents act only on labels that you give.`;
+    return [{ ...warning(message), headline: 'Sorting is switched off' }];
+  }
+  if (settings.get(coreSettings.dryRun)) {
+    const message = 'DRY_RUN is on. In this dry run Mailroom says what it would do, and changes no mail.';
+    return [{ ...warning(message), cure: 'goLive', headline: 'Dry run' }];
+  }
+  if (settings.get(dryRun)) {
+    const message = `${dryRun.name} is on: the categorizer is in a dry run, so new mail gets no label and no draft.`;
+    return [{ ...warning(message), headline: 'Sorting is in a dry run' }];
+  }
+  if (!settings.get(coreSettings.agentsEnabled))
+    return [notice('AGENTS_ENABLED is off, so mail is sorted, but there are no drafts and no digest.')];
+  return roster().agents.flatMap((agent) => {
+    if (!roster().isOn(agent)) return agent.settings.enabled.fallback ? notice(`Switched off: ${agent.name}.`) : [];
+    return roster().isDry(agent) ? notice(`In a dry run: ${agent.name}.`) : [];
+  });
+};
+
+/** Runs can come on time and report no fault, and still not reach the mail. */
+const newMail: Check = (parts) => {
+  const { ledger, roster, clock } = parts;
+  if (isPaused(parts) || !roster().isOn(categorizer) || roster().isDry(categorizer)) return [];
+  const overdue = [...wakesOf(categorizer.id, ledger).values()].filter(
+    ({ at, backlog, rehearsed, changes }) =>
+      !backlog && !rehearsed && clock.now() - at > patienceOf(parts) && changes.some(({ kind }) => kind === 'arrived'),
+  );
+  const message = `Sorting is behind: new mail is still waiting in ${counted(overdue.length, 'thread')}.`;
+  return overdue.length > 0 ? [{ ...warning(message), headline: 'Catching up' }] : [];
+};
+
+const draftCheck: Check = ({ ledger }) => (draftCheckFailed(ledger) ? [warning(DRAFT_CHECK_NOTICE)] : []);
+
+const knowledge: Check = (parts) =>
+  parts.knowledge.check(switchedOn(parts).flatMap((agent) => briefingRequestOf(agent) ?? []));
+
+/** In the order of the report. A check without a depth is always made. */
+const CHECKS: [subject: string, check: Check, only?: Depth][] = [
+  ['Permissions', permissions],
+  ['Trigger', pause],
+  ['Trigger', trigger],
+  ['Stored data', storage],
+  ['Labels', labels, 'thorough'],
+  ['Settings', settingValues],
+  ['Settings', switches],
+  ['Settings', settingNames, 'thorough'],
+  ['Your name', ownerName, 'thorough'],
+  ['Model', (parts) => modelsInUse(parts).map((choice) => parts.models.check(choice)), 'thorough'],
+  ['Model', (parts) => modelObstacles(parts).map(({ message }) => problem(message))],
+  ['Knowledge', knowledge, 'thorough'],
+  ['Rules', (parts) => wrongRulesInSetting(parts).map((fault) => problem(`${fault} Your other rules still apply.`))],
+  ['Rules', (parts) => wrongRulesInMemory(parts).map(problem), 'thorough'],
+  ['Drafts', draftCheck],
+  ['New mail', newMail],
+];
+
+/** The first run that will not be waiting out a pause. */
+function nextTry(parts: Parts): Result[] {
+  const { ledger, clock, timeZone } = parts;
+  const waits = [ledger.head.restUntil, ...modelObstacles(parts).map(({ retryAt }) => retryAt)];
+  const earliest = Math.max(clock.now(), ...waits.map((until) => until ?? 0));
+  const [latest, interval] = [lastTriggerRun(ledger) ?? ledger.head.syncedAt, runInterval(ledger) * MINUTE];
+  const at = latest + Math.max(1, Math.ceil((earliest - latest) / interval)) * interval;
+  return [notice(`Mailroom tries again by itself on ${spellMoment(at, timeZone())}. Run now tries at once.`)];
+}
+
+/** A fault stays a problem until a run gets past it, unless the thorough checks have just tried what it was about. */
+function lastRun({ ledger }: Parts, depth: Depth, modelFaults: string[]): Result[] {
+  return [...ledger.faults.values()].map(({ code, message }) => {
+    const wasTriedAgain = code === 'setting' || code === 'knowledge' || modelFaults.includes(message);
+    return depth === 'thorough' && wasTriedAgain ? warning(`It was held up: ${message}`) : problem(message);
+  });
+}
+
+/** One cause, such as a wrong setting, is met by several checks and by the last run. */
+function withoutRepeats(findings: HealthFinding[]): HealthFinding[] {
+  return findings.filter((finding, index) => {
+    const { subject, message } = finding;
+    const isOfOneFile = !CHECKS.some(([name]) => name === subject) && subject !== 'Last run' && subject !== 'Next try';
+    const repeats = (earlier: HealthFinding): boolean =>
+      earlier.level === 'problem' && message.includes(earlier.message) && (!isOfOneFile || earlier.subject === subject);
+    return !findings.slice(0, index).some(repeats);
+  });
+}
+
+/** How Mailroom stands, for the home card, `doctor` and `mailroom check`. It never throws. */
+export function checkHealth(parts: Parts, depth: Depth): Health {
+  const run = (subject: string, check: Check): HealthFinding[] => {
+    const result = attempt(() => check(parts));
+    return (result.ok ? result.value : [problem(result.error.message)]).map((each) => ({ subject, ...each }));
+  };
+  // A model that answers its check is no longer paused, so these are noted first.
+  const modelFaults = modelObstacles(parts).map(({ message }) => message);
+  const checked = CHECKS.flatMap(([subject, check, only = depth]) => (only === depth ? run(subject, check) : []));
+  const isRetrying = parts.ledger.faults.size + modelObstacles(parts).length > 0;
+  const runsByItself = !checked.some(({ cure }) => cure === 'grant' || cure === 'repair' || cure === 'resume');
+  const findings = withoutRepeats([
+    ...checked,
+    ...run('Last run', () => lastRun(parts, depth, modelFaults)),
+    ...(isRetrying && runsByItself ? run('Next try', nextTry) : []),
+  ]);
+
+  if (findings.some(({ level }) => level === 'problem'))
+    return { state: 'problem', headline: 'Needs your attention', findings };
+  const headline = findings.find((finding) => finding.headline)?.headline;
+  return headline ? { state: 'held', headline, findings } : { state: 'well', headline: 'All is well', findings };
+}
