@@ -1,6 +1,7 @@
 import { MailroomError, messageOf } from '../core/errors';
 import { last } from '../core/lists';
 import type { Scheduler, TriggerContext, TriggerRecord } from '../core/ports/scheduler';
+import { missingConsentUrl, requireConsent } from './consent';
 
 type Trigger = GoogleAppsScript.Script.Trigger;
 
@@ -101,11 +102,6 @@ export const scheduler: Scheduler = {
   remove: () => {
     for (const trigger of triggersFor(OUR_HANDLERS)) ScriptApp.deleteTrigger(trigger);
   },
-  missingConsentUrl: () => {
-    const info = ScriptApp.getAuthorizationInfo(ScriptApp.AuthMode.FULL);
-    return info.getAuthorizationStatus() === ScriptApp.AuthorizationStatus.REQUIRED
-      ? info.getAuthorizationUrl()
-      : undefined;
-  },
-  requireConsent: () => ScriptApp.requireAllScopes(ScriptApp.AuthMode.FULL),
+  missingConsentUrl,
+  requireConsent,
 };

@@ -20,8 +20,8 @@ export interface Scheduler {
   /** Leaves exactly one trigger. One that fits is kept, and a faster one becomes hourly only if that is asked for. */
   ensure(everyMinutes: number, context: TriggerContext): TriggerRecord;
   remove(): void;
-  /** Where the owner can grant the scopes that they withheld, or undefined when all are granted. */
+  /** Where the owner can grant the scopes that every run needs, or undefined when they are granted. */
   missingConsentUrl(): string | undefined;
-  /** Ends the execution with Google's consent screen, unless every scope is granted. */
+  /** Ends the execution with Google's consent screen, unless those scopes are granted. */
   requireConsent(): void;
 }
