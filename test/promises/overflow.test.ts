@@ -110,3 +110,21 @@ test('what Mia clears while the backlog is still being sorted is not sorted agai
   expect(labelled(account, sorted)).toEqual([]);
   expect(account.modelCalls.filter(isSorting).flatMap(({ emails }) => emails)).toHaveLength(400);
 });
+
+test('a draft that Mia discards while an overflow is being worked off stays gone', () => {
+  const account = quiet().receive(mailFor('review', 'Early')).run();
+  const old = many(BULK, () => ({ labels: [], from: 'noreply@example.org' })).map((each) => account.deliver(each));
+  for (const thread of old) account.owner.label(thread, 'reply_needed');
+  account.run().owner.label('Early', 'reply_needed');
+  account.run(2).owner.discard(account.onlyDraft('Early'));
+  expect(reportOf(account).state).toBe('more');
+  expect(settle(account).drafts('Early')).toEqual([]);
+});
+
+test('more waits than are kept are no fault', () => {
+  const account = quiet();
+  const sent = many(BULK, () => ({})).map(() => account.owner.compose({ ...request, text: 'For the record.' }));
+  for (const thread of sent) account.owner.label(thread, 'awaiting_reply');
+  settle(account);
+  expect(account.executions.flatMap(({ value }) => value?.problems ?? [])).toEqual([]);
+});

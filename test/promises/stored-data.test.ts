@@ -71,3 +71,14 @@ describe.each([
     expect(digestsWith(account, 'News')).toHaveLength(1);
   });
 });
+
+test('a backlog that the first release had not finished is finished', () => {
+  const account = accountWith('format-1-first.json');
+  const { userProperties } = account.google;
+  const slots = JSON.parse(userProperties.all()['mailroom.slots.0']).filter(([key]) => !key.includes('searched'));
+  const old = account.deliver({ ...mailFor('review', 'Old'), date: account.google.now() - DAY });
+  const head = { ...JSON.parse(userProperties.all()[HEAD]), cursor: account.google.mail.historyId() };
+  userProperties.set({ 'mailroom.slots.0': JSON.stringify(slots), [HEAD]: JSON.stringify(head) });
+  expect(account.run().labelsOf(old)).toEqual(['review']);
+  expect(account.labelsOf('Cleared')).toEqual([]);
+});

@@ -14,7 +14,7 @@ export function folderAgent(profile: AgentProfile): Agent {
     settings: agentSettings(`AGENT_${id.toUpperCase().replace(/[^\p{L}\p{N}]+/gu, '_')}`),
     labels: [...own, ...profile.labels.map((name) => ({ name }))],
     watches: label ? [label] : [],
-    followsThreads: profile.may.includes('draft'),
+    followsThreads: true,
     may: profile.may,
     model: profile.model,
     unitsFor: (thread) => unitsToHandle(profile, thread),

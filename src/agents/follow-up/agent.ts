@@ -5,7 +5,7 @@ import type { Thread } from '../../core/thread';
 import { findSent } from './backlog';
 import { followThreads, unitsToFollow } from './follow-threads';
 import { followUpSettings } from './settings';
-import { AWAITING, FOLLOW_UP, wakeOverdue } from './waits';
+import { AWAITING, dropOldestWaits, FOLLOW_UP, wakeOverdue } from './waits';
 
 /**
  * A retry in an outage stops the agent for this run, before `postLabel` has seen the answers that came in. So sent
@@ -29,8 +29,10 @@ export const followUp = defineAgent({
   followsThreads: true,
   may: ['label', 'draft'],
   unitsFor: unitsToFollow,
-  onLabel: (threads, context) => followNews(threads, context),
-  postLabel: (context) =>
-    context.unfinished().length > 0 ? followThreads(context.unfinished(), context) : wakeOverdue(context),
+  onLabel: (threads, context) => [...dropOldestWaits(context), ...followNews(threads, context)],
+  postLabel: (context) => [
+    ...dropOldestWaits(context),
+    ...(context.unfinished().length > 0 ? followThreads(context.unfinished(), context) : wakeOverdue(context)),
+  ],
   findWork: findSent,
 });

@@ -46,13 +46,23 @@ export function isOverdue(since: number, at: number, { settings, timeZone }: Age
   return afterWorkingDays(since, days, settings.get(workingTimeSettings.days), timeZone) <= at;
 }
 
-/** Queues the threads whose time is up, without a request. Of too many waits, the oldest get no nudge. */
+const waitsNewestFirst = ({ memory }: AgentContext): [string, Wait][] =>
+  [...memory.recallAll<Wait>(WAIT)].sort(([, a], [, b]) => b.since - a.since);
+
+/** Of too many waits, the oldest get no nudge. Their label still comes off when the answer is there. */
+export function dropOldestWaits(context: AgentContext): Effect[] {
+  return waitsNewestFirst(context)
+    .slice(MOST_WAITS)
+    .map(([threadId]) => dropWait(threadId));
+}
+
+/** Queues the threads whose time is up, without a request. */
 export function wakeOverdue(context: AgentContext): Effect[] {
   const queued = context.memory.queued();
-  const newestFirst = [...context.memory.recallAll<Wait>(WAIT)].sort(([, a], [, b]) => b.since - a.since);
-  return newestFirst.flatMap(([threadId, { since }], index): Effect[] => {
-    if (index >= MOST_WAITS) return [dropWait(threadId)];
-    const isDue = !queued.has(threadId) && isOverdue(since, context.now, context);
-    return isDue ? [{ kind: 'wake', threadId, changes: [{ kind: 'due' }] }] : [];
-  });
+  return waitsNewestFirst(context)
+    .slice(0, MOST_WAITS)
+    .flatMap(([threadId, { since }]): Effect[] => {
+      const isDue = !queued.has(threadId) && isOverdue(since, context.now, context);
+      return isDue ? [{ kind: 'wake', threadId, changes: [{ kind: 'due' }] }] : [];
+    });
 }

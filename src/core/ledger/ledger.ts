@@ -11,6 +11,8 @@ const HEAD_KEY = `${STORAGE_PREFIX}head`;
 const STORE_BYTES = 495_000;
 /** When they are nearly full, the bounded tables give way, so that work in progress is always saved. */
 const SHARES_OF_BUDGET = [1, 0.75, 0.5, 0.25, 0.1];
+/** The head is one property, so the list in it that can grow is stored as a slot. */
+const MISSED_SLOT = 'missed-work';
 const TABLE_NAMES = [
   'threads',
   'undo',
@@ -73,6 +75,7 @@ function read(stored: Record<string, string>): { head: Head; tables: Tables } {
 export function openLedger(properties: Properties, isPrecious: (record: ThreadRecord) => boolean): Ledger {
   const { head, tables } = read(properties.getAll());
 
+  head.missed ??= tables.slots.get(MISSED_SLOT) as Head['missed'];
   // The first release did not note its evictions, but a table this full has had some.
   const isFull = (): boolean => toShards(tables.threads).bytes > (BUDGETS.threads ?? 0) * TRIM_TO * TRIM_TO;
   if (head.installedAt === undefined && isFull()) head.forgotAt ??= head.syncedAt;
@@ -100,12 +103,15 @@ export function openLedger(properties: Properties, isPrecious: (record: ThreadRe
         values[shardKey(table, index)] = shards[index] ?? '[]';
       }
     }
-    return { ...values, [HEAD_KEY]: JSON.stringify({ version: FORMAT_VERSION, shards: counts, ...head }) };
+    const storedHead: StoredHead = { version: FORMAT_VERSION, shards: counts, ...head, missed: undefined };
+    return { ...values, [HEAD_KEY]: JSON.stringify(storedHead) };
   };
 
   const save = (): void => {
     const inProgress = threadsInProgress(tables);
     for (const [id, record] of tables.threads) if (!inProgress.has(id)) delete record.seenAt;
+    if (head.missed?.length) tables.slots.set(MISSED_SLOT, head.missed);
+    else tables.slots.delete(MISSED_SLOT);
     const stored = properties.getAll();
     for (const share of SHARES_OF_BUDGET) {
       const values = toProperties(stored, share);

@@ -39,8 +39,8 @@ export interface MissedWork {
   agent: string;
   /** When the first of it may have happened. The backlog has none. */
   since?: number;
-  /** The kinds of change that the queue dropped, and where Gmail's history shows the first of them. */
-  dropped?: { kinds: string[]; cursor: string };
+  /** The kinds of change that the queue dropped, and the part of Gmail's history that holds them. */
+  dropped?: { kinds: string[]; cursor: string; until: string };
   /** Threads are queued from the highest id down. Those from this id up have been, and never are again. */
   reached?: string;
   /** Set for a second search, which waits for Gmail's index. */

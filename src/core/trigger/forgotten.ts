@@ -64,5 +64,5 @@ export function rebuildRecord(ledger: Ledger, threadId: string, found: FoundLabe
   if (!found || ledger.threads.has(threadId)) return;
   const record = ledger.touch(threadId);
   record.labels = found.labels;
-  if (found.isComplete) record.rebuiltWith = found.labels;
+  if (found.isComplete && found.labels.length > 0) record.rebuiltWith = found.labels;
 }

@@ -25,7 +25,9 @@ function labelEvents(label: string, ledger: Ledger, mailbox: Mailbox): MailEvent
 }
 
 function mailEvents(ledger: Ledger, mailbox: Mailbox, roster: Roster): MailEvent[] {
-  const after = ledger.head.syncedAt - OVERLAP;
+  const { syncedAt, forgotAt = 0 } = ledger.head;
+  // Only the records tell new mail from old in the overlap, so it ends where they may have been evicted.
+  const after = Math.max(syncedAt - OVERLAP, Math.min(syncedAt, forgotAt));
   const searches = [{ after }, { after, label: 'INBOX', withoutLabels: roster.managed }, { after, label: 'SENT' }];
   const [all = [], unsorted = [], sent = []] = mailbox.search(searches, MOST_FOUND).map(unwrap);
   const found = { INBOX: new Set(unsorted.map(({ id }) => id)), SENT: new Set(sent.map(({ id }) => id)) };

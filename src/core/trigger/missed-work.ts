@@ -10,7 +10,7 @@ import type { Roster } from '../roster';
 import type { Change } from '../thread';
 import { changesIn } from './changes';
 import { labelsOfForgotten, rebuildRecord } from './forgotten';
-import { backlogRoom, kindOf } from './overflow';
+import { backlogRoom, isKind, kindOf } from './overflow';
 import { concerns, enqueue, putBack, wakeKey, wakesOf } from './queue';
 
 /** Gmail's search lags behind arrival, so what it has not found by then is looked for once more. */
@@ -25,7 +25,7 @@ const compareIds = (a: string, b: string): number => a.length - b.length || Numb
 
 /** Stands in for a history that has expired: the mail since then, and the labels of the threads that have changed. */
 function eventsBySearch({ ledger, mailbox, roster }: Workbench, { kinds, cursor }: Dropped, since = 0): MailEvent[] {
-  const lost = (kind: string) => (label: string) => kinds.some((each) => each.startsWith(`${kind} ${label}\n`));
+  const lost = (kind: Change['kind']) => (label: string) => kinds.some((each) => isKind(each, kind, label));
   const boxes = ['SENT', 'INBOX'].filter(lost('arrived'));
   const searches = boxes.map((label) => ({ label, after: since }));
   const mail = zip(boxes, mailbox.search(searches, MOST_FOUND)).flatMap(([label, found]) =>
@@ -62,25 +62,56 @@ function withoutSettledMail(changes: Change[], agent: Agent, roster: Roster): Ch
 }
 
 /** History does not say who changed a label. If changes of both were dropped, a thread with our reason was ours. */
-function ifDropped(change: Change, { kinds }: Dropped, record: ThreadRecord | undefined): Change[] {
+function ifDropped(change: Change, kinds: string[], record: ThreadRecord | undefined): Change[] {
   if (change.kind === 'arrived' && change.messageId === record?.own) return [];
   const authors = record?.why ? (['agent', 'owner'] as const) : (['owner', 'agent'] as const);
   const readings = 'by' in change ? authors.map((by) => ({ ...change, by })) : [change];
   return readings.filter((reading) => kinds.includes(kindOf(reading))).slice(0, 1);
 }
 
-/** What has happened to each thread since the first dropped change, newest thread first. */
-function replay(bench: Workbench, agent: Agent, dropped: Dropped, since?: number): Map<string, Change[]> {
-  const { mailbox, roster } = bench;
-  // A search cannot tell which mail is dealt with, so an agent that can is left to find its own.
-  const leftToAgent = agent.findWork ? roster.watchedBy(agent) : [];
-  const kinds = dropped.kinds.filter((kind) => !leftToAgent.some((label) => kind.startsWith(`arrived ${label}\n`)));
-  const events = mailbox.history(dropped.cursor)?.events ?? eventsBySearch(bench, { ...dropped, kinds }, since);
-  const threads = [...groupBy(events, ({ threadId }) => threadId)].reverse();
-  return new Map(threads.map(([id, own]) => [id, changesIn(own, undefined, roster.managed)]));
+/** Whether the change shows in these events, which came after the overflow and were queued like any others. */
+function isAmong(later: MailEvent[], change: Change): boolean {
+  if (change.kind === 'arrived')
+    return later.some((each) => each.kind === 'added' && each.messageId === change.messageId);
+  return 'by' in change && later.some(({ changed }) => changed.includes(change.label));
 }
 
+/** The owner's label asks for a draft even where they discarded one. The same label from an agent does not. */
+const asAgents = (change: Change): Change => (change.kind === 'labelled' ? { ...change, by: 'agent' } : change);
+
 const hasMail = (changes: Change[]): boolean => changes.some(({ kind }) => kind === 'arrived');
+
+interface Replay {
+  /** The dropped changes that still stand, newest thread first. */
+  items: QueueItem[];
+  /** The threads whose mail has all been dealt with. */
+  settled: Set<string>;
+}
+
+/** Reads the history again, and picks out the changes that the queue dropped. */
+function replay(bench: Workbench, agent: Agent, dropped: Dropped, since?: number): Replay {
+  const { ledger, mailbox, roster } = bench;
+  const history = mailbox.history(dropped.cursor);
+  // A search cannot tell which mail is dealt with, so an agent that can is left to find its own.
+  const leftToAgent = !history && agent.findWork ? roster.watchedBy(agent) : [];
+  const kinds = dropped.kinds.filter((kind) => !leftToAgent.some((label) => isKind(kind, 'arrived', label)));
+  const events = history?.events ?? eventsBySearch(bench, { ...dropped, kinds }, since);
+  const eventsAfter = groupBy(mailbox.history(dropped.until)?.events ?? [], ({ threadId }) => threadId);
+
+  const found: Replay = { items: [], settled: new Set() };
+  for (const [threadId, own] of [...groupBy(events, (event) => event.threadId)].reverse()) {
+    const record = ledger.threads.get(threadId);
+    const later = eventsAfter.get(threadId) ?? [];
+    const all = changesIn(own, undefined, roster.managed);
+    const open = withoutSettledMail(all, agent, roster);
+    if (hasMail(all) && !hasMail(open)) found.settled.add(threadId);
+    const changes = open.filter((each) => !isAmong(later, each)).flatMap((each) => ifDropped(each, kinds, record));
+    const mayBeDrafted =
+      record?.draft?.agent === agent.id && (!history || later.some(({ labels }) => labels.includes('DRAFT')));
+    if (changes.length > 0) found.items.push({ threadId, changes: mayBeDrafted ? changes.map(asAgents) : changes });
+  }
+  return found;
+}
 
 interface Found extends QueueItem {
   /** The agent named it. Otherwise it may turn out to be no business of the agent's. */
@@ -88,32 +119,26 @@ interface Found extends QueueItem {
 }
 
 /** All that is left of some missed work, one item for each thread. */
-function find(bench: Workbench, agent: Agent, { since, dropped, reached }: MissedWork, context: AgentContext): Found[] {
-  const { ledger, roster } = bench;
-  const history = dropped ? replay(bench, agent, dropped, since) : new Map<string, Change[]>();
-  const replayed = [...history].map(([threadId, all]) => ({
-    threadId,
-    isAskedFor: false,
-    changes: withoutSettledMail(all, agent, roster).flatMap((change) =>
-      dropped ? ifDropped(change, dropped, ledger.threads.get(threadId)) : [],
-    ),
-  }));
-  const isSettled = ({ threadId, changes }: QueueItem): boolean => {
-    const seen = history.get(threadId) ?? [];
-    const isCleared = ledger.threads.get(threadId)?.overruled === true;
-    return hasMail(changes) && (isCleared || (hasMail(seen) && !hasMail(withoutSettledMail(seen, agent, roster))));
-  };
-  const searched = (agent.findWork?.(context, since) ?? [])
-    .filter((item) => !isSettled(item))
-    .map((item) => ({ ...item, isAskedFor: true }));
+function find(bench: Workbench, agent: Agent, missed: MissedWork, context: AgentContext): Found[] {
+  const { head, threads } = bench.ledger;
+  const { since, dropped, reached } = missed;
+  const { items = [], settled = new Set() } = dropped ? replay(bench, agent, dropped, since) : {};
+  const isDealtWith = ({ threadId, changes }: QueueItem): boolean =>
+    hasMail(changes) && (settled.has(threadId) || threads.get(threadId)?.overruled === true);
+  // Two passes over the same old mail could each offer a thread, and the owner may have cleared it in between.
+  const backlog = head.missed?.find((each) => each !== missed && each.agent === agent.id && each.since === undefined);
+  const isLeftToBacklog = ({ threadId }: QueueItem): boolean => compareIds(threadId, backlog?.reached ?? '') < 0;
+  const searched = (agent.findWork?.(context, since) ?? []).filter(
+    (item) => !isDealtWith(item) && !isLeftToBacklog(item),
+  );
 
-  const all = [...replayed.filter(({ changes }) => changes.length > 0), ...searched];
-  return [...groupBy(all, ({ threadId }) => threadId)]
+  const askedFor = new Set(searched.map(({ threadId }) => threadId));
+  return [...groupBy([...items, ...searched], ({ threadId }) => threadId)]
     .filter(([threadId]) => !reached || compareIds(threadId, reached) < 0)
-    .map(([threadId, items]) => ({
+    .map(([threadId, own]) => ({
       threadId,
-      changes: items.flatMap(({ changes }) => changes),
-      isAskedFor: items.some(({ isAskedFor }) => isAskedFor),
+      changes: own.flatMap(({ changes }) => changes),
+      isAskedFor: askedFor.has(threadId),
     }));
 }
 

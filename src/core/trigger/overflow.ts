@@ -1,5 +1,5 @@
 import type { Ledger } from '../ledger/ledger';
-import type { MissedWork, Wake } from '../ledger/records';
+import type { Wake } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
 import { groupBy, unique, without } from '../lists';
 import { DAY } from '../local-time';
@@ -23,6 +23,10 @@ export function kindOf(change: Change): string {
   return `${change.kind} ${'label' in change ? change.label : ''}\n${'by' in change ? change.by : ''}`;
 }
 
+export function isKind(text: string, kind: Change['kind'], label: string): boolean {
+  return text.startsWith(`${kind} ${label}\n`);
+}
+
 const kindsIn = (entries: Entry[]): string[] =>
   unique(entries.flatMap(([, { changes }]) => changes.map(kindOf))).sort();
 
@@ -33,7 +37,10 @@ export function backlogRoom({ queue }: Ledger): number {
 const earlierCursor = (a: string, b: string): string => (Number(a) <= Number(b) ? a : b);
 
 /** Adds work that is to be found later. It joins an earlier search of the same agent that has not yet begun. */
-export function addMissedWork({ head }: Ledger, work: MissedWork & { since: number }): void {
+export function addMissedWork(
+  { head }: Ledger,
+  work: { agent: string; since: number; dropped?: { kinds: string[]; cursor: string } },
+): void {
   const all = head.missed ?? [];
   const open = all.find(
     ({ agent, since, dropped, reached, notBefore }) =>
@@ -42,6 +49,7 @@ export function addMissedWork({ head }: Ledger, work: MissedWork & { since: numb
   const dropped = work.dropped && {
     kinds: unique([...(open?.dropped?.kinds ?? []), ...work.dropped.kinds]),
     cursor: earlierCursor(open?.dropped?.cursor ?? work.dropped.cursor, work.dropped.cursor),
+    until: head.cursor,
   };
   const since = Math.min(open?.since ?? work.since, work.since);
   head.missed = [{ agent: work.agent, since, dropped }, ...without(all, open ? [open] : [])];

@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process';
+import { appendFileSync, cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { DAY } from '../../src/local/sandbox/clock';
+import { packagePath } from '../../src/local/trial/package-paths';
+import { scratchFolder } from '../local/scratch';
+import { sandbox } from '../support/account';
+import { BULK, settle } from './forgetting';
+import { alerts, digests, mailFor, many, problemsOf } from './observations';
+
+let bundle: string;
+
+beforeAll(() => {
+  const root = scratchFolder();
+  for (const part of [
+    'src',
+    'scripts',
+    'test/fixtures/code-agents.ts',
+    'package.json',
+    'tsconfig.json',
+    'appsscript.json',
+  ])
+    cpSync(packagePath(part), join(root, part), { recursive: true });
+  symlinkSync(packagePath('node_modules'), join(root, 'node_modules'), 'junction');
+  appendFileSync(join(root, 'src/agents/index.ts'), "export * from '../../test/fixtures/code-agents';\n");
+  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: root });
+  bundle = join(root, 'dist/apps-script');
+});
+
+const seenBy = (account, id) =>
+  account.executions
+    .flatMap(({ value }) => value?.actions ?? [])
+    .flatMap(({ agent, threadId }) => (agent === id ? [threadId] : []))
+    .sort();
+
+test('an agent without findWork sees each mail of an overflow once', () => {
+  const account = sandbox({ bundle, settings: { LABEL_ENABLED: 'false' } }).run();
+  const threads = many(BULK, () => ({})).map((email) => account.deliver(email).threadId);
+  expect(seenBy(settle(account).run(), 'watcher')).toEqual(threads.sort());
+});
+
+test('findWork may always name the same threads, and each is offered once', () => {
+  const account = sandbox({ bundle });
+  const threads = many(400, () => ({ labels: ['Receipts'] })).map((email) => account.deliver(email).threadId);
+  expect(seenBy(settle(account).run(2), 'finder')).toEqual(threads.sort());
+});
+
+test('an agent that remembers too much is refused, and the others go on', () => {
+  const account = sandbox({ bundle }).run();
+  account.receive(mailFor('summarize'), ...many(80, () => ({ labels: ['hoard'] }))).run();
+  expect(problemsOf(account)).toContain('hoarder tried to remember more than its 48000 bytes');
+  account.receive({ labels: ['hoard'] }).run();
+  expect(alerts(account)).toHaveLength(1);
+  expect(digests(account.advance(DAY).run())).toHaveLength(1);
+  expect(account.google.userProperties.bytes()).toBeLessThan(100_000);
+});
