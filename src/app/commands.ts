@@ -11,6 +11,7 @@ import { scheduler } from '../google/scheduler';
 import type { Parts } from './assemble';
 import { type Caller, exclusively, withRunner, workbenchOf } from './execution';
 import { refreshFolderAgents } from './folder-agents';
+import { wrongRulesInSetting } from './learning';
 import { isPaused } from './pause';
 import { continueSelfTest, removeSelfTestItems } from './self-test';
 import { settingGroups } from './setting-groups';
@@ -63,6 +64,7 @@ export function callerOf(event: TriggerEvent | undefined): Caller {
 export function runOnce(caller: Caller): RunReport {
   return withRunner(caller, (runner, parts) => {
     continueSelfTest(parts);
+    for (const fault of wrongRulesInSetting(parts)) parts.log.warn(fault);
     return runner.run();
   });
 }
