@@ -217,6 +217,7 @@ describe('after a kill or a lost answer', () => {
     selfTest(account, killAfterDraft);
     account.owner.edit(account.onlyDraft(), 'Buy milk');
     expect(account.run(2).onlyDraft().text).toContain('Buy milk');
+    expect(loggedReport(account)).toMatch(/Clean-up: The draft .* is yours to delete/);
   });
 
   test('uninstalling removes what was left', () => {

@@ -289,8 +289,8 @@ function sampleMail(now: number): Message {
 function askModel<T>(context: CheckContext, agent: Agent, timing: string, question: Question<T>): T | undefined {
   const { models, settings, clock } = context;
   const choice = modelChoiceOf(agent, settings);
-  // The owner may just have mended what caused the pause, and a good trial call lifts it.
-  if (models.pausedBy(choice)) models.check(choice);
+  // The owner may just have mended what caused a pause.
+  models.endPauses();
   const model = models.forAgent(choice);
   if (!model) return undefined;
 

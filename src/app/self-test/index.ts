@@ -83,6 +83,7 @@ function advance(parts: Parts, state: SelfTestState): void {
 
 /** Begins a new test. The lock is tried out beforehand, since that means letting go of it. */
 export function beginSelfTest(parts: Parts, lock: { works: boolean; ms: number }): SelfTestReport {
+  const leftOver = stateSlot(parts.ledger).get()?.inventory;
   const state: SelfTestState = {
     startedAt: parts.clock.now(),
     executions: 0,
@@ -94,7 +95,7 @@ export function beginSelfTest(parts: Parts, lock: { works: boolean; ms: number }
       ),
     },
     timings: { Lock: [lock.ms, EXPECTED_MS.lock] },
-    inventory: stateSlot(parts.ledger).get()?.inventory ?? emptyInventory(),
+    inventory: leftOver && !isEmpty(leftOver) ? leftOver : emptyInventory(),
   };
   advance(parts, state);
   return buildReport(state);

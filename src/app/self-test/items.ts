@@ -29,6 +29,8 @@ export interface Inventory {
   tag: string;
   drafts: Made;
   files: Made;
+  /** A test draft had been changed, and so was left as the owner's. */
+  spared?: boolean;
 }
 
 export interface TestItems {
@@ -86,6 +88,7 @@ export function createTestItems(parts: Parts, calls: TestCalls, inventory: Inven
     mailbox.forget(present.map(({ threadId }) => threadId));
     const untouched = existing(mailbox.messages(present.map(({ id }) => id))).filter(isUntouched);
     const ours = zip(ids, stubs).filter(([, stub]) => stub.ok && untouched.some(({ id }) => id === stub.value.id));
+    if (ours.length < present.length) inventory.spared = true;
     return mailbox.deleteDrafts(ours.map(([id]) => id));
   }
 
