@@ -12,10 +12,12 @@ import {
 import { desk } from './app/desk';
 import { diagnose } from './app/doctor';
 import { selfTest as runSelfTest } from './app/self-test/start';
+import { runStudioStep } from './app/studio';
 import type { RunReport } from './core/report';
 import type { SelfTestReport } from './core/self-test-result';
 import { executionLog } from './google/services';
 import * as sidebar from './sidebar';
+import { studioCard } from './sidebar/cards/studio';
 
 /** Creates the labels and the trigger. Safe to repeat. */
 export function setup(): void {
@@ -86,4 +88,14 @@ export function onButton(event: sidebar.AddOnEvent): sidebar.ButtonResponse {
 
 export function onOpenDraft(event: sidebar.AddOnEvent): sidebar.ComposeResponse {
   return sidebar.openDraft(event);
+}
+
+// Workspace Studio calls these, once `mailroom deploy --with studio` has named them in the manifest.
+
+export function onStudioConfig(): sidebar.Card {
+  return studioCard();
+}
+
+export function onStudioStep(): object {
+  return runStudioStep();
 }

@@ -1,7 +1,9 @@
 import { Command } from 'commander';
 import { parseScriptId } from '../deploy/choices';
 import { installedClasp } from '../deploy/clasp';
-import { type Deployment, deploy } from '../deploy/deploy';
+import { deploy, hasBrowser } from '../deploy/deploy';
+import { parseParts } from '../deploy/manifest';
+import { nextSteps } from '../deploy/steps';
 import { BUNDLE_FOLDER } from '../trial/package-paths';
 import { printable } from './terminal';
 
@@ -9,7 +11,10 @@ interface DeployOptions {
   scriptId?: string;
   vertex?: boolean;
   modelUrl?: string | false;
+  with?: string[];
+  without?: string[];
   login?: boolean;
+  browser?: boolean;
 }
 
 const HELP = `
@@ -19,25 +24,21 @@ deploying from there again updates the project in place.
 
 Examples:
   mailroom deploy
+  mailroom deploy --with studio
   mailroom deploy --model-url https://openrouter.ai/api/v1`;
 
-function nextSteps({ scriptId, first, vertex, modelUrl }: Deployment): string {
-  const steps = [
-    `Open https://script.google.com/d/${scriptId}/edit`,
-    'Choose Deploy > Test deployments > Install.',
-    'Reload Gmail, open Mailroom in the side panel, and allow access.',
-    ...(modelUrl ? [`In its settings, set MODEL_BASE_URL to ${modelUrl}`] : []),
-    ...(vertex ? ['In its settings, set MODEL_PROVIDER to vertex, and GOOGLE_CLOUD_PROJECT.'] : []),
-    'Choose a model, or none, and start.',
-  ];
-  const lead = first ? 'A few clicks are left:' : 'Reload Gmail to use this version. If it is not installed there yet:';
-  return `\n${lead}\n${steps.map((step, index) => `  ${index + 1}. ${step}`).join('\n')}`;
-}
-
-function deployFromHere({ login, modelUrl, ...choices }: DeployOptions): void {
+function deployFromHere({ scriptId, vertex, modelUrl, browser, ...options }: DeployOptions): void {
   const say = (line: string): void => console.log(printable(line));
-  const request = { bundle: BUNDLE_FOLDER, home: process.cwd(), clasp: installedClasp, login, say };
-  say(nextSteps(deploy({ ...request, choices: { ...choices, modelUrl: modelUrl === false ? '' : modelUrl } })));
+  const deployment = deploy({
+    ...options,
+    bundle: BUNDLE_FOLDER,
+    home: process.cwd(),
+    choices: { scriptId, vertex, modelUrl: modelUrl === false ? '' : modelUrl },
+    browser: browser ?? hasBrowser(process.env, process.platform),
+    clasp: installedClasp,
+    say,
+  });
+  say(nextSteps(deployment));
 }
 
 export function deployCommand(): Command {
@@ -48,7 +49,11 @@ export function deployCommand(): Command {
     .option('--no-model-url', 'take that endpoint off the allowlist again')
     .option('--vertex', "add Vertex AI's hosts and the cloud-platform scope")
     .option('--no-vertex', 'take them away again')
+    .option('--with <parts>', 'add opt-in parts: studio, a step for Workspace Studio', parseParts)
+    .option('--without <parts>', 'take them away again', parseParts)
     .option('--login', 'sign in to Google again, to change account')
+    .option('--browser', "sign in with this machine's browser")
+    .option('--no-browser', 'sign in on another device; the default over SSH, or with no display')
     .addHelpText('after', HELP)
     .action(deployFromHere);
 }

@@ -12,6 +12,7 @@ const choicesSchema = v.object({
   vertex: v.optional(v.boolean()),
   modelUrl: v.optional(v.string()),
   timeZone: v.optional(v.string()),
+  parts: v.optional(v.array(v.string())),
 });
 
 /** What one deploy remembers for the next. */

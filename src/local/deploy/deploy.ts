@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { MailroomError } from '../../core/errors';
 import { type Choices, checkoutScriptId, readChoices, saveChoices } from './choices';
 import { askClasp, type Clasp } from './clasp';
-import { extendManifest, type Manifest } from './manifest';
+import { chooseParts, extendManifest, type Manifest } from './manifest';
 
 export interface DeployRequest {
   /** The folder that holds `Code.js` and `appsscript.json`. */
@@ -12,9 +12,14 @@ export interface DeployRequest {
   /** Where the choices, and the copy of a project that is taken over, are kept. */
   home: string;
   /** What was asked for this time; the rest is remembered. */
-  choices: Choices;
+  choices: Omit<Choices, 'parts'>;
+  /** Opt-in parts to add to the remembered ones, and to take from them. */
+  with?: string[];
+  without?: string[];
   /** Signs in even when clasp already is. */
   login?: boolean;
+  /** When false, the owner signs in on another device and pastes the address that it ends at. */
+  browser?: boolean;
   clasp: Clasp;
   say(line: string): void;
 }
@@ -46,12 +51,25 @@ function inProject<T>(scriptId: string, work: (folder: string, files: string) =>
   });
 }
 
-function signIn({ clasp, login, say }: DeployRequest): void {
+/** Google's sign-in returns to localhost, which only a browser on this same machine can reach. */
+export function hasBrowser(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): boolean {
+  if (env.SSH_CONNECTION || env.SSH_TTY) return false;
+  return platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
+}
+
+const SIGN_IN_ELSEWHERE =
+  'Open the address below on any device, and sign in. It ends at a localhost page that does not load: paste the whole address of that page here.';
+
+function signIn({ clasp, login, browser = true, say }: DeployRequest): void {
   inScratchFolder((folder) => {
     const user = (): { loggedIn: boolean; email?: string } => askClasp(clasp, ['show-authorized-user'], folder);
-    if (login || !user().loggedIn) clasp(['login'], folder, true);
+    if (login || !user().loggedIn) {
+      if (!browser) say(SIGN_IN_ELSEWHERE);
+      clasp(browser ? ['login'] : ['login', '--no-localhost'], folder, true);
+    }
     const { loggedIn, email } = user();
-    if (!loggedIn) throw new MailroomError('permission', 'The sign-in to Google did not finish; deploy again.');
+    const cure = browser ? 'deploy again, with --no-browser if none opened' : 'deploy again';
+    if (!loggedIn) throw new MailroomError('permission', `The sign-in to Google did not finish; ${cure}.`);
     say(`Signed in${email ? ` as ${email}` : ''}.`);
   });
 }
@@ -95,6 +113,8 @@ export function deploy(request: DeployRequest): Deployment {
   const remembered = readChoices(request.home);
   const asked = Object.entries(request.choices).filter(([, value]) => value !== undefined);
   const choices: Choices = { scriptId: checkoutScriptId(request.home), ...remembered, ...Object.fromEntries(asked) };
+  const parts = chooseParts(remembered.parts ?? [], request.with ?? [], request.without ?? []);
+  choices.parts = parts.length > 0 ? parts : undefined;
   const manifest = extendManifest(JSON.parse(readFileSync(join(request.bundle, 'appsscript.json'), 'utf8')), choices);
 
   signIn(request);

@@ -3,6 +3,7 @@ import { constants, createContext, Script } from 'node:vm';
 import { cardService } from './cards/card-service';
 import type { Quirk } from './quirks';
 import type { Running } from './running';
+import { addOnsResponseService } from './services/add-ons-response';
 import { gmailApp } from './services/gmail-app';
 import { lockService } from './services/lock';
 import { scriptApp } from './services/script-app';
@@ -48,6 +49,7 @@ export function createGlobals(running: Running): Globals {
   for (const quirk of running.user.deployment.options.quirks ?? []) LANGUAGE_QUIRKS[quirk]?.runInContext(globals);
   const timeZone = running.user.deployment.manifest.timeZone;
   Object.assign(globals, {
+    AddOnsResponseService: addOnsResponseService(running),
     CacheService: cacheService(running),
     CardService: cardService(running, (name) => typeof globals[name] === 'function'),
     GmailApp: gmailApp(running),

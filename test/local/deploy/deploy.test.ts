@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseScriptId } from '../../../src/local/deploy/choices';
 import { installedClasp } from '../../../src/local/deploy/clasp';
-import { deploy } from '../../../src/local/deploy/deploy';
+import { deploy, hasBrowser } from '../../../src/local/deploy/deploy';
+import { parseParts } from '../../../src/local/deploy/manifest';
+import { nextSteps } from '../../../src/local/deploy/steps';
 import { BUNDLE_FOLDER } from '../../../src/local/trial/package-paths';
 import { scratchFolder } from '../scratch';
 import { standInClasp } from './stand-in-clasp';
@@ -82,6 +84,49 @@ test.each([
   google.failures = {};
   run();
   expect(Object.keys(google.projects)).toHaveLength(1);
+});
+
+test('the Studio step is added only when asked for, needs no scope, and stays until it is taken back', () => {
+  const { run, manifest } = computer();
+  const plain = manifest(run());
+  run({}, { with: parseParts(' Studio, ') });
+  const remembered = run();
+  const { flows, ...addOns } = manifest(remembered).addOns;
+
+  expect(flows.workflowElements).toMatchObject([{ name: 'Run Mailroom', state: 'ACTIVE' }]);
+  expect({ ...manifest(remembered), addOns }).toEqual(plain);
+  expect(nextSteps(remembered)).toContain('"Run Mailroom"');
+  run({}, { without: ['studio'] });
+  expect(manifest(run())).toEqual(plain);
+});
+
+test.each([
+  [{ with: ['studios'] }, /no part "studios".*studio/],
+  [{ with: ['constructor'] }, /no part "constructor"/],
+  [{ without: ['studo'] }, /no part "studo"/],
+  [{ with: ['studio'], without: ['studio'] }, /both --with and --without/],
+])('%j is refused before a project is made, and is not remembered', (parts, message) => {
+  const { google, run } = computer();
+  expect(() => run({}, parts)).toThrow(message);
+  expect(google.projects).toEqual({});
+  expect(run().parts).toBeUndefined();
+});
+
+test('the steps that are left are numbered, and end with the self-test', () => {
+  const steps = nextSteps(computer().run({ vertex: true }, { with: ['studio'] })).split('\n').slice(2);
+  expect(steps.map((step) => Number.parseInt(step, 10))).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
+  expect(steps.at(-1)).toContain('selfTest');
+});
+
+test.each([
+  [{ DISPLAY: ':0' }, 'linux', []],
+  [{}, 'darwin', []],
+  [{}, 'linux', ['--no-localhost']],
+  [{ SSH_CONNECTION: 'somewhere' }, 'darwin', ['--no-localhost']],
+])('with %j on %s, the sign-in uses the flags %j', (env, platform, flags) => {
+  const { google, run } = computer({ signedIn: false });
+  run({}, { browser: hasBrowser(env, platform) });
+  expect(google.loginFlags).toEqual(flags);
 });
 
 test('choices saved by a newer version are refused and kept', () => {

@@ -16,7 +16,7 @@ export function standInClasp({ signedIn = true, projects = {}, failures = {} } =
     if (google.failures[command]) return { stdout: '', ...google.failures[command] };
     if (command === 'show-authorized-user') return json({ loggedIn: google.signedIn });
     if (command === 'login') {
-      Object.assign(google, { signedIn: true, logins: google.logins + 1 });
+      Object.assign(google, { signedIn: true, logins: google.logins + 1, loginFlags: args });
       return json({});
     }
     if (command === 'create-script') {
