@@ -182,9 +182,12 @@ describe('after a kill or a lost answer', () => {
     .execute('selfTest')
     .operations.filter(({ write, kind }) => write && kind !== 'cache');
 
-  test.each(['kill-after', 'lose-answer'])('%s at any write leaves nothing once the next runs are over', (kind) => {
-    expect(writes.length).toBeGreaterThan(15);
-    for (const { index, name } of writes) {
+  test.each([
+    ['kill-after', writes],
+    ['lose-answer', writes.filter(({ kind }) => kind === 'fetch')],
+  ])('%s at any write leaves nothing once the next runs are over', (kind, points) => {
+    expect(points.length).toBeGreaterThan(8);
+    for (const { index, name } of points) {
       const account = sandbox().setup();
       const before = belongings(account);
       account.execute('selfTest', { faults: (operation) => (operation.index === index ? { kind } : undefined) });

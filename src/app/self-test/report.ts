@@ -49,8 +49,10 @@ function callTimes(timings: Timing[]): Verdict {
 
 function cleanUp({ inventory }: SelfTestState): Verdict {
   const name = `"${itemName(inventory)}"`;
-  if (!isEmpty(inventory)) return { status: 'waiting', detail: `A draft or file named ${name} may be left. The next run removes it.` };
-  if (inventory.spared) return { status: 'skipped', detail: `The draft ${name} had been changed, so it is yours to delete.` };
+  if (!isEmpty(inventory))
+    return { status: 'waiting', detail: `A draft or file named ${name} may be left. The next run removes it.` };
+  if (inventory.spared)
+    return { status: 'skipped', detail: `The draft ${name} had been changed, so it is yours to delete.` };
   return { status: 'passed', detail: 'The test left no draft or file behind.' };
 }
 

@@ -113,7 +113,9 @@ test.each([
 });
 
 test('the steps that are left are numbered, and end with the self-test', () => {
-  const steps = nextSteps(computer().run({ vertex: true }, { with: ['studio'] })).split('\n').slice(2);
+  const steps = nextSteps(computer().run({ vertex: true }, { with: ['studio'] }))
+    .split('\n')
+    .slice(2);
   expect(steps.map((step) => Number.parseInt(step, 10))).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
   expect(steps.at(-1)).toContain('selfTest');
 });

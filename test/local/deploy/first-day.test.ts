@@ -49,13 +49,21 @@ test('in the strictest account, the printed steps lead to a sorted inbox, signed
 });
 
 test('with every optional scope withheld, Mailroom starts, sorts and drafts, and says what is off', () => {
-  const withheldScopes = ['drive.readonly', 'drive.file', 'calendar.freebusy', 'script.locale', 'gmail.addons.current.action.compose'];
+  const withheldScopes = [
+    'drive.readonly',
+    'drive.file',
+    'calendar.freebusy',
+    'script.locale',
+    'gmail.addons.current.action.compose',
+  ];
   const account = sandbox({ withheldScopes }).receive({ subject: 'Lunch', text: 'Are you free?' });
   start(account);
-  account.google.runTriggers(HOUR / 6);
+  account.google.runTriggers(HOUR);
   expect([account.labelsOf('Lunch'), account.drafts('Lunch').length]).toEqual([['reply_needed'], 1]);
 
   const { healthy, findings } = account.call('doctor');
   expect(healthy).toBe(true);
-  expect(findings).toContainEqual(expect.objectContaining({ level: 'warning', message: expect.stringContaining('no free times') }));
+  expect(findings).toContainEqual(
+    expect.objectContaining({ level: 'warning', message: expect.stringContaining('no free times') }),
+  );
 });

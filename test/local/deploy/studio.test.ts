@@ -6,7 +6,8 @@ import { duringARun } from '../../sidebar/cards';
 import { sandbox } from '../../support/account';
 
 const built = JSON.parse(readFileSync(join(BUNDLE_FOLDER, 'appsscript.json'), 'utf8'));
-const { onConfigFunction, onExecuteFunction } = extendManifest(built, { parts: ['studio'] }).addOns.flows.workflowElements[0].workflowAction;
+const { onConfigFunction, onExecuteFunction } = extendManifest(built, { parts: ['studio'] }).addOns.flows
+  .workflowElements[0].workflowAction;
 
 const QUESTION = { subject: 'Lunch', text: 'Are you free?' };
 const DONE = { hostAppAction: { workflowAction: {} } };

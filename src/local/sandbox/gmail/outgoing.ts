@@ -39,7 +39,7 @@ function leftUndecoded({ quirks }: Mailbox, mime: MimePart, raw: Buffer): MimePa
 export function acceptOutgoing(mailbox: Mailbox, resource: unknown): Outgoing {
   const { raw, threadId } = (resource ?? {}) as { raw?: unknown; threadId?: string };
   if (typeof raw !== 'string' || !raw) throw invalidArgument("'raw' RFC822 payload message string required");
-  if (!/^[\w+/-]+={0,2}$/.test(raw))
+  if (/[^\w+/=-]|^=|=[^=]|===/.test(raw))
     throw invalidArgument("Invalid value at 'raw' (TYPE_BYTES), Base64 decoding failed");
   const thread = threadId ? mailbox.thread(threadId).map(({ mime }) => mime) : [];
   const outgoing = stamp(mailbox, Buffer.from(raw, 'base64url'), threadId);
