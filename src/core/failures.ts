@@ -1,8 +1,226 @@
+/**
+ * What happens after a failure: whether the item or the service is to blame, how often it is tried, when it is tried
+ * next, and when the owner is told. The runner, the executor and the model client all take their answers from here.
+ */
+import { type ErrorCode, hasCode, isAboutOneItem, MailroomError, type Result } from './errors';
+import type { Journal } from './journal';
 import type { Ledger } from './ledger/ledger';
+import type { Fault, Wake } from './ledger/records';
+import { unique } from './lists';
+import { HOUR, MINUTE } from './local-time';
+import type { Clock, Slot } from './ports/platform';
+import { putBack, wakeKey } from './trigger/queue';
 
+interface Records {
+  ledger: Ledger;
+  journal: Journal;
+}
+
+// The item or the service, and how many tries
+
+/** For a request within one execution, and for an item or a schedule over several. */
+export const MOST_TRIES = 3;
+/** When this many threads fail with no success between them, the fault is not in the threads. */
+const TOO_MANY_TO_BLAME = 5;
+
+const isOutage = ({ code }: Pick<Fault, 'code'>): boolean => code === 'unavailable' || code === 'quota';
+
+export const isLastTry = (triesSoFar = 0): boolean => triesSoFar >= MOST_TRIES - 1;
+
+export interface ThreadFailure {
+  agent: string;
+  threadId: string;
+  wake: Wake;
+  error: MailroomError;
+}
+
+/** A server error from Google that names no time to come back. It may concern one message, or all of them. */
+export function mayBeAboutOneItem(error: MailroomError): boolean {
+  return isAboutOneItem(error) || error.code === 'not-found' || (error.code === 'unavailable' && !error.retryAt);
+}
+
+/**
+ * For a thread that has been taken from the queue. A vanished one is dropped, a bad one is given up after a few tries,
+ * and the rest wait for as long as it takes. Only a failure of the whole service stops the agent.
+ */
+export function recordFailure({ ledger, journal }: Records, { agent, threadId, wake, error }: ThreadFailure): void {
+  if (error.code === 'not-found') return;
+  if (!isAboutOneItem(error)) {
+    journal.fault(mayBeAboutOneItem(error) ? `${agent}:threads` : agent, error);
+    putBack(ledger, agent, threadId, wake);
+    return;
+  }
+  journal.problem(error, threadId);
+  if (isLastTry(wake.tries))
+    journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: error.message });
+  else putBack(ledger, agent, threadId, { ...wake, tries: (wake.tries ?? 0) + 1 });
+}
+
+/** The failure that stops an agent when a whole slice, too large for chance, has met it. */
+export function outageAmong(errors: MailroomError[], sliceSize: number): MailroomError | undefined {
+  const outages = errors.filter(isOutage);
+  return outages.length >= Math.max(sliceSize, TOO_MANY_TO_BLAME) ? outages[0] : undefined;
+}
+
+/** The threads on which an agent's hooks have thrown since one last returned. */
+const crashesOf = (agent: string, ledger: Ledger): Slot<string[] | undefined> => ledger.slot(`crashes:${agent}`);
+
+export function throwsOnEveryThread(ledger: Ledger, agent: string): boolean {
+  return (crashesOf(agent, ledger).get() ?? []).length >= TOO_MANY_TO_BLAME;
+}
+
+/** For a queued thread on which, alone, a hook threw. None is given up while the agent throws on every thread. */
+export function recordCrash(records: Records, { agent, threadId, error }: Omit<ThreadFailure, 'wake'>): void {
+  const { ledger } = records;
+  const wake = ledger.queue.get(wakeKey(agent, threadId));
+  if (!wake) return;
+  const slot = crashesOf(agent, ledger);
+  if (error.code !== 'not-found') slot.set(unique([...(slot.get() ?? []), threadId]).slice(-TOO_MANY_TO_BLAME));
+  if (throwsOnEveryThread(ledger, agent)) {
+    // This sends it behind the threads that have not been tried, one of which may show that the agent works.
+    wake.tries ??= 1;
+    return;
+  }
+  ledger.queue.delete(wakeKey(agent, threadId));
+  recordFailure(records, { agent, threadId, wake, error });
+}
+
+export function forgetCrashes(ledger: Ledger, agent: string): void {
+  crashesOf(agent, ledger).set(undefined);
+}
+
+/** A schedule waits out any outage, but one that keeps throwing loses this turn. Says whether it does. */
+export function recordScheduleFailure(
+  { ledger, journal }: Records,
+  { agent, occasion, error }: { agent: string; occasion: number; error: MailroomError },
+): 'try-again' | 'give-up' {
+  if (!isAboutOneItem(error) && error.code !== 'not-found') return 'try-again';
+  const slot = ledger.slot<{ occasion: number; tries: number } | undefined>(`schedule-tries:${agent}`);
+  const earlier = slot.get();
+  const tries = earlier?.occasion === occasion ? earlier.tries : 0;
+  slot.set(isLastTry(tries) ? undefined : { occasion, tries: tries + 1 });
+  if (!isLastTry(tries)) return 'try-again';
+  journal.record({ agent, kind: 'skip', summary: 'gave up until its next scheduled time', reason: error.message });
+  return 'give-up';
+}
+
+// When next: within this execution
+
+const FIRST_WAIT = 1000;
+/** Sleeping spends the day's trigger time, so only a rate limit is worth a longer wait. */
+export const SHORT_WAIT = 15_000;
+const TIME_FOR_AN_ATTEMPT = 5000;
+/** A limit per minute lifts within this. */
+const LONGEST_RATE_LIMIT_WAIT = 65_000;
+const RATE_LIMIT_WAITS_A_DAY = 30 * MINUTE;
+/** For the call that follows the wait, and for writing what it brings. */
+const TIME_AFTER_A_WAIT = 20_000;
+
+/**
+ * Sends the items together, then again those that failed for a passing cause, while the wait is short and there is
+ * time. Only for requests that are safe to repeat.
+ */
+export function withRetries<Item, Outcome extends Result<unknown>>(
+  items: Item[],
+  send: (items: Item[]) => Outcome[],
+  clock: Clock,
+  isWorthRepeating: (outcome: Outcome) => boolean = () => true,
+): Outcome[] {
+  const results = items.length > 0 ? send(items) : [];
+  for (let attempt = 1; attempt < MOST_TRIES; attempt++) {
+    const affordable = Math.min(SHORT_WAIT, clock.timeLeft() - TIME_FOR_AN_ATTEMPT);
+    const again = items.flatMap((item, index) => {
+      const result = results[index];
+      if (result?.ok !== false || !hasCode(result.error, 'unavailable') || !isWorthRepeating(result)) return [];
+      const { retryAt } = result.error;
+      const wait = retryAt === undefined ? FIRST_WAIT * 2 ** (attempt - 1) : Math.max(0, retryAt - clock.now());
+      return wait <= affordable ? [{ item, index, wait }] : [];
+    });
+    if (again.length === 0) break;
+    clock.sleep(Math.max(...again.map(({ wait }) => wait)));
+    const retried = send(again.map(({ item }) => item));
+    again.forEach(({ index }, position) => {
+      results[index] = retried[position] as Outcome;
+    });
+  }
+  return results;
+}
+
+/** Whether to sleep until a rate limit lifts. The next run may be an hour away, and would meet the limit again. */
+export function isWorthWaiting(wait: number, waitedToday: number, clock: Clock): boolean {
+  const affordable = Math.min(clock.timeLeft() - TIME_AFTER_A_WAIT, RATE_LIMIT_WAITS_A_DAY - waitedToday);
+  return wait <= Math.min(LONGEST_RATE_LIMIT_WAIT, affordable);
+}
+
+// When next: in a later execution
+
+const FIRST_PAUSE = MINUTE;
+const LONGEST_PAUSE = 30 * MINUTE;
+/** A try that costs a whole execution must be rare, or the tries alone would spend the day's trigger time. */
+const COSTLY_TRY = { takes: 4 * MINUTE, pausesLongerBy: 10 };
 const RESTS = 'refusals:';
 
+/** When a service that has failed is next tried. A wrong setting is too, because its cure may lie at the provider. */
+export function nextTryAt(
+  { code, retryAt }: MailroomError,
+  { failuresInARow, timeLost, now }: { failuresInARow: number; timeLost: number; now: number },
+): number {
+  if (code === 'quota' && retryAt !== undefined) return retryAt;
+  const pause = Math.min(FIRST_PAUSE * 2 ** (failuresInARow - 1), LONGEST_PAUSE);
+  return Math.max(retryAt ?? 0, now + pause * (timeLost < COSTLY_TRY.takes ? 1 : COSTLY_TRY.pausesLongerBy));
+}
+
+/** Gmail has not been taking an agent's drafts or mails. */
+interface Refusals {
+  code: ErrorCode;
+  message: string;
+  since: number;
+  restUntil: number;
+}
+
+const refusalsOf = (agent: string, ledger: Ledger): Slot<Refusals | undefined> => ledger.slot(RESTS + agent);
+
+/** Every attempt costs model calls, which the other agents need too. So the longer it has lasted, the longer the rest. */
+export function recordRefusal(ledger: Ledger, agent: string, { code, message }: MailroomError, now: number): void {
+  if (code === 'deadline') return;
+  const slot = refusalsOf(agent, ledger);
+  const earlier = slot.get();
+  const since = earlier && now < earlier.restUntil + 2 * HOUR ? earlier.since : now;
+  slot.set({ code, message, since, restUntil: now + Math.min((now - since) / 2, LONGEST_PAUSE) });
+}
+
+export function forgetRefusals(ledger: Ledger, agent: string): void {
+  refusalsOf(agent, ledger).set(undefined);
+}
+
+/** Keeps the agents that are resting out of this run. */
+export function restRefusedAgents({ ledger, journal, clock }: Records & { clock: Clock }): void {
+  for (const agent of refusedAgents(ledger)) {
+    const refusals = refusalsOf(agent, ledger).get();
+    if (refusals && clock.now() < refusals.restUntil)
+      journal.fault(agent, new MailroomError(refusals.code, refusals.message));
+  }
+}
+
 /** For when the owner asks for a run: agents whose writes Gmail has been refusing try again at once. */
-export function endRests({ slots }: Ledger): void {
-  for (const key of [...slots.keys()]) if (key.startsWith(RESTS)) slots.delete(key);
+export function endRests(ledger: Ledger): void {
+  for (const agent of refusedAgents(ledger)) forgetRefusals(ledger, agent);
+}
+
+function refusedAgents({ slots }: Ledger): string[] {
+  return [...slots.keys()].filter((key) => key.startsWith(RESTS)).map((key) => key.slice(RESTS.length));
+}
+
+// Who is told
+
+const OUTAGE_PATIENCE = 30 * MINUTE;
+
+/** The same trouble, whichever agent meets it and however Google words it this time. The owner hears of each once. */
+export function kindOfFault(fault: Pick<Fault, 'code' | 'message'>): string {
+  return isOutage(fault) ? 'outage' : `${fault.code} ${/\b[A-Z]{3,}(_[A-Z]+)*\b/.exec(fault.message)?.[0] ?? ''}`;
+}
+
+/** An outage usually ends by itself; anything else is worth a mail as soon as a second run meets it. */
+export function isWorthAMail(fault: Fault, runStartedAt: number): boolean {
+  return runStartedAt - fault.since > (isOutage(fault) ? OUTAGE_PATIENCE : 0);
 }

@@ -1,12 +1,11 @@
 import { MailroomError } from '../core/errors';
+import { SHORT_WAIT } from '../core/failures';
 import { addDays, DAY, HOUR, instantOf, localTime, MINUTE } from '../core/local-time';
 import { estimateTokens } from '../core/prompt';
 import type { Complaint } from './complaint';
 import type { Endpoint } from './endpoint';
 import type { Call } from './providers/adapter';
 
-/** A rate limit that lifts this soon is retried within the execution. */
-const SHORT_WAIT = 15_000;
 /** Nobody says when a bill will be paid. */
 const BILLING_RECHECK = 30 * MINUTE;
 const GOOGLE_QUOTA_ZONE = 'America/Los_Angeles';
@@ -16,6 +15,10 @@ const TOO_LONG =
 const TOKEN_LIMIT = /(?:"n_ctx":|context length (?:is|of) (?:only )?|tokens > |tokens allowed \(?)(\d+)/i;
 const MODERATED = /content[ _](filter|policy|management)|moderation|flagged|invalid_prompt/i;
 const UNPAID = /insufficient_quota|spend[ _]limit|usage limits|credit balance|credits are depleted|hard_limit/i;
+const SPENDING_CAP = /spend(ing)?[ _]cap/i;
+const NO_WORKSPACE = /anthropic-workspace-id/i;
+const UNSUPPORTED_LOCATION =
+  /location is not supported|unsupported_country|(country|region|territory)[\w ,]{0,30} not supported|not available in your (country|region)/i;
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|api key (not valid|expired)|authentication_error/i;
 const NO_SUCH_MODEL = /model_not_found|model_decommissioned|not a valid model|invalid model|model name format/i;
 
@@ -81,6 +84,29 @@ function unknownModel({ adapter, host, model, modelSetting, hasCustomBase }: End
   );
 }
 
+/** Refusals that are about the account, and that no other model or new key of the same kind would cure. */
+function accountFault({ everything }: Complaint, { endpoint, now }: Circumstances): MailroomError | undefined {
+  const { host } = endpoint;
+  if (NO_WORKSPACE.test(everything)) {
+    return new MailroomError(
+      'setting',
+      'ANTHROPIC_API_KEY belongs to no single workspace. In the Claude Console, create a key that is scoped to one workspace, and set that.',
+    );
+  }
+  if (SPENDING_CAP.test(everything)) {
+    return new MailroomError(
+      'quota',
+      `Your project at ${host} has reached its monthly spending cap. Raise the cap there (for Gemini, in Google AI Studio), or mail waits until next month.`,
+      now + BILLING_RECHECK,
+    );
+  }
+  if (!UNSUPPORTED_LOCATION.test(everything)) return undefined;
+  return new MailroomError(
+    'setting',
+    `${host} says that your location is not supported; it sees the Google server that runs the script. Turn on billing for the key if it is a free one, or set MODEL_PROVIDER to vertex or another provider.`,
+  );
+}
+
 /** Only a cause known to lie in the one prompt is `unanswered`. A refusal with no known cause is `rejected`. */
 export function diagnose(complaint: Complaint, circumstances: Circumstances): MailroomError {
   const { status, everything, wait } = complaint;
@@ -89,6 +115,8 @@ export function diagnose(complaint: Complaint, circumstances: Circumstances): Ma
   const said = quote && ` It said: "${quote}"`;
   const says = (cause: RegExp): boolean => cause.test(everything);
 
+  const ofTheAccount = accountFault(complaint, circumstances);
+  if (ofTheAccount) return ofTheAccount;
   if (status === 413 || (status !== 429 && status <= 500 && says(TOO_LONG))) return overflow(complaint, circumstances);
   if (status < 404 && status !== 401 && says(MODERATED)) {
     return new MailroomError('unanswered', "The provider's content filter refused this.");
@@ -101,6 +129,10 @@ export function diagnose(complaint: Complaint, circumstances: Circumstances): Ma
   // Answers to a wrong key repeat parts of it.
   if (status === 401 || says(BAD_KEY)) return deniedAccess(endpoint, '');
   if (status === 404 || status === 410 || says(NO_SUCH_MODEL)) return unknownModel(endpoint, said);
+  // A bare 403 comes from a firewall, which may object to just this mail.
+  if (status === 403 && !complaint.message && endpoint.adapter.keySetting) {
+    return new MailroomError('rejected', deniedAccess(endpoint, '').message);
+  }
   if (status === 403) return deniedAccess(endpoint, said);
   if (status >= 500 || status < 300 || [408, 409, 499].includes(status)) {
     const message = `${host} is not working (HTTP ${status}). Mail waits and is tried again.${said}`;

@@ -10,6 +10,8 @@ const CALLS_EARNED_BY_AN_ANSWER = 3;
 export interface BatchingModel extends Model {
   /** The share of a full batch that it can answer in time. */
   load?: number;
+  /** Whether some mail has made it hang, so that finding that mail may take more than one execution has. */
+  hasHung?(): boolean;
 }
 
 export interface EachOptions<Item, Row> {
@@ -65,17 +67,26 @@ export function askAboutEach<Item, Row extends { id: string }>(
   { batchSize, question }: EachOptions<Item, Row>,
 ): Result<Row>[] {
   const results: Result<Row>[] = [];
+  let outage: MailroomError | undefined;
   const errorAt = (index: number): MailroomError | undefined => {
     const result = results[index];
     return result?.ok === false ? result.error : undefined;
   };
   const isUnanswered = (index: number): boolean => errorAt(index)?.code === 'unanswered';
 
+  /** A search for mail that hangs would run out of time again in the next run, so its suspects stay unanswered. */
+  function fail(index: number, error: MailroomError): void {
+    if (error.code !== 'unanswered') outage ??= error;
+    if (error.code !== 'deadline' || !isUnanswered(index) || !model.hasHung?.()) results[index] = failure(error);
+  }
+
   function ask(batches: Batch[]): void {
     const numbered = batches.map((batch) => batch.map((index, at) => ({ id: idAt(at), item: items[index] as Item })));
-    model.ask(numbered.map((batch) => forgiving(question(batch)))).forEach((answer, call) => {
+    const questions = numbered.map((batch) => ({ ...forgiving(question(batch)), isBatch: batch.length > 1 }));
+    model.ask(questions).forEach((answer, call) => {
       batches[call]?.forEach((index, at, batch) => {
-        results[index] = answer.ok ? rowFor(idAt(at), answer.value.emails, batch.length === 1) : answer;
+        if (answer.ok) results[index] = rowFor(idAt(at), answer.value.emails, batch.length === 1);
+        else fail(index, answer.error);
       });
     });
   }
@@ -88,13 +99,9 @@ export function askAboutEach<Item, Row extends { id: string }>(
     ask(asking);
     waiting = [...asking.flatMap((batch) => followUps(batch, isUnanswered)), ...waiting];
     spareCalls += CALLS_EARNED_BY_AN_ANSWER * asking.filter((batch) => !batch.every(errorAt)).length;
-    const outage = asking
-      .flat()
-      .map(errorAt)
-      .find((error) => error && error.code !== 'unanswered');
     if (outage) {
       // These have not had their fair try, so the miss must not count against them.
-      for (const index of waiting.flat()) results[index] = failure(outage);
+      for (const index of waiting.flat()) fail(index, outage);
       break;
     }
     // Until something is answered, follow one batch down alone: the model may be refusing everything.

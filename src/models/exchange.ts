@@ -23,7 +23,7 @@ const BAD_ENDINGS = {
 /** One question as a request, and the way to read what comes back. */
 export interface Exchange<T> {
   request: HttpRequest;
-  read(response: Result<HttpResponse>, now: number): { answer: Result<T>; reply?: Reply };
+  read(response: Result<HttpResponse>, now: number): { answer: Result<T>; reply?: Reply; isRateLimit?: boolean };
 }
 
 /** Clipping can split an emoji, and providers reject a request that holds half of one. */
@@ -72,14 +72,18 @@ export function exchangeFor<T>(
     read(response, now) {
       if (!response.ok) {
         const { code, message, retryAt } = response.error;
-        const cure = endpoint.hasCustomBase ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
+        const mayBeTheServer = endpoint.hasCustomBase && (code === 'unavailable' || code === 'setting');
+        const cure = mayBeTheServer ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
         return { answer: failure(new MailroomError(code, withoutSecret(message, credential) + cure, retryAt)) };
       }
       const json = parseJson(response.value.body);
       const complaint = readComplaint(response.value, json, now);
       if (complaint) {
         const quote = quotable(complaint.message, credential, call.stable + call.varying);
-        return { answer: failure(diagnose(complaint, { endpoint, call, quote, now })) };
+        return {
+          answer: failure(diagnose(complaint, { endpoint, call, quote, now })),
+          isRateLimit: complaint.status === 429,
+        };
       }
       const reply = adapter.read(json);
       return { answer: answerIn(reply), reply };

@@ -8,11 +8,24 @@ import type { Endpoint } from './endpoint';
 import { exchangeFor } from './exchange';
 import { isVertexAddress } from './providers/vertex';
 import { modelSettings } from './settings';
-import { addUsage, loadFor, type ModelState, NO_USAGE, stateOn, withHalfTheLoad } from './state';
+import { addUsage, answerTimeOf, loadFor, type ModelState, NO_USAGE, stateOn, withHalfTheLoad } from './state';
 
 const QUICK_CALL = 10_000;
 /** A call that had this long and got nothing has met an outage, not the end of the execution. */
 const SLOW_CALL = MINUTE;
+/** The least time that a call is given, before that for writing its answer. */
+const LEAST_TIMEOUT = { usual: MINUTE, trial: 100_000, short: 15_000 };
+const TIME_PER_TOKEN = 10;
+/** A call is given this many times as long as the last answer took. One machine's times vary most with the prompt. */
+const SLOWDOWN_ALLOWED = { provider: 4, customBase: 20 };
+
+/** `short` is for when a hang is expected. A `trial` waits long enough to tell a slow model from a dead one. */
+export type Patience = keyof typeof LEAST_TIMEOUT;
+
+/** A failure that may lie in the mail or in the service. `cut-off` is a hang that the execution's end cut short. */
+export type Symptom = 'error' | 'no-connection' | 'hang' | 'cut-off';
+
+export type Sent<T> = Result<T> & { symptom?: Symptom };
 
 export interface ModelServices {
   settings: Settings;
@@ -26,14 +39,27 @@ export interface ModelServices {
 
 /** The only way out to a model, so that every call is counted and has its time. */
 export interface Sender {
-  sendOnce<T>(questions: Question<T>[], endpoint: Endpoint): Result<T>[];
+  sendOnce<T>(questions: Question<T>[], endpoint: Endpoint, patience: Patience): Sent<T>[];
   budgetError(): MailroomError | undefined;
   state(): ModelState;
   usageThisExecution(): ModelUsage;
 }
 
-const outOfTime = (): Result<never> =>
+export const outOfTime = (): Result<never> =>
   failure(new MailroomError('deadline', 'There is no time left to ask the model; the next run goes on.'));
+
+function silence({ host, hasCustomBase }: Endpoint, waited: number): MailroomError {
+  const cure = hasCustomBase ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
+  return new MailroomError(
+    'unavailable',
+    `The model at ${host} does not answer: nothing came in ${Math.round(waited / 1000)} seconds. Mail waits and is tried again.${cure}`,
+  );
+}
+
+/** An error that names no cause in the account, and no time to come back. */
+function isUnexplained(answer: Result<unknown>): boolean {
+  return !answer.ok && hasCode(answer.error, 'rejected', 'unavailable') && answer.error.retryAt === undefined;
+}
 
 export function createSender({ settings, http, clock, timeZone, slot, persist }: ModelServices): Sender {
   let usage = NO_USAGE;
@@ -63,39 +89,64 @@ export function createSender({ settings, http, clock, timeZone, slot, persist }:
     return isVertexAddress(url) ? http.googleToken() : undefined;
   }
 
-  function send<T>(questions: Question<T>[], endpoint: Endpoint): Result<T>[] {
+  /** Infinite for a server of unknown speed, which may need the whole execution. */
+  function timeoutFor(questions: Question<unknown>[], endpoint: Endpoint, patience: Patience): number {
+    const { hasCustomBase } = endpoint;
+    const lastTook = answerTimeOf(state(), endpoint) ?? (hasCustomBase ? Number.POSITIVE_INFINITY : 0);
+    const slowest = lastTook * (hasCustomBase ? SLOWDOWN_ALLOWED.customBase : SLOWDOWN_ALLOWED.provider);
+    const tokens = Math.max(...questions.map(({ answerTokens }) => answerTokens));
+    return Math.max(LEAST_TIMEOUT[patience], slowest) + tokens * TIME_PER_TOKEN;
+  }
+
+  /** What it means that calls got no response after `took` milliseconds. Undefined if they only lacked time. */
+  function symptomOfSilence(took: number, timeout: number, endpoint: Endpoint): Symptom | undefined {
+    const ranOutOfTime = clock.timeLeft() < 1000 && took < timeout - 1000;
+    if (!ranOutOfTime) return took < QUICK_CALL ? 'no-connection' : 'hang';
+    const couldBeWorking = hasHadResponse || took < (answerTimeOf(state(), endpoint) ?? 0);
+    return took < SLOW_CALL && couldBeWorking ? undefined : 'cut-off';
+  }
+
+  function send<T>(questions: Question<T>[], endpoint: Endpoint, patience: Patience): Sent<T>[] {
     const credential = credentialFor(endpoint);
     const load = loadFor(state(), endpoint);
     const exchanges = questions.map((question) => exchangeFor(question, endpoint, credential, load));
+    const timeout = timeoutFor(questions, endpoint, patience);
     // An execution that dies during the calls has still made them.
     count({ calls: exchanges.length });
     persist();
     const startedAt = clock.now();
-    const responses = http.send(exchanges.map(({ request }) => request));
+    const responses = http.send(exchanges.map(({ request }) => ({ ...request, timeout })));
     const took = clock.now() - startedAt;
-    timeNeeded = Math.min(Math.max(took, QUICK_CALL), SLOW_CALL);
-    const ranOutOfTime = clock.timeLeft() < 1000;
-    const wasCutOff = ranOutOfTime && took < SLOW_CALL;
-    hasHadResponse ||= responses.some(({ ok }) => ok);
+    if (responses.some(({ ok }) => ok)) {
+      hasHadResponse = true;
+      timeNeeded = Math.min(Math.max(took, QUICK_CALL), SLOW_CALL);
+    }
     // These calls had the execution to themselves, and would outlast the next too. No provider's own server is so slow.
-    if (ranOutOfTime && !wasCutOff && !hasHadResponse && endpoint.hasCustomBase) {
+    if (clock.timeLeft() < 1000 && took >= SLOW_CALL && !hasHadResponse && endpoint.hasCustomBase) {
       slot.set(withHalfTheLoad(state(), endpoint));
     }
 
-    return exchanges.map((exchange, index) => {
+    return exchanges.map((exchange, index): Sent<T> => {
       const response = responses[index] ?? outOfTime();
-      if (wasCutOff && !response.ok && hasCode(response.error, 'unavailable')) return outOfTime();
-      const { answer, reply } = exchange.read(response, clock.now());
-      if (reply) count({ inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
-      return answer;
+      const { answer, reply, isRateLimit } = exchange.read(response, clock.now());
+      if (reply) {
+        count({ inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
+        slot.set({ ...state(), lastAnswer: { host: endpoint.host, took } });
+      }
+      if (isRateLimit || !isUnexplained(answer)) return answer;
+      if (response.ok) return { ...answer, symptom: 'error' };
+      const symptom = symptomOfSilence(took, timeout, endpoint);
+      if (!symptom) return outOfTime();
+      return { ...(symptom === 'no-connection' ? answer : failure(silence(endpoint, took))), symptom };
     });
   }
 
   return {
-    sendOnce(questions, endpoint) {
-      if (clock.timeLeft() < timeNeeded) return questions.map(outOfTime);
+    sendOnce(questions, endpoint, patience) {
+      // Even when time is up a request gets a few seconds, which is enough for a trial to show that the model works.
+      if (clock.timeLeft() < (patience === 'trial' ? -1000 : timeNeeded)) return questions.map(outOfTime);
       const affordable = questions.slice(0, callsLeft());
-      const answers = affordable.length > 0 ? send(affordable, endpoint) : [];
+      const answers = affordable.length > 0 ? send(affordable, endpoint, patience) : [];
       return questions.map((_, index) => answers[index] ?? failure(budgetSpent()));
     },
     budgetError: () => (callsLeft() === 0 ? budgetSpent() : undefined),

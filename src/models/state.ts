@@ -1,10 +1,8 @@
 import { type ErrorCode, MailroomError } from '../core/errors';
-import { MINUTE } from '../core/local-time';
+import { nextTryAt } from '../core/failures';
 import type { ModelUsage } from '../core/ports/model';
 import type { Endpoint } from './endpoint';
 
-const FIRST_PAUSE = MINUTE;
-const LONGEST_PAUSE = 30 * MINUTE;
 /** These keep the state far inside its slot. */
 const MOST_PAUSES = 5;
 const LONGEST_MESSAGE = 500;
@@ -16,6 +14,8 @@ interface Pause {
   message: string;
   until: number;
   failuresInARow: number;
+  /** The last try ended in a timeout. */
+  hung?: boolean;
 }
 
 export interface ModelState {
@@ -25,6 +25,10 @@ export interface ModelState {
   pauses: Pause[];
   /** A server that could not finish in time gets this share of the usual load, for the rest of the day. */
   slow?: { host: string; load: number };
+  /** How long the last answer took, in milliseconds. Timeouts are set from it. */
+  lastAnswer?: { host: string; took: number };
+  /** The milliseconds slept today until a rate limit lifted. */
+  waited?: number;
 }
 
 export const NO_USAGE: ModelUsage = { calls: 0, inputTokens: 0, outputTokens: 0 };
@@ -38,7 +42,9 @@ export function addUsage(usage: ModelUsage, more: Partial<ModelUsage>): ModelUsa
 }
 
 export function stateOn(day: string, stored: ModelState | undefined): ModelState {
-  return stored?.day === day ? stored : { day, usage: NO_USAGE, pauses: stored?.pauses ?? [] };
+  return stored?.day === day
+    ? stored
+    : { day, usage: NO_USAGE, pauses: stored?.pauses ?? [], lastAnswer: stored?.lastAnswer };
 }
 
 /** Changes with any setting that could cure a fault. Its 32 bits cannot give the key away. */
@@ -57,7 +63,12 @@ export function withHalfTheLoad(state: ModelState, endpoint: Endpoint): ModelSta
   return { ...state, slow: { host: endpoint.host, load: Math.max(loadFor(state, endpoint) / 2, SMALLEST_LOAD) } };
 }
 
-function pauseOf(state: ModelState, endpoint: Endpoint): Pause | undefined {
+export function answerTimeOf({ lastAnswer }: ModelState, { host }: Endpoint): number | undefined {
+  return lastAnswer?.host === host ? lastAnswer.took : undefined;
+}
+
+/** It stays on record after its end, until the model answers. */
+export function pauseOf(state: ModelState, endpoint: Endpoint): Pause | undefined {
   const wanted = fingerprintOf(endpoint);
   return state.pauses.find(({ fingerprint }) => fingerprint === wanted);
 }
@@ -72,17 +83,19 @@ export function withoutPause(state: ModelState, endpoint: Endpoint): ModelState 
   return { ...state, pauses: state.pauses.filter((pause) => pause !== lifted) };
 }
 
-/** A wrong setting is tried again too, because its cure may lie at the provider. */
-export function withPause(state: ModelState, endpoint: Endpoint, error: MailroomError, now: number): ModelState {
+export function withPause(
+  state: ModelState,
+  endpoint: Endpoint,
+  { error, hung, timeLost, now }: { error: MailroomError; hung: boolean; timeLost: number; now: number },
+): ModelState {
   const failuresInARow = (pauseOf(state, endpoint)?.failuresInARow ?? 0) + 1;
-  const backOffEnd = now + Math.min(FIRST_PAUSE * 2 ** (failuresInARow - 1), LONGEST_PAUSE);
-  const { code, message, retryAt } = error;
   const pause: Pause = {
     fingerprint: fingerprintOf(endpoint),
-    code,
-    message: message.slice(0, LONGEST_MESSAGE),
-    until: code === 'quota' ? (retryAt ?? backOffEnd) : Math.max(retryAt ?? 0, backOffEnd),
+    code: error.code,
+    message: error.message.slice(0, LONGEST_MESSAGE),
+    until: nextTryAt(error, { failuresInARow, timeLost, now }),
     failuresInARow,
+    ...(hung && { hung }),
   };
   return { ...state, pauses: [...withoutPause(state, endpoint).pauses, pause].slice(-MOST_PAUSES) };
 }

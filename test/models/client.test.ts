@@ -6,6 +6,7 @@ const MINUTE = 60_000;
 const JSON_ANSWER = JSON.stringify(ANSWER);
 const working = () => gemini.reply(JSON_ANSWER);
 const down = () => gemini.error(503, 'Overloaded.');
+const silent = () => new MailroomError('unavailable', 'Timeout.');
 const questions = (count) => Array.from({ length: count }, (_, index) => question(`mail ${index}.`));
 const times = (count, code) => Array(count).fill(code);
 const waveSizes = (world) => world.waves.map(({ length }) => length);
@@ -47,14 +48,11 @@ describe('many questions', () => {
     expect(waveSizes(world)).toEqual([10, 10]);
   });
 
-  test.each([
-    [400, 'unanswered'],
-    [500, 'unavailable'],
-  ])('one that always gets %i while others pass is %s, and pauses nothing', (status, code) => {
+  test.each([400, 500])('one that always gets %i while others pass is unanswered, and pauses nothing', (status) => {
     const world = rig(gemini.values, ({ body }) =>
       body.includes('mail 1.') ? gemini.error(status, 'Odd.') : working(),
     );
-    expect(codes(world.ask(questions(3)))).toEqual(['ok', code, 'ok']);
+    expect(codes(world.ask(questions(3)))).toEqual(['ok', 'unanswered', 'ok']);
     expect(world.execution().pausedBy()).toBeUndefined();
   });
 });
@@ -68,12 +66,19 @@ describe('time', () => {
   });
 
   test.each([
-    [20_000, 'deadline'],
-    [200_000, 'unavailable'],
-  ])('silence for the last %i ms of an execution is %s', (callTime, code) => {
-    const world = rig(gemini.values, () => new MailroomError('unavailable', 'Timeout.'));
-    world.callTime = callTime;
-    expect(codes(world.execution(callTime).forAgent().ask(questions(1)))).toEqual([code]);
+    ['an outage', 'is silent too', 'unavailable', silent],
+    ['lack of time', 'is answered', 'deadline', working],
+  ])('silence until the execution ends is %s if the trial call %s', (_, __, code, onTrial) => {
+    const world = rig(gemini.values, ({ body }) => (body.includes('mail 0.') ? silent() : onTrial()));
+    world.callTime = 20_000;
+    expect(codes(world.execution(20_000).forAgent().ask(questions(1)))).toEqual([code]);
+  });
+
+  test('a model that is known to need longer than a card has is not said to be down', () => {
+    const world = Object.assign(rig(gemini.values, working), { callTime: 40_000 });
+    world.ask();
+    Object.assign(world, { respond: silent, callTime: 20_000 });
+    expect(codes(world.execution(20_000).forAgent().ask(questions(1)))).toEqual(['deadline']);
   });
 });
 

@@ -80,7 +80,7 @@ describe.each([gemini, vertex, openai, anthropic])('$name', (provider) => {
     expect(error.message).toContain(`Set MODEL to a current model; the default is ${provider.defaultModel}.`);
   });
 
-  test('an outage or a garbled envelope is unavailable after three tries', () => {
+  test('an outage or a garbled envelope is unavailable after three tries and a trial call', () => {
     const garbled = ['<html>Sign in</html>', '', '{}', 'null', '{"candidates":[{}],"choices":[],"content":7}'];
     for (const response of [
       provider.error(503, 'Overloaded.'),
@@ -90,7 +90,7 @@ describe.each([gemini, vertex, openai, anthropic])('$name', (provider) => {
     ]) {
       const world = answering(response);
       expect(codes(world.ask())).toEqual(['unavailable']);
-      expect(world.requests()).toHaveLength(3);
+      expect(world.requests()).toHaveLength(4);
     }
   });
 

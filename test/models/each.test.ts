@@ -142,6 +142,9 @@ describe('a server that cannot finish within an execution', () => {
   });
 
   test("is taken to be down, not slow, when it is the provider's own", () => {
-    expect([0, HOUR].map(slowServer({}).sortAfter).at(-1).firstWave).toEqual([20, 20]);
+    const world = slowServer({});
+    [0, HOUR].forEach(world.sortAfter);
+    // One small call goes first, to see whether it is back.
+    expect(world.waves.slice(0, 2).map(({ length }) => length)).toEqual([1, 2]);
   });
 });

@@ -245,7 +245,9 @@ test("a model that hangs all day never overdraws the day's trigger time, and Mia
   const account = sandbox({ script: () => verbatim({ failure: 'Timeout' }), settings: { RUN_EVERY_MINUTES: '60' } });
   const executions = account.setup().receive(question).google.runTriggers(DAY);
   expect(executions.filter(({ error }) => error)).toEqual([]);
-  expect(executions.at(-1).value).toMatchObject({ problems: [{ message: expect.stringContaining('trigger time') }] });
+  expect(executions.at(-1).value).toMatchObject({
+    problems: [{ message: expect.stringContaining('does not answer') }],
+  });
   expect(alerts(account)).toHaveLength(1);
   account.answerWith(defaultAnswers).google.runTriggers(6 * HOUR);
   expect(account.drafts()).toHaveLength(1);

@@ -1,11 +1,10 @@
 import type { Sequel } from '../effects';
 import { isAboutOneItem, type MailroomError } from '../errors';
+import { forgetRefusals, recordFailure, recordRefusal } from '../failures';
 import type { DraftIntent, HeldIntent, SendIntent } from '../ledger/records';
 import { keep } from '../memory';
 import { putBack } from '../trigger/queue';
-import { sufferSetback } from '../trigger/setbacks';
 import { intendRelabelling, toRelabelIntent } from './labels';
-import { forgetRefusals, noteRefusal } from './refusals';
 import type { Workbench } from './workbench';
 
 /** Records a write that cannot safely be repeated, and what waits for it. Gives its key in the outbox. */
@@ -32,7 +31,7 @@ function close({ ledger }: Workbench, key: string): HeldIntent[] {
 }
 
 export function landed(bench: Workbench, key: string, { agent }: DraftIntent | SendIntent): void {
-  forgetRefusals(bench, agent);
+  forgetRefusals(bench.ledger, agent);
   for (const { step } of close(bench, key)) {
     if (step.kind === 'relabel') intendRelabelling(bench, step);
     else keep(agent, step, bench.ledger, bench.journal);
@@ -46,13 +45,13 @@ export function neverLanded(bench: Workbench, key: string, { agent, threadId, wa
 
 /** Only a plain refusal proves that nothing was written. Otherwise the intent stays, and the next run looks in Gmail. */
 export function failed(bench: Workbench, key: string, intent: DraftIntent | SendIntent, error: MailroomError): void {
-  const { ledger, journal } = bench;
+  const { ledger, journal, clock } = bench;
   const { agent, threadId, wake } = intent;
   const refused = isAboutOneItem(error) || error.code === 'not-found';
   if (refused) close(bench, key);
-  if (refused && threadId && wake) sufferSetback(ledger, journal, { agent, threadId, wake, error });
+  if (refused && threadId && wake) recordFailure(bench, { agent, threadId, wake, error });
   else {
     journal.fault(agent, error);
-    noteRefusal(bench, agent, error);
+    recordRefusal(ledger, agent, error, clock.now());
   }
 }

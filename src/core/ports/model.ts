@@ -8,6 +8,8 @@ export interface Question<T> {
   schema: GenericSchema<unknown, T>;
   /** A generous estimate of the answer alone; the client adds room for thinking. */
   answerTokens: number;
+  /** It is about several items, and whoever asks will split it if it goes unanswered. */
+  isBatch?: boolean;
 }
 
 export interface Model {

@@ -1,9 +1,8 @@
 import type { Deed } from '../effects';
 import type { Executor } from '../executor/executor';
 import type { Workbench } from '../executor/workbench';
-import type { Fault } from '../ledger/records';
+import { isWorthAMail, kindOfFault } from '../failures';
 import { unique } from '../lists';
-import { MINUTE } from '../local-time';
 import { memoryOf } from '../memory';
 
 /** Mailroom itself, where no agent is at fault or acting. */
@@ -11,8 +10,6 @@ export const MAILROOM = 'mailroom';
 
 const TOLD = 'told';
 const LOSS_TOLD = 'loss-told';
-/** An outage usually ends by itself; anything else is worth a mail as soon as a second run meets it. */
-const OUTAGE_PATIENCE = 30 * MINUTE;
 
 const LOSS_NOTICE = `Mailroom found its labels in your mailbox, but no record of its earlier work. Either its stored data was lost, or it has just taken over from another script.
 
@@ -20,19 +17,12 @@ It has taken the mailbox as it stands: labelled threads count as dealt with, eve
 
 You need do nothing. For a new draft in a thread, take its label off and put it on again.`;
 
-const isOutage = ({ code }: Pick<Fault, 'code'>): boolean => code === 'unavailable' || code === 'quota';
-
-/** The same trouble, whichever agent meets it and however Google words it this time. */
-function kindOf(fault: Pick<Fault, 'code' | 'message'>): string {
-  return isOutage(fault) ? 'outage' : `${fault.code} ${/\b[A-Z]{3,}(_[A-Z]+)*\b/.exec(fault.message)?.[0] ?? ''}`;
-}
-
 /** Only a run that tried everything can say that a fault is over. */
 export function updateFaults({ ledger, journal, clock }: Workbench, triedEverything: boolean): void {
   const earlier = new Map(ledger.faults);
   if (triedEverything) ledger.faults.clear();
   for (const [source, { code, message }] of journal.faults) {
-    const same = [...earlier.values()].find((fault) => kindOf(fault) === kindOf({ code, message }));
+    const same = [...earlier.values()].find((fault) => kindOfFault(fault) === kindOfFault({ code, message }));
     ledger.faults.set(source, { code, message: message.slice(0, 1000), since: same?.since ?? clock.startedAt });
   }
 }
@@ -41,12 +31,10 @@ function alerts({ ledger, journal, clock }: Workbench): Deed[] {
   const memory = memoryOf(MAILROOM, ledger);
   const faults = [...ledger.faults.values()];
   const remembered = memory.recall<string[]>(TOLD) ?? [];
-  const told = remembered.filter((kind) => faults.some((fault) => kindOf(fault) === kind));
+  const told = remembered.filter((kind) => faults.some((fault) => kindOfFault(fault) === kind));
   // A fault that this run did not meet may be over, though nothing has shown it yet.
   const met = [...ledger.faults].flatMap(([source, fault]) => (journal.faults.has(source) ? [fault] : []));
-  const lasting = met.filter(
-    (fault) => !told.includes(kindOf(fault)) && clock.startedAt - fault.since > (isOutage(fault) ? OUTAGE_PATIENCE : 0),
-  );
+  const lasting = met.filter((fault) => !told.includes(kindOfFault(fault)) && isWorthAMail(fault, clock.startedAt));
 
   const deeds: Deed[] = told.length < remembered.length ? [{ kind: 'remember', key: TOLD, value: told }] : [];
   if (lasting.length > 0) {
@@ -56,7 +44,7 @@ function alerts({ ledger, journal, clock }: Workbench): Deed[] {
       subject: 'Something needs your attention',
       text: `Mailroom is held up:\n\n${messages}\n\nNothing is lost: the work waits, and is done once this is put right. You get this mail only once; Mailroom's card in Gmail shows how things stand.`,
       reason: 'A fault has lasted.',
-      afterwards: [{ kind: 'remember', key: TOLD, value: unique([...told, ...lasting.map(kindOf)]) }],
+      afterwards: [{ kind: 'remember', key: TOLD, value: unique([...told, ...lasting.map(kindOfFault)]) }],
     });
   }
   const { lostAt } = ledger.head;

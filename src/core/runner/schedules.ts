@@ -1,9 +1,10 @@
 import type { Agent } from '../agent';
 import type { Workbench } from '../executor/workbench';
+import { recordScheduleFailure } from '../failures';
 import type { Ledger } from '../ledger/ledger';
 import { dueDay } from '../schedule';
 import type { Settings } from '../settings/setting';
-import type { Dispatcher } from './dispatcher';
+import { type Dispatcher, hookSource } from './dispatcher';
 import type { Pace } from './pace';
 import { changesMail } from './turn';
 
@@ -19,14 +20,14 @@ export function isScheduleOwed(ledger: Ledger, agents: Agent[]): boolean {
 
 /** Runs what is due. A schedule stays owed until its last part has gone out, over as many runs as that takes. */
 export function runSchedules(
-  { ledger, clock, roster }: Workbench,
+  { ledger, journal, clock, roster }: Workbench,
   dispatcher: Dispatcher,
   pace: Pace,
   { settings, timeZone }: { settings: Settings; timeZone: () => string },
 ): void {
   for (const agent of dispatcher.able()) {
     const { schedule, id } = agent;
-    if (!schedule) continue;
+    if (!schedule || journal.faults.has(hookSource(agent, 'schedule'))) continue;
     const mark = ledger.schedules.get(id) ?? { at: clock.now() };
     ledger.schedules.set(id, mark);
     const day = dueDay(schedule.at(settings), clock.now(), timeZone(), mark);
@@ -34,8 +35,13 @@ export function runSchedules(
 
     while (mark.owed && pace.hasTime()) {
       const occasion = mark.owed;
-      const { deeds, obstacle } = dispatcher.turn(agent, (context) => schedule.run(context, occasion));
-      if (obstacle) break;
+      const { deeds, obstacle, crash } = dispatcher.turn(agent, (context) => schedule.run(context, occasion));
+      if (crash) {
+        journal.fault(hookSource(agent, 'schedule'), crash);
+        const next = recordScheduleFailure({ ledger, journal }, { agent: id, occasion, error: crash });
+        if (next === 'give-up') delete mark.owed;
+      }
+      if (crash || obstacle) break;
       // A dry run changes nothing, so it would be shown the same part for ever.
       if (roster.isDry(agent) || !deeds.some(changesMail)) delete mark.owed;
     }

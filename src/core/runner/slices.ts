@@ -1,8 +1,8 @@
 import type { Agent } from '../agent';
+import { isLastTry } from '../failures';
 import type { Ledger } from '../ledger/ledger';
 import type { Wake } from '../ledger/records';
 import type { Thread } from '../thread';
-import { MOST_TRIES } from '../trigger/setbacks';
 
 const LARGEST_SLICE = 70;
 /** Less than this is not worth a model call and a round of labelling, when more is waiting. */
@@ -12,7 +12,7 @@ const UNITS_PER_SLICE = 250;
 
 export function toThread(id: string, { changes, tries = 0 }: Wake, ledger: Ledger): Thread {
   const { labels = [], newest, draft } = ledger.threads.get(id) ?? {};
-  return { id, labels, changes, newestMessageId: newest, draft, isLastTry: tries >= MOST_TRIES - 1 };
+  return { id, labels, changes, newestMessageId: newest, draft, isLastTry: isLastTry(tries) };
 }
 
 /** New mail first, and what has failed before last. */

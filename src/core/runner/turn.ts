@@ -1,12 +1,12 @@
 import type { Agent, AgentContext } from '../agent';
 import type { Deed, Effect, Sequel } from '../effects';
-import { attempt, isAboutOneItem, type MailroomError } from '../errors';
+import { attempt, type MailroomError } from '../errors';
 import type { Executor } from '../executor/executor';
 import type { Workbench } from '../executor/workbench';
+import { mayBeAboutOneItem, outageAmong, recordFailure } from '../failures';
 import type { Wake } from '../ledger/records';
 import { type Change, supersedes, type Thread } from '../thread';
 import { enqueue, putBack, wakeKey } from '../trigger/queue';
-import { sufferSetback } from '../trigger/setbacks';
 import type { Sync } from '../trigger/sync';
 
 export type Hook = (context: AgentContext) => Effect[];
@@ -19,6 +19,8 @@ export interface TurnOutcome {
   queuedMore: boolean;
   /** What keeps the agent from going on. */
   obstacle?: MailroomError;
+  /** What the hook threw, when one thread may be the cause. Nothing has been recorded about it yet. */
+  crash?: MailroomError;
 }
 
 export type TakeTurn = (agent: Agent, threads: Thread[], hook: Hook) => TurnOutcome;
@@ -54,14 +56,11 @@ export function createTurns(
       }),
     );
 
-  /** No thread is given up over an agent's own crash, but each counts a try, until the bad one goes alone. */
-  const crashed = (agent: Agent, threads: Thread[], error: MailroomError): TurnOutcome => {
+  const threw = (agent: Agent, error: MailroomError): TurnOutcome => {
+    const nothing = { deeds: [], overtaken: [], queuedMore: false };
+    if (mayBeAboutOneItem(error)) return { ...nothing, crash: error };
     journal.fault(agent.id, error);
-    for (const { id } of isAboutOneItem(error) ? threads : []) {
-      const wake = ledger.queue.get(wakeKey(agent.id, id));
-      if (wake) wake.tries = (wake.tries ?? 0) + 1;
-    }
-    return { deeds: [], overtaken: [], queuedMore: false, obstacle: error };
+    return { ...nothing, obstacle: error };
   };
 
   /** Queues what the agent wants to see again, and drops it from `wakes`. Gives the error if time or quota ran out. */
@@ -70,17 +69,20 @@ export function createTurns(
     for (const { threadId, changes } of effects.filter((effect) => effect.kind === 'wake')) {
       enqueue(ledger, agent.id, threadId, { at: clock.now(), changes, backlog: true });
     }
+    const errors = retries.map(({ error }) => error);
+    const outage = outageAmong(errors, wakes.size);
+    if (outage) journal.fault(agent.id, outage);
     for (const { threadId, error } of retries) {
       const wake = wakes.get(threadId);
       wakes.delete(threadId);
-      if (wake) sufferSetback(ledger, journal, { agent: agent.id, threadId, wake, error });
+      if (wake) recordFailure({ ledger, journal }, { agent: agent.id, threadId, wake, error });
     }
-    return retries.find(({ error }) => error.code === 'deadline')?.error;
+    return errors.find(({ code }) => code === 'deadline');
   };
 
   return (agent, threads, hook) => {
     const decision = attempt(() => hook(contextFor(agent, threads)));
-    if (!decision.ok) return crashed(agent, threads, decision.error);
+    if (!decision.ok) return threw(agent, decision.error);
     const effects = decision.value;
     const dryRun = roster.isDry(agent);
 
