@@ -5,6 +5,7 @@ import { buildCategorizerPrompt, verdictsSchema } from '../../agents/categorizer
 import { replyDrafter } from '../../agents/reply-drafter/agent';
 import { buildReplyDrafterPrompt, lastReplySchema } from '../../agents/reply-drafter/prompt';
 import type { Agent } from '../../core/agent';
+import { EXPECTED_MS } from '../../core/call-times';
 import { MailroomError, type Result, unwrap } from '../../core/errors';
 import { SHARD_BYTES } from '../../core/ledger/shards';
 import { lazy } from '../../core/lists';
@@ -26,20 +27,6 @@ import type { Parts } from '../assemble';
 import { ACCENTS, SEARCH_DELAY, TEST_PROPERTY, type TestItems } from './items';
 
 export type Verdict = Omit<CheckResult, 'name'>;
-
-/** The cost model's figures, in milliseconds. A test holds them equal to the sandbox's. */
-export const EXPECTED_MS = {
-  restCall: 150,
-  driveWrite: 3000,
-  trigger: 120,
-  'gmail-app': 120,
-  properties: 15,
-  cache: 10,
-  lock: 10,
-  modelCall: 800,
-  inputToken: 0.02,
-  outputToken: 5,
-};
 
 export interface CheckContext extends Parts {
   calls: TestCalls;

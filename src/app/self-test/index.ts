@@ -1,3 +1,4 @@
+import { EXPECTED_MS } from '../../core/call-times';
 import { attempt, type MailroomError } from '../../core/errors';
 import type { Ledger } from '../../core/ledger/ledger';
 import { byteLength } from '../../core/ledger/shards';
@@ -8,7 +9,7 @@ import { describeWithheld, isGranted } from '../../google/consent';
 import { createTestCalls } from '../../google/self-test';
 import { clip } from '../../mail/clip';
 import type { Parts } from '../assemble';
-import { type Check, type CheckContext, EXPECTED_MS, STAGES, sharedDraft, type Verdict, verdict } from './checks';
+import { type Check, type CheckContext, STAGES, sharedDraft, type Verdict, verdict } from './checks';
 import { createTestItems, emptyInventory, isEmpty, TEST_PROPERTY } from './items';
 import { buildReport, LOCK_CHECK, type SelfTestState, waitingChecks, withoutPrivateDetails } from './report';
 
