@@ -1,12 +1,12 @@
 import { type Deed, threadIdOf } from '../effects';
 import { attempt } from '../errors';
+import { recordFailure } from '../failures';
 import type { Intent, Wake } from '../ledger/records';
 import { without } from '../lists';
 import { checkBudget, keep } from '../memory';
 import type { Settings } from '../settings/setting';
 import { isOwnersLabelling } from '../thread';
 import { putBack } from '../trigger/queue';
-import { sufferSetback } from '../trigger/setbacks';
 import { intendDiscard, writeDiscards } from './discards';
 import { type PreparedDraft, prepareDraft, writeDrafts } from './drafts';
 import { intendRelabelling, toRelabelIntent, writeLabels } from './labels';
@@ -110,8 +110,7 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
       });
       if (result.ok) continue;
       const { error } = result;
-      if (threadId && wake && error.code !== 'not-allowed')
-        sufferSetback(ledger, journal, { agent, threadId, wake, error });
+      if (threadId && wake && error.code !== 'not-allowed') recordFailure(bench, { agent, threadId, wake, error });
       else journal.fault(agent, error);
     }
     if (actor.dryRun) return;

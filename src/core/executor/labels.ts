@@ -1,12 +1,12 @@
 import { categoriesIn } from '../agent';
 import type { ArchiveEffect, LabelEffect } from '../effects';
 import { isAboutOneItem, type MailroomError } from '../errors';
+import { MOST_TRIES } from '../failures';
 import { shortReason } from '../journal';
 import type { RelabelIntent } from '../ledger/records';
 import { unique, without, zip } from '../lists';
 import type { Change } from '../thread';
 import { wakeAgents } from '../trigger/queue';
-import { MOST_TRIES } from '../trigger/setbacks';
 import { rememberForUndo } from './undo-steps';
 import type { Workbench } from './workbench';
 
