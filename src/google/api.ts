@@ -1,6 +1,6 @@
 import { failure, MailroomError, type Result, success, unwrap } from '../core/errors';
+import { withRetries } from '../core/failures';
 import type { Clock, Http, HttpRequest, HttpResponse } from '../core/ports/platform';
-import { withRetries } from '../core/retry';
 import { googleError } from './api-errors';
 
 /** Google's REST APIs, as the owner. A status other than 2xx becomes a coded error. */

@@ -1,8 +1,8 @@
 import { Base64 } from 'js-base64';
 import { attempt, failure, hasCode, type Result, unwrap } from '../../core/errors';
+import { withRetries } from '../../core/failures';
 import { zip } from '../../core/lists';
 import type { Clock, HttpRequest, HttpResponse } from '../../core/ports/platform';
-import { withRetries } from '../../core/retry';
 import { type GoogleApi, garbled, parseJson, type Query, withQuery } from '../api';
 import { googleError } from '../api-errors';
 import { multipartUpload } from '../multipart';

@@ -1,1 +1,0 @@
-export { withRetries } from './failures';
