@@ -3,7 +3,7 @@ import { categorizer } from '../agents/categorizer/agent';
 import type { Agent } from '../core/agent';
 import { attempt, type MailroomError } from '../core/errors';
 import { STORAGE_PREFIX } from '../core/ledger/ledger';
-import { DAY, MINUTE, spellMoment } from '../core/local-time';
+import { DAY, localTime, MINUTE, spellDate } from '../core/local-time';
 import type { Finding } from '../core/ports/platform';
 import { lastTriggerRun, measuredInterval, runInterval } from '../core/runner/trigger-time';
 import { DRAFT_CHECK_NOTICE, draftCheckFailed } from '../core/self-test-result';
@@ -210,7 +210,11 @@ function nextTry(parts: Parts): Result[] {
   const earliest = Math.max(clock.now(), ...waits.map((until) => until ?? 0));
   const [latest, interval] = [lastTriggerRun(ledger) ?? ledger.head.syncedAt, runInterval(ledger) * MINUTE];
   const at = latest + Math.max(1, Math.ceil((earliest - latest) / interval)) * interval;
-  return [notice(`Mailroom tries again by itself on ${spellMoment(at, timeZone())}. Run now tries at once.`)];
+  return [
+    notice(
+      `Mailroom tries again by itself on ${spellDate(at, timeZone())} at ${localTime(at, timeZone()).time}. Run now tries at once.`,
+    ),
+  ];
 }
 
 /** A fault stays a problem until a run gets past it, unless the thorough checks have just tried what it was about. */

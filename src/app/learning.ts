@@ -1,7 +1,7 @@
 import { categorizer } from '../agents/categorizer/agent';
 import { CORRECTED, correctionsIn, withdrawnFrom } from '../agents/categorizer/learning/corrections';
 import { type Rehearsal, rehearse } from '../agents/categorizer/learning/rehearsal';
-import { readRules } from '../agents/categorizer/learning/rule-syntax';
+import { readRules, type TypedRule } from '../agents/categorizer/learning/rule-syntax';
 import { faultIn, readRulebook, readsBack, rulesInSetting, spellRule } from '../agents/categorizer/learning/rules';
 import { replyDrafter } from '../agents/reply-drafter/agent';
 import { DRAFT_COUNTERS } from '../agents/reply-drafter/learning';
@@ -71,6 +71,9 @@ export function listCorrections(parts: Parts): LessonsView['corrections'] {
   return { listed, earlier: all.length - listed.length };
 }
 
+const comesFirst = (rule: TypedRule, place: string): MailroomError =>
+  new MailroomError('setting', `Your rule "${spellRule(rule)}" comes first. Change it in ${place}.`);
+
 /** Turns a correction into a rule of the owner's, in place of any other for its sender. False when a run holds the lock. */
 export function makeRule(threadId: string): boolean {
   const { state } = withRunner('card', (runner, parts) => {
@@ -79,6 +82,10 @@ export function makeRule(threadId: string): boolean {
       correctionsIn(context.memory).find((each) => each.threadId === threadId) ?? {};
     if (!readsBack({ source, label }))
       throw new MailroomError('not-found', 'That correction is no longer kept. Open Lessons again.');
+
+    const inSetting = rulesInSetting(parts.settings, categoriesIn(context.labels)).rules;
+    const overriding = inSetting.find((rule) => rule.source === source);
+    if (overriding && overriding.label !== label) throw comesFirst(overriding, 'LABEL_RULES');
 
     const isOnlyAboutSource = ({ text }: Lesson): boolean =>
       readRules(text).length === 1 && readRules(text)[0]?.source === source;
@@ -89,10 +96,13 @@ export function makeRule(threadId: string): boolean {
 
     const deciding = readRulebook(context, true).rules.find((rule) => rule.source === source);
     if (deciding?.label === label) return outcome;
-    const refusal = deciding
-      ? `Your rule "${spellRule(deciding)}" comes first. Change it in LABEL_RULES or agents/categorizer/memory.md.`
-      : `The rule could not be kept. Add "${spellRule({ source, label })}" to LABEL_RULES.`;
-    throw [...parts.journal.faults.values()][0] ?? new MailroomError('setting', refusal);
+    const [fault] = parts.journal.faults.values();
+    if (fault) throw fault;
+    if (deciding) throw comesFirst(deciding, 'agents/categorizer/memory.md');
+    throw new MailroomError(
+      'setting',
+      `The rule could not be kept. Add "${spellRule({ source, label })}" to LABEL_RULES.`,
+    );
   });
   return state !== 'busy';
 }

@@ -48,3 +48,46 @@ test('a rehearsal lists what got better, and changes no mail', () => {
   expect(textOf(result)).toMatch(/1 better, 0 worse.*\nKeys\nNow todo, as you chose\./);
   expect(result.execution?.requests.filter(({ url }) => /modify|drafts|send$/i.test(url))).toEqual([]);
 });
+
+describe('a correction', () => {
+  function corrected(account = sandbox()) {
+    account.receive({ subject: 'Rota' }).run().owner.label('Rota', 'todo');
+    account.run().addOn.openHome();
+    return account;
+  }
+
+  test('is listed, and becomes a rule for its sender that needs no model and can be forgotten', () => {
+    const account = corrected();
+    expect(textOf(account.addOn.press('Lessons'))).toContain('Rota\nFrom ben@example.org\nYou changed review to todo.');
+    const made = textOf(account.addOn.press('Always, for this sender'));
+    expect(made).toContain('A rule now does this.');
+    expect(made).not.toContain('[Always');
+
+    const calls = account.modelCalls.length;
+    expect(account.receive({ subject: 'Stock' }).run().labelsOf('Stock')).toEqual(['todo']);
+    expect(account.modelCalls).toHaveLength(calls);
+
+    pressBeside(account, 'ben@example.org: todo');
+    expect(account.receive({ subject: 'Keys' }).run().labelsOf('Keys')).toEqual(['review']);
+  });
+
+  test('replaces an earlier rule for the same sender', () => {
+    const account = corrected();
+    account.addOn.press('Lessons');
+    account.addOn.press('Always, for this sender');
+    account.receive({ subject: 'Stock' }).run().owner.label('Stock', 'summarize');
+    account.run().addOn.openHome();
+    account.addOn.press('Lessons');
+
+    expect(textOf(account.addOn.press('Always, for this sender'))).not.toContain('ben@example.org: todo');
+    expect(account.receive({ subject: 'Keys' }).run().labelsOf('Keys')).toEqual(['summarize']);
+  });
+
+  test('that a rule in the settings would override says so, and adds none', () => {
+    const account = corrected(sandbox({ settings: { LABEL_RULES: 'ben@example.org: review' } }));
+    account.addOn.press('Lessons');
+    const result = account.addOn.press('Always, for this sender');
+    expect(result.notification).toContain('"ben@example.org: review" comes first');
+    expect(textOf(result)).not.toContain('ben@example.org: todo');
+  });
+});
