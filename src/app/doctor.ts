@@ -7,10 +7,10 @@ import { checkHealth } from './health';
 
 function examine(parts: Parts): Finding[] {
   refreshFolderAgents(parts, parts.clock.now(), 'now');
-  return checkHealth(parts, 'thorough').findings.map(({ level, subject, message }) => ({
+  return checkHealth(parts, 'thorough').findings.map(({ level, subject, message, consentUrl }) => ({
     level: level === 'notice' ? 'ok' : level,
     subject,
-    message,
+    message: consentUrl ? `${message} Grant access at ${consentUrl}` : message,
   }));
 }
 

@@ -10,6 +10,7 @@ import { DRAFT_CHECK_NOTICE, draftCheckFailed } from '../core/self-test-result';
 import { coreSettings } from '../core/settings/core-settings';
 import { canonicalName } from '../core/settings/setting';
 import { wakesOf } from '../core/trigger/queue';
+import { withheldFeatures } from '../google/consent';
 import { scheduler } from '../google/scheduler';
 import type { ModelChoice } from '../models/client';
 import { counted, spellInterval } from '../sidebar/wording';
@@ -19,6 +20,7 @@ import { wrongSettings } from './commands';
 import { failedSave } from './failed-save';
 import { wrongRulesInMemory, wrongRulesInSetting } from './learning';
 import { isPaused } from './pause';
+import { lastSelfTest } from './self-test';
 import { settingGroups } from './setting-groups';
 
 export const HOURLY = 60;
@@ -29,7 +31,9 @@ const REPAIR = 'Run setup, or press Repair in the sidebar.';
 export interface HealthFinding extends Omit<Finding, 'level'> {
   /** A `notice` is worth reading, though nothing is wrong. */
   level: Finding['level'] | 'notice';
-  cure?: 'grant' | 'repair' | 'resume' | 'goLive';
+  cure?: 'repair' | 'resume' | 'goLive';
+  /** Where the owner can grant the access that is missing. */
+  consentUrl?: string;
   /** Given when this keeps new mail from being handled, though it is no problem. */
   headline?: string;
 }
@@ -72,9 +76,10 @@ function modelObstacles(parts: Parts): MailroomError[] {
 }
 
 const permissions: Check = () => {
-  const url = scheduler.missingConsentUrl();
-  if (url === undefined) return [ok('Every scope is granted.')];
-  return [{ ...problem(`Some scopes were withheld. Grant them at ${url}`), cure: 'grant' }];
+  const consentUrl = scheduler.missingConsentUrl();
+  if (consentUrl) return [{ ...problem('Some scopes were withheld.'), consentUrl }];
+  const withheld = withheldFeatures().map(({ message, url }) => ({ ...warning(message), consentUrl: url }));
+  return withheld.length > 0 ? withheld : [ok('Every scope is granted.')];
 };
 
 const pause: Check = (parts) => {
@@ -178,7 +183,11 @@ const newMail: Check = (parts) => {
   return overdue.length > 0 ? [{ ...warning(message), headline: 'Catching up' }] : [];
 };
 
-const draftCheck: Check = ({ ledger }) => (draftCheckFailed(ledger) ? [warning(DRAFT_CHECK_NOTICE)] : []);
+const selfTestResult: Check = ({ ledger }) => {
+  if (draftCheckFailed(ledger)) return [warning(DRAFT_CHECK_NOTICE)];
+  const report = lastSelfTest(ledger);
+  return report?.ok === false ? [warning(`The last self-test found a fault. ${report.summary}`)] : [];
+};
 
 const knowledge: Check = (parts) =>
   parts.knowledge.check(switchedOn(parts).flatMap((agent) => briefingRequestOf(agent) ?? []));
@@ -199,7 +208,7 @@ const CHECKS: [subject: string, check: Check, only?: Depth][] = [
   ['Knowledge', knowledge, 'thorough'],
   ['Rules', (parts) => wrongRulesInSetting(parts).map((fault) => problem(`${fault} Your other rules still apply.`))],
   ['Rules', (parts) => wrongRulesInMemory(parts).map(problem), 'thorough'],
-  ['Drafts', draftCheck],
+  ['Self-test', selfTestResult],
   ['New mail', newMail],
 ];
 
@@ -246,7 +255,7 @@ export function checkHealth(parts: Parts, depth: Depth): Health {
   const modelFaults = modelObstacles(parts).map(({ message }) => message);
   const checked = CHECKS.flatMap(([subject, check, only = depth]) => (only === depth ? run(subject, check) : []));
   const isRetrying = parts.ledger.faults.size + modelObstacles(parts).length > 0;
-  const runsByItself = !checked.some(({ cure }) => cure === 'grant' || cure === 'repair' || cure === 'resume');
+  const runsByItself = !checked.some(({ level, cure }) => cure === 'resume' || (cure && level === 'problem'));
   const findings = withoutRepeats([
     ...checked,
     ...run('Last run', () => lastRun(parts, depth, modelFaults)),

@@ -2,6 +2,7 @@ import { attempt, MailroomError } from '../core/errors';
 import { checkupCard } from './cards/checkup';
 import { lessonsCard, rehearsalCard } from './cards/learning';
 import { instructionIn } from './cards/reply';
+import { selfTestCard } from './cards/self-test';
 import { groupCard, keysIn, removalCard, settingsCard, valuesIn } from './cards/settings';
 import { summaryCard } from './cards/thread';
 import { firstChoicesIn } from './cards/welcome';
@@ -99,6 +100,8 @@ export const HANDLERS: Record<Command, Handler> = {
   goLive: onHome((desk) => desk.goLive()),
   repair: onHome((desk) => desk.repair()),
   checkUp: opens((desk) => checkupCard(desk.checkUp())),
+  selfTest: opens((desk) => selfTestCard(desk.selfTest())),
+  lastSelfTest: opens((desk) => selfTestCard(desk.lastSelfTest())),
 
   correct: onFront((desk, request) => desk.correct(threadIn(request), request.parameters.label ?? '')),
   sortNow: onFront((desk, request) => desk.sortNow(threadIn(request))),

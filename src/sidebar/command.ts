@@ -11,6 +11,8 @@ export type Command =
   | 'goLive'
   | 'repair'
   | 'checkUp'
+  | 'selfTest'
+  | 'lastSelfTest'
   | 'correct'
   | 'sortNow'
   | 'draft'

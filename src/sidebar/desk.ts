@@ -1,4 +1,5 @@
 import type { Finding } from '../core/ports/platform';
+import type { SelfTestReport } from '../core/self-test-result';
 import type {
   HomeView,
   LessonsView,
@@ -41,6 +42,8 @@ export interface Desk {
   goLive(): Outcome;
   repair(): Outcome;
   checkUp(): Finding[];
+  selfTest(): SelfTestReport;
+  lastSelfTest(): SelfTestReport;
   remove(): Outcome;
 
   thread(message: OpenMessage): ThreadView;

@@ -19,6 +19,7 @@ export interface Concern {
   level: 'problem' | 'warning' | 'notice';
   text: string;
   cure?: 'repair' | 'resume' | 'goLive';
+  consentUrl?: string;
   /** The settings card that holds the setting at fault. */
   groupId?: string;
 }
@@ -84,6 +85,7 @@ export interface HomeView {
   weeks: WeekScore[];
   /** Newest first. */
   undoable: UndoView[];
+  hasSelfTest: boolean;
 }
 
 export interface DraftView {

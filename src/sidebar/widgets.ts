@@ -5,7 +5,7 @@ import type { Outcome } from './views';
 export type Card = GoogleAppsScript.Card_Service.Card;
 export type Section = GoogleAppsScript.Card_Service.CardSection;
 export type Widget = GoogleAppsScript.Card_Service.Widget;
-type Button = GoogleAppsScript.Card_Service.TextButton;
+export type Button = GoogleAppsScript.Card_Service.TextButton;
 
 /** Lets a list name what is shown only sometimes, as `condition && widget`. */
 export type Perhaps<T> = T | false | undefined | '';

@@ -183,3 +183,10 @@ test('a dry run shows what it would do, in counts and examples, over all its day
   expect(text).not.toContain('Nothing yet');
   expect(textOf(account.addOn.press('Go live'))).not.toContain('Would write');
 });
+
+test('a withheld optional scope is named with its button, and all is still well', () => {
+  const account = sandbox().run();
+  account.google.withholdScopes(['calendar.freebusy']);
+  expect(home(account)).toMatch(/^All is well.*drafts offer no free times\.\n\[Grant access\]/s);
+  expect(complaints(account)).toMatch(/no free times\. Grant access at https:/);
+});

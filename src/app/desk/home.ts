@@ -7,7 +7,6 @@ import type { Action } from '../../core/report';
 import { editorSetupIn, measuredInterval, runInterval } from '../../core/runner/trigger-time';
 import type { SettingGroup } from '../../core/settings/setting';
 import { wakesOf } from '../../core/trigger/queue';
-import { scheduler } from '../../google/scheduler';
 import { clip } from '../../mail/clip';
 import { threadLink } from '../../mail/links';
 import type { ActionView, Concern, Counts, FasterTrigger, HomeView, UndoView } from '../../sidebar/views';
@@ -16,6 +15,7 @@ import { allAgents } from '../folder-agents';
 import { checkHealth, type HealthFinding, HOURLY } from '../health';
 import { weeklyScores } from '../learning';
 import { isPaused } from '../pause';
+import { lastSelfTest } from '../self-test';
 import { settingGroups } from '../setting-groups';
 import { groupIdOf } from './own-settings';
 
@@ -129,11 +129,13 @@ function groupNamedIn(message: string, { ledger }: Parts): string | undefined {
   return group && groupIdOf(group);
 }
 
-/** Withheld access has a section of its own, and explains whatever else Google refuses. */
+/** The card has a section of its own for this. */
+const lacksNeededAccess = ({ level, consentUrl }: HealthFinding): boolean => level === 'problem' && consentUrl !== undefined;
+
 function concernsIn(findings: HealthFinding[], parts: Parts): Concern[] {
-  const concerns = findings.flatMap(({ level, message: text, cure }): Concern[] => {
-    if (level === 'ok' || cure === 'grant') return [];
-    return [{ level, text, cure, groupId: cure ? undefined : groupNamedIn(text, parts) }];
+  const concerns = findings.flatMap(({ level, message: text, cure, consentUrl }): Concern[] => {
+    if (level === 'ok') return [];
+    return [{ level, text, cure, consentUrl, groupId: cure ? undefined : groupNamedIn(text, parts) }];
   });
   const problems = concerns.filter(({ level }) => level === 'problem');
   return [...problems.slice(0, PROBLEMS_SHOWN), ...without(concerns, problems).slice(0, REMARKS_SHOWN)];
@@ -182,9 +184,9 @@ export function homeView(parts: Parts): HomeView {
   const isMeasured = measuredInterval(ledger) !== undefined;
   const { recent, examples } = actionViews(parts, spell);
   return {
-    consentUrl: findings.some(({ cure }) => cure === 'grant') ? scheduler.missingConsentUrl() : undefined,
+    consentUrl: findings.find(lacksNeededAccess)?.consentUrl,
     health,
-    concerns: concernsIn(findings, parts),
+    concerns: concernsIn(findings.filter((finding) => !lacksNeededAccess(finding)), parts),
     paused,
     lastGoodRun: lastGoodRunAt === undefined ? undefined : spell(lastGoodRunAt),
     interval: isRunning && (trigger || isMeasured) ? { minutes: runInterval(ledger), isMeasured } : undefined,
@@ -197,5 +199,6 @@ export function homeView(parts: Parts): HomeView {
     actions: recent,
     weeks: or([], () => recentWeeks(parts)),
     undoable: undoViews(parts, spell),
+    hasSelfTest: lastSelfTest(ledger) !== undefined,
   };
 }

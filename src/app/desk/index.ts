@@ -1,7 +1,10 @@
+import { MailroomError } from '../../core/errors';
 import type { Desk } from '../../sidebar/desk';
 import { remove } from '../commands';
 import { diagnose } from '../doctor';
 import { readOnly } from '../execution';
+import { lastSelfTest } from '../self-test';
+import { selfTest } from '../self-test/start';
 import { goLive, noteTimeZone, removeKey, save, start, welcomeView } from './configure';
 import { createFolder, digestNow, pause, repair, rereadFolder, resume, runNow, undoRun } from './controls';
 import { homeView } from './home';
@@ -27,6 +30,12 @@ export const desk: Desk = {
   goLive,
   repair,
   checkUp: () => diagnose('card').findings,
+  selfTest: () => selfTest('card'),
+  lastSelfTest: () => {
+    const report = lastSelfTest(readOnly('card').ledger);
+    if (!report) throw new MailroomError('not-found', 'There has been no self-test yet.');
+    return report;
+  },
   remove: () => {
     remove('card');
     return done('Mailroom has stopped, and its stored data is gone.');

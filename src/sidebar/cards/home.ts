@@ -2,10 +2,12 @@ import { bold, lines, type Tone, toned } from '../markup';
 import type { ActionView, Concern, Counts, FasterTrigger, HomeView, Outcome, UndoView } from '../views';
 import {
   aside,
+  type Button,
   button,
   buttons,
   type Card,
   card,
+  consentButton,
   filled,
   type Perhaps,
   paragraph,
@@ -50,14 +52,18 @@ const FASTER_TRIGGER: Record<FasterTrigger, string[]> = {
   works: ['It worked: runs come more often than hourly.'],
 };
 
+function cureButton({ cure, consentUrl, groupId }: Concern): Perhaps<Button> {
+  if (consentUrl) return consentButton(consentUrl);
+  if (cure) return button(CURES[cure], cure);
+  return groupId && button('Open settings', 'openGroup', { groupId });
+}
+
 /** Each button stands under the first concern that it cures. */
-function concernWidgets({ level, text, cure, groupId }: Concern, index: number, all: Concern[]): Perhaps<Widget>[] {
-  const isFirst = all.findIndex((each) => each.cure === cure && each.groupId === groupId) === index;
-  const cures = [cure && button(CURES[cure], cure), groupId && button('Open settings', 'openGroup', { groupId })];
-  return [
-    paragraph(toned(CONCERN_TONES[level], text)),
-    isFirst && buttons(...cures.map((each) => each && filled(each))),
-  ];
+function concernWidgets(concern: Concern, index: number, all: Concern[]): Perhaps<Widget>[] {
+  const cureOf = ({ cure, consentUrl, groupId }: Concern): string | undefined => consentUrl ?? cure ?? groupId;
+  const cure = all.map(cureOf).indexOf(cureOf(concern)) === index && cureButton(concern);
+  const emphasised = cure && concern.level !== 'notice' ? filled(cure) : cure;
+  return [paragraph(toned(CONCERN_TONES[concern.level], concern.text)), buttons(emphasised)];
 }
 
 function healthSection({ health, lastGoodRun, interval, concerns, paused }: HomeView): Perhaps<Section> {
@@ -156,6 +162,6 @@ export function homeCard(view: HomeView, outcome?: Outcome): Card {
     section('Recent actions', actions, ACTIONS_SHOWN_AT_FIRST),
     section('Undo a run', view.undoable.map(undoRow), RUNS_SHOWN_AT_FIRST),
     scoresSection(view.weeks),
-    section(undefined, [buttons(button('Settings', 'settings'), button('Check everything', 'checkUp'))]),
+    section(undefined, [buttons(button('Settings', 'settings'), button('Check everything', 'checkUp'), button('Self-test', 'selfTest'), view.hasSelfTest && button('Last self-test', 'lastSelfTest'))]),
   ]);
 }

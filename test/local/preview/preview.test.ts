@@ -98,6 +98,16 @@ test('a callback that fails says so and leaves the card', async () => {
   expect(await press('Fail')).toMatch(/<b>Home<\/b>.*The add-on failed: It broke/s);
 });
 
+test('a double click presses once, and is not scolded', async () => {
+  const { body } = await visit('/');
+  const form = { turn: /name="turn" value="(\d+)"/.exec(body)[1], click: '0', 'field:name': 'Zoë' };
+  await visit('/sidebar', form);
+  await visit('/sidebar', form);
+
+  expect((await visit('/')).body).toMatch(/^(?!.*had changed).*Saved Zoë/s);
+  expect(await press('←')).toContain('<b>Home</b>');
+});
+
 test('a form from an earlier card presses nothing', async () => {
   await visit('/');
   await visit('/sidebar', { turn: '0', click: '1', 'field:name': 'x' });
