@@ -26,6 +26,7 @@ import { settingGroups } from './setting-groups';
 export const HOURLY = 60;
 const PATIENCE = { runs: 3, atLeast: 30 * MINUTE };
 const LOSS_SHOWN_FOR = 3 * DAY;
+const LAST_RUN = 'Last run';
 const REPAIR = 'Run setup, or press Repair in the sidebar.';
 
 export interface HealthFinding extends Omit<Finding, 'level'> {
@@ -91,6 +92,8 @@ const trigger: Check = (parts) => {
   const { ledger, settings, clock } = parts;
   const { head } = ledger;
   const repairable = (result: Result): Result[] => [{ ...result, cure: 'repair' }];
+  // Without its scopes, Mailroom may not even look at the triggers.
+  if (scheduler.missingConsentUrl()) return [];
   if (!scheduler.isInstalled()) return repairable(problem(`The trigger is gone, so nothing runs by itself. ${REPAIR}`));
   if (isPaused(parts)) return [];
 
@@ -234,15 +237,15 @@ function lastRun({ ledger }: Parts, depth: Depth, modelFaults: string[]): Result
   });
 }
 
-/** One cause, such as a wrong setting, is met by several checks and by the last run. */
+/** One cause, such as a wrong setting, is met by several checks and by the last run. Two files may share a message. */
 function withoutRepeats(findings: HealthFinding[]): HealthFinding[] {
-  return findings.filter((finding, index) => {
-    const { subject, message } = finding;
-    const isOfOneFile = !CHECKS.some(([name]) => name === subject) && subject !== 'Last run' && subject !== 'Next try';
-    const repeats = (earlier: HealthFinding): boolean =>
-      earlier.level === 'problem' && message.includes(earlier.message) && (!isOfOneFile || earlier.subject === subject);
-    return !findings.slice(0, index).some(repeats);
-  });
+  const isAboutAFile = ({ subject }: HealthFinding): boolean =>
+    subject !== LAST_RUN && !CHECKS.some(([name]) => name === subject);
+  const repeats = (later: HealthFinding, earlier: HealthFinding): boolean =>
+    earlier.level === 'problem' &&
+    later.message.includes(earlier.message) &&
+    (later.subject === earlier.subject || !isAboutAFile(later) || !isAboutAFile(earlier));
+  return findings.filter((later, index) => !findings.slice(0, index).some((earlier) => repeats(later, earlier)));
 }
 
 /** How Mailroom stands, for the home card, `doctor` and `mailroom check`. It never throws. */
@@ -255,10 +258,10 @@ export function checkHealth(parts: Parts, depth: Depth): Health {
   const modelFaults = modelObstacles(parts).map(({ message }) => message);
   const checked = CHECKS.flatMap(([subject, check, only = depth]) => (only === depth ? run(subject, check) : []));
   const isRetrying = parts.ledger.faults.size + modelObstacles(parts).length > 0;
-  const runsByItself = !checked.some(({ level, cure }) => cure === 'resume' || (cure && level === 'problem'));
+  const runsByItself = !checked.some(({ level, cure, consentUrl }) => cure === 'resume' || ((cure ?? consentUrl) && level === 'problem'));
   const findings = withoutRepeats([
     ...checked,
-    ...run('Last run', () => lastRun(parts, depth, modelFaults)),
+    ...run(LAST_RUN, () => lastRun(parts, depth, modelFaults)),
     ...(isRetrying && runsByItself ? run('Next try', nextTry) : []),
   ]);
 

@@ -41,6 +41,13 @@ describe('a model that fails', () => {
     expect(textOf(result)).not.toContain('tries again');
   });
 
+  test('is no longer blamed once Run now gets through, though a backlog is left', () => {
+    const account = sandbox({ script: () => httpFailure(401) }).setup();
+    account.receive(...Array.from({ length: 120 }, () => ({}))).run();
+    const result = pressAtHome(account.answerWith(defaultAnswers), 'Run now');
+    expect(textOf(result)).toMatch(/^All is well.*threads to go/s);
+  });
+
   test('is named once on the card after Run now, with the way to its own settings', () => {
     const account = sandbox({ script: () => httpFailure(401) })
       .setup()

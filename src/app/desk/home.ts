@@ -130,7 +130,8 @@ function groupNamedIn(message: string, { ledger }: Parts): string | undefined {
 }
 
 /** The card has a section of its own for this. */
-const lacksNeededAccess = ({ level, consentUrl }: HealthFinding): boolean => level === 'problem' && consentUrl !== undefined;
+const lacksNeededAccess = ({ level, consentUrl }: HealthFinding): boolean =>
+  level === 'problem' && consentUrl !== undefined;
 
 function concernsIn(findings: HealthFinding[], parts: Parts): Concern[] {
   const concerns = findings.flatMap(({ level, message: text, cure, consentUrl }): Concern[] => {
@@ -186,7 +187,10 @@ export function homeView(parts: Parts): HomeView {
   return {
     consentUrl: findings.find(lacksNeededAccess)?.consentUrl,
     health,
-    concerns: concernsIn(findings.filter((finding) => !lacksNeededAccess(finding)), parts),
+    concerns: concernsIn(
+      findings.filter((finding) => !lacksNeededAccess(finding)),
+      parts,
+    ),
     paused,
     lastGoodRun: lastGoodRunAt === undefined ? undefined : spell(lastGoodRunAt),
     interval: isRunning && (trigger || isMeasured) ? { minutes: runInterval(ledger), isMeasured } : undefined,

@@ -162,6 +162,13 @@ export function homeCard(view: HomeView, outcome?: Outcome): Card {
     section('Recent actions', actions, ACTIONS_SHOWN_AT_FIRST),
     section('Undo a run', view.undoable.map(undoRow), RUNS_SHOWN_AT_FIRST),
     scoresSection(view.weeks),
-    section(undefined, [buttons(button('Settings', 'settings'), button('Check everything', 'checkUp'), button('Self-test', 'selfTest'), view.hasSelfTest && button('Last self-test', 'lastSelfTest'))]),
+    section(undefined, [
+      buttons(
+        button('Settings', 'settings'),
+        button('Check everything', 'checkUp'),
+        button('Self-test', 'selfTest'),
+        view.hasSelfTest && button('Last self-test', 'lastSelfTest'),
+      ),
+    ]),
   ]);
 }

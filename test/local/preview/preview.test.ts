@@ -100,7 +100,7 @@ test('a callback that fails says so and leaves the card', async () => {
 
 test('a double click presses once, and is not scolded', async () => {
   const { body } = await visit('/');
-  const form = { turn: /name="turn" value="(\d+)"/.exec(body)[1], click: '0', 'field:name': 'Zoë' };
+  const form = { turn: /name="turn" value="(\d+)"/.exec(body)[1], click: '1', 'field:name': 'Zoë' };
   await visit('/sidebar', form);
   await visit('/sidebar', form);
 
