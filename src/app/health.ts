@@ -46,7 +46,7 @@ export interface Health {
   findings: HealthFinding[];
 }
 
-/** `quick` asks no model, Drive or Gmail, and so suits a card that is opening. */
+/** `quick` goes by what is stored, and so suits a card that is opening. */
 export type Depth = 'quick' | 'thorough';
 
 /** Without a subject, it takes that of its check. */
@@ -133,6 +133,13 @@ const labels: Check = ({ mailbox }) => {
 const ownerName: Check = ({ mailbox }) =>
   mailbox.owner().name ? [] : [warning('Your name is not known, so drafts go unsigned. Set OWNER_NAME.')];
 
+/** Gmail is asked only if a run has looked for the name in vain. */
+const ownerNameIfMissed: Check = (parts) => {
+  if (parts.ledger.slot<{ name: string }>('owner-name').get()?.name !== '') return [];
+  const checked = attempt(() => ownerName(parts));
+  return checked.ok ? checked.value : [];
+};
+
 const settingValues: Check = (parts) => {
   const wrong = wrongSettings(parts).map(problem);
   return wrong.length > 0 ? wrong : [ok('Every value is understood.')];
@@ -206,6 +213,7 @@ const CHECKS: [subject: string, check: Check, only?: Depth][] = [
   ['Settings', switches],
   ['Settings', settingNames, 'thorough'],
   ['Your name', ownerName, 'thorough'],
+  ['Your name', ownerNameIfMissed, 'quick'],
   ['Model', (parts) => modelsInUse(parts).map((choice) => parts.models.check(choice)), 'thorough'],
   ['Model', (parts) => modelObstacles(parts).map(({ message }) => problem(message))],
   ['Knowledge', knowledge, 'thorough'],
@@ -258,7 +266,9 @@ export function checkHealth(parts: Parts, depth: Depth): Health {
   const modelFaults = modelObstacles(parts).map(({ message }) => message);
   const checked = CHECKS.flatMap(([subject, check, only = depth]) => (only === depth ? run(subject, check) : []));
   const isRetrying = parts.ledger.faults.size + modelObstacles(parts).length > 0;
-  const runsByItself = !checked.some(({ level, cure, consentUrl }) => cure === 'resume' || ((cure ?? consentUrl) && level === 'problem'));
+  const runsByItself = !checked.some(
+    ({ level, cure, consentUrl }) => cure === 'resume' || ((cure ?? consentUrl) && level === 'problem'),
+  );
   const findings = withoutRepeats([
     ...checked,
     ...run(LAST_RUN, () => lastRun(parts, depth, modelFaults)),

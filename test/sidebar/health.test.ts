@@ -197,3 +197,12 @@ test('a withheld optional scope is named with its button, and all is still well'
   expect(home(account)).toMatch(/^All is well.*drafts offer no free times\.\n\[Grant access\]/s);
   expect(complaints(account)).toMatch(/no free times\. Grant access at https:/);
 });
+
+test('an owner whose name is not known is led to OWNER_NAME', () => {
+  const account = sandbox({ addresses: [{ address: 'mia@example.com' }] })
+    .receive(question)
+    .run();
+  expect(home(account)).toContain('drafts go unsigned. Set OWNER_NAME.');
+  expect(textOf(account.addOn.press('Open settings'))).toMatch(/^General/);
+  expect(textOf(account.addOn.press('Save', { OWNER_NAME: 'Mia' }))).not.toContain('unsigned');
+});

@@ -48,8 +48,10 @@ const FASTER_TRIGGER: Record<FasterTrigger, string[]> = {
     'It did not work: Google took the faster trigger, but runs it hourly. One more way to try:',
     ...STEPS_BY_HAND,
   ],
-  unmeasured: ['Google took the faster trigger. After two runs, this card says whether it keeps to it.'],
-  works: ['It worked: runs come more often than hourly.'],
+  unmeasured: [
+    'Google took the trigger from the script editor. After two runs, this card says whether it keeps to it.',
+  ],
+  works: ['It worked: the trigger from the script editor runs more often than hourly.'],
 };
 
 function cureButton({ cure, consentUrl, groupId }: Concern): Perhaps<Button> {
