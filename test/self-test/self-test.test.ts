@@ -1,6 +1,6 @@
 import { ALIAS, API_KEY, OWNER, sandbox } from '../support/account';
 import { defaultAnswers, isDrafting, isSorting } from '../support/default-answers';
-import { rawResponse } from '../support/scripted-model';
+import { verbatim } from '../support/scripted-model';
 
 const named = (report, status) => report.checks.filter((check) => check.status === status).map(({ name }) => name);
 const detailOf = (report, name) => report.checks.find((check) => check.name === name).detail;
@@ -287,7 +287,7 @@ describe('from the button', () => {
   });
 
   test('a model that hangs neither outruns the card nor leaves a draft, and gets more time in the next run', () => {
-    const account = sandbox({ script: () => rawResponse({ failure: 'Timeout' }) }).setup();
+    const account = sandbox({ script: () => verbatim({ failure: 'Timeout' }) }).setup();
     const { card, execution } = press(account);
     expect([execution.error, account.drafts()]).toEqual([undefined, []]);
     expect(JSON.stringify(card)).toContain('[waiting] Sorting');
