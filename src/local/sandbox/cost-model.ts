@@ -1,23 +1,14 @@
+import { EXPECTED_MS } from '../../core/call-times';
 import type { HttpRequest, HttpResponse } from './http';
 import type { Cost } from './types';
 
 /** How long things take, in simulated milliseconds. These are assumptions, not measurements of Google. */
 export const COST_MS = {
+  ...EXPECTED_MS,
   startUp: 400,
-  restCall: 150,
   batchPart: 15,
-  /** The slow end of what users report. */
-  driveWrite: 3000,
   /** `fetchAll` takes as long as its slowest request, plus this for each. */
   parallelRequest: 10,
-  trigger: 120,
-  'gmail-app': 120,
-  properties: 15,
-  cache: 10,
-  lock: 10,
-  modelCall: 800,
-  inputToken: 0.02,
-  outputToken: 5,
 };
 
 const CHARACTERS_PER_TOKEN = 4;
