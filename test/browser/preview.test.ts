@@ -111,6 +111,16 @@ test('a new user starts Mailroom, corrects it, drafts a reply, changes a setting
   expect(await page.locator('main').textContent()).toContain('decline politely');
 });
 
+test('on a small laptop, the choice of a dry run is in view when the sidebar first opens', async () => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await preview(sandbox());
+  const choice = await sidebar().getByLabel('Dry run').boundingBox();
+  const start = await sidebar().getByRole('button', { name: 'Start', exact: true }).boundingBox();
+
+  expect(choice.y + choice.height).toBeLessThan(400);
+  expect(start.y).toBeGreaterThan(choice.y);
+});
+
 test('the command serves the sample mailbox, which is sorted and digested without a model', async () => {
   const cli = join(__dirname, '../../dist/cli.js');
   const child = spawn(process.execPath, [cli, 'preview', '--port', '0'], { env: {} });

@@ -5,11 +5,13 @@ import { summarizer } from '../../agents/summarizer/agent';
 import { summarizeThread } from '../../agents/summarizer/thread-summary';
 import { categoriesIn } from '../../core/agent';
 import { attempt, hasCode, MailroomError, unwrap } from '../../core/errors';
+import type { RunReport } from '../../core/report';
 import { coreSettings } from '../../core/settings/core-settings';
 import { isRealMail } from '../../core/thread';
 import { enqueue, wakeKey } from '../../core/trigger/queue';
 import type { Outcome, SummaryView } from '../../sidebar/views';
 import { contextFor } from '../agent-context';
+import type { Parts } from '../assemble';
 import { withRunner } from '../execution';
 import { done, endWaiting, locked, obstacleIn, refused } from './outcomes';
 import { unsortedMessage } from './thread-state';
@@ -36,21 +38,30 @@ export function correct(threadId: string, category: string): Outcome {
   return obstacleIn(report) ?? refused('Gmail is busy, so the label was not changed. Try again in a minute.');
 }
 
+/** Queues work for one thread and does it at once, unless a setting stands in the way. */
+function workOn(
+  threadId: string,
+  obstacleOf: (parts: Parts) => string | undefined,
+  queue: (parts: Parts) => void,
+): RunReport {
+  return withRunner('card', (runner, parts) => {
+    const obstacle = obstacleOf(parts);
+    if (obstacle) throw new MailroomError('setting', obstacle);
+    endWaiting(parts);
+    return runner.attend(threadId, () => queue(parts));
+  });
+}
+
 /** The message is queued as if it had just come, which also reaches mail from before the backlog. */
 export function sortNow(threadId: string): Outcome {
   let hadWork = true;
-  const report = withRunner('card', (runner, parts) => {
-    const obstacle = sorterObstacle(parts);
-    if (obstacle) throw new MailroomError('setting', obstacle);
-    endWaiting(parts);
-    return runner.attend(threadId, () => {
-      const messages = parts.mailbox.outlines([threadId]).flatMap(unwrap).filter(isRealMail);
-      const messageId = unsortedMessage(parts, threadId, messages)?.id;
-      hadWork = messageId !== undefined;
-      if (!messageId) return;
-      const changes = [{ kind: 'arrived', label: 'INBOX', messageId } as const];
-      enqueue(parts.ledger, categorizer.id, threadId, { at: parts.clock.now(), changes });
-    });
+  const report = workOn(threadId, sorterObstacle, (parts) => {
+    const messages = parts.mailbox.outlines([threadId]).flatMap(unwrap).filter(isRealMail);
+    const messageId = unsortedMessage(parts, threadId, messages)?.id;
+    hadWork = messageId !== undefined;
+    if (!messageId) return;
+    const changes = [{ kind: 'arrived', label: 'INBOX', messageId } as const];
+    enqueue(parts.ledger, categorizer.id, threadId, { at: parts.clock.now(), changes });
   });
 
   const actions = report.actions.filter((action) => action.threadId === threadId);
@@ -82,15 +93,9 @@ export function draft(threadId: string, instruction: string): Outcome {
   if (instruction.length > LONGEST_INSTRUCTION)
     return refused(`That is ${instruction.length} characters; say it in ${LONGEST_INSTRUCTION} or fewer.`);
   let queued = false;
-  const report = withRunner('card', (runner, parts) => {
-    const obstacle = drafterObstacle(parts);
-    if (obstacle) throw new MailroomError('setting', obstacle);
-    endWaiting(parts);
-    return runner.attend(threadId, () => {
-      const changes = [{ kind: 'requested', instruction } as const];
-      enqueue(parts.ledger, replyDrafter.id, threadId, { at: parts.clock.now(), changes });
-      queued = true;
-    });
+  const report = workOn(threadId, drafterObstacle, ({ ledger, clock }) => {
+    enqueue(ledger, replyDrafter.id, threadId, { at: clock.now(), changes: [{ kind: 'requested', instruction }] });
+    queued = true;
   });
 
   const own = report.actions.filter((action) => action.agent === replyDrafter.id && action.threadId === threadId);
