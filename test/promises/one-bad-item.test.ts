@@ -1,4 +1,5 @@
 import { DAY, HOUR, MINUTE } from '../../src/local/sandbox/clock';
+import { textOf } from '../sidebar/cards';
 import { sandbox } from '../support/account';
 import { defaultAnswers, isDigesting, isDrafting } from '../support/default-answers';
 import { httpFailure, scriptedModel, verbatim } from '../support/scripted-model';
@@ -82,8 +83,8 @@ describe('a model that hangs', () => {
 
   test("within a card's time is said not to answer", () => {
     const account = sandbox({ script: () => HANG }).setup();
-    account.receive(question);
-    expect(JSON.stringify(account.addOn.press('Run now'))).toContain('does not answer');
+    account.receive(question).addOn.openHome();
+    expect(textOf(account.addOn.press('Run now'))).toContain('does not answer');
   });
 
   test('is told from one that is only slow', () => {
