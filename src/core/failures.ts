@@ -2,14 +2,14 @@
  * What happens after a failure: whether the item or the service is to blame, how often it is tried, when it is tried
  * next, and when the owner is told. The runner, the executor and the model client all take their answers from here.
  */
-import { type ErrorCode, hasCode, isAboutOneItem, MailroomError, type Result } from './errors';
+import { type ErrorCode, failure, hasCode, isAboutOneItem, MailroomError, type Result } from './errors';
 import type { Journal } from './journal';
 import type { Ledger } from './ledger/ledger';
 import type { Fault, Wake } from './ledger/records';
-import { unique } from './lists';
+import { unique, zip } from './lists';
 import { HOUR, MINUTE } from './local-time';
 import type { Clock, Slot } from './ports/platform';
-import { putBack, wakeKey } from './trigger/queue';
+import { putBack, wakeKey, wakesOf } from './trigger/queue';
 
 interface Records {
   ledger: Ledger;
@@ -22,6 +22,7 @@ interface Records {
 export const MOST_TRIES = 3;
 /** When this many threads fail with no success between them, the fault is not in the threads. */
 const TOO_MANY_TO_BLAME = 5;
+const MOST_SUSPECTS = 20;
 
 const isOutage = ({ code }: Pick<Fault, 'code'>): boolean => code === 'unavailable' || code === 'quota';
 
@@ -34,19 +35,26 @@ export interface ThreadFailure {
   error: MailroomError;
 }
 
-/** A server error from Google that names no time to come back. It may concern one message, or all of them. */
+/** A server error that names no time to come back. It may concern one message, or all of them. */
+const isUnexplained = ({ code, retryAt }: MailroomError): boolean => code === 'unavailable' && retryAt === undefined;
+
 export function mayBeAboutOneItem(error: MailroomError): boolean {
-  return isAboutOneItem(error) || error.code === 'not-found' || (error.code === 'unavailable' && !error.retryAt);
+  return isAboutOneItem(error) || error.code === 'not-found' || isUnexplained(error);
+}
+
+/** For work on one thread that must wait. Only a failure of the whole service stops the agent. */
+export function recordHoldUp(journal: Journal, agent: string, error: MailroomError): void {
+  journal.fault(isUnexplained(error) ? `${agent}:threads` : agent, error);
 }
 
 /**
  * For a thread that has been taken from the queue. A vanished one is dropped, a bad one is given up after a few tries,
- * and the rest wait for as long as it takes. Only a failure of the whole service stops the agent.
+ * and the rest wait for as long as it takes.
  */
 export function recordFailure({ ledger, journal }: Records, { agent, threadId, wake, error }: ThreadFailure): void {
   if (error.code === 'not-found') return;
   if (!isAboutOneItem(error)) {
-    journal.fault(mayBeAboutOneItem(error) ? `${agent}:threads` : agent, error);
+    recordHoldUp(journal, agent, error);
     putBack(ledger, agent, threadId, wake);
     return;
   }
@@ -54,6 +62,32 @@ export function recordFailure({ ledger, journal }: Records, { agent, threadId, w
   if (isLastTry(wake.tries))
     journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: error.message });
   else putBack(ledger, agent, threadId, { ...wake, tries: (wake.tries ?? 0) + 1 });
+}
+
+/** By item, the execution in which Gmail first failed on it while it served others. */
+export type Suspects = Record<string, number>;
+
+/**
+ * Turns a server error into `rejected` once it is seen to lie in the item: the item has failed beside others that were
+ * served, and fails again in a later execution. `keys` name the items that the results are for.
+ */
+export function blameLastingErrors<T>(
+  keys: string[],
+  results: Result<T>[],
+  { suspects, clock }: { suspects: Slot<Suspects | undefined>; clock: Clock },
+): Result<T>[] {
+  const known = new Map(Object.entries(suspects.get() ?? {}));
+  const failures = results.filter(({ ok }) => !ok).length;
+  const othersWereServed = failures < Math.min(results.length, TOO_MANY_TO_BLAME);
+  const blamed = zip(keys, results).map(([key, result]) => {
+    if (result.ok) known.delete(key);
+    if (result.ok || !isUnexplained(result.error)) return result;
+    if (othersWereServed && !known.has(key)) known.set(key, clock.startedAt);
+    if ((known.get(key) ?? clock.startedAt) >= clock.startedAt) return result;
+    return failure(new MailroomError('rejected', 'Gmail keeps failing on this message, though it serves others.'));
+  });
+  suspects.set(known.size > 0 ? Object.fromEntries([...known].slice(-MOST_SUSPECTS)) : undefined);
+  return blamed;
 }
 
 /** The failure that stops an agent when a whole slice, too large for chance, has met it. */
@@ -176,35 +210,64 @@ interface Refusals {
   message: string;
   since: number;
   restUntil: number;
+  /** Set while every refusal has been about this one thread. */
+  threadId?: string;
+  /** How often that thread has been refused since Gmail took a write in another. Unset until it has. */
+  tries?: number;
 }
 
 const refusalsOf = (agent: string, ledger: Ledger): Slot<Refusals | undefined> => ledger.slot(RESTS + agent);
 
-/** Every attempt costs model calls, which the other agents need too. So the longer it has lasted, the longer the rest. */
-export function recordRefusal(ledger: Ledger, agent: string, { code, message }: MailroomError, now: number): void {
-  if (code === 'deadline') return;
+/**
+ * Every attempt costs model calls, which the other agents need too. So the longer it has lasted, the longer the rest.
+ * A thread is given up only if Gmail has taken the agent's other writes meanwhile.
+ */
+export function recordRefusal(
+  { ledger, journal, clock }: Records & { clock: Clock },
+  { agent, threadId, error }: { agent: string; threadId: string | undefined; error: MailroomError },
+): 'try-again' | 'give-up' {
+  const { code, message } = error;
+  if (code === 'deadline') return 'try-again';
   const slot = refusalsOf(agent, ledger);
-  const earlier = slot.get();
-  const since = earlier && now < earlier.restUntil + 2 * HOUR ? earlier.since : now;
-  slot.set({ code, message, since, restUntil: now + Math.min((now - since) / 2, LONGEST_PAUSE) });
+  const [stored, now] = [slot.get(), clock.now()];
+  const isOver =
+    !stored || now > stored.restUntil + 2 * HOUR || (stored.tries !== undefined && stored.threadId !== threadId);
+  const earlier: Partial<Refusals> = isOver ? { threadId } : stored;
+  const { since = now, tries } = earlier;
+  const isAboutThread = threadId !== undefined && earlier.threadId === threadId && isUnexplained(error);
+  if (isAboutThread && isLastTry(tries)) {
+    slot.set(undefined);
+    journal.problem(error, threadId);
+    journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: message });
+    return 'give-up';
+  }
+  journal.fault(agent, error);
+  const restUntil = now + Math.min((now - since) / 2, LONGEST_PAUSE);
+  const ofThread = isAboutThread && { threadId, tries: tries === undefined ? undefined : tries + 1 };
+  slot.set({ code, message, since, restUntil, ...ofThread });
+  return 'try-again';
 }
 
-export function forgetRefusals(ledger: Ledger, agent: string): void {
-  refusalsOf(agent, ledger).set(undefined);
+/** A write has gone through. That ends the refusals, unless they are about another thread, which is then to blame. */
+export function recordAcceptance(ledger: Ledger, agent: string, threadId: string | undefined): void {
+  const slot = refusalsOf(agent, ledger);
+  const refusals = slot.get();
+  const goOn = refusals?.threadId !== undefined && refusals.threadId !== threadId;
+  slot.set(goOn ? { ...refusals, tries: refusals.tries ?? 0 } : undefined);
 }
 
-/** Keeps the agents that are resting out of this run. */
+/** Keeps the agents that are resting out of this run. Trouble with one thread is no reason to keep another waiting. */
 export function restRefusedAgents({ ledger, journal, clock }: Records & { clock: Clock }): void {
   for (const agent of refusedAgents(ledger)) {
-    const refusals = refusalsOf(agent, ledger).get();
-    if (refusals && clock.now() < refusals.restUntil)
-      journal.fault(agent, new MailroomError(refusals.code, refusals.message));
+    const { code, message, restUntil, threadId } = refusalsOf(agent, ledger).get() as Refusals;
+    const othersAreWaiting = threadId !== undefined && [...wakesOf(agent, ledger).keys()].some((id) => id !== threadId);
+    if (clock.now() < restUntil && !othersAreWaiting) journal.fault(agent, new MailroomError(code, message));
   }
 }
 
 /** For when the owner asks for a run: agents whose writes Gmail has been refusing try again at once. */
 export function endRests(ledger: Ledger): void {
-  for (const agent of refusedAgents(ledger)) forgetRefusals(ledger, agent);
+  for (const agent of refusedAgents(ledger)) refusalsOf(agent, ledger).set(undefined);
 }
 
 function refusedAgents({ slots }: Ledger): string[] {

@@ -1,6 +1,6 @@
 import type { Sequel } from '../effects';
 import { isAboutOneItem, type MailroomError } from '../errors';
-import { forgetRefusals, recordFailure, recordRefusal } from '../failures';
+import { recordAcceptance, recordFailure, recordRefusal } from '../failures';
 import type { DraftIntent, HeldIntent, SendIntent } from '../ledger/records';
 import { keep } from '../memory';
 import { putBack } from '../trigger/queue';
@@ -30,8 +30,8 @@ function close({ ledger }: Workbench, key: string): HeldIntent[] {
   return held.map(([, intent]) => intent);
 }
 
-export function landed(bench: Workbench, key: string, { agent }: DraftIntent | SendIntent): void {
-  forgetRefusals(bench.ledger, agent);
+export function landed(bench: Workbench, key: string, { agent, threadId }: DraftIntent | SendIntent): void {
+  recordAcceptance(bench.ledger, agent, threadId);
   for (const { step } of close(bench, key)) {
     if (step.kind === 'relabel') intendRelabelling(bench, step);
     else keep(agent, step, bench.ledger, bench.journal);
@@ -45,13 +45,9 @@ export function neverLanded(bench: Workbench, key: string, { agent, threadId, wa
 
 /** Only a plain refusal proves that nothing was written. Otherwise the intent stays, and the next run looks in Gmail. */
 export function failed(bench: Workbench, key: string, intent: DraftIntent | SendIntent, error: MailroomError): void {
-  const { ledger, journal, clock } = bench;
   const { agent, threadId, wake } = intent;
   const refused = isAboutOneItem(error) || error.code === 'not-found';
   if (refused) close(bench, key);
   if (refused && threadId && wake) recordFailure(bench, { agent, threadId, wake, error });
-  else {
-    journal.fault(agent, error);
-    recordRefusal(ledger, agent, error, clock.now());
-  }
+  else if (recordRefusal(bench, { agent, threadId, error }) === 'give-up') delete intent.wake;
 }

@@ -17,10 +17,14 @@ It has taken the mailbox as it stands: labelled threads count as dealt with, eve
 
 You need do nothing. For a new draft in a thread, take its label off and put it on again.`;
 
-/** Only a run that tried everything can say that a fault is over. */
+/** A fault is over when a run has tried everything, or an agent that it held up has got work done, without meeting it. */
 export function updateFaults({ ledger, journal, clock }: Workbench, triedEverything: boolean): void {
   const earlier = new Map(ledger.faults);
-  if (triedEverything) ledger.faults.clear();
+  const working = journal.actions.filter(({ kind }) => ['label', 'draft', 'send'].includes(kind));
+  const passed = working.flatMap(({ agent }) => earlier.get(agent)?.message ?? []);
+  for (const [source, { message }] of earlier) {
+    if (triedEverything || passed.includes(message)) ledger.faults.delete(source);
+  }
   for (const [source, { code, message }] of journal.faults) {
     const same = [...earlier.values()].find((fault) => kindOfFault(fault) === kindOfFault({ code, message }));
     ledger.faults.set(source, { code, message: message.slice(0, 1000), since: same?.since ?? clock.startedAt });
