@@ -1,5 +1,6 @@
 import type { DiscardEffect } from '../effects';
 import { hasCode, isAboutOneItem, type MailroomError, type Result, success } from '../errors';
+import { recordHoldUp } from '../failures';
 import type { DiscardIntent } from '../ledger/records';
 import { zip } from '../lists';
 import type { DraftRef } from '../ports/mailbox';
@@ -38,7 +39,7 @@ export function intendDiscard(
 export function writeDiscards(bench: Workbench, intents: DiscardIntent[]): void {
   const { ledger, mailbox, journal } = bench;
   const settle = (intent: DiscardIntent, error?: MailroomError): void => {
-    if (error && error.code !== 'not-found' && !isAboutOneItem(error)) journal.fault(intent.agent, error);
+    if (error && error.code !== 'not-found' && !isAboutOneItem(error)) recordHoldUp(journal, intent.agent, error);
     else ledger.outbox.delete(keyOf(intent));
   };
 

@@ -1,7 +1,7 @@
 import { categoriesIn } from '../agent';
 import type { ArchiveEffect, LabelEffect } from '../effects';
 import { isAboutOneItem, type MailroomError } from '../errors';
-import { MOST_TRIES } from '../failures';
+import { MOST_TRIES, recordHoldUp } from '../failures';
 import { shortReason } from '../journal';
 import type { RelabelIntent } from '../ledger/records';
 import { unique, without, zip } from '../lists';
@@ -74,7 +74,7 @@ function completed(bench: Workbench, intent: RelabelIntent): void {
 function worthAnotherTry({ journal }: Workbench, intent: RelabelIntent, error: MailroomError): boolean {
   if (error.code === 'not-found') return false;
   if (!isAboutOneItem(error)) {
-    journal.fault(intent.agent, error);
+    recordHoldUp(journal, intent.agent, error);
     return true;
   }
   journal.problem(error, intent.threadId);
