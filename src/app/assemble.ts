@@ -68,11 +68,18 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
   const http = createHttp(clock);
   const api = createGoogleApi(http, clock);
   const quota = createMeter(clock, ledger.slot('gmail-units'));
-  const mailbox = createMailbox(api, quota, clock, () => roster().labels, {
-    setting: () => settings.get(coreSettings.ownerName),
-    userFile: () => knowledge.ownerName(),
-    fromSentMail: ledger.slot('owner-name'),
-  });
+  const mailbox = createMailbox(
+    api,
+    quota,
+    clock,
+    () => roster().labels,
+    {
+      setting: () => settings.get(coreSettings.ownerName),
+      userFile: () => knowledge.ownerName(),
+      fromSentMail: ledger.slot('owner-name'),
+    },
+    ledger.slot('gmail-suspects'),
+  );
   const knowledge: Knowledge = createKnowledge({
     settings,
     clock,

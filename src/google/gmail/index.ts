@@ -1,7 +1,8 @@
 import type { Result } from '../../core/errors';
+import type { Suspects } from '../../core/failures';
 import { lazy, zip } from '../../core/lists';
 import type { LabelSpec, Mailbox, MessageRef } from '../../core/ports/mailbox';
-import type { Clock } from '../../core/ports/platform';
+import type { Clock, Slot } from '../../core/ports/platform';
 import type { GoogleApi } from '../api';
 import { createAccount } from './account';
 import { createDrafts } from './drafts';
@@ -24,8 +25,9 @@ export function createMailbox(
   clock: Clock,
   ourLabels: () => LabelSpec[],
   nameSources: NameSources,
+  suspects: Slot<Suspects | undefined>,
 ): Mailbox {
-  const transport = createTransport(api, meter, clock);
+  const transport = createTransport(api, meter, clock, suspects);
   const account = createAccount(transport, ourLabels);
   const { relabelled, ...reader } = createReader(transport, account);
   const searches = createSearch(transport, account);

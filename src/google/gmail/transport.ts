@@ -1,8 +1,8 @@
 import { Base64 } from 'js-base64';
 import { attempt, failure, hasCode, type Result, unwrap } from '../../core/errors';
-import { withRetries } from '../../core/failures';
+import { blameLastingErrors, type Suspects, withRetries } from '../../core/failures';
 import { zip } from '../../core/lists';
-import type { Clock, HttpRequest, HttpResponse } from '../../core/ports/platform';
+import type { Clock, HttpRequest, HttpResponse, Slot } from '../../core/ports/platform';
 import { type GoogleApi, garbled, parseJson, type Query, withQuery } from '../api';
 import { googleError } from '../api-errors';
 import { multipartUpload } from '../multipart';
@@ -15,6 +15,7 @@ const WIDEST_BATCH = 25;
 const NARROWEST_BATCH = 4;
 /** As JSON, mail fails from about 8 MB, and encoding it once more takes many times its size in memory. */
 const LARGEST_MAIL_AS_JSON = 250_000;
+const ABOUT_ONE_ITEM = /^(messages|threads)\/[\da-f]+(\/|$)/;
 
 export interface GmailCall {
   method?: HttpRequest['method'];
@@ -73,7 +74,12 @@ function isRateLimited(result: Result<unknown>): boolean {
 const namesAWait = (result: Result<unknown>): boolean => !result.ok && result.error.retryAt !== undefined;
 
 /** Gmail calls, paced by the quota, and sent one batch at a time. */
-export function createTransport(api: GoogleApi, meter: Meter, clock: Clock): Transport {
+export function createTransport(
+  api: GoogleApi,
+  meter: Meter,
+  clock: Clock,
+  suspects: Slot<Suspects | undefined>,
+): Transport {
   const alone = <T>(calls: GmailCall[]): Result<T>[] =>
     zip(calls, api.sendOnce(calls.map(toRequest))).map(([call, answer]) =>
       answer.ok ? decode<T>(call, answer.value.body) : answer,
@@ -122,7 +128,12 @@ export function createTransport(api: GoogleApi, meter: Meter, clock: Clock): Tra
     return results;
   };
 
-  const all = <T>(calls: GmailCall[]): Result<T>[] => withRetries(calls, once<T>, clock);
+  const all = <T>(calls: GmailCall[]): Result<T>[] => {
+    const results = withRetries(calls, once<T>, clock);
+    const paths = calls.map(({ path }) => path);
+    const mayBlame = paths.every((path) => ABOUT_ONE_ITEM.test(path)) && !results.some(isRateLimited);
+    return mayBlame ? blameLastingErrors(paths, results, { suspects, clock }) : results;
+  };
   return { once, all, one: <T>(call: GmailCall) => unwrap(all<T>([call])[0] as Result<T>) };
 }
 
