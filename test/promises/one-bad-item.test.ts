@@ -71,6 +71,45 @@ test.each(FAULTS)('when the provider %s just once, no try is counted', (_, fault
   expect(problemsOf(account)).toBe('');
 });
 
+describe('when Gmail always answers 500 about one thread', () => {
+  function failingOn(account, request: RegExp) {
+    const id = account.threadId('Odd one');
+    account.google.injectFaults(({ name, body = '' }) =>
+      request.test(name) && `${name}${body}`.includes(id) ? { kind: 'status', status: 500 } : undefined,
+    );
+    return account;
+  }
+
+  test('that cannot be read, it ends with the fallback label', () => {
+    const account = failingOn(sandbox().setup().receive(odd, question), /^GET .*messages/);
+    expect(account.run().drafts()).toHaveLength(1);
+    expect(account.run(3).labelsOf('Odd one')).toEqual(['review']);
+    expect(reportOf(account.run())).toMatchObject({ state: 'done', problems: [] });
+  });
+
+  test('that cannot be labelled, later mail is sorted', () => {
+    const account = failingOn(sandbox().setup().receive(odd), /modify/).run(2);
+    expect(account.receive(question).run().labelsOf(question)).toEqual(['reply_needed']);
+  });
+
+  test('that waits for the digest, the digest goes out', () => {
+    const account = sandbox().setup().receive(bulletin('Tides'), bulletin('Odd one')).run().advance(DAY);
+    expect(digests(failingOn(account, /^GET .*messages/).run(2))).toMatchObject([
+      { text: expect.stringMatching(/could not be read/) },
+    ]);
+  });
+
+  test('that takes no draft, a later question waits one run at most, and it is given up', () => {
+    const account = sandbox()
+      .setup()
+      .receive({ ...question, subject: 'Odd one' });
+    failingOn(account, /^POST .*drafts$/).run(10);
+    expect(account.receive(question).run(2).drafts()).toHaveLength(1);
+    account.google.runTriggers(2 * HOUR);
+    expect(reportOf(account.run())).toMatchObject({ state: 'done', waiting: 0, problems: [] });
+  });
+});
+
 describe('a model that hangs', () => {
   test("all day takes under half of the day's trigger time, and is back within the hour", () => {
     const account = sandbox({ script: () => HANG }).setup();
