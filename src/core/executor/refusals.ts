@@ -1,1 +1,0 @@
-export { restRefusedAgents } from '../failures';
