@@ -1,11 +1,14 @@
 import type { Fault, FaultHook, Operation } from '../../../src/local/sandbox';
 import type { Account } from '../../support/account';
+import { evictThreads, overflowQueue } from './full-tables';
 
 /** Something that can go wrong at one operation of an execution. */
 export interface Mishap {
   name: string;
   appliesTo(operation: Operation): boolean;
   hook(index: number, account: Account): FaultHook;
+  /** What happens between that execution and the next. */
+  afterwards?(account: Account): void;
 }
 
 const isRequest = ({ kind }: Operation) => kind === 'fetch' || kind === 'batch-part';
@@ -60,4 +63,15 @@ export const MISHAPS: Mishap[] = [
     ({ kind, index }) => kind === 'cache' || index === 0,
     ({ google }) => google.emptyCache(),
   ),
+];
+
+/** A table fills up before the run, or when the run has got as far as any of its writes. */
+const filling = (name: string, fill: (account: Account) => void): Mishap[] => [
+  midway(name, ({ index }) => index === 0, fill),
+  { ...once({ kind: 'kill-after' }, isWrite), name: `${name} after a kill`, afterwards: fill },
+];
+
+export const FULL_TABLES: Mishap[] = [
+  ...filling('the ledger evicts', evictThreads),
+  ...filling('the queue overflows', overflowQueue),
 ];

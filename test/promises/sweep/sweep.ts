@@ -1,6 +1,6 @@
 import type { FaultHook, Operation } from '../../../src/local/sandbox';
 import type { Account } from '../../support/account';
-import { INTERRUPTIONS, MISHAPS, type Mishap, midway } from './mishaps';
+import { FULL_TABLES, INTERRUPTIONS, MISHAPS, type Mishap, midway } from './mishaps';
 import { difference, pictureOf } from './picture';
 
 type Act = (account: Account) => unknown;
@@ -25,7 +25,7 @@ interface Trial {
 }
 
 /** `npm run sweep` tries everything; `npm test` tries so many of each scene's trials. */
-const TRIALS_PER_SCENE = process.env.SWEEP === 'all' ? Number.POSITIVE_INFINITY : 6;
+const TRIALS_PER_SCENE = { faults: 6, fullTables: 2 };
 
 /** After these a run looks at Gmail again before it writes. Between that look and the write, nobody can. */
 const precedesALook = ({ name }: Operation) => /generateContent/.test(name);
@@ -51,7 +51,7 @@ function trialsOf(scene: Scene): Trial[] {
   const at = (mishap: Mishap) => operations.filter(mishap.appliesTo).map((operation) => ({ mishap, operation }));
   const undisturbed = remembered(() => [play(scene, {})]);
   return [
-    ...MISHAPS.flatMap(at).map((trial) => ({ ...trial, acceptable: undisturbed })),
+    ...[...MISHAPS, ...FULL_TABLES].flatMap(at).map((trial) => ({ ...trial, acceptable: undisturbed })),
     ...Object.entries(scene.owner ?? {}).flatMap(([name, act]) => {
       // It must end as if the owner had acted just before a faultless run, or just after it.
       const acceptable = remembered(() => [play(scene, { after: act }), play(scene, { before: act })]);
@@ -64,18 +64,30 @@ function trialsOf(scene: Scene): Trial[] {
 }
 
 /** Steps of the golden ratio spread a share evenly, and never fall in with the period of the operations. */
-function share(trials: Trial[]): Trial[] {
-  if (trials.length <= TRIALS_PER_SCENE) return trials;
-  const positions = Array.from({ length: TRIALS_PER_SCENE }, (_, step) => (step * 0.618034) % 1);
+export function share<T>(trials: T[], count: number): T[] {
+  if (process.env.SWEEP === 'all' || trials.length <= count) return trials;
+  const positions = Array.from({ length: count }, (_, step) => (step * 0.618034) % 1);
   const chosen = new Set(positions.map((position) => trials[Math.floor(position * trials.length)]));
+  return trials.filter((trial) => chosen.has(trial));
+}
+
+function chosenOf(trials: Trial[]): Trial[] {
+  const fillsATable = ({ mishap }: Trial) => FULL_TABLES.includes(mishap);
   const isCrucial = ({ mishap, operation, ownersAct }: Trial) =>
     !ownersAct && /kill-after|second/.test(mishap.name) && operation.write && /drafts|send|upload/.test(operation.name);
+  const chosen = new Set([
+    ...share(
+      trials.filter((trial) => !fillsATable(trial)),
+      TRIALS_PER_SCENE.faults,
+    ),
+    ...share(trials.filter(fillsATable), TRIALS_PER_SCENE.fullTables),
+  ]);
   return trials.filter((trial) => chosen.has(trial) || isCrucial(trial));
 }
 
 function failureOf(scene: Scene, { mishap, operation, ownersAct, acceptable }: Trial): string[] {
   const faults = (account: Account) => mishap.hook(operation.index, account);
-  const picture = play(scene, { faults, after: ownersAct && scene.owner[ownersAct] });
+  const picture = play(scene, { faults, after: ownersAct ? scene.owner[ownersAct] : mishap.afterwards });
   const differences = acceptable().map((expected) => difference(expected, picture));
   if (differences.some((lines) => lines.length === 0)) return [];
   const where = operation.name.replace(/https:\S*?\/(me|v3|models)\/|\?.*/g, '');
@@ -90,7 +102,7 @@ export function sweep(scenes: Record<string, Scene>): void {
     const changes = difference(pictureOf(scene.arrange()), play(scene, {}));
     for (const deed of scene.does) expect(changes).toContainEqual(expect.stringMatching(deed));
 
-    const trials = share(trialsOf(scene));
+    const trials = chosenOf(trialsOf(scene));
     if (process.env.SWEEP === 'all') process.stdout.write(`${name}: ${trials.length} trials\n`);
     expect(trials.flatMap((trial) => failureOf(scene, trial))).toEqual([]);
   });

@@ -39,11 +39,25 @@ function feedbackOn(
   return isTakenOff && !earlier && given !== 'todo' ? feedback : undefined;
 }
 
+/** The note leaves the ledger with its thread. A category that the owner then replaces is taken to have been ours. */
+function noteOn({ id, labels, changes }: Thread, context: AgentContext): SortingNote | undefined {
+  const note = context.memory.note<SortingNote>(id);
+  if (note || context.memory.forgotAt() === 0 || changes.some(({ kind }) => kind === 'arrived')) return note;
+  const categories = categoriesIn(context.labels);
+  const relabelled = changes.filter(isOwnersLabelling).filter(({ label }) => categories.includes(label));
+  const added = relabelled.filter(({ kind }) => kind === 'labelled').map(({ label }) => label);
+  const replaced = [...relabelled.map(({ label }) => label), ...labels].find(
+    (label) => categories.includes(label) && !added.includes(label),
+  );
+  // A thread's id is that of its first message.
+  return replaced && added.length > 0 ? { on: id, as: replaced } : undefined;
+}
+
 /** Only what is news against the known corrections, so a thread that comes round twice counts once. */
-export function feedbackIn(threads: Thread[], known: Correction[], { memory, labels }: AgentContext): Feedback[] {
+export function feedbackIn(threads: Thread[], known: Correction[], context: AgentContext): Feedback[] {
   return threads.flatMap((thread) => {
-    const note = memory.note<SortingNote>(thread.id);
+    const note = noteOn(thread, context);
     const earlier = known.find(({ threadId }) => threadId === thread.id);
-    return (note?.as && feedbackOn(thread, note, note.as, earlier, categoriesIn(labels))) || [];
+    return (note?.as && feedbackOn(thread, note, note.as, earlier, categoriesIn(context.labels))) || [];
   });
 }
