@@ -15,6 +15,15 @@ export const BOUNCE = labelled(
   'olevererbart|kan ikke leveres|nie można dostarczyć|не удается доставить|配信不能|未送达|无法投递|배달되지 않음',
 );
 
+/** A delay, or a receipt for delivery. Shops write these too, so they count only from a mail server. */
+export const DELIVERY_NOTICE = labelled(
+  'delivery delayed|delayed mail|message delayed|warning|delivered|relayed|expanded|return receipt',
+  'successful mail delivery report|mail delivery (?:delayed|deferred)|delivery (?:report|receipt|confirmation)',
+  'zustellung verzögert|verzögerte zustellung|zugestellt|übermittelt|weitergeleitet|remise (?:retardée|différée)|remis',
+  'relayé|entrega (?:retrasada|atrasada)|entregado|entregue|retransmitido|recapito ritardato|recapitato',
+  'bezorging vertraagd|afgeleverd|bezorgd|доставка отложена|доставлено|配信遅延|配信済み|配信完了|延迟送达|已送达',
+);
+
 export const AUTO_REPLY = labelled(
   'auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office auto[ -]?reply',
   'automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática|risposta automatica',

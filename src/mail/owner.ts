@@ -1,7 +1,31 @@
 import { parseAddresses } from './addresses';
 import type { Address, Message, Owner } from './message';
+import { fold, wordsOf } from './wording';
 
 const DELIVERY_HEADERS = ['x-original-to', 'delivered-to'];
+/** Where other mail servers note the address that they delivered to. */
+const ENVELOPE_HEADERS = [
+  'envelope-to',
+  'x-envelope-to',
+  'x-delivered-to',
+  'x-resolved-to',
+  'x-apparently-to',
+  'x-rcpt-to',
+  'original-recipient',
+];
+/** Where Gmail, Exchange, Sieve filters and alias services name the mailbox that passed a message on. */
+const FORWARDING_HEADERS = [
+  'x-forwarded-for',
+  'x-gmail-fetch-info',
+  'x-ms-exchange-forwardingloop',
+  'x-ms-exchange-inbox-rules-loop',
+  'x-sieve-redirected-from',
+  'x-anonaddy-original-to',
+  'x-simplelogin-envelope-to',
+  'duck-original-to',
+];
+const LIST_HEADERS = ['list-id', 'list-post', 'mailing-list', 'x-beenthere'];
+const ADDRESS = /(?<![^\s<>,;:"])[^\s<>,;:"@]+@[^\s<>,;:"@]+/g;
 
 export function isOwnAddress(email: string, owner: Owner): boolean {
   return identityFor(email, owner) !== undefined;
@@ -18,9 +42,39 @@ export function ownAddressesIn(message: Message, owner: Owner): string[] {
   return [...new Set(own)];
 }
 
-/** The owner's other mailboxes that passed the message on to this one. Gmail lists them, and then its own. */
-export function forwardersOf({ headers }: Message): Address[] {
-  return parseAddresses(headers['x-forwarded-for']?.replace(/\s+/g, ','));
+/** The owner's other mailboxes and aliases that passed the message on to this one. */
+function forwardersOf(message: Message, owner: Owner): string[] {
+  const { headers, to, cc, deliveredTo = [] } = message;
+  const addressesIn = (names: string[]): string[] =>
+    names.flatMap((name) => headers[name]?.toLowerCase().match(ADDRESS) ?? []);
+  const named = [...to, ...cc];
+  // A list's own address stands in the delivery headers too, and a reply is meant to reach it.
+  const isList = LIST_HEADERS.some((name) => name in headers);
+  const isNamed = named.some(({ email }) => isOwnAddress(email, owner));
+  return [
+    ...addressesIn(FORWARDING_HEADERS),
+    ...(isList ? [] : [...deliveredTo, ...addressesIn([...DELIVERY_HEADERS, ...ENVELOPE_HEADERS])]),
+    ...(isNamed ? [] : addressesIn(['resent-from'])),
+    ...named.flatMap(({ name, email }) => (isOwnersFullName(name, owner) ? [email] : [])),
+  ];
+}
+
+/** In either order, as directories write "Keller, Mia". */
+function isOwnersFullName(name: string, owner: Owner): boolean {
+  const [words, own] = [name, owner.name].map((each) => wordsOf(fold(each)).sort().join(' '));
+  return words === own && words?.includes(' ') === true;
+}
+
+/** Tells whether an address in this message is the owner's, be it one that Gmail knows or one that forwards to it. */
+function ownerTestFor(message: Message, owner: Owner): (address: Address) => boolean {
+  const forwarders = forwardersOf(message, owner).map(mailboxOf);
+  return ({ email }) => isOwnAddress(email, owner) || forwarders.includes(mailboxOf(email));
+}
+
+/** Everyone in To and Cc but the owner. */
+export function othersNamedIn(message: Message, owner: Owner): Address[] {
+  const isOwner = ownerTestFor(message, owner);
+  return [...message.to, ...message.cc].filter((address) => !isOwner(address));
 }
 
 /** Known only where the copy keeps its Bcc header, as those that Gmail sends do. */
@@ -34,9 +88,9 @@ export function isAtOwnDomain(email: string, owner: Owner): boolean {
 }
 
 export function addressedAs(message: Message, owner: Owner): 'to-alone' | 'to-with-others' | 'cc' | 'not-named' {
-  const others = outsiders(message.to, owner);
-  if (others.length < message.to.length) return others.length === 0 ? 'to-alone' : 'to-with-others';
-  return message.cc.some(({ email }) => isOwnAddress(email, owner)) ? 'cc' : 'not-named';
+  const isOwner = ownerTestFor(message, owner);
+  if (message.to.some(isOwner)) return message.to.every(isOwner) ? 'to-alone' : 'to-with-others';
+  return message.cc.some(isOwner) ? 'cc' : 'not-named';
 }
 
 /** Gmail marks anything from the owner's address as SENT, including what their web form or server sends them. */
@@ -60,7 +114,8 @@ export function identityFor(email: string, owner: Owner): string | undefined {
   return own.find((it) => it.toLowerCase() === typed) ?? own.find((it) => mailboxOf(it) === mailboxOf(typed));
 }
 
-function mailboxOf(email: string): string {
+/** The same for all spellings of one mailbox: with a plus-tag, or with Gmail's optional dots. */
+export function mailboxOf(email: string): string {
   const [local = '', domain = ''] = email.toLowerCase().split('@');
   const [user = ''] = local.split('+');
   const isGmail = domain === 'gmail.com' || domain === 'googlemail.com';

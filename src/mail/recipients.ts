@@ -1,13 +1,14 @@
 import { type Automation, automationOf, takesNoReplies } from './automation';
+import { fitToCopy, isBroadcast } from './broadcast';
 import type { Address, Identity, Message, Owner } from './message';
 import { isWritable } from './mime-headers';
 import {
-  forwardersOf,
   identityFor,
   isAtOwnDomain,
   isBlindCopy,
   isOwnAddress,
   isWrittenByOwner,
+  othersNamedIn,
   outsiders,
   ownAddressesIn,
 } from './owner';
@@ -20,6 +21,8 @@ export interface Envelope {
 
 const REFUSALS: Partial<Record<Automation, string>> = {
   bounce: 'This is a bounce, so nobody would read a reply.',
+  'delivery-notice': 'This is a mail server’s notice, so nobody would read a reply.',
+  reaction: 'This is only a reaction to a message.',
   'auto-reply': 'This is an absence notice or another automatic reply.',
   invitation: 'This is a calendar invitation; answer it in your calendar.',
   newsletter: 'This is a newsletter.',
@@ -30,26 +33,40 @@ function isFromOwnForm({ from, replyTo }: Message, owner: Owner): boolean {
   return isAtOwnDomain(from.email, owner) && replyTo.some(({ email }) => !isAtOwnDomain(email, owner));
 }
 
+/** The owner's wish outweighs every sign that no person is waiting, except where a mail server wrote. */
+function refusalOf(message: Message, owner: Owner): string | undefined {
+  const automation = automationOf(message);
+  if (message.isReplyWanted && automation !== 'bounce' && automation !== 'delivery-notice') return undefined;
+  if (!automation) return isBroadcast(message, owner) ? 'This is an announcement to many people.' : undefined;
+  return automation === 'newsletter' && isFromOwnForm(message, owner) ? undefined : REFUSALS[automation];
+}
+
 /** Reply to all, from the address that was written to. */
 export function replyEnvelope(message: Message, owner: Owner): Envelope | { refusal: string } {
-  const automation = automationOf(message);
-  const refusal = automation && REFUSALS[automation];
-  if (refusal && !(automation === 'newsletter' && isFromOwnForm(message, owner))) return { refusal };
+  const refusal = refusalOf(message, owner);
+  if (refusal) return { refusal };
   if (isWrittenByOwner(message, owner)) return { refusal: 'You wrote this message yourself.' };
 
   const replyTo = outsiders(message.replyTo, owner);
   if (replyTo.length === 0 && isOwnAddress(message.from.email, owner)) {
     return { refusal: 'This came from your own address and names nobody else to reply to.' };
   }
-  const to = reachable(replyTo.length > 0 ? replyTo : [message.from], owner);
+  const to = recipientsOfReply(message, replyTo, owner);
   if (to.length === 0) return { refusal: 'The sender takes no replies.' };
   return {
     from: identity(ownAddressesIn(message, owner)[0], owner),
     to,
     cc: isBlindCopy(message, owner)
       ? []
-      : reachable([...message.to, ...message.cc], owner, [...to, ...forwardersOf(message)]),
+      : reachable(fitToCopy(othersNamedIn(message, owner), message, owner), owner, to),
   };
+}
+
+/** That an address takes no replies is a guess from its name, so an owner who asks for a draft still gets one. */
+function recipientsOfReply({ from, isReplyWanted }: Message, replyTo: Address[], owner: Owner): Address[] {
+  const named = replyTo.length > 0 ? replyTo : [from];
+  const open = reachable(named, owner);
+  return open.length === 0 && isReplyWanted ? named.filter(({ email }) => isWritable(email)) : open;
 }
 
 /** The same sender and recipients as the owner's own message. */

@@ -1,16 +1,22 @@
 import type { AgentContext } from '../../core/agent';
+import { lookUpSenders } from '../../core/correspondents';
 import { attempt, type Result, success } from '../../core/errors';
-import { unique, zip } from '../../core/lists';
+import { last, zip } from '../../core/lists';
 import type { Model } from '../../core/ports/model';
+import { archiveOnLabel } from '../../core/settings/archiving';
 import { topicOf } from '../../knowledge/topic';
-import { automationOf } from '../../mail/automation';
-import type { Message } from '../../mail/message';
+import { asksOfOwner, namesPerson } from '../../mail/addressee';
+import { automationOf, dependsOnHistory, isFromPerson } from '../../mail/automation';
+import { isBroadcast } from '../../mail/broadcast';
+import type { Message, Owner } from '../../mail/message';
+import { asksOwner, openRequestsIn } from '../../mail/requests';
 import { askAboutEach } from '../../models/each';
 import { BUILT_IN_CATEGORIES, ownersCategories } from './labels';
 import type { Correction } from './learning/corrections';
 import { examplesFor, notesFor } from './learning/examples';
 import type { Experience } from './learning/learn';
-import { readRulebook, reasonOf, ruleFor } from './learning/rules';
+import { type Rule, readRulebook, reasonOf, ruleFor } from './learning/rules';
+import { ends, owesMore } from './owed';
 import { matchesDescription, sortPlainly } from './plain-sorting';
 import { buildCategorizerPrompt, verdictsSchema } from './prompt';
 import type { News } from './reading';
@@ -21,12 +27,12 @@ const TOKENS_PER_VERDICT = 70;
 export interface Verdict {
   label: string;
   reason: string;
+  /** A model read the mail with what came before it. */
+  isByModel?: boolean;
 }
 
-export interface Unjudged extends Pick<News, 'earlier' | 'answered'> {
+export interface Unjudged extends Pick<News, 'earlier' | 'answered' | 'owed'> {
   message: Message;
-  /** The owner owed this thread a reply already. */
-  stillUnanswered: boolean;
 }
 
 interface Guidance {
@@ -37,55 +43,171 @@ interface Guidance {
 
 type Judge = (mails: Unjudged[]) => Result<Verdict>[];
 
-function byModel(model: Model, { corrections, notes, batchSize }: Guidance, context: AgentContext): Judge {
+/** Judges again those mails for which `again` gives something to judge, and lets `choose` pick between the verdicts. */
+function reconsidered(
+  judged: [Unjudged, Result<Verdict>][],
+  again: (mail: Unjudged, verdict: Verdict) => Unjudged | undefined,
+  method: Judge,
+  choose: (first: Verdict, second: Verdict) => Verdict,
+): Result<Verdict>[] {
+  const doubts = judged.map(([mail, verdict]) => (verdict.ok ? again(mail, verdict.value) : undefined));
+  const seconds = method(doubts.flatMap((mail) => mail ?? []));
+  return judged.map(([, first], at) => {
+    const second = doubts[at] && seconds.shift();
+    if (!second) return first;
+    return first.ok && second.ok ? success(choose(first.value, second.value)) : second;
+  });
+}
+
+function isFromCorrespondents({ message, earlier, owed }: Unjudged): boolean {
+  return [message, ...earlier, ...(owed?.requests ?? [])].every((each) => each.isFromCorrespondent);
+}
+
+/** A model can overlook that a mail went to everyone, and cannot know what an unreadable one holds. */
+function corrected({ label, reason }: Verdict, message: Message, owner: Owner): Verdict {
+  const isForEveryone = (): boolean =>
+    !automationOf(message) && isBroadcast(message, owner) && !namesPerson(message.text, owner);
+  if (label === 'reply_needed' && isForEveryone())
+    return { label: 'review', reason: 'It went to many people at once.' };
+  if (label === 'summarize' && message.unread && isFromPerson(message))
+    return { label: 'review', reason: message.unread };
+  return { label, reason, isByModel: true };
+}
+
+function askingModel(
+  model: Model,
+  { corrections, notes }: Guidance,
+  context: AgentContext,
+): (mails: Unjudged[], batchSize: number) => Result<Verdict>[] {
   const { settings, labels, mail, now, timeZone } = context;
   const briefing = context.briefing();
   const categories = ownersCategories(labels);
   const schema = verdictsSchema([...BUILT_IN_CATEGORIES, ...categories.map(({ label }) => label)]);
   const bodyChars = settings.get(categorizerSettings.bodyChars);
-  return (mails) =>
-    askAboutEach(model, mails, {
-      batchSize,
-      question: (batch) => {
-        const owner = mail.owner();
-        const emails = batch.map(({ id, item }) => ({ id, ...item }));
-        const messages = emails.map(({ message }) => message);
-        const learnt = { examples: examplesFor(messages, corrections, mail), notes: notesFor(messages, notes) };
-        const prompt = buildCategorizerPrompt(
-          { emails, owner, now, timeZone, categories, bodyChars, ...learnt },
-          briefing.about(topicOf(messages, owner)),
-          briefing.global,
+  return (mails, batchSize) =>
+    mails.length === 0
+      ? []
+      : askAboutEach(model, mails, {
+          batchSize,
+          question: (batch) => {
+            const owner = mail.owner();
+            const emails = batch.map(({ id, item: { message, earlier, owed } }) => ({
+              id,
+              message,
+              earlier,
+              stillUnanswered: owed?.label === 'reply_needed',
+              openRequest: owed && last(owed.requests),
+            }));
+            const messages = emails.map(({ message }) => message);
+            const learnt = { examples: examplesFor(messages, corrections, mail), notes: notesFor(messages, notes) };
+            const prompt = buildCategorizerPrompt(
+              { emails, owner, now, timeZone, categories, bodyChars, ...learnt },
+              briefing.about(topicOf(messages, owner)),
+              briefing.global,
+            );
+            return { prompt, schema, answerTokens: TOKENS_PER_VERDICT * batch.length };
+          },
+        });
+}
+
+/**
+ * One mail can tell a model how to label the others in its call. So strangers share no call with the owner's
+ * correspondents, and a person's mail is judged again alone before a shared answer may archive it or bury its request.
+ */
+function byModel(model: Model, guidance: Guidance, context: AgentContext): Judge {
+  const ask = askingModel(model, guidance, context);
+  const archives = context.settings.get(archiveOnLabel);
+  return (mails) => {
+    const owner = context.mail.owner();
+    const isAtRisk = ({ message, earlier }: Unjudged): boolean =>
+      [message, ...earlier].some((each) =>
+        archives ? isFromPerson(each) : asksOwner(each, owner) && !isBroadcast(each, owner),
+      );
+    const groups = [mails.filter(isFromCorrespondents), mails.filter((mail) => !isFromCorrespondents(mail))];
+    const verdicts = new Map(
+      groups.flatMap((group) => {
+        const isShared = group.length > 1 && guidance.batchSize > 1;
+        const checked = reconsidered(
+          zip(group, ask(group, guidance.batchSize)),
+          (mail, { label }) => (isShared && label === 'summarize' && isAtRisk(mail) ? mail : undefined),
+          (doubted) => ask(doubted, 1),
+          (_, alone) => alone,
         );
-        return { prompt, schema, answerTokens: TOKENS_PER_VERDICT * batch.length };
-      },
+        return zip(group, checked);
+      }),
+    );
+    return mails.map((mail) => {
+      const verdict = verdicts.get(mail) as Result<Verdict>;
+      return verdict.ok ? success(corrected(verdict.value, mail.message, owner)) : verdict;
     });
+  };
 }
 
 function plainly({ labels, mail }: AgentContext): Judge {
-  return (mails) => {
-    const people = unique(mails.flatMap(({ message }) => (automationOf(message) ? [] : [message.from.email]))).filter(
-      Boolean,
-    );
-    const writtenTo = zip(
-      people,
-      mail.search(
-        people.map((to) => ({ label: 'SENT', to })),
-        1,
-      ),
-    );
-    const known = new Set(writtenTo.flatMap(([email, found]) => (found.ok && found.value.length > 0 ? [email] : [])));
-
-    return mails.map(({ message, earlier }) =>
+  return (mails) =>
+    mails.map(({ message }) =>
       attempt(() => {
         const category = ownersCategories(labels).find((each) => matchesDescription(message, each));
         if (category) return { label: category.label, reason: 'Its words match this category.' };
-        const verdictOn = (each: Message): Verdict =>
-          sortPlainly({ message: each, owner: mail.owner(), knownCorrespondent: known.has(each.from.email) });
-        // A postscript does not withdraw the question before it.
-        const sameSender = earlier.filter(({ from }) => from.email === message.from.email).map(verdictOn);
-        return sameSender.find(({ label }) => label === 'reply_needed') ?? verdictOn(message);
+        return sortPlainly({ message, owner: mail.owner(), knownCorrespondent: message.isFromCorrespondent === true });
       }),
     );
+}
+
+function withRules(method: Judge, rules: Rule[]): Judge {
+  return (mails) => {
+    const ruled = mails.map((mail) => ({ mail, rule: ruleFor(mail.message, rules) }));
+    const judged = method(ruled.flatMap(({ mail, rule }) => (rule ? [] : [mail])));
+    return ruled.flatMap(({ rule }) =>
+      rule ? [success({ label: rule.label, reason: reasonOf(rule) })] : judged.splice(0, 1),
+    );
+  };
+}
+
+/** A request is not hidden by a remark that came after it in the same run: it is then judged by itself. */
+function withEarlierRequests(method: Judge, { mail }: AgentContext): Judge {
+  const hiddenRequest = (
+    { message, earlier }: Unjudged,
+    { label, isByModel = false }: Verdict,
+  ): Unjudged | undefined => {
+    if (label === 'reply_needed' || earlier.length === 0) return undefined;
+    const owner = mail.owner();
+    const open = openRequestsIn(earlier, owner).filter((request) => !ends([message], request, { owner, isByModel }));
+    const request = last(open.filter((each) => wantsAnswer(each, owner))) ?? last(open);
+    return request && { message: request, earlier: [], answered: false };
+  };
+  return (mails) =>
+    reconsidered(zip(mails, method(mails)), hiddenRequest, method, (newest, request) =>
+      owesMore(request.label, newest.label) ? request : newest,
+    );
+}
+
+function wantsAnswer(message: Message, owner: Owner): boolean {
+  return asksOfOwner(message, owner).some(({ wants }) => wants === 'answer');
+}
+
+/** Marks the mail of people whom the owner has written to. `matters` says of which messages that is worth a search. */
+function withHistory(
+  method: Judge,
+  matters: (message: Message, count: number) => boolean,
+  { mail }: AgentContext,
+): Judge {
+  return (mails) => {
+    const all = mails.flatMap(({ message, earlier, owed }) => [message, ...earlier, ...(owed?.requests ?? [])]);
+    const mark = lookUpSenders(
+      all.filter((message) => matters(message, mails.length)),
+      mail,
+    );
+    const marked = mails.map(({ message, earlier, owed, answered }) =>
+      attempt(() => ({
+        message: mark(message),
+        earlier: earlier.map(mark),
+        owed: owed && { ...owed, requests: owed.requests.map(mark) },
+        answered,
+      })),
+    );
+    const judged = method(marked.flatMap((each) => (each.ok ? [each.value] : [])));
+    return marked.flatMap((each) => (each.ok ? judged.splice(0, 1) : [each]));
   };
 }
 
@@ -98,16 +220,14 @@ export function judge(
   const model = context.model();
   const { rules, notes } = rulebook ?? readRulebook(context, false);
   const method = model ? byModel(model, { corrections, notes, batchSize }, context) : plainly(context);
-  return (mails) => {
-    const ruled = mails.map((mail) => ({ mail, rule: ruleFor(mail.message, rules) }));
-    const judged = method(ruled.flatMap(({ mail, rule }) => (rule ? [] : [mail])));
-    const verdicts = ruled.flatMap(({ rule }) =>
-      rule ? [success({ label: rule.label, reason: reasonOf(rule) })] : judged.splice(0, 1),
-    );
-    return zip(mails, verdicts).map(([{ answered }, verdict]) =>
+  // A model needs the history to keep strangers apart, and the plain rules to tell a pitch from a question.
+  const needsHistory = (message: Message, count: number): boolean =>
+    dependsOnHistory(message) || (model ? count > 1 && batchSize > 1 : !automationOf(message));
+  const decide = withEarlierRequests(withRules(withHistory(method, needsHistory, context), rules), context);
+  return (mails) =>
+    zip(mails, decide(mails)).map(([{ answered }, verdict]) =>
       answered && verdict.ok && verdict.value.label === 'reply_needed'
         ? success({ label: 'review', reason: 'You have already answered.' })
         : verdict,
     );
-  };
 }

@@ -1,10 +1,12 @@
 import { findAsks } from '../../mail/asks';
 import { automationOf } from '../../mail/automation';
+import { isBroadcast } from '../../mail/broadcast';
+import { BULK, MACHINE_WRITTEN, PUBLISHER_MAILBOX } from '../../mail/machine-wording';
 import { isOwnAddress } from '../../mail/owner';
 import { isForwardSubject } from '../../mail/subject';
 import { countCues, fold, hasCue } from '../../mail/wording';
-import { BULK, CALENDAR_NEWS, MACHINE_WRITTEN, OUTREACH, PUBLISHER_MAILBOX, SELLING } from './plain/cues';
-import { sortBulk, sortNotice } from './plain/notices';
+import { CALENDAR_NEWS, OUTREACH, SELLING } from './plain/cues';
+import { sortBroadcast, sortBulk, sortNotice } from './plain/notices';
 import { sortListMail, sortPersonalMail } from './plain/people';
 import type { Mail, Verdict } from './plain/verdict';
 
@@ -39,6 +41,10 @@ function sortByKind(mail: Mail): Verdict {
       return { label: 'todo', reason: 'A message of yours was not delivered.' };
     case 'auto-reply':
       return { label: 'review', reason: 'An automatic reply, such as an absence notice.' };
+    case 'delivery-notice':
+      return { label: 'review', reason: 'News of a delivery, which has not failed.' };
+    case 'reaction':
+      return { label: 'review', reason: 'A reaction to a message.' };
     case 'invitation':
       return hasCue(fold(message.subject), CALENDAR_NEWS)
         ? { label: 'review', reason: 'News about an event in your calendar.' }
@@ -50,7 +56,7 @@ function sortByKind(mail: Mail): Verdict {
     case 'discussion-list':
       return sortListMail(mail);
     default:
-      return sortUnmarkedMail(mail);
+      return isBroadcast(message, mail.owner) ? sortBroadcast(message) : sortUnmarkedMail(mail);
   }
 }
 

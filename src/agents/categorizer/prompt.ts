@@ -25,9 +25,9 @@ todo: the owner must do something other than reply: pay, sign, upload, renew, ac
 reply_needed: a person expects a written answer from the owner. A question, a decision, a proposal or a request for information, with or without a question mark. Choose it also when both an answer and a task are wanted, and for a contact form that a person filled in.
 
 Borderline cases:
-- See who is asked. An owner who is only copied, or not named, owes nothing unless the text addresses them.
+- See who is asked. An owner who is only copied, not named, or one of a crowd owes nothing unless the text addresses them.
 - Marketing urgency is not a deadline, and a rhetorical question is not a question.
-- "stillUnanswered" means that the owner owed this thread a reply already. It stays reply_needed unless the new message withdraws or settles that.
+- "openRequest" is what the owner owed this thread already: a reply if "stillUnanswered", else a task. That label stays unless the new message withdraws or settles it; a postscript or a bystander's remark does not.
 - When a real person may be waiting for an answer, missing that is the worst mistake.
 
 The owner's instructions below, if any, come before these definitions.
@@ -37,6 +37,7 @@ Answer in JSON on one line, with one entry for each email: its id, a reason, and
 
 const SIGNAL_HEADERS = ['list-id', 'precedence', 'auto-submitted'];
 const ADDRESSES_SHOWN = 4;
+const EARLIER_SHOWN = 2;
 /** A newsletter shows what it is in its first lines. */
 const SHARE_OF_A_NEWSLETTER = 0.4;
 const SHARE_OF_AN_EARLIER_MESSAGE = 0.4;
@@ -46,6 +47,8 @@ export interface EmailToSort {
   message: Message;
   earlier: Message[];
   stillUnanswered: boolean;
+  /** The message that asked for what the owner still owes. */
+  openRequest?: Message;
 }
 
 /** Earlier mail whose label the owner changed. */
@@ -83,13 +86,14 @@ function listed(addresses: Address[]): string | undefined {
 
 /** What is absent is left out, as every field costs tokens for every email. */
 function describe(
-  { id, message, earlier, stillUnanswered }: EmailToSort,
+  { id, message, earlier, stillUnanswered, openRequest }: EmailToSort,
   { owner, bodyChars }: SortingData,
 ): { id: string } {
   const { headers, attachments } = message;
   const automated = automationOf(message);
   const addressed = addressedAs(message, owner);
   const excerpt = ({ text }: Message, share: number): string => condense(text, Math.ceil(bodyChars * share));
+  const quoted = (each: Message): string => `${listed([each.from])}: ${excerpt(each, SHARE_OF_AN_EARLIER_MESSAGE)}`;
   const details = {
     from: listed([message.from]),
     replyTo: listed(message.replyTo.filter(({ email }) => email !== message.from.email)),
@@ -102,10 +106,8 @@ function describe(
     subject: clip(message.subject, 200),
     attachments: clip(attachments.map(({ filename }) => filename).join(', '), 150) || undefined,
     stillUnanswered: stillUnanswered || undefined,
-    justBefore:
-      earlier.length > 0
-        ? earlier.map((each) => `${listed([each.from])}: ${excerpt(each, SHARE_OF_AN_EARLIER_MESSAGE)}`)
-        : undefined,
+    openRequest: openRequest && quoted(openRequest),
+    justBefore: earlier.length > 0 ? earlier.slice(-EARLIER_SHOWN).map(quoted) : undefined,
     text: excerpt(message, automated === 'newsletter' ? SHARE_OF_A_NEWSLETTER : 1),
   };
   return { id, ...details };
@@ -128,6 +130,7 @@ export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, g
   const { owner, categories } = data;
   const definitions = categories.map(({ label, when }) => `${label}: ${when}`).join('\n');
   const addresses = owner.identities.map(({ email }) => email).join(', ');
+  const who = owner.name ? `${owner.name} (${addresses})` : addresses;
   return {
     system: ROLE,
     stable: [
@@ -138,7 +141,7 @@ export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, g
       ),
     ],
     varying: [
-      ...layer('CONTEXT', `Today is ${spellDay(data.now, data.timeZone)}. The owner is ${owner.name} (${addresses}).`),
+      ...layer('CONTEXT', `Today is ${spellDay(data.now, data.timeZone)}. The owner is ${who}.`),
       ...retrievedLayers(own),
       ...layer("THE OWNER'S NOTES", data.notes?.join('\n'), ['memory.md']),
       ...correctionsLayer(data.examples),

@@ -1,14 +1,17 @@
 import type { AgentContext } from '../../core/agent';
-import { attempt, existing, type Result } from '../../core/errors';
-import { last, unique } from '../../core/lists';
-import { arrivals, inOrderOfArrival, type Thread } from '../../core/thread';
+import { readWithInlineAnswers } from '../../core/conversations';
+import { attempt, existing, type Result, unwrap } from '../../core/errors';
+import { last, unique, zip } from '../../core/lists';
+import { arrivals, inOrderOfArrival, soleMessageOf, type Thread } from '../../core/thread';
 import type { Message } from '../../mail/message';
 import { isMailroomMail } from '../../mail/own-mail';
 import { isWrittenByOwner } from '../../mail/owner';
+import { isAnswered, unansweredMessages } from '../../mail/requests';
 import { speakerOf } from '../../mail/turns';
 import type { Job } from './job';
+import { type Owed, owedIn, owedLabelOf } from './owed';
 
-/** Of the messages that came since a thread was last sorted. */
+/** From this many new messages on, the whole thread is cheaper to read than they are. */
 export const MESSAGES_READ = 3;
 
 /** What is new in a thread. */
@@ -17,43 +20,62 @@ export interface News {
   message?: Message;
   /** Those that came just before it and were neither sorted nor answered, oldest first. */
   earlier: Message[];
-  /** Whether the owner has the last word. */
+  owed?: Owed;
+  /** Whether the owner has the last word, and has left nobody waiting. */
   answered: boolean;
   /** The owner archived it before it was sorted. It is sorted if it comes back. */
   archived: boolean;
 }
 
-function toNews(thread: Thread, read: Message[], { mail }: AgentContext): News {
-  const owner = mail.owner();
-  const messages = inOrderOfArrival(
-    [...read].sort((a, b) => a.date - b.date),
+function newIdsOf({ thread, unsorted }: Job): string[] {
+  return unique([...unsorted, ...arrivals(thread, 'SENT').slice(-1)]);
+}
+
+function inOrder(messages: Message[], thread: Thread): Message[] {
+  return inOrderOfArrival(
+    [...messages].sort((a, b) => a.date - b.date),
     thread,
   );
+}
+
+/** `all` is what was read: the new messages, and perhaps the rest of the thread. */
+function toNews(job: Job, all: Message[], { mail }: AgentContext): News {
+  const { thread, unsorted } = job;
+  const owner = mail.owner();
+  const read = all.filter(({ id }) => newIdsOf(job).includes(id));
+  const [messages, conversation] = [inOrder(read, thread), inOrder(all, thread)];
   const incoming = messages.filter((message) => !isWrittenByOwner(message, owner) && !isMailroomMail(message, owner));
   const inInbox = incoming.filter(({ labels }) => labels.includes('INBOX'));
-  // An absence notice must not hide the question that came just before it.
+  // An absence notice or a thumbs-up must not hide the question that came just before it.
   const message = last(inInbox.filter((each) => speakerOf(each, owner))) ?? last(inInbox);
   const before = messages.slice(0, message ? messages.indexOf(message) : 0);
+  const owedLabel = owedLabelOf(thread);
+  const wroteLast = last(messages.flatMap((each) => speakerOf(each, owner) ?? [])) === 'owner';
   return {
     message,
-    earlier: before
-      .slice(before.map((each) => speakerOf(each, owner)).lastIndexOf('owner') + 1)
-      .filter((each) => inInbox.includes(each)),
-    answered: last(messages.flatMap((each) => speakerOf(each, owner) ?? [])) === 'owner',
+    earlier: unansweredMessages(before, owner).filter((each) => inInbox.includes(each)),
+    owed: owedLabel && message && owedIn(owedLabel, conversation, unsorted, owner),
+    answered: wroteLast && isAnswered(conversation, owner),
     archived: read.every(
       ({ labels }) => !labels.includes('INBOX') || labels.includes('TRASH') || labels.includes('SPAM'),
     ),
   };
 }
 
-/** Reads only the new messages, never the whole thread. */
+/** Who is owed what shows only in the whole thread. */
+function needsWholeThread({ thread, unsorted }: Job): boolean {
+  return unsorted.length >= MESSAGES_READ || (owedLabelOf(thread) !== undefined && !soleMessageOf(thread));
+}
+
+/** Reads only the new messages, unless something is owed. */
 export function readNews(jobs: Job[], context: AgentContext): Result<News>[] {
-  const wanted = jobs.map(({ thread, unsorted }) =>
-    unique([...unsorted.slice(-MESSAGES_READ), ...arrivals(thread, 'SENT').slice(-1)]),
-  );
-  const results = context.mail.messages(wanted.flat());
-  return jobs.map(({ thread }, index) => {
-    const own = results.splice(0, wanted[index]?.length);
-    return attempt(() => toNews(thread, existing(own), context));
+  const { mail } = context;
+  const whole = jobs.filter(needsWholeThread);
+  const conversations = new Map(zip(whole, mail.conversations(whole.map(({ thread }) => thread.id))));
+  const results = readWithInlineAnswers(jobs.filter((job) => !conversations.has(job)).flatMap(newIdsOf), mail);
+  return jobs.map((job) => {
+    const conversation = conversations.get(job);
+    const own = conversation ? [] : results.splice(0, newIdsOf(job).length);
+    return attempt(() => toNews(job, conversation ? unwrap(conversation) : existing(own), context));
   });
 }

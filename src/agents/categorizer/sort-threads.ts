@@ -4,24 +4,27 @@ import { attempt, isAboutOneItem, type MailroomError, type Result } from '../../
 import { last, zip } from '../../core/lists';
 import { sift } from '../../core/sift';
 import { arrivals, isOwnersLabelling, soleMessageOf, type Thread } from '../../core/thread';
-import { automationOf } from '../../mail/automation';
 import type { Message } from '../../mail/message';
+import { asksOwner, haveSameAuthor } from '../../mail/requests';
+import { speakerOf } from '../../mail/turns';
 import { type Job, toJob } from './job';
 import { judge, type Unjudged, type Verdict } from './judge';
 import { rivalsOf } from './labels';
 import { learnFrom } from './learning/learn';
 import { noting } from './note';
+import { ends, owedLabelOf, owesMore } from './owed';
 import { MESSAGES_READ, type News, readNews } from './reading';
 import { categorizerSettings } from './settings';
 import { settle, yieldToOwner } from './settle';
 
-const UNITS = { perMessage: 60, forTheAgentsAfter: 25, forACorrection: 20 };
+const UNITS = { perMessage: 60, wholeThread: 120, forTheAgentsAfter: 25, forACorrection: 20 };
 
 export function unitsToSort(thread: Thread): number {
   const messages =
     Math.min(arrivals(thread, 'INBOX').length, MESSAGES_READ) + Math.min(arrivals(thread, 'SENT').length, 1);
   const toLearn = thread.changes.some(isOwnersLabelling) ? UNITS.forACorrection : 0;
-  return toLearn + (messages && messages * UNITS.perMessage + UNITS.forTheAgentsAfter);
+  const toRead = Math.max(messages * UNITS.perMessage, owedLabelOf(thread) ? UNITS.wholeThread : 0);
+  return toLearn + (messages && toRead + UNITS.forTheAgentsAfter);
 }
 
 function sorted({ thread, unsorted }: Job, { label, reason }: Verdict, context: AgentContext): Effect[] {
@@ -37,17 +40,18 @@ function sorted({ thread, unsorted }: Job, { label, reason }: Verdict, context: 
 
 function failedToSort(job: Job, error: MailroomError, context: AgentContext): Effect[] {
   if (!job.thread.isLastTry || !isAboutOneItem(error) || job.unsorted.length === 0) return retry(job.thread, error);
-  const label = context.settings.get(categorizerSettings.fallbackLabel);
+  const label = owedLabelOf(job.thread) ?? context.settings.get(categorizerSettings.fallbackLabel);
   return sorted(job, { label, reason: `Fallback label, after three tries: ${error.message}` }, context);
 }
 
-function withCaveat({ label, reason }: Verdict, { clipped }: Message): Verdict {
-  return { label, reason: clipped ? `${reason.replace(/\.$/, '')}. ${clipped}` : reason };
+function withCaveat({ label, reason }: Verdict, { clipped, unread }: Message): Verdict {
+  const caveats = [unread, clipped].filter((caveat) => caveat && !reason.includes(caveat));
+  return { label, reason: caveats.length > 0 ? `${reason.replace(/\.$/, '')}. ${caveats.join(' ')}` : reason };
 }
 
-/** Whether all that is new is an absence notice, which must not displace what the owner still owes. */
-function isBesideThePoint(message: Message, { labels }: Thread): boolean {
-  return (labels.includes('reply_needed') || labels.includes('todo')) && automationOf(message) === 'auto-reply';
+/** Whether all that is new is an absence notice, a reaction or the like, which must not displace what is still owed. */
+function isBesideThePoint(message: Message, thread: Thread, { mail }: AgentContext): boolean {
+  return owedLabelOf(thread) !== undefined && !speakerOf(message, mail.owner());
 }
 
 /** While the model or the knowledge is unavailable no new mail is read, but the owner's own doings are still followed. */
@@ -58,18 +62,39 @@ function beforeReading(job: Job, outage: MailroomError | undefined, context: Age
   return mayBeAnswered ? job : yieldToOwner(thread, context);
 }
 
-function afterReading(job: Job, news: Result<News>, context: AgentContext): (Job & Unjudged) | Effect[] {
+type Read = Job & News & Unjudged;
+
+function afterReading(job: Job, news: Result<News>, context: AgentContext): Read | Effect[] {
   if (!news.ok) return failedToSort(job, news.error, context);
-  const { message, earlier, answered } = news.value;
+  const { message } = news.value;
   // A form's mail counts as sent too, so it is read even when a filter has already labelled it.
   const isDecided = job.unsorted.length === 0;
-  if (!message || isDecided || isBesideThePoint(message, job.thread)) return settle(job, news.value, context);
-  return { ...job, message, earlier, answered, stillUnanswered: job.thread.labels.includes('reply_needed') };
+  if (!message || isDecided || isBesideThePoint(message, job.thread, context)) return settle(job, news.value, context);
+  return { ...job, ...news.value, message };
 }
 
-function afterJudging(job: Job & Unjudged, verdict: Result<Verdict>, context: AgentContext): Effect[] {
+/** The effects that keep what was owed before, or undefined if the verdict on the new mail takes its place. */
+function keepOwed(job: Read, { label, isByModel = false }: Verdict, context: AgentContext): Effect[] | undefined {
+  const { owed, message, earlier } = job;
+  if (!owed || owesMore(label, owed.label)) return undefined;
+  const owner = context.mail.owner();
+  const later = [...earlier, message];
+  const addsToIt = later.some(
+    (each) => asksOwner(each, owner) || owed.requests.some((request) => haveSameAuthor(each, request, owner)),
+  );
+  // Putting `todo` on again would forward a bystander's remark as a new task.
+  if (label === owed.label) return label === 'todo' && !addsToIt ? settle(job, job, context) : undefined;
+  if (owed.requests.every((request) => ends(later, request, { ...owed, owner, isByModel }))) return undefined;
+  // The label is put on again so that the draft takes in what was added.
+  const needsNewDraft = owed.label === 'reply_needed' && addsToIt;
+  return needsNewDraft
+    ? sorted(job, { label: owed.label, reason: 'What was asked earlier is still unanswered.' }, context)
+    : settle(job, job, context);
+}
+
+function afterJudging(job: Read, verdict: Result<Verdict>, context: AgentContext): Effect[] {
   if (!verdict.ok) return failedToSort(job, verdict.error, context);
-  return sorted(job, withCaveat(verdict.value, job.message), context);
+  return keepOwed(job, verdict.value, context) ?? sorted(job, withCaveat(verdict.value, job.message), context);
 }
 
 /** Learns from the owner, reads what is new, and has it judged. A thread leaves at the first step that settles it. */

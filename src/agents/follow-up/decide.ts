@@ -2,17 +2,26 @@ import type { AgentContext } from '../../core/agent';
 import { type Effect, skip } from '../../core/effects';
 import { last } from '../../core/lists';
 import { draftHolder, inOrderOfArrival, type Thread } from '../../core/thread';
+import { organisationOf } from '../../knowledge/lessons';
+import { namesPerson } from '../../mail/addressee';
 import { type Automation, automationOf } from '../../mail/automation';
+import { failedRecipients } from '../../mail/delivery-reports';
 import type { Message, Owner } from '../../mail/message';
 import { isMailroomMail } from '../../mail/own-mail';
-import { isOwnAddress, isWrittenByOwner } from '../../mail/owner';
-import { allTookPart, emailsOf } from '../../mail/parties';
+import { isOwnAddress, isWrittenByOwner, outsiders } from '../../mail/owner';
+import { emailsOf, visibleTo } from '../../mail/parties';
 import { followUpEnvelope } from '../../mail/recipients';
 import type { News } from './news';
 import { AWAITING, dropWait, isOverdue, keepWait, lookAtSent, type Wait, withdrawNudge } from './waits';
 
-/** Of these, none is the awaited answer: a help desk's receipt no more than an absence notice. */
-const NO_ANSWER: (Automation | undefined)[] = ['auto-reply', 'notification', 'newsletter'];
+/** Of these, none is the awaited answer: a help desk's receipt no more than an absence notice or a thumbs-up. */
+const NO_ANSWER: (Automation | undefined)[] = [
+  'auto-reply',
+  'delivery-notice',
+  'reaction',
+  'notification',
+  'newsletter',
+];
 
 /** The owner's message, which is to be judged or followed by a nudge. */
 export interface Matter {
@@ -28,8 +37,28 @@ export interface Decision {
   toNudge?: Matter;
 }
 
-function endsWait(message: Message, owner: Owner): boolean {
-  return !isOwnAddress(message.from.email, owner) && !NO_ANSWER.includes(automationOf(message));
+/** Someone who was only copied, and was neither spoken to nor works with those who were. */
+function isBystander(email: string, { to, cc, text }: Message, owner: Owner): boolean {
+  const asked = outsiders(to, owner);
+  const copied = cc.find((address) => address.email === email);
+  if (!copied || asked.length === 0 || emailsOf(asked).includes(email) || namesPerson(text, copied)) return false;
+  const firm = organisationOf(email);
+  return !firm || !asked.some((address) => organisationOf(address.email) === firm);
+}
+
+/** `messages` is the thread that the message stands in. */
+function endsWait(message: Message, messages: Message[], owner: Owner): boolean {
+  const automation = automationOf(message);
+  if (isOwnAddress(message.from.email, owner) || NO_ANSWER.includes(automation)) return false;
+  const asking = last(messages.slice(0, messages.indexOf(message)).filter((each) => canBeChased(each, owner)));
+  if (!asking) return true;
+  if (automation !== 'bounce') return !isBystander(message.from.email, asking, owner);
+
+  // A bounce for one recipient leaves the others to answer. One for an address behind a recipient may mean any of them.
+  const failed = failedRecipients(message);
+  const named = emailsOf([...asking.to, ...asking.cc]);
+  const isForNamed = failed.length > 0 && failed.every((email) => named.includes(email));
+  return !isForNamed || emailsOf(outsiders(asking.to, owner)).every((email) => failed.includes(email));
 }
 
 /** Whether the owner wrote it themselves, to someone who could answer. */
@@ -49,7 +78,7 @@ export function endWait(thread: Thread, reason: string, sentSince: string[] = []
 
 function startByHand({ thread, received }: News, messages: Message[], context: AgentContext): Decision | undefined {
   const owner = context.mail.owner();
-  if (messages.some((message) => received.includes(message.id) && endsWait(message, owner))) return undefined;
+  if (messages.some((message) => received.includes(message.id) && endsWait(message, messages, owner))) return undefined;
   const about = last(messages.filter((message) => canBeChased(message, owner)));
   if (!about) return { effects: skip(thread, 'You sent nothing here that a nudge could follow.') };
   return { effects: [keepWait(thread.id, { about: about.id, since: context.now })] };
@@ -57,10 +86,10 @@ function startByHand({ thread, received }: News, messages: Message[], context: A
 
 function considerSent({ thread, sent }: News, messages: Message[], context: AgentContext): Decision {
   const owner = context.mail.owner();
-  const { from, noticedAt } = context.memory.blindSpot();
-  const wasDueAtInstall = ({ date }: Message): boolean => from === undefined && isOverdue(date, noticedAt, context);
+  const installedAt = context.memory.installedAt();
+  const wasDueAtInstall = ({ date }: Message): boolean => date < installedAt && isOverdue(date, installedAt, context);
   const unanswered = messages
-    .slice(messages.map((message) => endsWait(message, owner)).lastIndexOf(true) + 1)
+    .slice(messages.map((message) => endsWait(message, messages, owner)).lastIndexOf(true) + 1)
     .filter((message) => sent.includes(message.id) && canBeChased(message, owner) && !wasDueAtInstall(message));
   const message = last(unanswered);
   const earlier = unanswered.filter((each) => message && each !== message && shareRecipient(each, message));
@@ -72,7 +101,7 @@ function considerSent({ thread, sent }: News, messages: Message[], context: Agen
 
 function takeAnswer({ thread, wait, sent, received }: News, messages: Message[], owner: Owner): Decision | undefined {
   const isNew = ({ id, date }: Message): boolean => received.includes(id) || (wait !== undefined && date > wait.since);
-  const answer = last(messages.filter((message) => isNew(message) && endsWait(message, owner)));
+  const answer = last(messages.filter((message) => isNew(message) && endsWait(message, messages, owner)));
   if (!answer) return undefined;
   const reason = automationOf(answer) === 'bounce' ? 'Your mail bounced.' : 'The answer has come.';
   const sentSince = messages.slice(messages.indexOf(answer)).flatMap(({ id }) => (sent.includes(id) ? [id] : []));
@@ -102,7 +131,7 @@ function considerNudge(thread: Thread, wait: Wait, conversation: Message[], cont
 
   // What the nudge's readers have not seen, such as a word aside to a colleague, stays out of its prompt.
   const readers = emailsOf([...about.to, ...about.cc]);
-  const earlier = messages.slice(0, messages.indexOf(about)).filter((each) => allTookPart(readers, each));
+  const earlier = visibleTo(readers, messages.slice(0, messages.indexOf(about)), about);
   return { effects: [], toNudge: { thread, message: about, earlier } };
 }
 

@@ -15,7 +15,7 @@ import { replyWriter } from './writer';
  * Each has an outline (40), the search for the owner's voice (5) and the draft (10). A first message is usually read
  * already, and is allowed one sample of voice (60). A conversation (120) is with someone known, so it is allowed three.
  */
-const UNITS = { tidying: 100, firstMessage: 115, conversation: 355 };
+const UNITS = { tidying: 160, firstMessage: 115, conversation: 355 };
 
 interface Outlined {
   thread: Thread;

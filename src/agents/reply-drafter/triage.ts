@@ -1,4 +1,5 @@
 import type { AgentContext } from '../../core/agent';
+import { lookUpSenders } from '../../core/correspondents';
 import { type Effect, skip } from '../../core/effects';
 import { existing } from '../../core/errors';
 import { last } from '../../core/lists';
@@ -6,10 +7,13 @@ import { DAY } from '../../core/local-time';
 import { holdsDraftBy, withdrawDraftBy } from '../../core/own-draft';
 import type { MessageStub } from '../../core/ports/mailbox';
 import { arrivals, draftHolder, inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
+import { findAsks } from '../../mail/asks';
+import { dependsOnHistory } from '../../mail/automation';
 import type { Message } from '../../mail/message';
 import { replyEnvelope } from '../../mail/recipients';
-import { lastWordIn, speakerOf } from '../../mail/turns';
+import { isAnswered, messageToAnswer } from '../../mail/requests';
 import { type Audience, audienceOf, seenBy } from './audience';
+import type { DraftDetails } from './details';
 import { replyDrafterSettings } from './settings';
 
 export const DRAFTER = 'reply-drafter';
@@ -25,13 +29,19 @@ export interface Assignment {
   hasDraft: boolean;
 }
 
-function isRequested({ changes }: Thread): boolean {
-  return changes.some(({ kind }) => kind === 'requested');
+/** Editing, sending or discarding the draft cancels what was asked before. */
+function requestsIn({ changes }: Thread): string[] {
+  const since = changes.slice(changes.map(({ kind }) => kind).lastIndexOf('draft-changed') + 1);
+  return since.flatMap((change) => (change.kind === 'requested' ? [change.instruction] : []));
+}
+
+function isRequested(thread: Thread): boolean {
+  return requestsIn(thread).length > 0;
 }
 
 /** What the owner typed beside the sidebar's button, oldest first. */
-export function instructionsFor({ changes }: Thread): string[] {
-  return changes.flatMap((change) => (change.kind === 'requested' && change.instruction.trim()) || []);
+export function instructionsFor(thread: Thread): string[] {
+  return requestsIn(thread).flatMap((instruction) => instruction.trim() || []);
 }
 
 /** Only the label appearing, or the button, asks for a draft. So one that the owner discarded stays gone. */
@@ -43,15 +53,30 @@ export const holdsDraft = (thread: Thread): boolean => holdsDraftBy(DRAFTER, thr
 
 export const withdraw = (thread: Thread, reason: string): Effect[] => withdrawDraftBy(DRAFTER, thread, reason);
 
-/** Follows a draft that is already there, and withdraws it once it has no purpose. */
-export function tidyUp(thread: Thread, outline: MessageStub[], { mail }: AgentContext): Effect[] {
+/** A draft that the owner refined is theirs as much as one that they edited, until they press the button again. */
+function holderOf(thread: Thread, outline: MessageStub[], { memory }: AgentContext): ReturnType<typeof draftHolder> {
   const holder = draftHolder(outline, thread.draft);
+  // Drafts stored before there was a flag show it only in their details.
+  const isRefined = thread.draft?.refined || memory.draft<DraftDetails>(thread.id)?.details?.turns?.length;
+  return holder === 'mailroom' && isRefined && !isRequested(thread) ? 'owner' : holder;
+}
+
+function hasJustAnswered(thread: Thread, newest: MessageStub | undefined, { mail }: AgentContext): boolean {
+  if (!newest || !arrivals(thread, 'SENT').includes(newest.id)) return false;
+  return existing(mail.conversations([thread.id])).some((read) =>
+    isAnswered(inOrderOfArrival(read, thread), mail.owner()),
+  );
+}
+
+/** Follows a draft that is already there, and withdraws it once it has no purpose. */
+export function tidyUp(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] {
+  const holder = holderOf(thread, outline, context);
   if (holder === 'nobody') return withdraw(thread, 'It was sent or discarded.');
+  // Withdrawing spares a draft that was edited, but would delete one that was only refined.
+  if (holder !== draftHolder(outline, thread.draft)) return [];
 
   const newest = last(inOrderOfArrival(outline, thread));
-  const sent = existing(mail.messages(arrivals(thread, 'SENT').filter((id) => id === newest?.id)));
-  if (sent.some((message) => speakerOf(message, mail.owner()) === 'owner'))
-    return withdraw(thread, 'You have answered.');
+  if (hasJustAnswered(thread, newest, context)) return withdraw(thread, 'You have answered.');
 
   if (holder === 'owner' || thread.labels.includes('reply_needed')) return [];
   const lostLabel = thread.changes.some((change) => change.kind === 'unlabelled' && change.label === 'reply_needed');
@@ -60,41 +85,48 @@ export function tidyUp(thread: Thread, outline: MessageStub[], { mail }: AgentCo
 }
 
 /** Why no draft is made, where that can be told without reading any mail. */
-export function declineUnread(
-  thread: Thread,
-  outline: MessageStub[],
-  { settings, now }: AgentContext,
-): Effect[] | undefined {
+export function declineUnread(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] | undefined {
   const newest = last(inOrderOfArrival(outline, thread));
   if (!newest) return [];
-  if (draftHolder(outline, thread.draft) === 'owner')
+  if (holderOf(thread, outline, context) === 'owner')
     return skip(thread, 'You have a draft of your own in this thread.');
-  const days = settings.get(replyDrafterSettings.maxAgeDays);
-  if (askedBy(thread) === 'owner' || now - newest.date <= days * DAY) return undefined;
+  const days = context.settings.get(replyDrafterSettings.maxAgeDays);
+  if (askedBy(thread) === 'owner' || context.memory.ageWhenSeen(newest) <= days * DAY) return undefined;
   return [...withdraw(thread, 'A newer message has come.'), ...skip(thread, `The mail is more than ${days} days old.`)];
+}
+
+/** Adds what the owner has shown about the sender, which counts for more than the message's headers do. */
+function withOwnersSay(message: Message, thread: Thread, { mail }: AgentContext): Message {
+  if (askedBy(thread) === 'owner') return { ...message, isReplyWanted: true };
+  return dependsOnHistory(message) ? lookUpSenders([message], mail)(message) : message;
 }
 
 export function assign(
   thread: Thread,
   outline: MessageStub[],
   read: Message[],
-  { mail }: AgentContext,
+  context: AgentContext,
 ): Assignment | Effect[] {
-  const owner = mail.owner();
+  const owner = context.mail.owner();
   const conversation = inOrderOfArrival(read, thread);
-  const message = lastWordIn(conversation, owner) ?? last(conversation);
-  if (!message) return [];
-  if (speakerOf(message, owner) === 'owner')
+  if (isAnswered(conversation, owner))
     return [...withdraw(thread, 'You have answered.'), ...skip(thread, 'You wrote last.')];
-
-  const envelope = replyEnvelope(message, owner);
-  if ('refusal' in envelope) return [...withdraw(thread, envelope.refusal), ...skip(thread, envelope.refusal)];
+  const chosen = messageToAnswer(conversation, owner, thread.draft?.answers) ?? last(conversation);
+  if (!chosen) return [];
 
   const isThere = draftHolder(outline, thread.draft) === 'mailroom';
   const wantsAnother = isRequested(thread) || (askedBy(thread) === 'owner' && !isThere);
-  const wasDrafted = thread.draft?.answers === message.id;
+  const wasDrafted = thread.draft?.answers === chosen.id;
   if (wasDrafted && !wantsAnother) return [];
+
+  const decline = (why: string): Effect[] => [...withdraw(thread, why), ...skip(thread, why)];
+  const message = withOwnersSay(chosen, thread, context);
+  const envelope = replyEnvelope(message, owner);
+  if ('refusal' in envelope) return decline(envelope.refusal);
+  if (message.unread && !message.isReplyWanted && findAsks(message.subject).length === 0)
+    return decline(message.unread);
+
   const audience = audienceOf(envelope);
-  const earlier = seenBy(audience, conversation.slice(0, conversation.indexOf(message)), message);
+  const earlier = seenBy(audience, conversation.slice(0, conversation.indexOf(chosen)), message);
   return { thread, message, earlier, audience, hasDraft: wasDrafted && isThere };
 }

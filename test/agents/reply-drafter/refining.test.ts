@@ -34,9 +34,10 @@ test('a turn that yields nothing leaves the draft as it was', () => {
   expect(bodyOf(account.run().onlyDraft())).toBe('First.');
 });
 
-test('a new message starts afresh', () => {
+test('a new message starts afresh, once the owner has discarded the refined draft', () => {
   const { account, email, refine } = drafted(sandbox({ script: drafting('First.') }));
   refine('decline politely');
+  account.owner.discard(account.onlyDraft());
   account.receive({ inReplyTo: email, text: 'Or the week after?' }).run();
   expect(lastPrompt(account)).toContain('the week after');
   expect(lastPrompt(account)).not.toMatch(/decline politely|SO FAR/);

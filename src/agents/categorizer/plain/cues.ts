@@ -1,24 +1,5 @@
 import type { Cues } from '../../../mail/wording';
 
-/** Wording of mail sent to many, for senders who set no list headers. */
-export const BULK: Cues = [
-  /\bunsubscrib|\bopt[- ]out\b|\bremoved? from (?:this|our) (?:mailing )?list|\b(?:abbestellen|abmelden|desabonner|desinscri\w+)\b|配信(?:停止|解除)|退订/,
-  /\b(?:dar(?:se|te) de baja|cancelar (?:la |tu |su )?suscripcion|disiscriviti|descadastrar|uitschrijven|afmelden)\b/,
-  /\b(?:manage|update|change) (?:your )?(?:e-?mail |notification )?(?:preferences|subscriptions?)|\b(?:this|our) (?:\w+ )?newsletter\b|メールマガジン|メルマガ/,
-  /\bview (?:\w+ ){0,3}(?:in (?:your |a )?browser|online)|\b(?:im browser|dans votre navigateur|en (?:tu|su|el) navegador)\b|\bclick here\b/,
-  /\byou(?: are|'re)? receiv(?:ed|ing) this (?:e-?mail|message|newsletter|because)|\byou are (?:currently )?subscribed|\bthis e-?mail was sent to\b/,
-  /\bprivacy policy|\ball rights reserved|©|\bcopyright (?:\(c\) )?\d{4}/,
-];
-
-export const PUBLISHER_MAILBOX =
-  /^(?:newsletters?|(?:rss|news)?-?feeds?|rss|digest|offers|deals|promo(?:tions)?|announce(?:ments)?)[@+]/;
-
-/** Mail that says that no person wrote it. */
-export const MACHINE_WRITTEN: Cues = [
-  /\b(?:do not|don't) reply to this (?:e-?mail|message)|\bthis is an automat(?:ed|ic)|\bthis (?:e-?mail|message) was (?:automatically generated|(?:generated|sent) automatically)/,
-  /\b(?:e-?mail|nachricht) wurde automatisch|\b(?:message|e-?mail|courriel) automatique|\b(?:mensaje|correo) automatico|送信専用|自動送信|自动发送/,
-];
-
 export const PROMOTION: Cues = [
   /\b\d\d ?% (?:off|rabatt|de (?:reduction|remise|descuento))|\b(?:shop|buy|order) now\b|\bfree shipping|\blimited time|\b(?:promo|discount|coupon) code/,
   /\b(?:sale|deals?|offers?|discounts?|half price|don't miss|last chance|save (?:up to )?[$€£]?\d+|early[- ]bird|webinar|conference|win an?|survey|donate|upgrade)\b/,
@@ -88,6 +69,3 @@ export const ALERT: Cues = [
 export const CALENDAR_NEWS: Cues = [
   /^(?:accepted|declined|tentative|cancell?ed|angenommen|zugesagt|abgelehnt|abgesagt|accepte|refuse|annule|aceptad|rechazad|cancelad|承諾|辞退|キャンセル)|^[^:]{0,25}(?:cancell?ed|abgesagt|annule|cancelado)[^:]{0,15}:/,
 ];
-
-export const GROUP_GREETING =
-  /\b(?:all|everyone|everybody|team|folks|both|guys|there|colleagues|friends|sir|madam|again|zusammen|alle|damen|tous|todos|equipo|equipe|tutti|allemaal)\b|皆|各位|みな|大家/;

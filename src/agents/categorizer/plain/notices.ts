@@ -1,4 +1,5 @@
 import { findAsks, hasDeadline } from '../../../mail/asks';
+import { isFromPublisher } from '../../../mail/broadcast';
 import type { Message } from '../../../mail/message';
 import { countCues, fold, hasCue, withoutLinks } from '../../../mail/wording';
 import { ALERT, FAILED_PAYMENT, OBLIGATION, PROMOTION, SETTLED } from './cues';
@@ -36,4 +37,11 @@ export function sortBulk(message: Message, routine: string): Verdict {
 
 export function sortNotice(message: Message, routine: string): Verdict {
   return sortByWording(openingOf(message), routine);
+}
+
+/** Nobody waits for one reader of a broadcast to answer, but it may set them all a task. */
+export function sortBroadcast(message: Message): Verdict {
+  const verdict = sortBulk(message, 'An announcement to many people.');
+  if (verdict.label === 'todo') return { label: 'todo', reason: 'An announcement of something you must do.' };
+  return isFromPublisher(message) ? verdict : { label: 'review', reason: 'It went to many people at once.' };
 }

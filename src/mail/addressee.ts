@@ -1,12 +1,13 @@
-import type { Address, Message, Owner } from '../../../mail/message';
-import { ownSentences } from '../../../mail/own-words';
-import { isOwnAddress } from '../../../mail/owner';
-import { greetedIn } from '../../../mail/phrases';
-import { fold, wordsOf } from '../../../mail/wording';
-import { GROUP_GREETING } from './cues';
+import { type Ask, findAsks } from './asks';
+import type { Address, Message, Owner } from './message';
+import { ownSentences } from './own-words';
+import { addressedAs, othersNamedIn } from './owner';
+import { greetedIn } from './phrases';
+import { isForwardSubject, isReplySubject } from './subject';
+import { fold, wordsOf } from './wording';
 
 /** Whom a sentence speaks to, when it says so. */
-export type Addressee = 'owner' | 'someone-else' | undefined;
+type Addressee = 'owner' | 'someone-else' | undefined;
 
 /** "Ben, could you", "Ana and Ben: please", "@Ben", "could you, Ben?" */
 const VOCATIVES = [
@@ -15,6 +16,9 @@ const VOCATIVES = [
   /^(\p{L}+) (?:can|could|would|will|do|please|pls)\b/u,
   /, (\p{L}+) ?\?$/u,
 ];
+
+const GROUP_GREETING =
+  /\b(?:all|everyone|everybody|team|folks|both|guys|there|colleagues|friends|sir|madam|again|zusammen|alle|damen|tous|todos|equipo|equipe|tutti|allemaal)\b|皆|各位|みな|大家/;
 
 const EVERYONE = /\b(?:(?:every|any)(?:one|body)|(?:all|any|each) of you|ihr alle|vous tous|alguien)\b|皆さん|どなたか/;
 
@@ -29,10 +33,9 @@ function mentions(words: string, names: string[]): boolean {
 }
 
 /** Tells whom a sentence of this message is put to: the person it names, or else the one greeted at the top. */
-export function addresseesIn(message: Message, owner: Owner): (sentence: string) => Addressee {
+function addresseesIn(message: Message, owner: Owner): (sentence: string) => Addressee {
   const ownNames = [owner, ...owner.identities].flatMap(namesOf);
-  const others = [...message.to, ...message.cc].filter(({ email }) => !isOwnAddress(email, owner));
-  const otherNames = others.flatMap(namesOf);
+  const otherNames = othersNamedIn(message, owner).flatMap(namesOf);
 
   const named = (sentence: string): Addressee => {
     const folded = fold(sentence.slice(0, 300));
@@ -52,4 +55,25 @@ export function addresseesIn(message: Message, owner: Owner): (sentence: string)
     addressees.set(sentence, meant === 'someone-else' && EVERYONE.test(fold(sentence)) ? undefined : meant);
   }
   return (sentence) => (addressees.has(sentence) ? addressees.get(sentence) : greeted);
+}
+
+/** A question in the subject counts when it is new, not when a reply merely repeats it. */
+export function asksIn({ subject, text }: Message): Ask[] {
+  const isNewSubject = !isReplySubject(subject) && !isForwardSubject(subject);
+  return [...findAsks(text), ...(isNewSubject ? findAsks(subject) : [])];
+}
+
+/** What the message asks of the owner. `takesUnnamed` says whether what it asks of nobody by name is theirs too. */
+export function asksOfOwner(
+  message: Message,
+  owner: Owner,
+  takesUnnamed: boolean = addressedAs(message, owner) !== 'cc',
+): Ask[] {
+  const addresseeOf = addresseesIn(message, owner);
+  return asksIn(message).filter(({ sentence }) => (addresseeOf(sentence) ?? (takesUnnamed && 'owner')) === 'owner');
+}
+
+/** Whether the text has this person's name in it. */
+export function namesPerson(text: string, person: Address): boolean {
+  return mentions(fold(text), namesOf(person));
 }
