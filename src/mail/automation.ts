@@ -53,7 +53,7 @@ const LETTER_CHARS = 1500;
 /** How much each sign says that a machine wrote a message. */
 const MACHINE = { header: 2, robotAddress: 8, wording: 3, campaign: 8 };
 /** How much each sign says that a person did. No one header outweighs the owner's own history with the sender. */
-const PERSON = { correspondent: 4, namedInReplyTo: 4, namedInText: 2, manner: 1 };
+const PERSON = { correspondent: 4, namedInReplyTo: 4, namedInText: 4, manner: 1 };
 
 const kinds = new WeakMap<Message, Automation | undefined>();
 
@@ -180,8 +180,10 @@ function machineWeight(message: Message): number {
 
   const { text, from } = message;
   const ends = fold(`${text.slice(0, LETTER_CHARS)} ${text.slice(LETTER_CHARS).slice(-LETTER_CHARS)}`);
+  const bulkCues = countCues(ends, BULK);
   const byWording = total(
-    [hasCue(ends, BULK), MACHINE.wording],
+    [bulkCues > 0, MACHINE.wording],
+    [bulkCues > 1, MACHINE.wording],
     [hasCue(ends, MACHINE_WRITTEN) && !isForPerson, MACHINE.wording],
     [PUBLISHER_MAILBOX.test(from.email), MACHINE.wording],
   );

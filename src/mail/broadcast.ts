@@ -24,6 +24,7 @@ const ANNOUNCER =
 const MASS_MAILING: Cues = [
   /^(?:adv|advertisement|werbung|anzeige):|\bto be (?:removed|taken off|deleted) from (?:\w+ ){0,3}(?:list|mailings?)|\b(?:reply|respond|e-?mail)\b.{0,60}\b(?:remove|unsubscribe)\b.{0,20}\bsubject\b/,
   /\b(?:do not|don't|no longer) (?:wish|want) to receive (?:\w+ ){0,3}(?:e-?mails?|mailings?|messages|offers)/,
+  /\b(?:remove|unsubscribe|optout)@|https?:\S{1,100}\/(?:remove|unsubscribe|opt-?out)\b|\bdo not send me .{0,30}in (?:the )?future/,
 ];
 
 const localPart = (email: string): string => email.split('@')[0] ?? '';

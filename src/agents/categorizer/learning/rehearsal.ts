@@ -33,9 +33,7 @@ export function rehearse(context: AgentContext): { rehearsal: Rehearsal; bookkee
   const newest = swaps.slice(-MOST_REPLAYED).reverse();
   const read = zip(newest, context.mail.messages(newest.map(({ on }) => on)));
   const cases = read.flatMap(([correction, result]) => (result.ok ? [{ correction, message: result.value }] : []));
-  const verdicts = judging(
-    cases.map(({ message }): Unjudged => ({ message, earlier: [], answered: false, stillUnanswered: false })),
-  );
+  const verdicts = judging(cases.map(({ message }): Unjudged => ({ message, earlier: [], answered: false })));
   const replays = zip(cases, verdicts).flatMap(([{ correction, message }, verdict]) =>
     verdict.ok ? [{ correction, subject: message.subject, got: verdict.value.label }] : [],
   );
