@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { HOUR } from '../../../src/local/sandbox/clock';
 import { MISHAPS } from '../sweep/mishaps';
-import { CATEGORIES, World } from './world';
+import { CATEGORIES, OUTAGES, World } from './world';
 
 /** For a longer search: `SIMULATIONS=500 SEED=7 npx jest test/promises/simulation`. */
 const { SIMULATIONS = '12', SEED = '1' } = process.env;
@@ -25,6 +25,9 @@ const steps = fc.array(
     step(3, 'settle'),
     step(1, 'wait', fc.constantFrom(1, 22)),
     step(1, 'history expires'),
+    step(2, 'relabel in bulk', fc.constantFrom(...CATEGORIES, '')),
+    step(1, 'answer in bulk'),
+    step(2, 'outage', fc.constantFrom(...Object.keys(OUTAGES)), fc.constantFrom(2, 8)),
   ),
   { minLength: 1, maxLength: 20, size: 'max' },
 );
@@ -42,6 +45,9 @@ function take(world: World, [name, first, second]): void {
     settle: () => world.settle(),
     wait: () => world.account.advance(first * HOUR),
     'history expires': () => world.expireHistory(),
+    'relabel in bulk': () => world.inBulk((each) => world.relabel(each, first)),
+    'answer in bulk': () => world.inBulk((each) => world.answer(each, false)),
+    outage: () => world.outage(first, second),
   };
   actions[name]();
   world.account.advance(1000);

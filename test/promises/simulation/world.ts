@@ -1,11 +1,28 @@
-import { HOUR } from '../../../src/local/sandbox/clock';
+import type { FaultHook } from '../../../src/local/sandbox';
+import { DAY, HOUR } from '../../../src/local/sandbox/clock';
 import { OWNER } from '../../support/account';
 import { lively, TASK_APP } from '../every-agent';
 import { digestsWith, reportOf } from '../observations';
+import { evictThreads, overflowQueue } from '../sweep/full-tables';
 import { MISHAPS } from '../sweep/mishaps';
 
 export const CATEGORIES = ['reply_needed', 'todo', 'review', 'summarize'];
 const MOST_RUNS_TO_SETTLE = 12;
+/** Gmail keeps its history for about this long. */
+const DAYS_OF_HISTORY = 7;
+
+const refusing =
+  (url: RegExp, status: number): FaultHook =>
+  ({ kind, name }) =>
+    kind === 'fetch' && url.test(name) ? { kind: 'status', status } : undefined;
+
+/** What every run meets while the outage lasts. */
+export const OUTAGES: Record<string, FaultHook> = {
+  'the model is down': refusing(/generateContent/, 503),
+  'the key is revoked': refusing(/generateContent/, 401),
+  'Gmail is down': refusing(/gmail/, 503),
+  'nothing runs': () => ({ kind: 'kill-before' }),
+};
 
 /** What the promises let us expect of one thread, worked out from what people did to it and from nothing else. */
 interface Expectation {
@@ -85,6 +102,25 @@ export class World {
   expireHistory(): void {
     this.account.google.mail.expireHistory();
     this.isOrderLost = true;
+  }
+
+  /** She selects everything: these threads, and more others than the queue and the ledger can hold. */
+  inBulk(act: (thread: Expectation) => void): void {
+    for (const thread of this.threads) act(thread);
+    // The changes must be in the queue before it can drop them.
+    this.account.attempt(({ name }) => (name === 'user.setProperties' ? { kind: 'kill-after' } : undefined));
+    evictThreads(this.account);
+    overflowQueue(this.account);
+  }
+
+  /** Two runs a day stand for all of them. */
+  outage(name: string, days: number): void {
+    for (let run = 0; run < 2 * days; run++) {
+      this.account.attempt(OUTAGES[name]);
+      this.account.advance(DAY / 2);
+    }
+    const readNoHistory = name === 'Gmail is down' || name === 'nothing runs';
+    if (readNoHistory && days > DAYS_OF_HISTORY) this.expireHistory();
   }
 
   /** The fault strikes the first operation from that one on to which it can happen. */

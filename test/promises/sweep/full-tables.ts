@@ -31,17 +31,23 @@ function edit({ google }: Account, name: string, change: (table: Table) => void)
   });
 }
 
-/** As after a busy week: newer threads push out every record that the ledger does not hold on to. */
-export function evictThreads(account: Account): void {
-  if (!JSON.parse(account.google.userProperties.all()[HEAD] ?? '{}').shards?.threads) return;
+/** As after a busy week: at the next save, newer threads push out every record that the ledger does not hold on to. */
+export function fillLedger(account: Account): void {
   edit(account, 'threads', (threads) => {
     for (const id of madeUpIds(FILLERS.threads)) {
       threads.delete(id);
       threads.set(id, { labels: [], filler: FILLER });
     }
   });
-  // Eviction happens on saving, and `setup` saves without looking at any mail.
-  account.setup();
+}
+
+/** The same, but the records are gone before the next run begins. */
+export function evictThreads(account: Account): void {
+  if (!JSON.parse(account.google.userProperties.all()[HEAD] ?? '{}').shards?.threads) return;
+  fillLedger(account);
+  // Eviction happens on saving, and `setup` saves without looking at any mail. Under a wrong setting it refuses,
+  // and the next run evicts.
+  if (account.execute('setup').error) return;
   // They have done their work, and would only slow every later run.
   edit(account, 'threads', (threads) => {
     for (const id of madeUpIds(FILLERS.threads)) threads.delete(id);

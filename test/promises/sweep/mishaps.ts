@@ -1,6 +1,6 @@
 import type { Fault, FaultHook, Operation } from '../../../src/local/sandbox';
 import type { Account } from '../../support/account';
-import { evictThreads, overflowQueue } from './full-tables';
+import { evictThreads, fillLedger, overflowQueue } from './full-tables';
 
 /** Something that can go wrong at one operation of an execution. */
 export interface Mishap {
@@ -72,6 +72,7 @@ const filling = (name: string, fill: (account: Account) => void): Mishap[] => [
 ];
 
 export const FULL_TABLES: Mishap[] = [
-  ...filling('the ledger evicts', evictThreads),
+  ...filling('the ledger has evicted', evictThreads),
+  ...filling('the ledger evicts during the next run', fillLedger),
   ...filling('the queue overflows', overflowQueue),
 ];
