@@ -40,8 +40,6 @@ export interface AgentMemory {
   ageWhenSeen(message: { threadId: string; date: number }): number;
   /** Mail from before this time may have been dealt with although it has no note. Zero while nothing is forgotten. */
   forgotAt(): number;
-  /** The labels that a forgotten thread carried when mail came in it again, if they were looked up. */
-  labelsBeforeForgetting(threadId: string): string[] | undefined;
 }
 
 /** A thread for an agent to deal with, and what has happened to it. */

@@ -30,7 +30,6 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
     ageWhenSeen: ({ threadId, date }) => (ledger.threads.get(threadId)?.seenAt ?? ledger.head.syncedAt) - date,
     installedAt: () => ledger.head.installedAt ?? ledger.head.blindSpot.noticedAt,
     forgotAt: () => ledger.head.forgotAt ?? 0,
-    labelsBeforeForgetting: (threadId) => ledger.threads.get(threadId)?.rebuiltWith,
   };
 }
 

@@ -69,7 +69,9 @@ describe('a thread that has left the ledger', () => {
   const reply = (account, subject) => account.receive({ inReplyTo: subject, text: 'Noted.' }).run();
 
   test('is not repeated by a custom digest, whether it left before a reply or after it', () => {
-    const account = reply(forgetThreads(digested()), 'Rota').advance(DAY).run();
+    const account = forgetThreads(reply(forgetThreads(digested()), 'Rota'))
+      .advance(DAY)
+      .run();
     forgetThreads(account).advance(DAY).run();
     expect(digestsWith(account, 'Rota')).toHaveLength(1);
   });
@@ -104,7 +106,7 @@ describe('saving', () => {
 
   test('Mailroom makes do with what room other code leaves in the user properties', () => {
     const account = sandbox().run();
-    const filler = Array.from({ length: 47 }, (_, index) => [`other.${index}`, 'x'.repeat(9000)]);
+    const filler = Array.from({ length: 49 }, (_, index) => [`other.${index}`, 'x'.repeat(9000)]);
     account.google.userProperties.set(Object.fromEntries(filler));
     const mails = many(200, (number) => mailFor('review', `Note ${number}`));
     for (const mail of mails) account.receive(mail);
@@ -112,4 +114,11 @@ describe('saving', () => {
     expect(mails.filter((mail) => account.labelsOf(mail).length !== 1)).toEqual([]);
     expect(reportOf(account).problems).toEqual([]);
   });
+});
+
+test('a label that Mia puts on and takes off between two runs leaves the thread cleared', () => {
+  const account = sandbox().run(2).receive(question);
+  account.owner.label(question, 'review');
+  account.owner.unlabel(question, 'review');
+  expect(account.run().labelsOf(question)).toEqual([]);
 });

@@ -87,25 +87,15 @@ describe.each([
   });
 });
 
-test('requests among more sent mail than the queue holds are each judged once', () => {
-  const account = lively().run(2);
-  account.owner.compose(request);
-  for (const { subject } of many(BULK, (number) => ({ subject: `Note ${number}` })))
-    account.owner.compose({ to: 'ben@example.org', subject, text: 'For your information.' });
-  settle(account);
-  expect(account.labelsOf('Crates')).toEqual(['awaiting_reply']);
-  const judged = account.modelCalls.flatMap(({ emails }) => emails.map(({ subject }) => subject));
-  expect(judged).toHaveLength(new Set(judged).size);
-});
-
 test('what Mia clears while the backlog is still being sorted is not sorted again', () => {
   const account = lively();
   const old = many(400, (number) => mailFor('review', `Old ${number}`));
   account.receive(...old).run();
   const sorted = labelled(account, old);
   for (const thread of sorted) account.owner.unlabel(thread, 'review');
-  const others = archivedThreads(account.run(), 2500);
+  const others = archivedThreads(account.run(), 1800);
   for (const id of others) account.owner.label(id, 'review');
+  for (const id of others) account.owner.unlabel(id, 'review');
   settle(account.run().advance(HOUR));
   expect(labelled(account, sorted)).toEqual([]);
   expect(account.modelCalls.filter(isSorting).flatMap(({ emails }) => emails)).toHaveLength(400);
@@ -127,4 +117,19 @@ test('more waits than are kept are no fault', () => {
   for (const thread of sent) account.owner.label(thread, 'awaiting_reply');
   settle(account);
   expect(account.executions.flatMap(({ value }) => value?.problems ?? [])).toEqual([]);
+});
+
+test('among more sent mail than the queue holds, each is judged once, and an answer ends what was owed', () => {
+  const account = lively().run(2).receive(question);
+  // Our label is still waiting to be written when Mia answers.
+  account.attempt(({ name }) => (name.includes('/modify') ? { kind: 'kill-before' } : undefined));
+  account.owner.reply(question);
+  account.owner.compose(request);
+  for (const { subject } of many(BULK, (number) => ({ subject: `Note ${number}` })))
+    account.owner.compose({ to: 'ben@example.org', subject, text: 'For your information.' });
+  settle(account);
+  expect(account.labelsOf(question)).toEqual([]);
+  expect(account.labelsOf('Crates')).toEqual(['awaiting_reply']);
+  const judged = account.modelCalls.flatMap(({ emails }) => emails.map(({ subject }) => subject));
+  expect(judged).toHaveLength(new Set(judged).size);
 });

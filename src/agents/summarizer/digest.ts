@@ -6,7 +6,7 @@ import type { Digest } from './content';
 import { type Read, readNewest, toEntries } from './entries';
 import { renderHtml, renderText } from './layout';
 import { OWED_WEIGHT, openMatters } from './owed';
-import { allDigestedAt, withoutRepeats } from './repeats';
+import { allDigested, withoutRepeats } from './repeats';
 import { summarizerSettings } from './settings';
 import { type SummaryMethod, summaryMethod } from './summaries';
 import { byTheme } from './themes';
@@ -95,5 +95,5 @@ export function sendNextDigest(context: AgentContext, occasion: number): Effect[
     effects.push(...repeats.map(digested), ...sendPart({ ...pile, threads: fresh }, progress, context));
     if (effects.some(({ kind }) => kind === 'send')) return effects;
   }
-  return [...effects, ...allDigestedAt(occasion, context)];
+  return [...effects, ...allDigested(context)];
 }

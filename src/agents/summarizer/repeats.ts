@@ -1,21 +1,38 @@
 import type { AgentContext } from '../../core/agent';
 import type { Effect } from '../../core/effects';
 import { unwrap } from '../../core/errors';
-import { without, zip } from '../../core/lists';
+import { unique, without, zip } from '../../core/lists';
 import type { MessageStub } from '../../core/ports/mailbox';
-import { isRealMail } from '../../core/thread';
+import { arrivals, isRealMail, type Thread } from '../../core/thread';
 import { summarizerSettings } from './settings';
 import { MOST_LISTED, type Pile, type WaitingThread } from './waiting';
 
 /** By the owner's label, when a digest last took all of its threads. */
 const DIGESTED_AT = 'digested-at';
+const REOPENED = 'reopened';
+const MOST_REOPENED = 200;
 /** Each costs 40 Gmail units. */
 const MOST_CHECKED = 50;
 
-export function allDigestedAt(occasion: number, { settings }: AgentContext): Effect[] {
+/** Notes the `summarized` threads that have had a reply, for the owner's next digests. */
+export function noteReplies(threads: Thread[], { memory, settings }: AgentContext): Effect[] {
+  if (!settings.get(summarizerSettings.customLabels)?.length) return [];
+  const isReopened = (thread: Thread): boolean =>
+    thread.labels.includes('summarized')
+      ? arrivals(thread, 'INBOX').length > 0
+      : thread.changes.some((each) => each.kind === 'unlabelled' && each.label === 'summarized' && each.by === 'agent');
+  const ids = threads.filter(isReopened).map(({ id }) => id);
+  const value = unique([...(memory.recall<string[]>(REOPENED) ?? []), ...ids]).slice(-MOST_REOPENED);
+  return ids.length > 0 ? [{ kind: 'remember', key: REOPENED, value }] : [];
+}
+
+export function allDigested({ settings, memory, now }: AgentContext): Effect[] {
   const labels = settings.get(summarizerSettings.customLabels) ?? [];
-  const value = Object.fromEntries(labels.map((label) => [label, occasion]));
-  return labels.length > 0 ? [{ kind: 'remember', key: DIGESTED_AT, value }] : [];
+  if (labels.length === 0 && !memory.recall(REOPENED)) return [];
+  return [
+    { kind: 'remember', key: DIGESTED_AT, value: Object.fromEntries(labels.map((label) => [label, now])) },
+    { kind: 'remember', key: REOPENED, value: undefined },
+  ];
 }
 
 /**
@@ -31,7 +48,7 @@ function wasDigested(
   const messages = outline.filter(isRealMail);
   const next = messages[messages.findIndex(({ id }) => id === thread.messageIds[0]) + 1];
   if (!next || messages.some(({ labels }) => labels.includes('summarize'))) return false;
-  return next.date < digestedAt || context.memory.labelsBeforeForgetting(thread.id)?.includes('summarized') === true;
+  return next.date < digestedAt || context.memory.recall<string[]>(REOPENED)?.includes(thread.id) === true;
 }
 
 /**

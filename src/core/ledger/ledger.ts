@@ -109,7 +109,12 @@ export function openLedger(properties: Properties, isPrecious: (record: ThreadRe
 
   const save = (): void => {
     const inProgress = threadsInProgress(tables);
-    for (const [id, record] of tables.threads) if (!inProgress.has(id)) delete record.seenAt;
+    const mayReplay = head.missed?.some(({ dropped }) => dropped);
+    for (const [id, record] of tables.threads) {
+      if (inProgress.has(id)) continue;
+      delete record.seenAt;
+      if (!mayReplay) delete record.changedByUs;
+    }
     if (head.missed?.length) tables.slots.set(MISSED_SLOT, head.missed);
     else tables.slots.delete(MISSED_SLOT);
     const stored = properties.getAll();

@@ -57,6 +57,8 @@ export interface ThreadRecord {
   seenAt?: number;
   /** The labels that Gmail showed when the record had to be rebuilt. */
   rebuiltWith?: string[];
+  /** The labels that we were the last to change. Kept only while a replay of the history may need to know. */
+  changedByUs?: string[];
   /** The owner took our label off or undid our work, which Gmail's labels cannot show. */
   overruled?: boolean;
   /** The message is Mailroom's own. */

@@ -1,7 +1,7 @@
 import type { ThreadRecord } from '../ledger/records';
 import { unique, without } from '../lists';
 import type { MailEvent } from '../ports/mailbox';
-import { type Change, isRealMail } from '../thread';
+import { type Change, isOwnersLabelling, isRealMail } from '../thread';
 
 const byOwner = (kind: 'labelled' | 'unlabelled', label: string): Change => ({ kind, label, by: 'owner' });
 
@@ -34,12 +34,12 @@ function messageChanges(event: MailEvent, record: ThreadRecord | undefined, mana
 
 /**
  * History does not say who changed a label, and our own changes come back in it. So only a label's last event
- * counts, and only where it disagrees with the ledger, or puts back a label that had just come off.
+ * counts, and only where it disagrees with the ledger, or reverses another event of the same label.
  */
 function labelChange(label: string, events: MailEvent[], record: ThreadRecord | undefined): Change[] {
   const on = events[events.length - 1]?.kind === 'labelled';
-  const putOnAgain = on && events.some(({ kind }) => kind === 'unlabelled');
-  const isNews = record === undefined || putOnAgain || on !== record.labels.includes(label);
+  const isReversed = events.some(({ kind }) => kind === (on ? 'unlabelled' : 'labelled'));
+  const isNews = record === undefined || isReversed || on !== record.labels.includes(label);
   return isNews ? [byOwner(on ? 'labelled' : 'unlabelled', label)] : [];
 }
 
@@ -61,6 +61,14 @@ export function dropDeletedLabels(events: MailEvent[], record: ThreadRecord | un
   const deletions = events.filter(({ kind, changed }) => kind === 'unlabelled' && changed.length === 0);
   if (!record || deletions.length === 0) return;
   record.labels = record.labels.filter((label) => deletions.some(({ labels }) => labels.includes(label)));
+}
+
+/** Only now can our echoes be told from the owner's changes, and a replay after an overflow needs to tell them too. */
+export function noteAuthors(record: ThreadRecord, events: MailEvent[], changes: Change[], managed: string[]): void {
+  const changed = events.flatMap((event) => event.changed).filter((label) => managed.includes(label));
+  const owners = changes.filter(isOwnersLabelling).map(({ label }) => label);
+  const ours = without(unique([...(record.changedByUs ?? []), ...changed]), owners);
+  record.changedByUs = ours.length > 0 ? ours : undefined;
 }
 
 export function applyChanges(record: ThreadRecord, changes: Change[], categories: string[]): void {

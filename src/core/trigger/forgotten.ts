@@ -9,21 +9,16 @@ import { isRealMail } from '../thread';
 const MOST_OUTLINED = 20;
 const MOST_PENDING_MESSAGES = 2000;
 
-export interface FoundLabels {
-  labels: string[];
-  /** False when the thread may have others. */
-  isComplete: boolean;
-}
-
-function byOutline(threadIds: string[], mailbox: Mailbox, roster: Roster): [string, FoundLabels][] {
-  return zip(threadIds, mailbox.outlines(threadIds)).flatMap(([id, outline]): [string, FoundLabels][] => {
+function byOutline(threadIds: string[], mailbox: Mailbox, roster: Roster): [string, string[]][] {
+  return zip(threadIds, mailbox.outlines(threadIds)).flatMap(([id, outline]): [string, string[]][] => {
     if (!outline.ok) return [];
     const carried = outline.value.filter(isRealMail).flatMap(({ labels }) => labels);
-    return [[id, { labels: roster.managed.filter((label) => carried.includes(label)), isComplete: true }]];
+    return [[id, roster.managed.filter((label) => carried.includes(label))]];
   });
 }
 
-function bySearch(threadIds: string[], mailbox: Mailbox, roster: Roster): [string, FoundLabels][] {
+/** Finds only the labels that say that something is owed, as the others are on too many threads. */
+function bySearch(threadIds: string[], mailbox: Mailbox, roster: Roster): [string, string[]][] {
   if (threadIds.length === 0) return [];
   const pending = roster.labels.flatMap(({ name, pending }) => (pending ? [name] : []));
   const carriers = mailbox
@@ -32,10 +27,7 @@ function bySearch(threadIds: string[], mailbox: Mailbox, roster: Roster): [strin
       MOST_PENDING_MESSAGES,
     )
     .map((found) => new Set(unwrap(found).map(({ threadId }) => threadId)));
-  return threadIds.map((id) => [
-    id,
-    { labels: pending.filter((_, index) => carriers[index]?.has(id)), isComplete: false },
-  ]);
+  return threadIds.map((id) => [id, pending.filter((_, index) => carriers[index]?.has(id))]);
 }
 
 /** The ledger is bounded, so mail may come in a thread that is still open and has no record. Gmail has its labels. */
@@ -44,7 +36,7 @@ export function labelsOfForgotten(
   ledger: Ledger,
   mailbox: Mailbox,
   roster: Roster,
-): Map<string, FoundLabels> {
+): Map<string, string[]> {
   const unknown = unique(threadIds).filter((id) => !ledger.threads.has(id));
   const isWorthOutlines = ledger.head.forgotAt !== undefined && unknown.length > 0 && unknown.length <= MOST_OUTLINED;
   const outlined = new Map(isWorthOutlines ? byOutline(unknown, mailbox, roster) : []);
@@ -53,16 +45,14 @@ export function labelsOfForgotten(
 }
 
 /** A change of labels shows the message's other labels too, at no cost. */
-export function labelsShownBy(events: MailEvent[], { managed }: Roster): FoundLabels {
+export function labelsShownBy(events: MailEvent[], { managed }: Roster): string[] {
   const shown = last(events.filter(({ changed }) => changed.length > 0))?.labels ?? [];
   const changed = events.flatMap((event) => event.changed);
-  return { labels: managed.filter((label) => shown.includes(label) && !changed.includes(label)), isComplete: false };
+  return managed.filter((label) => shown.includes(label) && !changed.includes(label));
 }
 
 /** Gives a thread that has no record one with the labels that Gmail showed. */
-export function rebuildRecord(ledger: Ledger, threadId: string, found: FoundLabels | undefined): void {
-  if (!found || ledger.threads.has(threadId)) return;
-  const record = ledger.touch(threadId);
-  record.labels = found.labels;
-  if (found.isComplete && found.labels.length > 0) record.rebuiltWith = found.labels;
+export function rebuildRecord(ledger: Ledger, threadId: string, labels: string[] | undefined): void {
+  if (labels?.length && !ledger.threads.has(threadId))
+    Object.assign(ledger.touch(threadId), { labels, rebuiltWith: labels });
 }

@@ -53,19 +53,35 @@ function eventsBySearch({ ledger, mailbox, roster }: Workbench, { kinds, cursor 
   return [...mail, ...unlabelled, ...labelled];
 }
 
-/** Watched mail is dealt with once one of the agent's labels has changed after it, whoever changed that. */
+/** History does not say who changed a label. Unless the record knows better, it was the owner. */
+function withAuthors(changes: Change[], record: ThreadRecord | undefined): Change[] {
+  return changes.flatMap((change): Change[] => {
+    if (change.kind === 'arrived' && change.messageId === record?.own) return [];
+    return ['by' in change && record?.changedByUs?.includes(change.label) ? { ...change, by: 'agent' } : change];
+  });
+}
+
+/**
+ * Watched mail is dealt with once the owner has changed one of the agent's labels after it. Our own change may have
+ * been decided before the last mail came, so it settles only what is older than that.
+ */
 function withoutSettledMail(changes: Change[], agent: Agent, roster: Roster): Change[] {
   const watched = roster.watchedBy(agent);
   const own = [...watched, ...(agent.labels ?? []).map(({ name }) => name)];
-  const settledAt = changes.map((change) => 'by' in change && own.includes(change.label)).lastIndexOf(true);
-  return changes.filter((change, at) => at > settledAt || change.kind !== 'arrived' || !watched.includes(change.label));
+  let [lastMail, firstOpen] = [0, 0];
+  for (const [at, change] of changes.entries()) {
+    if (change.kind === 'arrived' && change.label === 'INBOX') lastMail = at;
+    if ('by' in change && own.includes(change.label))
+      firstOpen = change.by === 'owner' ? at : Math.max(firstOpen, lastMail);
+  }
+  return changes.filter(
+    (change, at) => at >= firstOpen || change.kind !== 'arrived' || !watched.includes(change.label),
+  );
 }
 
-/** History does not say who changed a label. If changes of both were dropped, a thread with our reason was ours. */
-function ifDropped(change: Change, kinds: string[], record: ThreadRecord | undefined): Change[] {
-  if (change.kind === 'arrived' && change.messageId === record?.own) return [];
-  const authors = record?.why ? (['agent', 'owner'] as const) : (['owner', 'agent'] as const);
-  const readings = 'by' in change ? authors.map((by) => ({ ...change, by })) : [change];
+/** A change that passed for the owner's, as its record was evicted, was ours if only ours were dropped. */
+function ifDropped(change: Change, kinds: string[]): Change[] {
+  const readings: Change[] = 'by' in change ? [change, { ...change, by: 'agent' }] : [change];
   return readings.filter((reading) => kinds.includes(kindOf(reading))).slice(0, 1);
 }
 
@@ -102,10 +118,10 @@ function replay(bench: Workbench, agent: Agent, dropped: Dropped, since?: number
   for (const [threadId, own] of [...groupBy(events, (event) => event.threadId)].reverse()) {
     const record = ledger.threads.get(threadId);
     const later = eventsAfter.get(threadId) ?? [];
-    const all = changesIn(own, undefined, roster.managed);
+    const all = withAuthors(changesIn(own, undefined, roster.managed), record);
     const open = withoutSettledMail(all, agent, roster);
     if (hasMail(all) && !hasMail(open)) found.settled.add(threadId);
-    const changes = open.filter((each) => !isAmong(later, each)).flatMap((each) => ifDropped(each, kinds, record));
+    const changes = open.filter((each) => !isAmong(later, each)).flatMap((each) => ifDropped(each, kinds));
     const mayBeDrafted =
       record?.draft?.agent === agent.id && (!history || later.some(({ labels }) => labels.includes('DRAFT')));
     if (changes.length > 0) found.items.push({ threadId, changes: mayBeDrafted ? changes.map(asAgents) : changes });

@@ -2,13 +2,13 @@ import { categoriesIn } from '../agent';
 import { openBacklogs } from '../install';
 import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
-import { groupBy, last } from '../lists';
+import { groupBy, last, unique, without } from '../lists';
 import type { Mailbox, MailEvent } from '../ports/mailbox';
 import type { Clock } from '../ports/platform';
 import type { Roster } from '../roster';
 import { arrivals, type Change, isRealMail } from '../thread';
-import { applyChanges, changesIn, dropDeletedLabels } from './changes';
-import { type FoundLabels, labelsOfForgotten, labelsShownBy, rebuildRecord } from './forgotten';
+import { applyChanges, changesIn, dropDeletedLabels, noteAuthors } from './changes';
+import { labelsOfForgotten, labelsShownBy, rebuildRecord } from './forgotten';
 import { reconstructHistory } from './gap';
 import { dropForestalledSwap, giveWay } from './giving-way';
 import { addMissedWork, trimQueue } from './overflow';
@@ -25,11 +25,22 @@ function searchGap(ledger: Ledger, roster: Roster, since: number): void {
   }
 }
 
+/** A replay may come between these writes and the next sync, which would otherwise be the first to know them as ours. */
+function noteWaitingLabels({ outbox, threads }: Ledger): void {
+  for (const intent of outbox.values()) {
+    if (intent.kind !== 'relabel') continue;
+    const { threadId, add, remove, before = [] } = intent;
+    const changing = [...without(add, before), ...before.filter((label) => remove.includes(label))];
+    const record = threads.get(threadId);
+    if (record) record.changedByUs = unique([...(record.changedByUs ?? []), ...changing]);
+  }
+}
+
 /** Reads Gmail's history, queues the threads that changed, moves the cursor, and gives the changes by thread. */
 export type Sync = () => Map<string, Change[]>;
 
 export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, _journal: Journal, clock: Clock): Sync {
-  const absorb = (threadId: string, events: MailEvent[], found: FoundLabels | undefined): Change[] => {
+  const absorb = (threadId: string, events: MailEvent[], found: string[] | undefined): Change[] => {
     const isKnown = ledger.threads.has(threadId);
     dropForestalledSwap(ledger, threadId, events);
     dropDeletedLabels(events, ledger.threads.get(threadId));
@@ -44,6 +55,8 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, _jo
       if (changes.some(({ kind }) => kind === 'arrived')) record.seenAt ??= ledger.head.syncedAt;
       applyChanges(record, changes, categoriesIn(roster.labels));
     }
+    const kept = ledger.threads.get(threadId);
+    if (kept) noteAuthors(kept, events, changes, roster.managed);
     giveWay(ledger, threadId, events, changes);
     if (changes.length > 0) wakeAgents(ledger, roster, { threadId, changes, at: ledger.head.syncedAt });
     return changes;
@@ -67,6 +80,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, _jo
     Object.assign(head, { cursor, syncedAt: now });
     if (!history) searchGap(ledger, roster, previousSync);
     mailbox.forget([...changed.keys()]);
+    noteWaitingLabels(ledger);
     trimQueue(ledger, roster);
     return changed;
   };
