@@ -1,6 +1,7 @@
 import { labelKey } from '../../core/label-names';
 import { agentSettings } from '../../core/settings/agent-settings';
-import { emailAddress, flag, optional, wholeNumber } from '../../core/settings/kinds';
+import { archiveOnLabel } from '../../core/settings/archiving';
+import { emailAddress, optional, wholeNumber } from '../../core/settings/kinds';
 import type { Setting } from '../../core/settings/setting';
 
 /** "7", "07:00", "7 am" and "7 Uhr" are all seven o'clock. */
@@ -34,7 +35,7 @@ export const summarizerSettings = {
     [1, 200],
     'The most threads in one digest; more go out as further parts.',
   ),
-  archiveOnLabel: flag('SUMMARIZER_ARCHIVE_ON_LABEL', false, 'Archive a thread as soon as it is labelled summarize.'),
+  archiveOnLabel,
   customLabels: optional(
     'SUMMARIZER_CUSTOM_LABELS',
     'label names with commas between them',
