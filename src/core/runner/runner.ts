@@ -55,7 +55,7 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
   const { ledger, mailbox, journal, clock, roster, pause } = bench;
   const { settings, quota, timeZone, contextFor, triggerId } = circumstances;
   const pace = createPace(ledger, clock, { quota, pause, triggerId });
-  const sync = createSync(ledger, mailbox, roster, journal, clock);
+  const sync = createSync(ledger, mailbox, roster, clock);
   const executor = createExecutor(bench, settings, timeZone);
   const dispatcher = createDispatcher(bench, createTurns(bench, executor, sync, contextFor), pace, settings);
   const findMissedWork = createWorkFinder(bench, (agent) => contextFor(agent, []));

@@ -1,6 +1,5 @@
 import { categoriesIn } from '../agent';
 import { openBacklogs } from '../install';
-import type { Journal } from '../journal';
 import type { Ledger } from '../ledger/ledger';
 import { groupBy, last, unique, without } from '../lists';
 import type { Mailbox, MailEvent } from '../ports/mailbox';
@@ -39,7 +38,7 @@ function noteWaitingLabels({ outbox, threads }: Ledger): void {
 /** Reads Gmail's history, queues the threads that changed, moves the cursor, and gives the changes by thread. */
 export type Sync = () => Map<string, Change[]>;
 
-export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, _journal: Journal, clock: Clock): Sync {
+export function createSync(ledger: Ledger, mailbox: Mailbox, roster: Roster, clock: Clock): Sync {
   const absorb = (threadId: string, events: MailEvent[], found: string[] | undefined): Change[] => {
     const isKnown = ledger.threads.has(threadId);
     dropForestalledSwap(ledger, threadId, events);
