@@ -1,11 +1,11 @@
 // What the owner owes belongs to the conversation, not to its newest message: someone asked, and that stays open
 // until the owner answers them or it is withdrawn.
 
-import { asksOfOwner } from './addressee';
+import { asksIn, asksOfOwner, namesPerson } from './addressee';
 import { automationOf, isFromPerson } from './automation';
 import type { Message, Owner } from './message';
 import { ownSentences } from './own-words';
-import { addressedAs, mailboxOf, outsiders } from './owner';
+import { addressedAs, isAtOwnDomain, mailboxOf, outsiders } from './owner';
 import { hasQuestionMark } from './punctuation';
 import { speakerOf } from './turns';
 import { type Cues, fold, hasCue } from './wording';
@@ -32,6 +32,12 @@ const TAKEN_OVER: Cues = [
   /\b(?:i|we)(?:'ve| have|'ll| will)? (?:already |just |now )?(?:take[n]? care of|took care of|handled?|dealt with|deal with|answered|take) (?:it|this|that)\b(?! (?:as|to|that|you|we)\b)|\bleave (?:it|this)(?: one)? (?:to|with) me|\bnothing (?:more |else )?(?:for you|you need) to do|\bno (?:further )?action (?:is )?(?:needed|required)/,
   /\bno need (?:for you )?to (?:reply|answer|respond|do anything)\b(?! (?:today|now|yet|right|straight|until|before|if|unless|to this))/,
   /\bich (?:kummere mich darum|ubernehme das|habe (?:das|es) (?:schon |bereits )?erledigt)|\bje m'en (?:occupe|charge|suis occupe)|\b(?:yo )?me encargo\b|\bci penso io|\bik regel het|私が対応|対応済み|我来处理/,
+];
+
+/** How a plain answer begins: a yes or a no, or "it is" with a figure. */
+const ANSWER: Cues = [
+  /^(?:yes|no|ja|nein|oui|non|si|nee|sim|nao|はい|いいえ)[,.、。](?! ?(?:good|great|i(?:'d| would| was)|me too|ich auch|moi aussi)\b)/,
+  /^(?:it's|it is|that's|that is|they're|they are|es ist|es sind|c'est|es|son)\b.*\d/,
 ];
 
 /** The rest of such a sentence has not happened. */
@@ -77,10 +83,21 @@ function answers(sent: Message, request: Message, owner: Owner): boolean {
   return ways.length === 0 || 'bcc' in sent.headers || ways.some((way) => readers.includes(way));
 }
 
+/** Someone at the owner's firm wrote back to the asker with an answer, and did not leave any of it to the owner. */
+function isColleaguesAnswer(later: Message, request: Message, owner: Owner): boolean {
+  const { from, to, text } = later;
+  const isColleague = isAtOwnDomain(from.email, owner) && !mailboxOf(from.email).endsWith('@gmail.com');
+  const isToAsker = to.some(({ email }) => authorsOf(request, owner).includes(mailboxOf(email)));
+  if (!isColleague || !isToAsker || namesPerson(text, owner) || !states(later, ANSWER)) return false;
+  const asks = asksIn(request);
+  return asks.length === 1 && asks[0]?.wants === 'answer';
+}
+
 /** Whether the later message says in so many words that the request needs nothing more from the owner. */
 export function withdraws(later: Message, request: Message, owner: Owner): boolean {
   if (!isFromPerson(later)) return false;
-  return states(later, TAKEN_OVER) || (haveSameAuthor(later, request, owner) && states(later, WITHDRAWN));
+  if (states(later, TAKEN_OVER)) return true;
+  return haveSameAuthor(later, request, owner) ? states(later, WITHDRAWN) : isColleaguesAnswer(later, request, owner);
 }
 
 export function confirmsReceipt(message: Message): boolean {

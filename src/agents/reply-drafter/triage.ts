@@ -8,7 +8,7 @@ import { holdsDraftBy, withdrawDraftBy } from '../../core/own-draft';
 import type { MessageStub } from '../../core/ports/mailbox';
 import { arrivals, draftHolder, inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
 import { findAsks } from '../../mail/asks';
-import { dependsOnHistory } from '../../mail/automation';
+import { dependsOnHistory, takesNoReplies } from '../../mail/automation';
 import type { Message } from '../../mail/message';
 import { replyEnvelope } from '../../mail/recipients';
 import { isAnswered, messageToAnswer } from '../../mail/requests';
@@ -97,7 +97,10 @@ export function declineUnread(thread: Thread, outline: MessageStub[], context: A
 
 /** Adds what the owner has shown about the sender, which counts for more than the message's headers do. */
 function withOwnersSay(message: Message, thread: Thread, { mail }: AgentContext): Message {
-  if (askedBy(thread) === 'owner') return { ...message, isReplyWanted: true };
+  // The button can say at once that the sender takes no replies. A label cannot, so it gets its draft regardless.
+  const isClosed = [message.from, ...message.replyTo].every(({ email }) => takesNoReplies(email));
+  const isPressed = isRequested(thread) && (!isClosed || holdsDraft(thread));
+  if (isPressed || labelledBy(thread, 'reply_needed') === 'owner') return { ...message, isReplyWanted: true };
   return dependsOnHistory(message) ? lookUpSenders([message], mail)(message) : message;
 }
 

@@ -37,6 +37,7 @@ describe.each([
       ["a bystander's never mind", [bystander('Never mind the weather.')]],
       ['a word to the owner alone', [{ from: ANA, text: 'Ben paid late last year.' }]],
       ["Outlook's reaction", [{ from: ANA, text: '[like] Ana Lind reacted to your message:' }]],
+      ['a colleague leaving it to the owner', [{ ...bystander('Yes, Mia will know.'), from: 'jun@example.com' }]],
       ['a postscript', [{ text: 'PS We would be forty.' }]],
       ['a postscript in German', [{ text: 'Ich habe vergessen zu sagen, dass wir vierzig sind.' }]],
       ['four remarks', ['Lovely.', 'I agree.', 'So do we.', 'Great.'].map(bystander)],
@@ -50,6 +51,7 @@ describe.each([
     test.each([
       ['the asker withdraws it', { text: 'Never mind, we found another hall.' }],
       ['the asker withdraws it in German', { text: 'Das hat sich erledigt.' }],
+      ['a colleague answers it', { ...bystander('Yes, it is free all day.'), from: 'jun@example.com' }],
       ['a colleague takes it over', bystander("Mia, I'll take care of this.")],
     ])('nothing is owed once %s', (_, email) => {
       const { account, thread, add } = asked();
