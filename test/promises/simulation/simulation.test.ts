@@ -53,6 +53,19 @@ function take(world: World, [name, first, second]): void {
   world.account.advance(1000);
 }
 
+/** Stories that once broke a promise. They are played first, whatever the seed. */
+const KNOWN_STORIES = [
+  [['outage', 'the model is down', 8]],
+  [['faulty run', 8, 14], ['answer in bulk']],
+  [
+    ['relabel in bulk', 'reply_needed'],
+    ['relabel', 0, 'todo'],
+    ['new message', 0, 'reply_needed'],
+    ['relabel', 0, 'review'],
+    ['relabel', 0, ''],
+  ],
+];
+
 test("the promises hold after every step, however mail, the owner's actions, runs and faults interleave", () => {
   const keepsPromises = fc.property(category, steps, (label, story) => {
     const world = new World();
@@ -65,5 +78,7 @@ test("the promises hold after every step, however mail, the owner's actions, run
     world.checkDigested();
     world.checkSafety();
   });
-  fc.assert(keepsPromises, { numRuns: Number(SIMULATIONS), seed: Number(SEED), includeErrorInReport: true });
+  const examples = KNOWN_STORIES.map((story) => ['reply_needed', story]);
+  const numRuns = examples.length + Number(SIMULATIONS);
+  fc.assert(keepsPromises, { examples, numRuns, seed: Number(SEED), includeErrorInReport: true });
 });

@@ -37,6 +37,8 @@ interface Expectation {
   isUnsettled: boolean;
   hasUnsortedMail: boolean;
   isAnswered: boolean;
+  /** It was a task before the unsorted mail came. Her answer to that mail does not settle the task. */
+  hadTask?: boolean;
   /** How often it has become `summarize`. */
   digestsAllowed: number;
 }
@@ -56,7 +58,8 @@ export class World {
     this.mail.push(id);
     // A label that is still unseen may be her word on this very message.
     const hadDraftInDoubt = expected.isUnsettled && expected.draft === 'no';
-    this.change(expected, { labels: [label], hasUnsortedMail: true, isAnswered: false });
+    const hadTask = expected.labels.includes('todo') || (expected.hasUnsortedMail && expected.hadTask);
+    this.change(expected, { labels: [label], hasUnsortedMail: true, isAnswered: false, hadTask });
     expected.draft = label !== 'reply_needed' ? 'no' : expected.ownersDraft || hadDraftInDoubt ? 'maybe' : 'yes';
     if (label === 'summarize') expected.digestsAllowed++;
   }
@@ -80,7 +83,7 @@ export class World {
     const [draft] = withTheDraft ? this.account.drafts(thread.id) : [];
     this.mail.push((draft ? this.account.owner.send(draft) : this.account.owner.reply(thread.id)).id);
     if (draft) thread.ownersDraft = undefined;
-    const instead = thread.hasUnsortedMail ? ['', 'review'] : [''];
+    const instead = thread.hasUnsortedMail ? ['', 'review', ...(thread.hadTask ? ['todo'] : [])] : [''];
     const labels = thread.labels.flatMap((label) => (label === 'reply_needed' ? instead : [label]));
     this.change(thread, { labels, draft: 'no', isAnswered: true });
   }
