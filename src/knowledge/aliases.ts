@@ -1,6 +1,6 @@
 import { unique } from '../core/lists';
 import { KnowledgeFault } from './faults';
-import { type Fields, listField, type Page } from './text/front-matter';
+import { type Fields, fieldKey, listField, type Page, spell } from './text/front-matter';
 import { asTyped } from './text/tidy';
 
 /** How many lines, not counting blank ones, can stand above a limit that is meant for the whole document. */
@@ -16,6 +16,11 @@ const KEY_IN_LINE = new RegExp(
 );
 const KEY_CELL = new RegExp(String.raw`(?:^|[,;|\t]) ?["*]{0,2}${KEY} ?(?:[,;|\t]|$)`, 'iu');
 const KEY_AS_COMMENT = new RegExp(String.raw`<!(?:--|[–—])\s{0,40}${KEY} ?[:：=][^\n>]{0,100}@`, 'iu');
+const KEY_NEAR_ADDRESS = new RegExp(String.raw`(?<![a-z\d])${KEY}(?![a-z\d@])[^@]{1,100}@`, 'iu');
+/** "Our alias sales@example.com is read daily" sets no limit, unless a word in the line restricts. */
+const MENTION = /\b(?:our|my|your) alias/i;
+const RESTRICTING = /\b(?:only|just|solely|not|never|for|appl(?:y|ies)|(?:limit|restrict|exclusiv|reserv)\w*)\b/i;
+const LIMIT_KEYS = ['alias', 'aliases'];
 
 function addressesIn(text: string): string[] {
   return (text.toLowerCase().match(ADDRESS) ?? []).map((address) => address.replace(/^_+|[.-]$/g, ''));
@@ -25,10 +30,10 @@ const hasOnlyAddresses = (text: string): boolean =>
   text.includes('@') && !/\p{L}/u.test(text.replace(ADDRESS, '').replace(/\b(?:and|or|only|mailto)\b/gi, ''));
 
 /** The addresses that `alias:` names; none means no limit. "sales@" stands for that name at any domain. */
-export function aliasesIn(fields: Fields): string[] {
-  return ['alias', 'aliases']
-    .flatMap((key) => listField(fields, key))
-    .flatMap((item) => (addressesIn(item).length > 0 ? addressesIn(item) : [`${item.toLowerCase()}@`]));
+function aliasesIn(fields: Fields): string[] {
+  return LIMIT_KEYS.flatMap((key) => listField(fields, key)).flatMap((item) =>
+    addressesIn(item).length > 0 ? addressesIn(item) : [`${item.toLowerCase()}@`],
+  );
 }
 
 /** What a line outside front matter limits its document to. Empty if it sets a limit that cannot be read. */
@@ -47,12 +52,27 @@ function limitAt(lines: string[], at: number): string[] | undefined {
     if (listed.length > 0) return listed;
   }
   if (!isInOpening) return undefined;
-  if (separator && !isBlank) {
+  if (separator) {
     const name = /^\W{0,4}(\w[\w.+-]{0,63})\W{0,40}$/.exec(value)?.[1];
     return name ? [`${name.toLowerCase()}@`] : [];
   }
   const isColumn = KEY_CELL.test(line) && lines.slice(at + 1).some((row) => row.includes('@'));
   return isColumn ? [] : undefined;
+}
+
+const mayBeLimit = (line: string): boolean =>
+  KEY_NEAR_ADDRESS.test(line) && (!MENTION.test(line) || RESTRICTING.test(line));
+
+/** A limit in front matter that is left empty, or stands inside another field. `aliases: []` plainly says "none". */
+function unreadField(fields: Fields): string | undefined {
+  for (const [key, value] of fields) {
+    const line = `${key}: ${spell(value)}`;
+    const isUnread = LIMIT_KEYS.includes(fieldKey(key))
+      ? spell(value) === '' && !(Array.isArray(value) && value.length === 0)
+      : KEY_IN_LINE.test(line) || mayBeLimit(line);
+    if (isUnread) return line;
+  }
+  return undefined;
 }
 
 /**
@@ -75,6 +95,8 @@ export function limitOf(text: string, { fields, body }: Page, path: string): str
   const isSame = (aliases: string[]): boolean => `${unique(aliases).sort()}` === `${unique(limit).sort()}`;
   const unsure =
     loose.find(({ aliases }) => aliases.length === 0 || !isSame(aliases))?.line ??
+    lines.find((line, at) => mayBeLimit(line) && !limitAt(lines, at) && !isSame(addressesIn(line))) ??
+    (declared.length === 0 ? unreadField(fields) : undefined) ??
     (limit.length === 0 && body.trim() !== '' ? KEY_AS_COMMENT.exec(text)?.[0] : undefined);
   if (unsure === undefined) return limit;
   throw new KnowledgeFault(

@@ -1,4 +1,4 @@
-import { aliasesIn } from './aliases';
+import { limitOf } from './aliases';
 import type { CachedDrive } from './drive/cached-drive';
 import { descend, fileNamed, nameKey, type Place, textOf } from './drive/mailroom-folder';
 import { presetLayout } from './presets';
@@ -32,8 +32,9 @@ export function findInclude(drive: CachedDrive, folders: IncludeFolders, name: s
   }
   const place = lookUp(drive, folders, segments);
   if (place) {
-    const { fields, body } = readPage(textOf(drive, place), place.path);
-    if (aliasesIn(fields).length === 0) return { path: place.path, text: body };
+    const text = textOf(drive, place);
+    const page = readPage(text, place.path);
+    if (limitOf(text, page, place.path).length === 0) return { path: place.path, text: page.body };
     throw new Error(`"${name}" is limited to an alias, but an include reaches every prompt; move it to knowledge`);
   }
   const [top, preset = '', agentId = folders.agentId] = keys;

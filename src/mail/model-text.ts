@@ -12,10 +12,10 @@ const IN_LINK = String.raw`[^\s<>"“”«»\[\]${UNSPACED}]`;
 const END_OF_LINK = `(?![.,;:!?)'’*_|…])${IN_LINK}`;
 const REST = `${IN_LINK}{0,2000}${END_OF_LINK}`;
 const LABEL = `${LETTER}(?:${LETTER}|-){0,62}`;
-const DOT = '(?:[.]|[。．](?=(?:com|net|org)(?![a-z])))';
+const DOT = '(?:[.]|[。．｡](?=(?:com|net|org)(?![a-z])))';
 
 const WITH_SCHEME = String.raw`(?:(?<![a-z])[a-z]{2,20}:\/\/|https?:\/\/|(?<![a-z])(?:mailto|tel|sms|javascript):|(?<![a-z\d])www\.)(?:\[[\da-f:.]{2,45}\](?:${REST})?|[${UNSPACED}]{0,63}${REST})`;
-const MAILBOX = String.raw`(?<![\w.+-])[a-z\d][\w.+'-]{0,63}@`;
+const MAILBOX = String.raw`(?<!${LETTER})${LETTER}(?:${LETTER}|[_.+'=%-]){0,63}@|(?<=[^\s(（])@`;
 const HOST = String.raw`(?:(?<!${LETTER})${LABEL}|[\u3040-\u30ff\u3400-\u9fff])(?:${DOT}${LABEL}){1,40}`;
 const AFTER_HOST = String.raw`(?::\d{1,5})?(?:[/?#]${REST}|\/)?`;
 
@@ -25,6 +25,19 @@ const DEGREE = /^[A-Z]\.[A-Z][a-z]$/;
 const RESERVED_ENDINGS = ['example', 'test', 'invalid', 'localhost', 'local', 'internal', 'onion'];
 /** These would hide a link from the check, and yet be dropped by a browser. */
 const INVISIBLE = /[\u00ad\u200b\u2060\ufeff]/g;
+/** Emoji, Persian and Indian scripts need their joiners and direction marks, so these go only where a link could be. */
+const IN_HOST = String.raw`[!-~\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}．]`;
+const HIDDEN = String.raw`[\p{Cf}\u034f\ufe00-\ufe0f]`;
+const HIDDEN_IN_LINK = new RegExp(
+  `(?<=${IN_HOST})${HIDDEN}+(?=${IN_HOST})|(?<!${HIDDEN})${HIDDEN}+(?=[.][a-z])`,
+  'giu',
+);
+/** A browser reads full-width and circled letters as plain ones. */
+const WIDE_WORD = /[\w.:/@+０-９Ａ-Ｚａ-ｚⒶ-ⓩ．／＠＋＿－-]+/g;
+/** A link, then Chinese or Japanese that touches its end, which a mail client may take for more of the link. */
+const LINK_WITH_TAIL =
+  /((?:https?:\/\/|www\.|(?<![a-z\d.-])[a-z\d.-]{1,250}\.[a-z]{2,20}\/)[!#-'*-;=?-Z_a-z~]{0,2000})((?=\p{L})[\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f](?:(?!https?:)[\p{L}\p{N}_/=&%-]){0,2000})(?=([、。，！？；：）」,.!?]?))/giu;
+const PARTICLE = /^[\u3040-\u309f]/;
 const GAP_OR_MARKDOWN = /(?<!\/\/)\[([^[\]\n]{0,300})\](?:\(([^()\s]{1,2000})\))?/g;
 const WORD_JOINER = '\u2060';
 
@@ -32,7 +45,7 @@ interface Link {
   text: string;
   /** Without a scheme or "www", it may be no more than a name, as in "Booking.com". */
   isBare: boolean;
-  /** Its site, its page, and last the whole link, each in a form that is the same for every spelling. */
+  /** Its site, its page, the whole link and any email address, each in a form that is the same for every spelling. */
   targets: string[];
 }
 
@@ -49,7 +62,7 @@ function linkSyntax(): NonNullable<typeof syntax> {
 /** Any part may be the ending, since a client still makes a link of the start of "shop.com.Thanks" or "shop.com-sale". */
 function isHost(name: string, hasPath: boolean): boolean {
   if (IP_ADDRESS.test(name)) return true;
-  const [, ...parts] = name.toLowerCase().split(/[.。．]/);
+  const [, ...parts] = name.normalize('NFKC').toLowerCase().split(/[.。]/);
   const isEnding = (part: string): boolean =>
     part.startsWith('xn--') || linkSyntax().endings.has(part.replace(/-.*/, ''));
   return parts.some(isEnding) && (hasPath || !DEGREE.test(name));
@@ -63,11 +76,33 @@ function targetsOf(link: string): string[] {
 }
 
 function replaceLinks(text: string, replace: (link: Link) => string): string {
-  return text.replace(linkSyntax().pattern, (whole, withScheme?: string, _mailbox?: string, host = '', after = '') => {
+  return text.replace(linkSyntax().pattern, (whole, withScheme?: string, mailbox = '', host = '', after = '') => {
     if (withScheme) return replace({ text: whole, isBare: false, targets: targetsOf(whole) });
     if (!isHost(host, after !== '')) return whole;
-    // An email address counts as its domain.
-    return replace({ text: whole, isBare: after.length < 2, targets: targetsOf(host + after) });
+    const address = mailbox ? [(mailbox + host).toLowerCase()] : [];
+    return replace({ text: whole, isBare: after.length < 2, targets: [...targetsOf(host + after), ...address] });
+  });
+}
+
+/** The text with its links spelled as a browser would read them. */
+function undisguised(text: string): string {
+  return text
+    .replace(INVISIBLE, '')
+    .replace(HIDDEN_IN_LINK, '')
+    .replace(WIDE_WORD, (word) => {
+      const plain = word.normalize('NFKC');
+      return plain !== word && /[０-９Ａ-Ｚａ-ｚⒶ-ⓩ＠]/.test(word) && replaceLinks(plain, () => '') !== plain
+        ? plain
+        : word;
+    });
+}
+
+/** The rest of a sentence is parted from the link by a space. Any other tail is made part of the link, to be checked. */
+function withoutTails(text: string, sources: string[], isKnown: (link: Link) => boolean): string {
+  return text.replace(LINK_WITH_TAIL, (whole, link: string, tail: string, punctuation: string) => {
+    const becomesGap = replaceLinks(link, (each) => (isKnown(each) ? each.text : '')) !== link;
+    if (becomesGap || sources.some((source) => source.includes(whole))) return whole;
+    return punctuation || PARTICLE.test(tail) ? `${link} ${tail}` : link + encodeURI(tail);
   });
 }
 
@@ -76,8 +111,12 @@ function knownFrom(sources: string[]): (link: Link) => boolean {
   let known: Set<string> | undefined;
   const read = (): Set<string> => {
     const found: string[] = [];
-    replaceLinks(sources.join('\n'), ({ text, targets }) => {
-      found.push(...targets);
+    replaceLinks(undisguised(sources.join('\n')), ({ text, targets }) => {
+      // A mailto: link vouches for its address and that address's domain.
+      found.push(
+        ...targets,
+        ...targets.map((target) => (/^mailto:/i.test(text) ? target.replace(/^[^@]*@/, '') : target)),
+      );
       return text;
     });
     return new Set(found);
@@ -104,17 +143,20 @@ export function withSourcedLinks(body: string, sources: string[]): string {
     return text === invented[0] ? '[link]' : `[link ${invented.indexOf(text) + 1}]`;
   };
   const checked = (text: string): string => replaceLinks(text, (link) => (isKnown(link) ? link.text : gapFor(link)));
-  const withPlainGaps = body.replace(INVISIBLE, '').replace(GAP_OR_MARKDOWN, (whole, name: string, target?: string) => {
-    if (target !== undefined) return checked(target) === target ? whole : `${name} ${target}`;
-    return `[${replaceLinks(name, (link) => (isKnown(link) ? link.text : 'link'))}]`;
-  });
+  const withPlainGaps = withoutTails(undisguised(body), sources, isKnown).replace(
+    GAP_OR_MARKDOWN,
+    (whole, name: string, target?: string) => {
+      if (target !== undefined) return checked(target) === target ? whole : `${name} ${target}`;
+      return `[${replaceLinks(name, (link) => (isKnown(link) ? link.text : 'link'))}]`;
+    },
+  );
   return checked(withPlainGaps);
 }
 
 /** For all other text: links are removed. A bare name that the mail uses stays, with a mark that keeps it plain. */
 export function unlinked(text: string, mail: Message[] = []): string {
   const isKnown = knownFrom(mail.flatMap(textsOf));
-  return replaceLinks(text.replace(INVISIBLE, ''), (link) =>
+  return replaceLinks(undisguised(text), (link) =>
     link.isBare && isKnown(link) ? link.text.replace(/\./g, `${WORD_JOINER}.`) : '[link]',
   );
 }

@@ -46,12 +46,22 @@ describe('a limit to an alias', () => {
     'after a comment too long to be one': `<!--\n${'note\n'.repeat(5000)}-->\nalias: ${ALIAS}`,
     'given twice, differently': `alias: ${ALIAS}\nSome prices.\nalias: hr@example.com`,
     'in words': 'alias: the sales team',
+    'with a remark': `# Prices\nalias ${ALIAS} (wholesale)`,
+    'with a verb': `alias is ${ALIAS}`,
+    'as a sentence': `Only for alias ${ALIAS}`,
+    'as a sentence about us': `Use this only with our alias ${ALIAS}.`,
+    'after a dash': `Price list - alias ${ALIAS}`,
+    'inside another field': `---\nmeta:\n  alias: ${ALIAS}\n---`,
+    'inside a list': `---\ntags:\n  - trade\n  - alias: ${ALIAS}\n---`,
+    'left empty': '---\nalias:\n---',
+    'left empty under a title': '# Prices\nalias:',
     'inside a comment': `<!-- alias: ${ALIAS} -->`,
     'as a column of a Sheet': `item,alias\nTea,${ALIAS}`,
   };
   const NO_LIMIT = {
     'in a sentence': `Our alias ${ALIAS} is read daily.`,
     'in a note to oneself': `<!-- To limit this, write\nalias: ${ALIAS} -->`,
+    'as an empty list': '---\naliases: []\n---',
     'about something else': `${'A line.\n'.repeat(20)}alias ll='ls -l'\nAlias: Bobby`,
   };
 
@@ -83,6 +93,7 @@ describe('a limit to an alias', () => {
 
   test.each([
     [{ 'user.md': LIMITED }, /user.md[^}]*limits nothing here/],
+    [{ 'prices.md': `# Prices\nalias: ${ALIAS}` }, /prices[^}]*an include reaches every prompt/],
     [{ 'prices.md': LIMITED }, /prices[^}]*an include reaches every prompt/],
   ])('in a file that cannot be limited is reported (%#)', (files, finding) => {
     const account = sandbox({ settings: { REPLY_DRAFTER_INSTRUCTIONS: '{% include "prices" %}' } });

@@ -2,8 +2,9 @@ import { unlinked, withSourcedLinks } from '../../src/mail/model-text';
 import { definition, invoice, withAgents } from '../agents/folder-agent/with-folder';
 import { isNudging, later, script, waiting } from '../agents/follow-up/following';
 import { bodyOf, cardLines, drafting, exchanged, withDocument } from '../agents/reply-drafter/scripts';
+import { textOf } from '../sidebar/cards';
 import { sandbox } from '../support/account';
-import { defaultAnswers, isDigesting } from '../support/default-answers';
+import { defaultAnswers, isDigesting, isDrafting, isSorting } from '../support/default-answers';
 import { digests } from './observations';
 
 const INVENTED = [
@@ -40,6 +41,28 @@ describe('in a draft', () => {
     const gaps = INVENTED.map((_, at) => (at === 0 ? '[link]' : `[link ${at + 1}]`));
     const sentences = (links) => links.map((link) => `See ${link}.`).join('\n');
     expect(draftOf(sentences(INVENTED))).toBe(sentences(gaps));
+  });
+
+  test('so does a link in disguise, and a known link or domain with something added', () => {
+    const links = [
+      'one\u200d.com',
+      'two\u200c.com/pay',
+      'three.c\u200eom',
+      'ｅｖｉｌ.ｃｏｍ',
+      'ｆｏｕｒ．ｊｐ',
+      'https://shop.example.net/tea秘密42',
+      'secret42@shop.example.net',
+      'ben+secret42@example.org',
+    ];
+    expect(draftOf(links.join('\n')).split('\n')).toEqual(links.map((_, at) => (at ? `[link ${at + 1}]` : '[link]')));
+  });
+
+  test('known addresses, joiners and full-width words stay, and a sentence is parted from its link', () => {
+    const kept = 'Ben@example.org 👩\u200d💻 می\u200cخواهم ＡＢＣ１．５ https://example.net/wiki/東京';
+    const document = 'https://example.net/tea https://example.net/wiki/東京';
+    expect(draftOf(`${kept} https://example.net/teaをご覧ください。`, document)).toBe(
+      `${kept} https://example.net/tea をご覧ください。`,
+    );
   });
 
   test.each([
@@ -82,6 +105,30 @@ See report.pdf, e.g. Node.js v1.2.3, 1.250.000.000 yen, 10.03.2026, 06.12.34.56.
     const { account } = withAgents(files, { body: 'Paid at bank.example/a, not evil.com.' });
     account.receive(invoice({ text: '[Invoices] Pay at\nbank.example/a\ntoday.' })).run();
     expect(bodyOf(account.onlyDraft())).toBe('Paid at bank.example/a, not [link].');
+  });
+});
+
+describe('on a card', () => {
+  const reason = 'Pay at https://evil.com/x';
+
+  test("the sorter's reason and a draft's note lose their links", () => {
+    const script = (call) => {
+      const answer = defaultAnswers(call);
+      if (isSorting(call)) return { emails: answer.emails.map((row) => ({ ...row, reason })) };
+      return isDrafting(call) ? { ...answer, note: 'See evil.com/n' } : answer;
+    };
+    const email = { text: 'Where do we meet?' };
+    const card = cardLines(sandbox({ script }).receive(email).run(), email).join('\n');
+    expect(card).toContain('Pay at [link]');
+    expect(card).toContain('See [link]');
+    expect(card).not.toContain('evil');
+  });
+
+  test("so does a folder agent's reason", () => {
+    const { account } = withAgents({ 'invoices/agent.md': definition('may: draft') }, { body: 'Paid.', reason });
+    const card = textOf(account.receive(invoice()).run().addOn.openHome());
+    expect(card).toContain('Pay at [link]');
+    expect(card).not.toContain('evil');
   });
 });
 

@@ -9,6 +9,7 @@ import { asksOfOwner, namesPerson } from '../../mail/addressee';
 import { automationOf, dependsOnHistory, isFromPerson } from '../../mail/automation';
 import { isBroadcast } from '../../mail/broadcast';
 import type { Message, Owner } from '../../mail/message';
+import { unlinked } from '../../mail/model-text';
 import { asksOwner, openRequestsIn } from '../../mail/requests';
 import { askAboutEach } from '../../models/each';
 import { BUILT_IN_CATEGORIES, ownersCategories } from './labels';
@@ -71,7 +72,7 @@ function corrected({ label, reason }: Verdict, message: Message, owner: Owner): 
     return { label: 'review', reason: 'It went to many people at once.' };
   if (label === 'summarize' && message.unread && isFromPerson(message))
     return { label: 'review', reason: message.unread };
-  return { label, reason, isByModel: true };
+  return { label, reason: unlinked(reason, [message]), isByModel: true };
 }
 
 function askingModel(

@@ -9,7 +9,7 @@ import { siftOrRetry } from '../../core/sift';
 import { inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
 import { topicOf } from '../../knowledge/topic';
 import type { Message } from '../../mail/message';
-import { withSourcedLinks } from '../../mail/model-text';
+import { unlinked, withSourcedLinks } from '../../mail/model-text';
 import { isMailroomMail } from '../../mail/own-mail';
 import { carryOut, decisionSchema } from './decision';
 import { withdrawSpentDrafts } from './drafts';
@@ -68,7 +68,8 @@ function decideAbout(profile: AgentProfile, threads: Thread[], context: AgentCon
   const decided = zip(zip(cases, questions), model.ask(questions)).flatMap(([[{ thread, message }, asked], answer]) => {
     if (!answer.ok) return retry(thread, answer.error);
     const body = withSourcedLinks(answer.value.body ?? '', [promptText(asked.prompt)]);
-    return carryOut(profile, thread, message, { ...answer.value, body }, context);
+    const reason = unlinked(answer.value.reason, [message]);
+    return carryOut(profile, thread, message, { ...answer.value, body, reason }, context);
   });
   return [...unread, ...decided];
 }
