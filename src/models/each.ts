@@ -41,8 +41,19 @@ function forgiving<Row>(question: Question<{ emails: Row[] }>): Question<{ email
   return { ...question, schema: schema as v.GenericSchema<unknown, { emails: (Row | null)[] }> };
 }
 
+const isAbout = (id: string, row: { id: string } | null): boolean => row?.id.trim().toLowerCase() === id;
+
+/** An answer with no row about any of the items is no answer, so that the client can notice a model that gives none. */
+function needingARow<Answer extends { emails: ({ id: string } | null)[] }>(
+  question: Question<Answer>,
+  batch: { id: string }[],
+): Question<Answer> {
+  const hasARow = ({ emails }: Answer): boolean => batch.some(({ id }) => emails.some((row) => isAbout(id, row)));
+  return { ...question, schema: v.pipe(question.schema, v.check(hasARow)) };
+}
+
 function rowFor<Row extends { id: string }>(id: string, rows: (Row | null)[], isAlone: boolean): Result<Row> {
-  const [first, ...repeats] = rows.filter((row) => row?.id.trim().toLowerCase() === id);
+  const [first, ...repeats] = rows.filter((row) => isAbout(id, row));
   if (!first) return failure(new MailroomError('unanswered', 'The model gave no usable answer about this.'));
   // Differing rows in a batch may be about different mail. About a lone item, a weak model just says more.
   return isAlone || repeats.every((row) => JSON.stringify(row) === JSON.stringify(first))
@@ -82,7 +93,10 @@ export function askAboutEach<Item, Row extends { id: string }>(
 
   function ask(batches: Batch[]): void {
     const numbered = batches.map((batch) => batch.map((index, at) => ({ id: idAt(at), item: items[index] as Item })));
-    const questions = numbered.map((batch) => ({ ...forgiving(question(batch)), isBatch: batch.length > 1 }));
+    const questions = numbered.map((batch) => ({
+      ...needingARow(forgiving(question(batch)), batch),
+      isBatch: batch.length > 1,
+    }));
     model.ask(questions).forEach((answer, call) => {
       batches[call]?.forEach((index, at, batch) => {
         if (answer.ok) results[index] = rowFor(idAt(at), answer.value.emails, batch.length === 1);

@@ -1,5 +1,6 @@
 import { failure, hasCode, MailroomError, type Result } from '../core/errors';
 import { withRetries } from '../core/failures';
+import { zip } from '../core/lists';
 import type { Question } from '../core/ports/model';
 import type { Clock } from '../core/ports/platform';
 import { emailLayer } from '../core/prompt';
@@ -21,6 +22,18 @@ export function withHarmlessMail({ prompt, schema }: Question<unknown>): Questio
   return { prompt: { ...prompt, varying: emailLayer([HARMLESS_MAIL]) }, schema, answerTokens: TRIAL_ANSWER_TOKENS };
 }
 
+const isUnanswered = (result?: Result<unknown>): boolean => result?.ok === false && reachedModel(result);
+
+const holdsMail = ({ prompt }: Question<unknown>): boolean =>
+  prompt.varying.some(({ sources }) => sources.includes('Gmail'));
+
+function uselessModel({ message }: MailroomError): MailroomError {
+  return new MailroomError(
+    'unavailable',
+    `The model gives no usable answer, even about a harmless mail. ${message} Mail waits and is tried again. If this lasts, choose another model.`,
+  );
+}
+
 /** Asks questions, and finds out whether a failure with no stated cause lies in the mail or in the service. */
 export interface Isolator {
   /** A failure that lies in the mail comes back as `unanswered`. */
@@ -34,6 +47,26 @@ export function createIsolator(
   clock: Clock,
 ): Isolator {
   let found: Symptom | undefined;
+
+  /** The system prompts that have had a usable answer. A model may manage one task and not another. */
+  const mastered = new Set<string>();
+
+  function tryHarmlessMail(question: Question<unknown>): Sent<unknown> {
+    const [trial] = send([withHarmlessMail(question)], 'trial') as [Sent<unknown>];
+    if (trial.ok) mastered.add(question.prompt.system);
+    return !trial.ok && isUnanswered(trial) ? failure(uselessModel(trial.error)) : trial;
+  }
+
+  /** A mail is blamed for an unusable answer only once the model has given a usable one about other mail. */
+  function blameFairly<T>(questions: Question<T>[], results: Sent<T>[]): Sent<T>[] {
+    for (const [index, { prompt }] of questions.entries()) if (results[index]?.ok) mastered.add(prompt.system);
+    const inDoubt = questions.filter(
+      (question, index) => isUnanswered(results[index]) && holdsMail(question) && !mastered.has(question.prompt.system),
+    );
+    const trial = inDoubt[0] && tryHarmlessMail(inDoubt[0]);
+    if (!trial || trial.ok) return results;
+    return zip(questions, results).map(([question, result]) => (inDoubt.includes(question) ? trial : result));
+  }
 
   /** A hang is too costly to repeat, and once some mail is known to be bad, repeating only slows the search for it. */
   const isWorthRepeating = ({ symptom }: Sent<unknown>): boolean =>
@@ -52,9 +85,8 @@ export function createIsolator(
 
   function explain<T>(suspects: Question<T>[], failed: Sent<T>, symptom: Symptom): Sent<T>[] {
     const [first] = suspects as [Question<T>];
-    const [trial] = send([withHarmlessMail(first)], 'trial') as [Sent<unknown>];
-    if (!trial.ok && !reachedModel(trial))
-      return suspects.map(() => (trial.symptom || hasCode(trial.error, 'deadline') ? failed : trial));
+    const trial = tryHarmlessMail(first);
+    if (!trial.ok) return suspects.map(() => (trial.symptom || hasCode(trial.error, 'deadline') ? failed : trial));
     if (symptom === 'cut-off') return suspects.map(outOfTime);
 
     // The first failure may have been an outage that has just ended. A batch needs no second try: its halves get one.
@@ -74,5 +106,5 @@ export function createIsolator(
     return results.map((result) => (result.symptom ? (explained.shift() as Sent<T>) : result));
   }
 
-  return { ask, found: () => found };
+  return { ask: (questions) => blameFairly(questions, ask(questions)), found: () => found };
 }

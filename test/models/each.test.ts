@@ -17,6 +17,8 @@ const question = (batch) => ({
 });
 const range = (count) => [...Array(count).keys()];
 const [refusal] = gemini.refusals;
+/** What the mail of a trial call is about. */
+const HARMLESS = -1;
 
 /** `respond` gets the right rows for a call, and gives the rows to answer with, or a whole response. */
 function sort(count, batchSize, respond) {
@@ -24,7 +26,7 @@ function sort(count, batchSize, respond) {
   const world = rig(gemini.values, ({ body }) => {
     const emails = JSON.parse(gemini.userTextIn(JSON.parse(body)).replace(/^.*\n/, ''));
     batches.push(emails);
-    const rows = emails.map((email) => ({ ...email, label: 'todo' }));
+    const rows = emails.map((email) => ({ about: HARMLESS, ...email, label: 'todo' }));
     const response = respond(rows, batches.length);
     return Array.isArray(response) ? gemini.reply(JSON.stringify({ emails: response })) : response;
   });
@@ -84,9 +86,14 @@ test('a small context is met by halving', () => {
   expect(sort(40, 20, (rows) => (rows.length > 2 ? gemini.overflow(2048) : rows)).outcomes).toEqual(range(40));
 });
 
-test('a model that refuses everything costs twelve extra calls', () => {
+test('a model that refuses everything is down, which one trial call shows', () => {
   const { outcomes, sizes } = sort(200, 20, () => refusal);
-  expect([new Set(outcomes), sizes.length]).toEqual([new Set(['unanswered']), 10 + 12]);
+  expect([new Set(outcomes), sizes.length]).toEqual([new Set(['unavailable']), 10 + 1]);
+});
+
+test('a model that refuses all but harmless mail costs a trial and twelve extra calls', () => {
+  const { outcomes, sizes } = sort(200, 20, (rows) => (rows[0].about === HARMLESS ? rows : refusal));
+  expect([new Set(outcomes), sizes.length]).toEqual([new Set(['unanswered']), 10 + 1 + 12]);
 });
 
 test('items cut off by an outage are not blamed', () => {
