@@ -1,4 +1,4 @@
-import type { BlindSpot } from '../agent';
+import type { BlindSpot, QueueItem } from '../agent';
 import type { Bookkeeping, ReviseEffect } from '../effects';
 import type { ErrorCode } from '../errors';
 import type { DraftRef, Relabelling } from '../ports/mailbox';
@@ -40,7 +40,13 @@ export interface MissedWork {
   /** When the first of it may have happened. The backlog has none. */
   since?: number;
   /** The kinds of change that the queue dropped, and the part of Gmail's history that holds them. */
-  dropped?: { kinds: string[]; cursor: string; until: string };
+  dropped?: {
+    kinds: string[];
+    cursor: string;
+    until: string;
+    /** Dropped mail that the agent's own search could misjudge, kept in case that history expires. */
+    kept?: QueueItem[];
+  };
   /** Threads are queued from the highest id down. Those from this id up have been, and never are again. */
   reached?: string;
   /** Set for a second search, which waits for Gmail's index. */

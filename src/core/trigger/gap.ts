@@ -1,19 +1,24 @@
 import { unwrap } from '../errors';
 import type { Ledger } from '../ledger/ledger';
+import type { RelabelIntent } from '../ledger/records';
 import { groupBy, unique } from '../lists';
 import { MINUTE } from '../local-time';
 import type { Mailbox, MailEvent } from '../ports/mailbox';
 import type { Roster } from '../roster';
+import { changedBy } from './giving-way';
 
 const OVERLAP = 10 * MINUTE;
 const MOST_FOUND = 3000;
+
+const waitingRelabels = ({ outbox }: Ledger): RelabelIntent[] =>
+  [...outbox.values()].filter((intent) => intent.kind === 'relabel');
 
 function labelEvents(label: string, ledger: Ledger, mailbox: Mailbox): MailEvent[] {
   const listed = mailbox.threadsWith(label, ledger.head.cursor, MOST_FOUND);
   const present = new Set(listed.map(({ id }) => id));
   const known = new Set([...ledger.threads].flatMap(([id, { labels }]) => (labels.includes(label) ? [id] : [])));
   const stillToWrite = (id: string): boolean =>
-    [...ledger.outbox.values()].some((intent) => intent.kind === 'relabel' && intent.threadId === id);
+    waitingRelabels(ledger).some((intent) => intent.threadId === id && changedBy(intent).includes(label));
   const gained = listed.flatMap(({ id, changed }) => (changed && !known.has(id) ? [id] : []));
   const lost = listed.length < MOST_FOUND ? [...known].filter((id) => !present.has(id)) : [];
 
@@ -49,7 +54,11 @@ export function reconstructHistory(
 ): { events: MailEvent[]; cursor: string } {
   // The cursor comes first, so that whatever happens during the searches is seen later.
   const cursor = mailbox.currentCursor();
-  const watched = unique(roster.agents.flatMap(roster.watchedBy)).filter((label) => roster.managed.includes(label));
+  // A write that is still waiting must not take off a label that the owner has put on meanwhile.
+  const atRisk = waitingRelabels(ledger).flatMap(({ remove }) => remove);
+  const watched = unique([...roster.agents.flatMap(roster.watchedBy), ...atRisk]).filter((label) =>
+    roster.managed.includes(label),
+  );
   const events = [
     ...watched.flatMap((label) => labelEvents(label, ledger, mailbox)),
     ...mailEvents(ledger, mailbox, roster),

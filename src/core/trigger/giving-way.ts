@@ -3,9 +3,15 @@ import type { RelabelIntent } from '../ledger/records';
 import { without } from '../lists';
 import type { MailEvent } from '../ports/mailbox';
 import { arrivals, type Change, isOwnersLabelling, supersedes } from '../thread';
+import { releaseKeptMail } from './overflow';
 
 const entersInbox = ({ kind, labels, changed }: MailEvent): boolean =>
   (kind === 'added' && labels.includes('INBOX')) || (kind === 'labelled' && changed.includes('INBOX'));
+
+/** The labels that the write would change. It also names others, to be sure that they are off. */
+export function changedBy({ add, remove, before = [] }: RelabelIntent): string[] {
+  return [...without(add, before), ...before.filter((label) => remove.includes(label))];
+}
 
 function strike(intent: RelabelIntent, decided: string[]): void {
   intent.add = without(intent.add, decided);
@@ -34,6 +40,7 @@ export function dropForestalledSwap(ledger: Ledger, threadId: string, events: Ma
 export function giveWay(ledger: Ledger, threadId: string, events: MailEvent[], changes: Change[]): void {
   const [isSuperseded, isInInbox] = [supersedes(changes), events.some(entersInbox)];
   if (isSuperseded || isInInbox || arrivals({ changes }, 'SENT').length > 0) ledger.undo.delete(threadId);
+  if (isSuperseded) releaseKeptMail(ledger, threadId);
   if (!isSuperseded && !isInInbox) return;
 
   const decided = [...changes.filter(isOwnersLabelling).map(({ label }) => label), ...(isInInbox ? ['INBOX'] : [])];

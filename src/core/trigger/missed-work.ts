@@ -1,6 +1,7 @@
 import type { Agent, AgentContext, QueueItem } from '../agent';
 import { attempt, unwrap } from '../errors';
 import type { Workbench } from '../executor/workbench';
+import type { Ledger } from '../ledger/ledger';
 import type { MissedWork, ThreadRecord } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
 import { groupBy, unique, without, zip } from '../lists';
@@ -114,7 +115,8 @@ function replay(bench: Workbench, agent: Agent, dropped: Dropped, since?: number
   const events = history?.events ?? eventsBySearch(bench, { ...dropped, kinds }, since);
   const eventsAfter = groupBy(mailbox.history(dropped.until)?.events ?? [], ({ threadId }) => threadId);
 
-  const found: Replay = { items: [], settled: new Set() };
+  const kept = history || !agent.findWork ? [] : (dropped.kept ?? []);
+  const found: Replay = { items: [...kept], settled: new Set() };
   for (const [threadId, own] of [...groupBy(events, (event) => event.threadId)].reverse()) {
     const record = ledger.threads.get(threadId);
     const later = eventsAfter.get(threadId) ?? [];
@@ -170,6 +172,14 @@ function nextPage({ ledger }: Workbench, agent: Agent, items: QueueItem[]): Queu
     });
 }
 
+/** Searches overlap, so what this one finds may have been seen as early as any that has yet to reach the thread. */
+function firstSeen({ head }: Ledger, agent: Agent, threadId: string, since: number): number {
+  const open = (head.missed ?? []).filter(
+    (each) => each.agent === agent.id && (!each.reached || compareIds(threadId, each.reached) < 0),
+  );
+  return Math.min(since, ...open.map((each) => each.since ?? since));
+}
+
 function queueNextPage(bench: Workbench, agent: Agent, missed: MissedWork, context: AgentContext): void {
   const { ledger, mailbox, roster, clock } = bench;
   const { since, reached } = missed;
@@ -181,11 +191,11 @@ function queueNextPage(bench: Workbench, agent: Agent, missed: MissedWork, conte
   const found = labelsOfForgotten(since ? replies.map(({ threadId }) => threadId) : [], ledger, mailbox, roster);
 
   // Nothing below can fail, so the queue and the mark move together.
-  const seenAt = since ?? context.memory.installedAt();
   for (const { threadId, changes, isAskedFor } of left.filter((item) => page.includes(item)).reverse()) {
     rebuildRecord(ledger, threadId, found.get(threadId));
     if (!isAskedFor && !concerns(agent, ledger, roster, { threadId, changes })) continue;
     const record = ledger.touch(threadId);
+    const seenAt = since === undefined ? context.memory.installedAt() : firstSeen(ledger, agent, threadId, since);
     const gained = changes.flatMap((change) => (change.kind === 'labelled' ? [change.label] : []));
     record.labels = unique([...record.labels, ...gained]);
     if (hasMail(changes)) record.seenAt ??= seenAt;

@@ -1,3 +1,4 @@
+import type { QueueItem } from '../agent';
 import type { Ledger } from '../ledger/ledger';
 import type { Wake } from '../ledger/records';
 import { entryBytes } from '../ledger/shards';
@@ -11,6 +12,7 @@ import { splitWakeKey } from './queue';
 const BUDGET = { news: 75_000, backlog: 75_000, refill: 60_000 };
 /** How long work waits for an agent that is switched off or gone. */
 const PATIENCE = 7 * DAY;
+const MOST_KEPT = 30;
 
 type Entry = [key: string, wake: Wake];
 
@@ -39,7 +41,7 @@ const earlierCursor = (a: string, b: string): string => (Number(a) <= Number(b) 
 /** Adds work that is to be found later. It joins an earlier search of the same agent that has not yet begun. */
 export function addMissedWork(
   { head }: Ledger,
-  work: { agent: string; since: number; dropped?: { kinds: string[]; cursor: string } },
+  work: { agent: string; since: number; dropped?: { kinds: string[]; cursor: string; kept?: QueueItem[] } },
 ): void {
   const all = head.missed ?? [];
   const open = all.find(
@@ -50,9 +52,26 @@ export function addMissedWork(
     kinds: unique([...(open?.dropped?.kinds ?? []), ...work.dropped.kinds]),
     cursor: earlierCursor(open?.dropped?.cursor ?? work.dropped.cursor, work.dropped.cursor),
     until: head.cursor,
+    kept: [...(open?.dropped?.kept ?? []), ...(work.dropped.kept ?? [])].slice(-MOST_KEPT),
   };
   const since = Math.min(open?.since ?? work.since, work.since);
   head.missed = [{ agent: work.agent, since, dropped }, ...without(all, open ? [open] : [])];
+}
+
+/** A search goes by labels and notes, so it can take new mail for dealt with in a thread that the agent has met before. */
+function hardToFind({ threads }: Ledger, entries: Entry[]): QueueItem[] {
+  return entries.flatMap(([key, { changes }]) => {
+    const { agentId, threadId } = splitWakeKey(key);
+    const isMetBefore = threads.get(threadId)?.notes?.[agentId] !== undefined;
+    return isMetBefore && changes.some(({ kind }) => kind === 'arrived') ? [{ threadId, changes }] : [];
+  });
+}
+
+/** For a thread whose news outranks the mail that was dropped. */
+export function releaseKeptMail({ head }: Ledger, threadId: string): void {
+  for (const { dropped } of head.missed ?? []) {
+    if (dropped?.kept) dropped.kept = dropped.kept.filter((item) => item.threadId !== threadId);
+  }
 }
 
 function drop(ledger: Ledger, roster: Roster, entries: Entry[], isIdle: (agentId: string) => boolean): void {
@@ -66,7 +85,11 @@ function drop(ledger: Ledger, roster: Roster, entries: Entry[], isIdle: (agentId
       head.syncedAt,
     );
     const cursor = own.reduce((first, [, wake]) => earlierCursor(first, wake.cursor ?? first), head.cursor);
-    addMissedWork(ledger, { agent: agentId, since, dropped: { kinds: kindsIn(own), cursor } });
+    addMissedWork(ledger, {
+      agent: agentId,
+      since,
+      dropped: { kinds: kindsIn(own), cursor, kept: hardToFind(ledger, own) },
+    });
     head.blindSpot = { from: since, noticedAt: head.syncedAt };
   }
 }

@@ -1,7 +1,7 @@
 import { categoriesIn } from '../agent';
 import { openBacklogs } from '../install';
 import type { Ledger } from '../ledger/ledger';
-import { groupBy, last, unique, without } from '../lists';
+import { groupBy, last, unique } from '../lists';
 import type { Mailbox, MailEvent } from '../ports/mailbox';
 import type { Clock } from '../ports/platform';
 import type { Roster } from '../roster';
@@ -9,7 +9,7 @@ import { arrivals, type Change, isRealMail } from '../thread';
 import { applyChanges, changesIn, dropDeletedLabels, noteAuthors } from './changes';
 import { labelsOfForgotten, labelsShownBy, rebuildRecord } from './forgotten';
 import { reconstructHistory } from './gap';
-import { dropForestalledSwap, giveWay } from './giving-way';
+import { changedBy, dropForestalledSwap, giveWay } from './giving-way';
 import { addMissedWork, trimQueue } from './overflow';
 import { wakeAgents } from './queue';
 
@@ -28,10 +28,8 @@ function searchGap(ledger: Ledger, roster: Roster, since: number): void {
 function noteWaitingLabels({ outbox, threads }: Ledger): void {
   for (const intent of outbox.values()) {
     if (intent.kind !== 'relabel') continue;
-    const { threadId, add, remove, before = [] } = intent;
-    const changing = [...without(add, before), ...before.filter((label) => remove.includes(label))];
-    const record = threads.get(threadId);
-    if (record) record.changedByUs = unique([...(record.changedByUs ?? []), ...changing]);
+    const record = threads.get(intent.threadId);
+    if (record) record.changedByUs = unique([...(record.changedByUs ?? []), ...changedBy(intent)]);
   }
 }
 

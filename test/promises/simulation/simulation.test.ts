@@ -64,6 +64,15 @@ const KNOWN_STORIES = [
     ['relabel', 0, 'review'],
     ['relabel', 0, ''],
   ],
+  [['relabel in bulk', 'reply_needed'], ['history expires'], ['relabel in bulk', 'review']],
+  [['faulty run', 1, 11], ['answer in bulk'], ['outage', 'Gmail is down', 8]],
+  [
+    ['outage', 'Gmail is down', 8],
+    ['relabel', 0, 'reply_needed'],
+    ['answer in bulk'],
+    ['outage', 'Gmail is down', 8],
+    ['new message', 0, 'reply_needed'],
+  ],
 ];
 
 test("the promises hold after every step, however mail, the owner's actions, runs and faults interleave", () => {
