@@ -138,6 +138,67 @@ export function recordScheduleFailure(
   return 'give-up';
 }
 
+// Runs that are killed
+
+/** Fewer may be chance. */
+const KILLS_TO_REPORT = 3;
+const KILLS_TO_BLAME = 4;
+/** A try may cost six minutes of the day's trigger time. */
+const REST_AFTER_KILLS = { first: 15 * MINUTE, longest: 6 * HOUR };
+
+const THREAD_KILLS_RUNS =
+  'Apps Script killed every run that worked on this thread, probably for lack of memory or time.';
+const RUNS_ARE_KILLED =
+  'Apps Script has killed several runs, probably for lack of memory or time. If one thread is the cause, Mailroom gives it up, leaves it to you and goes on with the rest. Otherwise, Executions in the script editor shows the cause.';
+
+/** The slice that an agent was given, in the run that began at that time. */
+export interface SliceInHand {
+  agent: string;
+  threadIds: string[];
+  at: number;
+}
+
+/**
+ * Each of these threads goes alone from now on. One is given up only if it keeps killing runs although the agent has
+ * got through others, since whatever kills every run is not the fault of a thread.
+ */
+export function recordKill({ ledger, journal }: Records, { agent, threadIds, at }: SliceInHand): void {
+  for (const threadId of threadIds) {
+    const wake = ledger.queue.get(wakeKey(agent, threadId));
+    if (!wake) continue;
+    wake.killed = { ...wake.killed, times: (wake.killed?.times ?? 0) + 1, at };
+    if (wake.killed.times < KILLS_TO_BLAME || !wake.killed.othersWereServed) continue;
+    ledger.queue.delete(wakeKey(agent, threadId));
+    journal.problem(new MailroomError('rejected', THREAD_KILLS_RUNS), threadId);
+    journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: THREAD_KILLS_RUNS });
+  }
+}
+
+/** The run has outlived these threads, which clears them. If one is finished, that tells against the other suspects. */
+export function recordSurvival(ledger: Ledger, agent: string, threadIds: string[], didWork: boolean): void {
+  const wakes = wakesOf(agent, ledger);
+  const served = didWork && threadIds.some((id) => !wakes.has(id));
+  for (const [id, wake] of wakes) {
+    if (threadIds.includes(id)) delete wake.killed;
+    else if (wake.killed && served) wake.killed.othersWereServed = true;
+  }
+}
+
+/** A thread that cannot be blamed yet is tried ever more rarely, so that the runs between can finish. */
+export function isRestingAfterKills({ killed }: Wake, now: number): boolean {
+  if (!killed || killed.times < KILLS_TO_BLAME) return false;
+  const rest = REST_AFTER_KILLS.first * 2 ** (killed.times - KILLS_TO_BLAME);
+  return now < killed.at + Math.min(rest, REST_AFTER_KILLS.longest);
+}
+
+/** What to tell the owner, once the kills are too many for chance. */
+export function faultOfKills({ queue }: Ledger, killedInARow: number): MailroomError | undefined {
+  const counts = [killedInARow, ...[...queue.values()].map(({ killed }) => killed?.times ?? 0)];
+  return counts.some((count) => count >= KILLS_TO_REPORT)
+    ? new MailroomError('unexpected', RUNS_ARE_KILLED)
+    : undefined;
+}
+
 // When next: within this execution
 
 const FIRST_WAIT = 1000;

@@ -82,6 +82,8 @@ export interface Wake {
   /** It waits behind all new work. */
   backlog?: boolean;
   tries?: number;
+  /** Runs were killed while the agent had this thread: how many, when the last began, and if others got through since the first. */
+  killed?: { times: number; at: number; othersWereServed?: boolean };
   /** A dry run has shown what would be done; it waits for the real one. */
   rehearsed?: boolean;
 }

@@ -2,14 +2,15 @@ import { type Agent, settingsOf } from '../agent';
 import type { Deed } from '../effects';
 import { attempt, type MailroomError } from '../errors';
 import type { Workbench } from '../executor/workbench';
-import { forgetCrashes, recordCrash, throwsOnEveryThread } from '../failures';
+import { forgetCrashes, isRestingAfterKills, recordCrash, throwsOnEveryThread } from '../failures';
 import type { Wake } from '../ledger/records';
 import type { Settings } from '../settings/setting';
 import type { Change, Thread } from '../thread';
 import { showsWatchedLabel, wakeKey, wakesOf } from '../trigger/queue';
 import { asIfLabelled } from './dry-run';
+import type { KillWatch } from './killed-runs';
 import type { Pace } from './pace';
-import { byPriority, cutSlice, toThread, unitsFor } from './slices';
+import { byPriority, cutSlice, toThread, unitsFor, upToSuspect } from './slices';
 import type { Hook, TakeTurn, TurnOutcome } from './turn';
 
 type ThreadHook = 'onLabel' | 'postLabel';
@@ -39,10 +40,11 @@ export interface Dispatcher {
 }
 
 export function createDispatcher(
-  { ledger, journal, roster }: Workbench,
+  { ledger, journal, roster, clock }: Workbench,
   takeTurn: TakeTurn,
   pace: Pace,
   settings: Settings,
+  killWatch: KillWatch,
 ): Dispatcher {
   /** No thread is tried twice in one execution, unless it has changed. */
   const handed = new Map<string, Change[]>();
@@ -65,14 +67,16 @@ export function createDispatcher(
 
   const waitingFor = (agent: Agent): [string, Wake][] =>
     [...wakesOf(agent.id, ledger)].filter(
-      ([id, { changes, rehearsed }]) =>
-        JSON.stringify(handed.get(wakeKey(agent.id, id))) !== JSON.stringify(changes) &&
-        !(rehearsed && roster.isDry(agent)),
+      ([id, wake]) =>
+        JSON.stringify(handed.get(wakeKey(agent.id, id))) !== JSON.stringify(wake.changes) &&
+        !(wake.rehearsed && roster.isDry(agent)) &&
+        !isRestingAfterKills(wake, clock.startedAt),
     );
 
-  const isNews = (agent: Agent, { changes, backlog, tries }: Wake): boolean =>
+  const isNews = (agent: Agent, { changes, backlog, tries, killed }: Wake): boolean =>
     !backlog &&
     !tries &&
+    !killed &&
     (showsWatchedLabel(changes, roster.watchedBy(agent)) || changes.some(({ kind }) => kind === 'requested'));
 
   const isUnfinished = (agent: Agent, wake: Wake): boolean =>
@@ -82,7 +86,7 @@ export function createDispatcher(
     const waiting = waitingFor(agent).filter(([id, wake]) => wanted(wake) && (onlyThread ?? id) === id);
     const allowance = (agent.threadsPerRun && settings.get(agent.threadsPerRun)) ?? Number.POSITIVE_INFINITY;
     const room = { units: pace.unitsLeft(), threads: allowance - (taken.get(agent) ?? 0), isFirst: !taken.has(agent) };
-    const threads = byPriority(waiting).map(([id, wake]) => toThread(id, wake, ledger));
+    const threads = upToSuspect(byPriority(waiting)).map(([id, wake]) => toThread(id, wake, ledger));
     const slice = cutSlice(agent, threads, room);
     if (slice.length === 0 && waiting.length > 0 && room.threads > 0) short.add(agent);
     return slice;
@@ -101,7 +105,7 @@ export function createDispatcher(
   };
 
   const turn = (agent: Agent, hook: Hook, slice: Thread[] = []): TurnOutcome => {
-    const outcome = pace.timed(() => takeTurn(agent, slice, hook));
+    const outcome = pace.timed(() => killWatch.during(agent, slice, () => takeTurn(agent, slice, hook)));
     if (outcome.crash) return outcome;
     if (slice.length > 0 && !outcome.obstacle) forgetCrashes(ledger, agent.id);
     if (outcome.obstacle?.code === 'deadline') short.add(agent);

@@ -17,6 +17,7 @@ import { createWorkFinder } from '../trigger/missed-work';
 import { createSync } from '../trigger/sync';
 import { MAILROOM, sendAlerts, updateFaults } from './alerts';
 import { createDispatcher } from './dispatcher';
+import { createKillWatch } from './killed-runs';
 import { createPace } from './pace';
 import { isScheduleOwed, runSchedules } from './schedules';
 import { changesMail, createTurns } from './turn';
@@ -54,10 +55,12 @@ export interface Runner {
 export function createRunner(bench: Workbench, circumstances: Circumstances): Runner {
   const { ledger, mailbox, journal, clock, roster, pause } = bench;
   const { settings, quota, timeZone, contextFor, triggerId } = circumstances;
+  // The watch looks at the earlier runs, so it comes before the pace, which records this one.
+  const killWatch = createKillWatch(bench, triggerId !== undefined);
   const pace = createPace(ledger, clock, { quota, pause, triggerId });
   const sync = createSync(ledger, mailbox, roster, clock);
   const executor = createExecutor(bench, settings, timeZone);
-  const dispatcher = createDispatcher(bench, createTurns(bench, executor, sync, contextFor), pace, settings);
+  const dispatcher = createDispatcher(bench, createTurns(bench, executor, sync, contextFor), pace, settings, killWatch);
   const findMissedWork = createWorkFinder(bench, (agent) => contextFor(agent, []));
   const isDry = (): boolean => settings.get(coreSettings.dryRun);
 
@@ -137,13 +140,29 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
     return stateAfter(outcome.ok);
   };
 
+  const alertOwner = (): void => {
+    const dryRun = attempt(isDry);
+    if (ledger.head.cursor !== '' && !(dryRun.ok && dryRun.value)) attempt(() => sendAlerts(bench, executor));
+  };
+
+  /** This run may be killed too, so it tells the owner and saves before it starts on any work. */
+  const faceKilledRuns = (): void => {
+    const { wasKilled, fault } = killWatch.review();
+    if (fault) journal.fault('killed runs', fault);
+    if (!wasKilled) return;
+    if (fault) {
+      updateFaults(bench, false);
+      alertOwner();
+    }
+    ledger.save();
+  };
+
   const takeStock = (completed: boolean): void => {
     if (pace.isDaySpent()) journal.fault('trigger time', new MailroomError('quota', DAY_SPENT));
     const leftBacklog = !pace.allowsBacklog() && dispatcher.ready() > 0;
     updateFaults(bench, completed && !dispatcher.ranShort() && pace.hasTime() && !leftBacklog);
     if (completed && journal.faults.size === 0) ledger.head.lastGoodRunAt = clock.now();
-    const dryRun = attempt(isDry);
-    if (ledger.head.cursor !== '' && !(dryRun.ok && dryRun.value)) attempt(() => sendAlerts(bench, executor));
+    alertOwner();
   };
 
   return {
@@ -155,6 +174,7 @@ export function createRunner(bench: Workbench, circumstances: Circumstances): Ru
         dueSchedules();
       };
       const state = execution(() => {
+        faceKilledRuns();
         restRefusedAgents(bench);
         withWaits(work, 'backlog');
       }, takeStock);

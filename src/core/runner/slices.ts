@@ -17,8 +17,18 @@ export function toThread(id: string, { changes, tries = 0 }: Wake, ledger: Ledge
 
 /** New mail first, and what has failed before last. */
 export function byPriority(wakes: [string, Wake][]): [string, Wake][] {
-  const rank = ([, { tries = 0, backlog }]: [string, Wake]): number => tries * 2 + Number(backlog === true);
+  const rank = ([, { tries = 0, backlog, killed }]: [string, Wake]): number => {
+    // The first kill was shared with a whole slice, and says little about this thread.
+    const killedAlone = killed ? killed.times - 1 : 0;
+    return (tries + killedAlone) * 2 + Number(backlog === true);
+  };
   return [...wakes].reverse().sort((a, b) => rank(a) - rank(b));
+}
+
+/** A thread that may be killing runs goes alone, and ends the slice before it. */
+export function upToSuspect(wakes: [string, Wake][]): [string, Wake][] {
+  const suspect = wakes.findIndex(([, { killed }]) => killed);
+  return suspect === -1 ? wakes : wakes.slice(0, Math.max(suspect, 1));
 }
 
 export function unitsFor(agent: Agent, thread: Thread): number {

@@ -9,6 +9,8 @@ const LONGEST_GAP = 15 * HOUR;
 const STARTS_KEPT = 4;
 const TRIGGERS_KEPT = 3;
 const RUNS_MISSED_BY_A_DELETED_TRIGGER = 3;
+/** In intervals. Jitter, or one run that found the lock taken, makes a shorter gap. */
+const SUSPICIOUS_GAP = 2.5;
 const START_UP = 1000;
 const EXECUTION_LIMIT = 6 * MINUTE;
 
@@ -21,6 +23,7 @@ const startsIn = (ledger: Ledger): Slot<Starts> => ledger.slot('trigger-starts')
 const usageIn = (ledger: Ledger): Slot<Usage> => ledger.slot('pace');
 /** When the trigger run that has not finished began. */
 const unfinishedIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('unfinished-run');
+const killedInARowIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('killed-runs');
 
 /** When `setup` last ran from the editor, which is the owner's way to try for a faster trigger. */
 export const editorSetupIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('editor-setup');
@@ -51,6 +54,17 @@ export function measuredInterval(ledger: Ledger): number | undefined {
 /** The best that is known about the minutes until the next run. */
 export function runInterval(ledger: Ledger): number {
   return measuredInterval(ledger) ?? ledger.head.trigger?.granted ?? 5;
+}
+
+/** How many trigger runs are known to have been killed since one last finished. */
+export function killedInARow(ledger: Ledger): number {
+  return killedInARowIn(ledger).get() ?? 0;
+}
+
+/** A run that is killed before its first save leaves no trace but this gap. Ask before the present run is recorded. */
+export function areRunsMissing(ledger: Ledger, now: number): boolean {
+  const lastSeen = lastTriggerRun(ledger) ?? ledger.head.syncedAt;
+  return now - lastSeen > SUSPICIOUS_GAP * runInterval(ledger) * MINUTE;
 }
 
 /** What was measured says nothing about a trigger that has just been replaced. */
@@ -88,6 +102,7 @@ function chargeKilledRun(ledger: Ledger, now: number): void {
   const mayHaveTimedOut = now - startedAt >= EXECUTION_LIMIT - START_UP;
   const seenFor = Math.max(0, ledger.head.syncedAt - startedAt) + START_UP;
   charge(ledger, startedAt, mayHaveTimedOut ? EXECUTION_LIMIT : seenFor, 0);
+  killedInARowIn(ledger).set(killedInARow(ledger) + 1);
   unfinishedIn(ledger).set(undefined);
 }
 
@@ -115,6 +130,7 @@ export function openTriggerTime(ledger: Ledger, clock: Clock, triggerId: string 
     sleptEarlier: total(2),
     close: (slept) => {
       charge(ledger, startedAt, elapsed(), slept);
+      killedInARowIn(ledger).set(undefined);
       unfinishedIn(ledger).set(undefined);
     },
   };
