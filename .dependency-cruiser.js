@@ -5,9 +5,11 @@ const LAYERS = {
   knowledge: ['core', 'mail'],
   models: ['core', 'mail'],
   google: ['core', 'mail'],
-  agents: ['knowledge', 'models', 'core', 'mail'],
+  effects: ['core', 'mail'],
+  sdk: ['effects', 'knowledge', 'models', 'core', 'mail'],
+  agents: ['sdk'],
   sidebar: ['knowledge', 'models', 'google', 'core', 'mail'],
-  app: ['sidebar', 'agents', 'knowledge', 'models', 'google', 'core', 'mail'],
+  app: ['sidebar', 'agents', 'effects', 'knowledge', 'models', 'google', 'core', 'mail'],
 };
 
 module.exports = {
@@ -29,7 +31,7 @@ module.exports = {
     {
       name: 'node-stays-out-of-the-bundle',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/local/' },
+      from: { path: '^src/', pathNot: '^src/(cli|testing)/' },
       to: { dependencyTypes: ['core'] },
     },
     {
@@ -39,10 +41,10 @@ module.exports = {
       to: { path: '^node_modules/(openai|@anthropic-ai/sdk|@google/genai)/' },
     },
     {
-      name: 'local-is-never-bundled',
+      name: 'node-code-is-never-bundled',
       severity: 'error',
-      from: { path: '^src/', pathNot: '^src/local/' },
-      to: { path: '^src/local/' },
+      from: { path: '^src/', pathNot: '^src/(cli|testing)/' },
+      to: { path: '^src/(cli|testing)/' },
     },
   ],
   options: {

@@ -3,6 +3,10 @@ module.exports = {
   testMatch: ['**/*.test.ts'],
   testPathIgnorePatterns: ['<rootDir>/test/browser/'],
   transform: { '\\.m?[jt]s$': '<rootDir>/scripts/jest-transform.js' },
+  // Import paths of the first release; see compat/README.md.
+  moduleNameMapper: {
+    '^(?:\\.\\./){2,}((?:core|mail|knowledge|models)/.*)$': ['<rootDir>/src/$1', '<rootDir>/compat/$1'],
+  },
   // These packages ship only as ES modules.
   transformIgnorePatterns: [
     '/node_modules/(?!(htmlparser2|entities|domhandler|domutils|domelementtype|dom-serializer)/)',

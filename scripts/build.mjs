@@ -1,5 +1,5 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const NAMESPACE = 'Mailroom';
@@ -11,6 +11,16 @@ function publish(path, text, mode = 0o644) {
   writeFileSync(unfinished, text, { mode });
   renameSync(unfinished, path);
 }
+
+/** Finds the import paths of the first release that have since moved; see compat/README.md. */
+const releasedPaths = {
+  name: 'released-paths',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^(\.\.\/)+(core|mail|knowledge|models)\// }, ({ path, resolveDir }) => {
+      const kept = resolve('compat', `${relative('src', resolve(resolveDir, path))}.ts`);
+      return existsSync(kept) ? { path: kept } : undefined;
+    }),
+};
 
 async function entryPoints() {
   const { metafile } = await build({ entryPoints: ['src/main.ts'], format: 'esm', metafile: true, write: false });
@@ -31,6 +41,7 @@ async function buildAppsScript() {
     // Every execution parses the whole file, and parsing is most of the time that loading takes.
     minify: true,
     lineLimit: 400,
+    plugins: [releasedPaths],
     write: false,
   });
   // Apps Script finds only functions that are declared at the top level.
@@ -45,6 +56,7 @@ async function bundleForNode(entryPoint) {
     bundle: true,
     platform: 'node',
     target: 'node20',
+    plugins: [releasedPaths],
     write: false,
   });
   return outputFiles[0].text;
@@ -56,9 +68,9 @@ async function bundleStyles(entryPoint) {
 }
 
 async function buildCli() {
-  publish('dist/http-worker.js', await bundleForNode('src/local/trial/http-worker.ts'));
-  publish('dist/preview.css', await bundleStyles('src/local/preview/styles/preview.css'));
-  publish('dist/cli.js', `#!/usr/bin/env node\n${await bundleForNode('src/local/cli/main.ts')}`, 0o755);
+  publish('dist/http-worker.js', await bundleForNode('src/cli/trial/http-worker.ts'));
+  publish('dist/preview.css', await bundleStyles('src/cli/preview/styles/preview.css'));
+  publish('dist/cli.js', `#!/usr/bin/env node\n${await bundleForNode('src/cli/main.ts')}`, 0o755);
 }
 
 await Promise.all([buildAppsScript(), buildCli()]);

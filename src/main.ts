@@ -13,7 +13,7 @@ import { desk } from './app/desk';
 import { diagnose } from './app/doctor';
 import { selfTest as runSelfTest } from './app/self-test/start';
 import { runStudioStep } from './app/studio';
-import type { RunReport } from './core/report';
+import type { RunReport } from './core/records';
 import type { SelfTestReport } from './core/self-test-result';
 import { executionLog } from './google/services';
 import * as sidebar from './sidebar';

@@ -1,5 +1,5 @@
-import { DAY, HOUR } from '../src/core/local-time';
 import type { Finding } from '../src/core/ports/platform';
+import { DAY, HOUR } from '../src/core/time';
 import { textOf } from './sidebar/cards';
 import { type Account, OWNER, START, sandbox } from './support/account';
 import { isSorting } from './support/default-answers';

@@ -1,7 +1,6 @@
 import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
 import { MailroomError } from '../core/errors';
-import { lessonsOf } from '../core/lessons';
-import { memoryOf } from '../core/memory';
+import { lessonsOf, memoryOf } from '../core/memory';
 import type { BriefingRequest } from '../core/ports/knowledge';
 import type { Model } from '../core/ports/model';
 import type { Log } from '../core/ports/platform';
@@ -10,7 +9,7 @@ import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
 import type { Thread } from '../core/thread';
 import type { ModelChoice } from '../models/client';
-import type { Parts } from './assemble';
+import type { App } from './assemble';
 
 export function modelChoiceOf(agent: Agent, settings: Settings): ModelChoice | undefined {
   const setting = promptSettingsOf(agent)?.model;
@@ -43,7 +42,7 @@ function loggingLayers(model: Model, agentId: string, log: Log): Model {
   };
 }
 
-export function contextFor(parts: Parts, agent: Agent, unfinished: Thread[] = []): AgentContext {
+export function contextFor(parts: App, agent: Agent, unfinished: Thread[] = []): AgentContext {
   const { settings, models, knowledge, ledger, log } = parts;
   return {
     settings,
@@ -52,8 +51,8 @@ export function contextFor(parts: Parts, agent: Agent, unfinished: Thread[] = []
     mail: parts.mailbox,
     calendar: parts.calendar,
     memory: memoryOf(agent.id, ledger),
-    labels: parts.roster().labels,
-    may: parts.roster().permissionsOf(agent),
+    labels: parts.registry().labels,
+    may: parts.registry().permissionsOf(agent),
     lessons: (fresh = false) => lessonsOf(agent.id, knowledge, ledger, fresh),
     unfinished: () => unfinished,
     model: () => {

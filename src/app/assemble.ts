@@ -1,20 +1,19 @@
 import { builtInAgents } from '../agents/built-in';
 import { createJournal, type Journal } from '../core/journal';
-import { type Ledger, openLedger, STORAGE_PREFIX } from '../core/ledger/ledger';
-import type { ThreadRecord } from '../core/ledger/records';
+import { type Ledger, openLedger, STORAGE_PREFIX } from '../core/ledger';
 import { lazy } from '../core/lists';
-import type { Calendar } from '../core/ports/calendar';
 import type { Knowledge } from '../core/ports/knowledge';
 import type { Mailbox, Quota } from '../core/ports/mailbox';
-import type { Clock, Log, Properties } from '../core/ports/platform';
-import { createRoster, type Roster } from '../core/roster';
+import type { Calendar, Clock, Log, Properties } from '../core/ports/platform';
+import type { ThreadRecord } from '../core/records';
+import { createRegistry, type Registry } from '../core/registry';
 import { coreSettings } from '../core/settings/core-settings';
 import { type Settings, settingsFrom } from '../core/settings/setting';
 import { createGoogleApi } from '../google/api';
 import { createCalendar } from '../google/calendar';
 import { createDrive } from '../google/drive';
-import { createMailbox } from '../google/gmail';
-import { createMeter } from '../google/gmail/quota';
+import { createMailbox } from '../google/gmail/mailbox';
+import { createMeter } from '../google/gmail/transport';
 import { createHttp } from '../google/http';
 import { executionLog, manifestTimeZone, scriptProperties, userCache, userProperties } from '../google/services';
 import { createKnowledge } from '../knowledge';
@@ -27,7 +26,7 @@ export const SEEN_TIME_ZONE = `${STORAGE_PREFIX}time-zone`;
 const STARTER_FOLDER = `${STORAGE_PREFIX}starter-folder`;
 
 /** One execution's objects. Only this folder sees them all; everything else is handed the few that it needs. */
-export interface Parts {
+export interface App {
   properties: { script: Properties; user: Properties };
   settings: Settings;
   clock: Clock;
@@ -41,14 +40,14 @@ export interface Parts {
   knowledge: Knowledge;
   timeZone(): string;
   /** Fixed at first use, so refresh the folder's agents before. */
-  roster(): Roster;
+  registry(): Registry;
 }
 
 /**
  * Reads the two property stores, and makes no other request. Without the lock, nothing is ever saved.
  * `ownSettings` stands in for the user's stored ones, to try them before they are saved.
  */
-export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettings?: Record<string, string>): Parts {
+export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettings?: Record<string, string>): App {
   const properties = { script: scriptProperties(), user: userProperties() };
   const settings = settingsFrom(ownSettings ?? properties.user.getAll(), properties.script.getAll());
   const timeZone = lazy(
@@ -56,10 +55,10 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
   );
   const log = executionLog;
 
-  const roster = lazy(() => createRoster(allAgents(ledger), settings));
+  const registry = lazy(() => createRegistry(allAgents(ledger), settings));
   const isPrecious = ({ overruled, draft, labels }: ThreadRecord): boolean =>
     Boolean(overruled || draft?.draftId) ||
-    roster().labels.some(({ name, pending }) => pending && labels.includes(name));
+    registry().labels.some(({ name, pending }) => pending && labels.includes(name));
   const ledger: Ledger = openLedger(
     access === 'locked' ? properties.user : { ...properties.user, setAll: () => {} },
     isPrecious,
@@ -72,7 +71,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     api,
     quota,
     clock,
-    () => roster().labels,
+    () => registry().labels,
     {
       setting: () => settings.get(coreSettings.ownerName),
       userFile: () => knowledge.ownerName(),
@@ -92,7 +91,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
       set: (id) => properties.user.setAll({ [STARTER_FOLDER]: id }),
     },
     owner: mailbox.owner,
-    labels: () => roster().labels.map(({ name }) => name),
+    labels: () => registry().labels.map(({ name }) => name),
     builtIn: {
       ids: builtInAgents.map(({ id }) => id),
       labels: builtInAgents.flatMap(({ labels = [] }) => labels.map(({ name }) => name)),
@@ -109,7 +108,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     quota,
     knowledge,
     timeZone,
-    roster,
+    registry,
     journal: createJournal(ledger, log, clock, timeZone),
     calendar: createCalendar(api),
     models: createModels({ settings, http, clock, timeZone, slot: ledger.slot('models'), persist: ledger.save }),

@@ -1,26 +1,25 @@
 import { summarizer } from '../agents/summarizer/agent';
 import type { Agent } from '../core/agent';
+import { editorSetupIn, forgetTriggerRuns, measuredInterval } from '../core/budget';
 import { attempt, MailroomError } from '../core/errors';
-import { adoptMailbox } from '../core/install';
-import { localTime } from '../core/local-time';
-import type { RunReport } from '../core/report';
-import { requestSchedule } from '../core/runner/schedules';
-import { editorSetupIn, forgetTriggerRuns, measuredInterval } from '../core/runner/trigger-time';
+import { adoptMailbox } from '../core/history';
+import type { RunReport } from '../core/records';
+import { requestSchedule } from '../core/run';
 import { coreSettings } from '../core/settings/core-settings';
+import { localTime } from '../core/time';
 import { scheduler } from '../google/scheduler';
-import type { Parts } from './assemble';
-import { type Caller, exclusively, withRunner, workbenchOf } from './execution';
+import type { App } from './assemble';
+import { type Caller, exclusively, isPaused, servicesOf, withRunner } from './execution';
 import { refreshFolderAgents } from './folder-agents';
 import { wrongRulesInSetting } from './learning';
-import { isPaused } from './pause';
 import { continueSelfTest, removeSelfTestItems } from './self-test';
 import { settingGroups } from './setting-groups';
 
 const busy = (): MailroomError =>
   new MailroomError('busy', 'Mailroom is in the middle of a run. Try again in a minute.');
 
-export function wrongSettings({ settings, roster }: Parts): string[] {
-  const all = settingGroups(roster().agents).flatMap((group) => group.settings);
+export function wrongSettings({ settings, registry }: App): string[] {
+  const all = settingGroups(registry().agents).flatMap((group) => group.settings);
   return all
     .map((setting) => attempt(() => settings.get(setting)))
     .flatMap((result) => (result.ok ? [] : [result.error.message]));
@@ -35,7 +34,7 @@ export function setUp(caller: Caller): number {
     const wrong = wrongSettings(parts);
     if (wrong.length > 0) throw new MailroomError('setting', wrong.join('\n'));
 
-    if (ledger.head.cursor === '') adoptMailbox(workbenchOf(parts), 'setup');
+    if (ledger.head.cursor === '') adoptMailbox(servicesOf(parts), 'setup');
     mailbox.createLabels(mailbox.missingLabels());
     const asked = settings.get(coreSettings.runEveryMinutes);
     const known = ledger.head.trigger;
@@ -71,9 +70,9 @@ export function runOnce(caller: Caller): RunReport {
 
 function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean): RunReport {
   return withRunner(caller, (runner, parts) => {
-    const { ledger, roster, clock } = parts;
+    const { ledger, registry, clock } = parts;
     if (isPaused(parts)) return 'paused';
-    const agents = roster().agents.filter((agent) => agent.schedule && wanted(agent) && roster().isOn(agent));
+    const agents = registry().agents.filter((agent) => agent.schedule && wanted(agent) && registry().isOn(agent));
     for (const { id } of agents) requestSchedule(ledger, id, clock.now());
     return runner.runSchedules();
   });
@@ -86,10 +85,10 @@ export function sendDigest(caller: Caller): RunReport {
 /** A trigger left by the earlier script takes the place of the day's schedule, so that there is still one digest a day. */
 export function sendTodaysDigest(caller: Caller): RunReport {
   return withRunner(caller, (runner, parts) => {
-    const { ledger, roster, clock, timeZone } = parts;
+    const { ledger, registry, clock, timeZone } = parts;
     if (isPaused(parts)) return 'paused';
     const today = localTime(clock.now(), timeZone()).date;
-    const isOwed = roster().isOn(summarizer) && ledger.schedules.get(summarizer.id)?.day !== today;
+    const isOwed = registry().isOn(summarizer) && ledger.schedules.get(summarizer.id)?.day !== today;
     if (isOwed) requestSchedule(ledger, summarizer.id, clock.now(), today);
     return runner.runSchedules();
   });

@@ -1,11 +1,11 @@
 import { attempt } from '../core/errors';
 import type { Finding } from '../core/ports/platform';
-import type { Parts } from './assemble';
+import type { App } from './assemble';
 import { type Caller, exclusively, readOnly } from './execution';
 import { refreshFolderAgents } from './folder-agents';
 import { checkHealth } from './health';
 
-function examine(parts: Parts): Finding[] {
+function examine(parts: App): Finding[] {
   refreshFolderAgents(parts, parts.clock.now(), 'now');
   return checkHealth(parts, 'thorough').findings.map(({ level, subject, message, consentUrl }) => ({
     level: level === 'notice' ? 'ok' : level,

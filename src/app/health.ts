@@ -1,25 +1,24 @@
 import { closest } from 'fastest-levenshtein';
 import { categorizer } from '../agents/categorizer/agent';
 import type { Agent } from '../core/agent';
+import { lastTriggerRun, measuredInterval, runInterval } from '../core/budget';
 import { attempt, type MailroomError } from '../core/errors';
-import { STORAGE_PREFIX } from '../core/ledger/ledger';
-import { DAY, localTime, MINUTE, spellDate } from '../core/local-time';
+import { STORAGE_PREFIX } from '../core/ledger';
 import type { Finding } from '../core/ports/platform';
-import { lastTriggerRun, measuredInterval, runInterval } from '../core/runner/trigger-time';
+import { queuedFor } from '../core/queue';
 import { DRAFT_CHECK_NOTICE, draftCheckFailed } from '../core/self-test-result';
 import { coreSettings } from '../core/settings/core-settings';
 import { canonicalName } from '../core/settings/setting';
-import { wakesOf } from '../core/trigger/queue';
+import { DAY, formatDate, localTime, MINUTE } from '../core/time';
 import { withheldFeatures } from '../google/consent';
 import { scheduler } from '../google/scheduler';
 import type { ModelChoice } from '../models/client';
-import { counted, spellInterval } from '../sidebar/wording';
+import { counted, spellInterval } from '../sidebar/widgets';
 import { briefingRequestOf, modelChoiceOf } from './agent-context';
-import type { Parts } from './assemble';
+import type { App } from './assemble';
 import { wrongSettings } from './commands';
-import { failedSave } from './failed-save';
+import { failedSave, isPaused } from './execution';
 import { wrongRulesInMemory, wrongRulesInSetting } from './learning';
-import { isPaused } from './pause';
 import { lastSelfTest } from './self-test';
 import { settingGroups } from './setting-groups';
 
@@ -51,7 +50,7 @@ export type Depth = 'quick' | 'thorough';
 
 /** Without a subject, it takes that of its check. */
 type Result = Omit<HealthFinding, 'subject'> & { subject?: string };
-type Check = (parts: Parts) => Result[];
+type Check = (parts: App) => Result[];
 
 const ok = (message: string): Result => ({ level: 'ok', message });
 const notice = (message: string): Result => ({ level: 'notice', message });
@@ -59,19 +58,19 @@ const warning = (message: string): Result => ({ level: 'warning', message });
 const problem = (message: string): Result => ({ level: 'problem', message });
 
 /** How long new mail may wait before something must be wrong. */
-const patienceOf = ({ ledger }: Parts): number =>
+const patienceOf = ({ ledger }: App): number =>
   Math.max(PATIENCE.runs * runInterval(ledger) * MINUTE, PATIENCE.atLeast);
 
-const switchedOn = ({ roster }: Parts): Agent[] =>
-  roster().agents.filter((agent) => roster().switchOf(agent) !== false);
+const switchedOn = ({ registry }: App): Agent[] =>
+  registry().agents.filter((agent) => registry().switchOf(agent) !== false);
 
 /** The shared model, which is `undefined`, and each other that an agent uses. */
-function modelsInUse(parts: Parts): (ModelChoice | undefined)[] {
+function modelsInUse(parts: App): (ModelChoice | undefined)[] {
   const choices = switchedOn(parts).flatMap((agent) => modelChoiceOf(agent, parts.settings) ?? []);
   return [undefined, ...new Map(choices.map((choice) => [choice.name, choice])).values()];
 }
 
-function modelObstacles(parts: Parts): MailroomError[] {
+function modelObstacles(parts: App): MailroomError[] {
   const found = attempt(() => modelsInUse(parts).flatMap((choice) => parts.models.pausedBy(choice) ?? []));
   return found.ok ? found.value : [];
 }
@@ -146,8 +145,8 @@ const settingValues: Check = (parts) => {
 };
 
 /** Only names are shown: a misspelt key's value is a secret all the same. */
-const settingNames: Check = ({ properties, roster }) => {
-  const declared = settingGroups(roster().agents).flatMap((group) => group.settings);
+const settingNames: Check = ({ properties, registry }) => {
+  const declared = settingGroups(registry().agents).flatMap((group) => group.settings);
   const known = declared.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
   const names = Object.keys({ ...properties.script.getAll(), ...properties.user.getAll() });
   return names
@@ -159,7 +158,7 @@ const settingNames: Check = ({ properties, roster }) => {
 };
 
 /** What the owner has switched off. Only the categorizer's switches stop all the rest. */
-const switches: Check = ({ settings, roster }) => {
+const switches: Check = ({ settings, registry }) => {
   const { enabled, dryRun } = categorizer.settings;
   if (!settings.get(enabled)) {
     const message = `${enabled.name} is off, so new mail is not sorted. Agents act only on labels that you give.`;
@@ -175,17 +174,17 @@ const switches: Check = ({ settings, roster }) => {
   }
   if (!settings.get(coreSettings.agentsEnabled))
     return [notice('AGENTS_ENABLED is off, so mail is sorted, but there are no drafts and no digest.')];
-  return roster().agents.flatMap((agent) => {
-    if (!roster().isOn(agent)) return agent.settings.enabled.fallback ? notice(`Switched off: ${agent.name}.`) : [];
-    return roster().isDry(agent) ? notice(`In a dry run: ${agent.name}.`) : [];
+  return registry().agents.flatMap((agent) => {
+    if (!registry().isOn(agent)) return agent.settings.enabled.fallback ? notice(`Switched off: ${agent.name}.`) : [];
+    return registry().isDry(agent) ? notice(`In a dry run: ${agent.name}.`) : [];
   });
 };
 
 /** Runs can come on time and report no fault, and still not reach the mail. */
 const newMail: Check = (parts) => {
-  const { ledger, roster, clock } = parts;
-  if (isPaused(parts) || !roster().isOn(categorizer) || roster().isDry(categorizer)) return [];
-  const overdue = [...wakesOf(categorizer.id, ledger).values()].filter(
+  const { ledger, registry, clock } = parts;
+  if (isPaused(parts) || !registry().isOn(categorizer) || registry().isDry(categorizer)) return [];
+  const overdue = [...queuedFor(categorizer.id, ledger).values()].filter(
     ({ at, backlog, rehearsed, changes }) =>
       !backlog && !rehearsed && clock.now() - at > patienceOf(parts) && changes.some(({ kind }) => kind === 'arrived'),
   );
@@ -224,7 +223,7 @@ const CHECKS: [subject: string, check: Check, only?: Depth][] = [
 ];
 
 /** The first run that will not be waiting out a pause. */
-function nextTry(parts: Parts): Result[] {
+function nextTry(parts: App): Result[] {
   const { ledger, clock, timeZone } = parts;
   const waits = [ledger.head.restUntil, ...modelObstacles(parts).map(({ retryAt }) => retryAt)];
   const earliest = Math.max(clock.now(), ...waits.map((until) => until ?? 0));
@@ -232,13 +231,13 @@ function nextTry(parts: Parts): Result[] {
   const at = latest + Math.max(1, Math.ceil((earliest - latest) / interval)) * interval;
   return [
     notice(
-      `Mailroom tries again by itself on ${spellDate(at, timeZone())} at ${localTime(at, timeZone()).time}. Run now tries at once.`,
+      `Mailroom tries again by itself on ${formatDate(at, timeZone())} at ${localTime(at, timeZone()).time}. Run now tries at once.`,
     ),
   ];
 }
 
 /** A fault stays a problem until a run gets past it, unless the thorough checks have just tried what it was about. */
-function lastRun({ ledger }: Parts, depth: Depth, modelFaults: string[]): Result[] {
+function lastRun({ ledger }: App, depth: Depth, modelFaults: string[]): Result[] {
   return [...ledger.faults.values()].map(({ code, message }) => {
     const wasTriedAgain = code === 'setting' || code === 'knowledge' || modelFaults.includes(message);
     return depth === 'thorough' && wasTriedAgain ? warning(`It was held up: ${message}`) : problem(message);
@@ -257,7 +256,7 @@ function withoutRepeats(findings: HealthFinding[]): HealthFinding[] {
 }
 
 /** How Mailroom stands, for the home card, `doctor` and `mailroom check`. It never throws. */
-export function checkHealth(parts: Parts, depth: Depth): Health {
+export function checkHealth(parts: App, depth: Depth): Health {
   const run = (subject: string, check: Check): HealthFinding[] => {
     const result = attempt(() => check(parts));
     return (result.ok ? result.value : [problem(result.error.message)]).map((each) => ({ subject, ...each }));

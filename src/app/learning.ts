@@ -1,29 +1,28 @@
 import { categorizer } from '../agents/categorizer/agent';
-import { CORRECTED, correctionsIn, withdrawnFrom } from '../agents/categorizer/learning/corrections';
-import { type Rehearsal, rehearse } from '../agents/categorizer/learning/rehearsal';
-import { readRules, type TypedRule } from '../agents/categorizer/learning/rule-syntax';
-import { faultIn, readRulebook, readsBack, rulesInSetting, spellRule } from '../agents/categorizer/learning/rules';
+import { CORRECTED, correctionsIn, withdrawnFrom } from '../agents/categorizer/corrections';
+import { type Rehearsal, rehearse } from '../agents/categorizer/rehearsal';
+import { readRules, type TypedRule } from '../agents/categorizer/rule-syntax';
+import { faultIn, readRulebook, readsBack, rulesInSetting, spellRule } from '../agents/categorizer/rules';
 import { replyDrafter } from '../agents/reply-drafter/agent';
 import { DRAFT_COUNTERS } from '../agents/reply-drafter/learning';
 import { type Agent, categoriesIn } from '../core/agent';
 import { attempt, MailroomError } from '../core/errors';
 import { fingerprint } from '../core/fingerprint';
-import { lessonsOf } from '../core/lessons';
 import { groupBy } from '../core/lists';
-import { addDays, weekdayOf } from '../core/local-time';
-import { keep } from '../core/memory';
+import { keep, lessonsOf } from '../core/memory';
+import { addDays, weekdayOf } from '../core/time';
 import { type Lesson, lessonsIn } from '../knowledge/lessons';
-import { clip } from '../mail/clip';
+import { clip } from '../mail/text';
 import type { LessonsView, Lesson as ListedLesson, WeekScore } from '../sidebar/views';
 import { contextFor } from './agent-context';
-import type { Parts } from './assemble';
+import type { App } from './assemble';
 import { exclusively, withRunner } from './execution';
 import { allAgents } from './folder-agents';
 
 /** Their subjects fit the Gmail quota that a run leaves to the sidebar. */
 const CORRECTIONS_LISTED = 10;
 
-function allLessons({ knowledge, ledger }: Parts): (Lesson & { id: string; agent: Agent })[] {
+function allLessons({ knowledge, ledger }: App): (Lesson & { id: string; agent: Agent })[] {
   return [categorizer, replyDrafter].flatMap((agent) =>
     lessonsIn(lessonsOf(agent.id, knowledge, ledger, true)).map((lesson) => ({
       ...lesson,
@@ -34,28 +33,28 @@ function allLessons({ knowledge, ledger }: Parts): (Lesson & { id: string; agent
 }
 
 /** Every line that is learnt or that the owner wrote, as it stands now. Throws when the folder is unreadable. */
-export function listLessons(parts: Parts): ListedLesson[] {
+export function listLessons(parts: App): ListedLesson[] {
   return allLessons(parts).map((lesson) => {
     const { id, agent, entry } = lesson;
-    const fault = agent === categorizer && faultIn(lesson, categoriesIn(parts.roster().labels));
+    const fault = agent === categorizer && faultIn(lesson, categoriesIn(parts.registry().labels));
     return { id, agentName: agent.name, text: fault ? `${entry} (Not applied. ${fault})` : entry };
   });
 }
 
 /** Why lines of the categorizer's memory.md that were meant as rules are not applied. It reads Drive. */
-export function wrongRulesInMemory(parts: Parts): string[] {
+export function wrongRulesInMemory(parts: App): string[] {
   const context = contextFor(parts, categorizer);
   const faults = lessonsIn(context.lessons(true)).flatMap((line) => faultIn(line, categoriesIn(context.labels)) ?? []);
   return faults.map((fault) => `memory.md: ${fault}`);
 }
 
-export function wrongRulesInSetting({ settings, ledger }: Parts): string[] {
+export function wrongRulesInSetting({ settings, ledger }: App): string[] {
   const labels = allAgents(ledger).flatMap((agent) => agent.labels ?? []);
   return rulesInSetting(settings, categoriesIn(labels)).faults;
 }
 
 /** The owner's newest corrections, each with whether a rule now covers it. Throws when the folder is unreadable. */
-export function listCorrections(parts: Parts): LessonsView['corrections'] {
+export function listCorrections(parts: App): LessonsView['corrections'] {
   const context = contextFor(parts, categorizer);
   const { rules } = readRulebook(context, false);
   const all = correctionsIn(context.memory);
@@ -124,11 +123,11 @@ export function forgetLesson(id: string): boolean {
 }
 
 /** Oldest first, for the weeks in which anything was counted. It makes no request. */
-export function weeklyScores({ ledger, roster }: Parts): WeekScore[] {
+export function weeklyScores({ ledger, registry }: App): WeekScore[] {
   const total = (days: string[], counters: string[]): number =>
     days.flatMap((day) => counters.map((name) => ledger.tallies.get(day)?.[name] ?? 0)).reduce((a, b) => a + b, 0);
   const allDays = [...ledger.tallies.keys()].sort();
-  const labelCounters = categoriesIn(roster().labels).map((label) => `label:${label}`);
+  const labelCounters = categoriesIn(registry().labels).map((label) => `label:${label}`);
   const mondayOf = (day: string): string => addDays(day, -((weekdayOf(day) + 6) % 7));
   return [...groupBy(allDays, mondayOf)].map(([week, days]) => ({
     week,

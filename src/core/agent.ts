@@ -1,12 +1,12 @@
 import type { Effect, Permission } from './effects';
-import type { Calendar } from './ports/calendar';
 import type { Briefing } from './ports/knowledge';
 import type { LabelSpec, MailReader } from './ports/mailbox';
 import type { Model } from './ports/model';
-import type { Schedule } from './schedule';
+import type { Calendar } from './ports/platform';
 import type { AgentSettings, AgentSwitches } from './settings/agent-settings';
 import type { Setting, Settings } from './settings/setting';
 import type { Change, Thread } from './thread';
+import type { Schedule } from './time';
 
 export interface AgentLabel extends LabelSpec {
   /** Makes it a category, of which a sorted thread has exactly one, and says which mail belongs in it. */

@@ -32,7 +32,7 @@ export interface DraftEffect {
   reason: string;
   /** JSON kept beside the draft's text for the sidebar, while there is room. */
   details?: unknown;
-  afterwards?: Sequel[];
+  afterwards?: AfterSuccess[];
 }
 
 /** Deletes the agent's own draft if it is still untouched, and in any case stops tracking it. */
@@ -53,7 +53,7 @@ export interface SendEffect {
   reason: string;
   /** The thread that it is about, which is tried again if the mail does not go out. */
   threadId?: string;
-  afterwards?: Sequel[];
+  afterwards?: AfterSuccess[];
 }
 
 /** Sends one message on, with its attachments. Without an address in the setting, it is refused. */
@@ -65,7 +65,7 @@ export interface ForwardEffect {
   /** Stands above the forwarded text. */
   note: string;
   reason: string;
-  afterwards?: Sequel[];
+  afterwards?: AfterSuccess[];
 }
 
 /** Adds a line (`to` alone), drops one (`from` alone) or replaces one. */
@@ -88,7 +88,7 @@ export type Bookkeeping =
   | { kind: 'count'; counter: string };
 
 /** What may wait for a draft or a mail, and happens only once that has certainly been written. */
-export type Sequel = LabelEffect | ArchiveEffect | Bookkeeping;
+export type AfterSuccess = LabelEffect | ArchiveEffect | Bookkeeping;
 
 /** A thread for which a hook returns no `retry` has been dealt with. */
 export type QueueEffect =
@@ -103,9 +103,10 @@ export interface SkipEffect {
   reason: string;
 }
 
-export type Deed = Sequel | DraftEffect | DiscardEffect | SendEffect | ForwardEffect | ReviseEffect | SkipEffect;
+export type WriteEffect =
+  AfterSuccess | DraftEffect | DiscardEffect | SendEffect | ForwardEffect | ReviseEffect | SkipEffect;
 
-export type Effect = Deed | QueueEffect;
+export type Effect = WriteEffect | QueueEffect;
 
 export function retry({ id }: { id: string }, error: MailroomError): Effect[] {
   return [{ kind: 'retry', threadId: id, error }];
@@ -115,6 +116,10 @@ export function skip({ id }: { id: string }, reason: string): Effect[] {
   return [{ kind: 'skip', threadId: id, reason }];
 }
 
-export function threadIdOf(deed: Deed): string | undefined {
+export function threadIdOf(deed: WriteEffect): string | undefined {
   return 'threadId' in deed ? deed.threadId : undefined;
 }
+
+// The first release's names.
+export type Deed = WriteEffect;
+export type Sequel = AfterSuccess;

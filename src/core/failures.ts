@@ -4,12 +4,12 @@
  */
 import { type ErrorCode, failure, hasCode, isAboutOneItem, MailroomError, type Result } from './errors';
 import type { Journal } from './journal';
-import type { Ledger } from './ledger/ledger';
-import type { Fault, Wake } from './ledger/records';
+import type { Ledger } from './ledger';
 import { unique, zip } from './lists';
-import { HOUR, MINUTE } from './local-time';
 import type { Clock, Slot } from './ports/platform';
-import { putBack, wakeKey, wakesOf } from './trigger/queue';
+import { putBack, queuedFor, queueKey } from './queue';
+import type { Fault, QueueEntry } from './records';
+import { HOUR, MINUTE } from './time';
 
 interface Records {
   ledger: Ledger;
@@ -31,7 +31,7 @@ export const isLastTry = (triesSoFar = 0): boolean => triesSoFar >= MOST_TRIES -
 export interface ThreadFailure {
   agent: string;
   threadId: string;
-  wake: Wake;
+  wake: QueueEntry;
   error: MailroomError;
 }
 
@@ -106,7 +106,7 @@ export function throwsOnEveryThread(ledger: Ledger, agent: string): boolean {
 /** For a queued thread on which, alone, a hook threw. None is given up while the agent throws on every thread. */
 export function recordCrash(records: Records, { agent, threadId, error }: Omit<ThreadFailure, 'wake'>): void {
   const { ledger } = records;
-  const wake = ledger.queue.get(wakeKey(agent, threadId));
+  const wake = ledger.queue.get(queueKey(agent, threadId));
   if (!wake) return;
   const slot = crashesOf(agent, ledger);
   if (error.code !== 'not-found') slot.set(unique([...(slot.get() ?? []), threadId]).slice(-TOO_MANY_TO_BLAME));
@@ -115,7 +115,7 @@ export function recordCrash(records: Records, { agent, threadId, error }: Omit<T
     wake.tries ??= 1;
     return;
   }
-  ledger.queue.delete(wakeKey(agent, threadId));
+  ledger.queue.delete(queueKey(agent, threadId));
   recordFailure(records, { agent, threadId, wake, error });
 }
 
@@ -164,11 +164,11 @@ export interface SliceInHand {
  */
 export function recordKill({ ledger, journal }: Records, { agent, threadIds, at }: SliceInHand): void {
   for (const threadId of threadIds) {
-    const wake = ledger.queue.get(wakeKey(agent, threadId));
+    const wake = ledger.queue.get(queueKey(agent, threadId));
     if (!wake) continue;
     wake.killed = { ...wake.killed, times: (wake.killed?.times ?? 0) + 1, at };
     if (wake.killed.times < KILLS_TO_BLAME || !wake.killed.othersWereServed) continue;
-    ledger.queue.delete(wakeKey(agent, threadId));
+    ledger.queue.delete(queueKey(agent, threadId));
     journal.problem(new MailroomError('rejected', THREAD_KILLS_RUNS), threadId);
     journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: THREAD_KILLS_RUNS });
   }
@@ -176,7 +176,7 @@ export function recordKill({ ledger, journal }: Records, { agent, threadIds, at 
 
 /** The run has outlived these threads, which clears them. If one is finished, that tells against the other suspects. */
 export function recordSurvival(ledger: Ledger, agent: string, threadIds: string[], didWork: boolean): void {
-  const wakes = wakesOf(agent, ledger);
+  const wakes = queuedFor(agent, ledger);
   const served = didWork && threadIds.some((id) => !wakes.has(id));
   for (const [id, wake] of wakes) {
     if (threadIds.includes(id)) delete wake.killed;
@@ -185,7 +185,7 @@ export function recordSurvival(ledger: Ledger, agent: string, threadIds: string[
 }
 
 /** A thread that cannot be blamed yet is tried ever more rarely, so that the runs between can finish. */
-export function isRestingAfterKills({ killed }: Wake, now: number): boolean {
+export function isRestingAfterKills({ killed }: QueueEntry, now: number): boolean {
   if (!killed || killed.times < KILLS_TO_BLAME) return false;
   const rest = REST_AFTER_KILLS.first * 2 ** (killed.times - KILLS_TO_BLAME);
   return now < killed.at + Math.min(rest, REST_AFTER_KILLS.longest);
@@ -321,7 +321,8 @@ export function recordAcceptance(ledger: Ledger, agent: string, threadId: string
 export function restRefusedAgents({ ledger, journal, clock }: Records & { clock: Clock }): void {
   for (const agent of refusedAgents(ledger)) {
     const { code, message, restUntil, threadId } = refusalsOf(agent, ledger).get() as Refusals;
-    const othersAreWaiting = threadId !== undefined && [...wakesOf(agent, ledger).keys()].some((id) => id !== threadId);
+    const othersAreWaiting =
+      threadId !== undefined && [...queuedFor(agent, ledger).keys()].some((id) => id !== threadId);
     if (clock.now() < restUntil && !othersAreWaiting) journal.fault(agent, new MailroomError(code, message));
   }
 }

@@ -1,9 +1,9 @@
-import { clip } from '../mail/clip';
+import { clip } from '../mail/text';
 import { attempt, type MailroomError } from './errors';
-import type { Ledger } from './ledger/ledger';
-import { localTime } from './local-time';
+import type { Ledger } from './ledger';
 import type { Clock, Log } from './ports/platform';
-import type { Action, Problem } from './report';
+import type { Action, Problem } from './records';
+import { localTime } from './time';
 
 const LONGEST_REASON = 140;
 

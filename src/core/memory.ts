@@ -1,10 +1,48 @@
 import type { AgentMemory } from './agent';
-import type { Bookkeeping, Deed, ReviseEffect } from './effects';
+import type { Bookkeeping, ReviseEffect, Revision, WriteEffect } from './effects';
 import { MailroomError } from './errors';
 import type { Journal } from './journal';
-import type { Ledger } from './ledger/ledger';
-import { entryBytes } from './ledger/shards';
-import { wakesOf } from './trigger/queue';
+import { entryBytes, type Ledger } from './ledger';
+import { unique } from './lists';
+import type { Knowledge } from './ports/knowledge';
+import type { Slot } from './ports/platform';
+import { queuedFor } from './queue';
+
+export type MemoryFiles = Pick<Knowledge, 'readMemory' | 'editMemory'>;
+
+const STORED_BYTES = 7000;
+
+/** Where lessons live when there is no folder that Mailroom may write to. */
+const storedLessons = (agentId: string, ledger: Ledger): Slot<string[] | undefined> =>
+  ledger.slot(`lessons:${agentId}`);
+
+const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n+$/, '').split('\n'));
+
+export function lessonsOf(agentId: string, files: MemoryFiles, ledger: Ledger, fresh: boolean): string[] {
+  const lines = [...linesOf(files.readMemory(agentId, fresh) ?? ''), ...(storedLessons(agentId, ledger).get() ?? [])];
+  return unique(lines.map((line) => line.trim()).filter(Boolean));
+}
+
+/** Applying the same revisions twice changes nothing more. */
+function revised(lines: string[], revisions: Revision[]): string[] {
+  return revisions.reduce((current, { from, to }) => {
+    const replacement = to === undefined || current.some((line) => line.trim() === to) ? [] : [to];
+    if (from === undefined) return current.concat(replacement);
+    return from === to ? current : current.flatMap((line) => (line.trim() === from ? replacement : [line]));
+  }, lines);
+}
+
+export function reviseLessons(agentId: string, revisions: Revision[], files: MemoryFiles, ledger: Ledger): void {
+  const isWritten = files.editMemory(agentId, (text) => {
+    const [before, after] = [linesOf(text).join('\n'), revised(linesOf(text), revisions).join('\n')];
+    return after === before ? text : `${after}\n`;
+  });
+
+  const slot = storedLessons(agentId, ledger);
+  const stored = revised(slot.get() ?? [], isWritten ? revisions.filter(({ from }) => from !== undefined) : revisions);
+  while (entryBytes(['', stored]) > STORED_BYTES) stored.shift();
+  slot.set(stored.length > 0 ? stored : undefined);
+}
 
 const LARGEST = { note: 600, remember: 8000, revise: 8000 };
 /** In bytes, for what one agent remembers and for what all do together. */
@@ -25,7 +63,7 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
     note: <T>(threadId: string) => ledger.threads.get(threadId)?.notes?.[agentId] as T | undefined,
     draft: <Details>(threadId: string) =>
       ledger.drafts.get(threadId) as { text: string; details?: Details } | undefined,
-    queued: () => new Set(wakesOf(agentId, ledger).keys()),
+    queued: () => new Set(queuedFor(agentId, ledger).keys()),
     blindSpot: () => ledger.head.blindSpot,
     ageWhenSeen: ({ threadId, date }) => (ledger.threads.get(threadId)?.seenAt ?? ledger.head.syncedAt) - date,
     installedAt: () => ledger.head.installedAt ?? ledger.head.blindSpot.noticedAt,
@@ -42,7 +80,7 @@ export function checkSize(agentId: string, entry: Exclude<Bookkeeping, { kind: '
   );
 }
 
-function rememberedIn(entries: Deed[]): Extract<Bookkeeping, { kind: 'remember' }>[] {
+function rememberedIn(entries: WriteEffect[]): Extract<Bookkeeping, { kind: 'remember' }>[] {
   return entries.flatMap((entry) => {
     if ('afterwards' in entry) return rememberedIn(entry.afterwards ?? []);
     return entry.kind === 'remember' ? [entry] : [];
@@ -50,7 +88,7 @@ function rememberedIn(entries: Deed[]): Extract<Bookkeeping, { kind: 'remember' 
 }
 
 /** Refuses a deed that would take the agent's memory over its budget. Deleting and shrinking are always allowed. */
-export function checkBudget(agentId: string, deed: Deed, ledger: Ledger): void {
+export function checkBudget(agentId: string, deed: WriteEffect, ledger: Ledger): void {
   const sizeOf = (key: string, value: unknown): number => (value === undefined ? 0 : entryBytes([key, value]));
   const growth = rememberedIn([deed]).reduce((bytes, { key, value }) => {
     const slot = slotKey(agentId, key);

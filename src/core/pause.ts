@@ -1,5 +1,5 @@
 import { attempt } from './errors';
-import { type Ledger, STORAGE_PREFIX } from './ledger/ledger';
+import { type Ledger, STORAGE_PREFIX } from './ledger';
 import type { Properties } from './ports/platform';
 
 /** Outside the ledger, so that the owner can pause while a run holds the lock. */

@@ -1,4 +1,4 @@
-import type { Ledger } from './ledger/ledger';
+import type { Ledger } from './ledger';
 
 export interface CheckResult {
   name: string;

@@ -1,5 +1,5 @@
-import { addDays, instantOf, localTime, MINUTE, WEEKDAYS, weekdayOf } from './local-time';
 import type { Setting } from './settings/setting';
+import { addDays, instantOf, localTime, MINUTE, WEEKDAYS, weekdayOf } from './time';
 
 /** Minutes after midnight. A night shift ends on the next day, so its end is beyond 24 hours. */
 export interface WorkingHours {

@@ -1,7 +1,55 @@
 import { failure, MailroomError, type Result, success, unwrap } from '../core/errors';
 import { withRetries } from '../core/failures';
 import type { Clock, Http, HttpRequest, HttpResponse } from '../core/ports/platform';
-import { googleError } from './api-errors';
+import { HOUR, MINUTE } from '../core/time';
+
+type Refusal = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
+
+/** A step of the install, and the cure when it was skipped. */
+export const SWITCH_ON_APIS =
+  'Switch on the APIs: in the script editor, under Services, remove Gmail, Drive and Calendar and add each again (Gmail API v1, Drive API v3, Google Calendar API v3).';
+
+function explanationIn(body: string): string {
+  try {
+    return String(JSON.parse(body).error.message).slice(0, 200).replace(/\.$/, '');
+  } catch {
+    return 'no explanation';
+  }
+}
+
+function retryTime({ headers, body }: Refusal, now: number): number | undefined {
+  const header = headers['retry-after'] ?? '';
+  if (/^\d+$/.test(header)) return now + Number(header) * 1000;
+  return Date.parse(/Retry after (\d[\d:.TZ-]+Z)/.exec(body)?.[1] ?? header) || undefined;
+}
+
+/** The one place where Google's HTTP errors become causes and cures. */
+export function googleError(refusal: Refusal, now: number): MailroomError {
+  const { status, body } = refusal;
+  const said = `Google answered ${status} (${explanationIn(body)}).`;
+  const retryAt = retryTime(refusal, now);
+  const spent = (wait: number): MailroomError =>
+    new MailroomError('quota', `${said} Mailroom goes on when the quota lifts.`, retryAt ?? now + wait);
+  const forbidden = (cure: string): MailroomError => new MailroomError('permission', `${said} ${cure}`);
+
+  if (status === 404) return new MailroomError('not-found', said);
+  if (/dailyLimitExceeded/.test(body)) return spent(HOUR);
+  if (status === 403 && /per minute/i.test(body)) return spent(MINUTE);
+  if (/SERVICE_DISABLED|accessNotConfigured/.test(body)) {
+    // Google's own text sends the owner to a Cloud console that a script's default project does not have.
+    const api = /(Gmail|Drive|Calendar) API/.exec(body)?.[0];
+    return new MailroomError('permission', `${api ? `The ${api}` : 'A Google API'} is off. ${SWITCH_ON_APIS}`);
+  }
+  if (/domainPolicy|Mail service not enabled/.test(body)) return forbidden('Ask your Workspace administrator.');
+  if (status === 408 || status === 429 || status >= 500 || /rateLimitExceeded|failedPrecondition/i.test(body)) {
+    return new MailroomError('unavailable', `${said} Mailroom will try again.`, retryAt);
+  }
+  if (/exportSizeLimitExceeded/.test(body)) return new MailroomError('rejected', said);
+  if (status === 401 || status === 403) {
+    return forbidden('Open Mailroom in Gmail and grant every permission that it asks for.');
+  }
+  return new MailroomError('rejected', said);
+}
 
 /** Google's REST APIs, as the owner. A status other than 2xx becomes a coded error. */
 export interface GoogleApi {
@@ -52,5 +100,20 @@ export function createGoogleApi(http: Http, clock: Clock): GoogleApi {
     read: (requests) => withRetries(requests, sendOnce, clock),
     readJson: <T>(requests: HttpRequest[]) => withRetries(requests, sendJson<T>, clock),
     write: <T>(request: HttpRequest) => unwrap(sendJson<T>([request])[0] as Result<T>),
+  };
+}
+
+/** The body of an upload to Drive or Gmail: JSON about the content, then the content. */
+export function multipartUpload(
+  metadata: object,
+  contentType: string,
+  content: string,
+): Pick<HttpRequest, 'contentType' | 'body'> {
+  let boundary = 'mailroom-part';
+  while (content.includes(boundary)) boundary += '-x';
+  const part = (type: string, text: string): string => `--${boundary}\r\nContent-Type: ${type}\r\n\r\n${text}\r\n`;
+  return {
+    contentType: `multipart/related; boundary=${boundary}`,
+    body: `${part('application/json; charset=UTF-8', JSON.stringify(metadata))}${part(contentType, content)}--${boundary}--`,
   };
 }

@@ -1,5 +1,5 @@
 import { failure, MailroomError, type Result, success } from '../core/errors';
-import type { Calendar } from '../core/ports/calendar';
+import type { Calendar } from '../core/ports/platform';
 import { type GoogleApi, garbled } from './api';
 
 interface FreeBusy {

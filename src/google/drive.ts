@@ -1,9 +1,7 @@
 import { attempt, failure, hasCode, MailroomError, type Result, success, unwrap } from '../core/errors';
 import { unique, zip } from '../core/lists';
-import type { Drive, DriveFile, NewFile } from '../core/ports/drive';
-import type { HttpRequest, HttpResponse } from '../core/ports/platform';
-import { type GoogleApi, garbled, parseJson, withQuery } from './api';
-import { multipartUpload } from './multipart';
+import type { Drive, DriveFile, HttpRequest, HttpResponse, NewFile } from '../core/ports/platform';
+import { type GoogleApi, garbled, multipartUpload, parseJson, withQuery } from './api';
 
 const FILES = 'https://www.googleapis.com/drive/v3/files';
 const UPLOADS = 'https://www.googleapis.com/upload/drive/v3/files';

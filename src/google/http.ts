@@ -1,6 +1,6 @@
 import { failure, MailroomError, messageOf, success } from '../core/errors';
-import { HOUR } from '../core/local-time';
 import type { Clock, Http, HttpRequest, HttpResponse } from '../core/ports/platform';
+import { HOUR } from '../core/time';
 
 type FetchRequest = GoogleAppsScript.URL_Fetch.URLFetchRequest & { timeoutSeconds: number };
 

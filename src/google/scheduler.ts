@@ -1,6 +1,6 @@
 import { MailroomError, messageOf } from '../core/errors';
 import { last } from '../core/lists';
-import type { Scheduler, TriggerContext, TriggerRecord } from '../core/ports/scheduler';
+import type { Scheduler, TriggerContext, TriggerRecord } from '../core/ports/platform';
 import { missingConsentUrl, requireConsent } from './consent';
 
 type Trigger = GoogleAppsScript.Script.Trigger;

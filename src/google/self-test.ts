@@ -1,11 +1,10 @@
 import { Base64 } from 'js-base64';
 import { type Result, unwrap } from '../core/errors';
-import type { Drive } from '../core/ports/drive';
 import type { DraftRef } from '../core/ports/mailbox';
-import type { Clock } from '../core/ports/platform';
+import type { Clock, Drive } from '../core/ports/platform';
 import { createGoogleApi, type Query, withQuery } from './api';
 import { createDrive } from './drive';
-import { GMAIL_HOST } from './gmail/batch';
+import { GMAIL_HOST } from './gmail/transport';
 import { createHttp } from './http';
 
 const DRAFTS = `${GMAIL_HOST}/gmail/v1/users/me/drafts`;

@@ -1,7 +1,7 @@
 import { unique } from '../core/lists';
 import { KnowledgeFault } from './faults';
-import { type Fields, fieldKey, listField, type Page, spell } from './text/front-matter';
-import { asTyped } from './text/tidy';
+import { type Fields, fieldKey, listField, type Page, spell } from './front-matter';
+import { asTyped } from './tidy';
 
 /** How many lines, not counting blank ones, can stand above a limit that is meant for the whole document. */
 const OPENING_LINES = 8;

@@ -3,19 +3,15 @@ import type { BriefingRequest } from '../core/ports/knowledge';
 import type { Finding } from '../core/ports/platform';
 import { coreSettings } from '../core/settings/core-settings';
 import { isAddressed } from './aliases';
-import { openDesk } from './briefing';
-import { collect, sourceFinders } from './collection';
-import { fileNamed, textOf } from './drive/mailroom-folder';
+import { collect, type Desk, openDesk, renderInstructions, renderOwnFile, sourceFinders } from './briefing';
+import { fileNamed, type Library, rootContents, textOf } from './drive/folders';
 import { problemOf, warning } from './faults';
-import { type Desk, renderInstructions, renderOwnFile } from './instructions';
-import { type Library, rootContents } from './library';
-import { type BuiltIn, readProfiles } from './profiles/agent-folders';
+import { type BuiltIn, readProfiles } from './profiles';
 import type { Reference } from './references';
-import { indexPassages } from './retrieval/search';
-import { selectFrom } from './retrieval/selection';
-import { tokensOf } from './retrieval/words';
-import { MAX_DOCUMENT_CHARS } from './text/tidy';
-import type { Surroundings } from './variables';
+import { indexPassages, selectFrom } from './retrieval';
+import type { TemplateServices } from './template';
+import { MAX_DOCUMENT_CHARS } from './tidy';
+import { tokensOf } from './words';
 
 const LONG_INSTRUCTION_TOKENS = 3000;
 
@@ -28,7 +24,7 @@ function attempt<T>({ report }: Library, subject: string, step: () => T): T | un
   }
 }
 
-function checkAliases({ report }: Library, around: Surroundings, references: Reference[]): void {
+function checkAliases({ report }: Library, around: TemplateServices, references: Reference[]): void {
   for (const { source, aliases } of references.filter((reference) => reference.aliases.length > 0)) {
     const { email, identities } = around.owner();
     const addresses = unique([email, ...identities.map((identity) => identity.email)]);
@@ -54,7 +50,7 @@ function checkLengths({ drive, report }: Library, { root, own }: Desk): void {
 }
 
 /** Takes the steps of a briefing one by one, so that a fault hides no other. */
-function checkAgent(library: Library, around: Surroundings, desk: ReturnType<typeof openDesk>): void {
+function checkAgent(library: Library, around: TemplateServices, desk: ReturnType<typeof openDesk>): void {
   const { report } = library;
   const { name } = desk.agent;
   const instructions = attempt(library, name, () => renderInstructions(library, desk));
@@ -89,7 +85,7 @@ function checkAgent(library: Library, around: Surroundings, desk: ReturnType<typ
 
 export function checkKnowledge(
   sources: Omit<Library, 'report'>,
-  around: Surroundings,
+  around: TemplateServices,
   builtIn: BuiltIn,
   agents: BriefingRequest[],
 ): Finding[] {

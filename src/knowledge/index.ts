@@ -1,21 +1,19 @@
-import type { Drive } from '../core/ports/drive';
 import type { Briefing, Knowledge } from '../core/ports/knowledge';
-import type { Cache, Finding, Log } from '../core/ports/platform';
+import type { Cache, Drive, Finding, Log } from '../core/ports/platform';
 import type { Settings } from '../core/settings/setting';
 import { prepareBriefing } from './briefing';
 import { checkKnowledge } from './check';
-import { cachedDrive } from './drive/cached-drive';
-import { type Library, rootContents } from './library';
+import { cachedDrive } from './drive/cache';
+import { type Library, rootContents } from './drive/folders';
 import { editMemoryFile, readMemoryFile } from './memory-file';
-import { type BuiltIn, readProfiles } from './profiles/agent-folders';
+import { type BuiltIn, readProfiles } from './profiles';
 import type { Reference } from './references';
-import { indexPassages, type PassageSearch } from './retrieval/search';
+import { indexPassages, type PassageSearch } from './retrieval';
 import { knowledgeSettings } from './settings';
 import { makeStarterFolder, type StarterServices } from './starter-folder';
-import { nameInUserFile } from './user-file';
-import type { Surroundings } from './variables';
+import { nameInUserFile, type TemplateServices } from './template';
 
-export interface KnowledgeServices extends Surroundings, StarterServices {
+export interface KnowledgeServices extends TemplateServices, StarterServices {
   settings: Settings;
   drive: Drive;
   cache: Cache;

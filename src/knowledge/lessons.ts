@@ -1,5 +1,5 @@
-import { entryBytes } from '../core/ledger/shards';
-import { asTyped, withoutComments } from './text/tidy';
+import { entryBytes } from '../core/ledger';
+import { asTyped, withoutComments } from './tidy';
 
 const BULLET = /^(?:[-*+•–]|\d{1,3}[.)])\s+/;
 const DATE = /^[([]?\d{4}-\d\d-\d\d[)\]]?[\s:–—-]+/;

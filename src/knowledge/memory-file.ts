@@ -1,9 +1,18 @@
 import { hasCode } from '../core/errors';
-import type { Drive } from '../core/ports/drive';
-import { childrenOf, descend, fileNamed, folderNamed, type Place, textOf } from './drive/mailroom-folder';
+import type { Drive } from '../core/ports/platform';
+import {
+  childrenOf,
+  descend,
+  fileNamed,
+  folderNamed,
+  type Library,
+  mailroomFolder,
+  type Place,
+  rootContents,
+  textOf,
+} from './drive/folders';
 import { fromDrive } from './faults';
-import { type Library, mailroomFolder, rootContents } from './library';
-import { IMAGE, MAX_DOCUMENT_CHARS, tidyDocument, wholeText } from './text/tidy';
+import { IMAGE, MAX_DOCUMENT_CHARS, tidyDocument, wholeText } from './tidy';
 
 function memoryFile(library: Library, agentId: string): Place | undefined {
   return fileNamed(descend(library.drive, rootContents(library), ['agents', agentId]), 'memory');

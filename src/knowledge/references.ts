@@ -1,11 +1,11 @@
 import { hasCode } from '../core/errors';
 import type { Document } from '../core/ports/knowledge';
 import { limitOf } from './aliases';
-import type { CachedDrive } from './drive/cached-drive';
-import { type FoundFile, type Source, walkSources } from './drive/walk';
+import type { CachedDrive } from './drive/cache';
+import { type FoundFile, type Source, walkSources } from './drive/folders';
 import { fromDrive, KnowledgeFault, type Report, warning } from './faults';
-import { type Page, readPage, textField } from './text/front-matter';
-import { IMAGE, MAX_DOCUMENT_CHARS, squeezeBlankLines, withoutComments } from './text/tidy';
+import { type Page, readPage, textField } from './front-matter';
+import { IMAGE, MAX_DOCUMENT_CHARS, squeezeBlankLines, withoutComments } from './tidy';
 
 const MAX_SOURCE_CHARS = 5_000_000;
 

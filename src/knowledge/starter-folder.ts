@@ -1,8 +1,7 @@
 import { hasCode, MailroomError, type Result, unwrap } from '../core/errors';
 import { zip } from '../core/lists';
-import type { Drive, DriveFile, NewFile } from '../core/ports/drive';
-import type { Clock, Slot } from '../core/ports/platform';
-import { nameKey } from './drive/mailroom-folder';
+import type { Clock, Drive, DriveFile, NewFile, Slot } from '../core/ports/platform';
+import { nameKey } from './drive/folders';
 
 interface Tree {
   [name: string]: string | Tree;

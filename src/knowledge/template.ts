@@ -1,9 +1,16 @@
 import type { Liquid, LiquidError, Template as Node } from 'liquidjs';
-import { MailroomError, messageOf } from '../core/errors';
+import { attempt, MailroomError, messageOf } from '../core/errors';
 import { unique } from '../core/lists';
-import { KnowledgeFault } from './faults';
+import type { Clock } from '../core/ports/platform';
+import { localTime, WEEKDAYS } from '../core/time';
+import type { Owner } from '../mail/message';
+import type { CachedDrive } from './drive/cache';
+import { fileNamed, type Library, type Place, rootContents, textOf } from './drive/folders';
+import { KnowledgeFault, problemOf, type Report, warning } from './faults';
+import { type Fields, fieldKey, type Page, readPage, spell, textField } from './front-matter';
 import { liquidjs } from './libraries';
-import { asTyped, squeezeBlankLines, straightenQuotes } from './text/tidy';
+import type { Reference } from './references';
+import { asTyped, squeezeBlankLines, straightenQuotes, withoutComments } from './tidy';
 
 export interface Template {
   path: string;
@@ -129,4 +136,96 @@ export function renderTemplate(template: Template, scope: TemplateScope): string
   } catch (error) {
     throw explain(error, template.path, loaded);
   }
+}
+
+export interface TemplateServices {
+  clock: Clock;
+  owner: () => Owner;
+  timeZone: () => string;
+  labels: () => string[];
+}
+
+export function isBuiltInVariable(key: string): boolean {
+  return ['owner', 'agent', 'labels', 'date', 'weekday', 'time_zone'].includes(fieldKey(key));
+}
+
+/** "no" must be false in a condition and "12" a number in a comparison, but "007" and "+4930" stay as written. */
+function typedValue(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(typedValue);
+  if (typeof value === 'object' && value !== null) return asVariables(Object.entries(value));
+  if (typeof value !== 'string' || value === '') return null;
+  if (/^(true|yes|false|no)$/i.test(value)) return /^[ty]/i.test(value);
+  return String(Number(value)) === value ? Number(value) : value;
+}
+
+function asVariables(entries: [string, unknown][]): object {
+  return Object.fromEntries(entries.flatMap(([key, value]) => [key, fieldKey(key)].map((k) => [k, typedValue(value)])));
+}
+
+/** `{{ owner }}` alone gives the name. */
+function named<T extends { name: string }>(value: T): T {
+  return { ...value, toString: (): string => value.name };
+}
+
+/** Liquid calls a function when a template names it, so what costs a request is fetched only then. */
+export function templateVariables(
+  around: TemplateServices,
+  agent: { id: string; name: string },
+  facts: Fields,
+): object {
+  const { date, weekday } = localTime(around.clock.now(), around.timeZone());
+  return {
+    ...asVariables([...facts]),
+    owner: (): object => {
+      const { email, name, identities } = around.owner();
+      const aliases = identities.map((identity) => identity.email).filter((address) => address !== email);
+      return named({ email, name: textField(facts, 'name') ?? name, aliases });
+    },
+    agent: named({ id: agent.id, name: agent.name }),
+    labels: (): string[] => around.labels(),
+    date,
+    weekday: WEEKDAYS[weekday],
+    time_zone: around.timeZone(),
+  };
+}
+
+const NAME_LINE = /^(?:[-*] )?name: *(.{1,100})$/im;
+
+/** A slip in the front matter costs the variables; the model can still read the facts as they stand. */
+function pageOf(text: string, path: string, report: Report): Page {
+  try {
+    return readPage(text, path);
+  } catch (error) {
+    if (!(error instanceof KnowledgeFault)) throw error;
+    report(problemOf(error, path));
+    return { fields: new Map(), body: withoutComments(text) };
+  }
+}
+
+/** `user.md` is global knowledge, and its front matter also gives templates their variables. */
+export function readUserFile(
+  drive: CachedDrive,
+  place: Place | undefined,
+  report: Report,
+): { facts: Fields; documents: Reference[] } {
+  if (!place) return { facts: new Map(), documents: [] };
+  const { file, path } = place;
+  const raw = textOf(drive, place);
+  if (raw.trim() === '') report(warning(path, 'It is empty.'));
+  const { fields, body } = pageOf(raw, path, report);
+  for (const key of [...fields.keys()].filter(isBuiltInVariable)) {
+    report(warning(path, `Templates already have a variable "${key}"; rename yours to use it in one.`));
+  }
+  const facts = [...fields].filter(([, value]) => spell(value)).map(([key, value]) => `${key}: ${spell(value)}`);
+  const text = squeezeBlankLines(`${facts.join('\n')}\n\n${body}`);
+  return { facts: fields, documents: text ? [{ fileId: file.id, name: path, source: path, text, aliases: [] }] : [] };
+}
+
+/** The `name` in the front matter of `user.md`, or a line "Name: …" in its text. */
+export function nameInUserFile(library: Library): string | undefined {
+  const read = attempt(() => readUserFile(library.drive, fileNamed(rootContents(library), 'user'), () => {}));
+  // The agents that need the folder report what is wrong with it.
+  if (!read.ok) return undefined;
+  const { facts, documents } = read.value;
+  return textField(facts, 'name') ?? NAME_LINE.exec(documents[0]?.text.replace(/\*\*/g, '') ?? '')?.[1]?.trim();
 }

@@ -4,7 +4,7 @@ import { ownSentences } from './own-words';
 import { addressedAs, othersNamedIn } from './owner';
 import { greetedIn } from './phrases';
 import { isForwardSubject, isReplySubject } from './subject';
-import { fold, wordsOf } from './wording';
+import { fold, wordsOf } from './text';
 
 /** Whom a sentence speaks to, when it says so. */
 type Addressee = 'owner' | 'someone-else' | undefined;

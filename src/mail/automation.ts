@@ -1,10 +1,18 @@
-import { ABSENCE, AUTO_REPLY, BOUNCE, DELIVERY_NOTICE, INVITATION } from './automated-subjects';
+import {
+  ABSENCE,
+  AUTO_REPLY,
+  BOUNCE,
+  BULK,
+  DELIVERY_NOTICE,
+  INVITATION,
+  MACHINE_WRITTEN,
+  PUBLISHER_MAILBOX,
+  RECEIPT,
+} from './automated-subjects';
 import { reportsFailure } from './delivery-reports';
-import { BULK, MACHINE_WRITTEN, PUBLISHER_MAILBOX, RECEIPT } from './machine-wording';
 import type { Address, Message } from './message';
 import { greetedIn } from './phrases';
-import { hasQuestionMark } from './punctuation';
-import { countCues, fold, hasCue, withoutLinks, wordsOf } from './wording';
+import { countCues, fold, hasCue, hasQuestionMark, withoutLinks, wordsOf } from './text';
 
 export type Automation =
   | 'bounce'

@@ -1,9 +1,9 @@
 import { asksOfOwner } from './addressee';
-import { PUBLISHER_MAILBOX } from './machine-wording';
+import { PUBLISHER_MAILBOX } from './automated-subjects';
 import type { Address, Message, Owner } from './message';
 import { addressedAs, isOwnAddress } from './owner';
 import { isForwardSubject, isReplySubject } from './subject';
-import { type Cues, fold, hasCue, withoutLinks } from './wording';
+import { type Cues, fold, hasCue, withoutLinks } from './text';
 
 /** With more recipients than this, a mail is not waiting for an answer from each. */
 const CROWD = 20;

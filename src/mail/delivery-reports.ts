@@ -1,7 +1,7 @@
 import { parseAddresses } from './addresses';
 import { DELIVERY_NOTICE } from './automated-subjects';
 import type { Message } from './message';
-import { type Cues, fold, hasCue } from './wording';
+import { type Cues, fold, hasCue } from './text';
 
 const RECIPIENT_OR_ACTION = /^(?:final-recipient: *[\w-]+; *<?([^\s<>]+)|action: *([a-z]+))/gim;
 const OUTCOME_IN_SUBJECT = /\((?:delay(?:ed)?|success|relay(?:ed)?)\)/i;

@@ -1,4 +1,4 @@
-import { renderHtml } from './reading/html-text';
+import { renderHtml } from './reading/html';
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 

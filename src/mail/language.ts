@@ -1,5 +1,5 @@
 import { ownSentences } from './own-words';
-import { withoutLinks, wordsOf } from './wording';
+import { withoutLinks, wordsOf } from './text';
 
 export type Language = 'en' | 'de' | 'fr' | 'es' | 'it' | 'pt' | 'nl' | 'ja' | 'zh';
 

@@ -1,8 +1,6 @@
-import { hasQuestionMark } from './punctuation';
-import { isForwardMarker } from './quotes/forwarded';
-import { isQuoted } from './quotes/passages';
-import { linesOf, paragraphsOf } from './sentences';
-import { type Cues, fold, hasCue } from './wording';
+import { isQuoted } from './quotes/history';
+import { isForwardMarker } from './quotes/markers';
+import { type Cues, fold, hasCue, hasQuestionMark, linesOf, paragraphsOf } from './text';
 
 const ORIGINAL_MESSAGE = /^[-_= ]{2,40}(?:original|ursprüngliche|message d.origine|mensaje original|元のメ|原始)/i;
 

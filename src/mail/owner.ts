@@ -1,6 +1,13 @@
 import { parseAddresses } from './addresses';
+import { automationOf } from './automation';
+import { isForward } from './compose';
 import type { Address, Message, Owner } from './message';
-import { fold, wordsOf } from './wording';
+import { fold, wordsOf } from './text';
+
+/** `authuser` opens the right mailbox when the browser is signed in to several. */
+export function threadLink(ownerEmail: string, threadId: string): string {
+  return `https://mail.google.com/mail/u/?authuser=${encodeURIComponent(ownerEmail)}#all/${encodeURIComponent(threadId)}`;
+}
 
 const DELIVERY_HEADERS = ['x-original-to', 'delivered-to'];
 /** Where other mail servers note the address that they delivered to. */
@@ -120,4 +127,32 @@ export function mailboxOf(email: string): string {
   const [user = ''] = local.split('+');
   const isGmail = domain === 'gmail.com' || domain === 'googlemail.com';
   return isGmail ? `${user.replace(/\./g, '')}@gmail.com` : `${user}@${domain}`;
+}
+
+export const OWN_MAIL_HEADER = 'X-Mailroom';
+
+const OWN_SUBJECT = /^Mailroom(?: digest\b|: )/;
+/** The digests of ghelleks/email-agent, which may still lie in the inbox of someone who moved over. */
+const EARLIER_DIGEST_SUBJECT = /^Email Summary (?:\[[^\]]+\] )?- (?:\p{L}+[.,]? ){0,2}\d/u;
+
+/** The subject counts as well as the header, which Gmail does not promise to keep. */
+export function isMailroomMail(message: Message, owner: Owner): boolean {
+  if (!isOwnAddress(message.from.email, owner)) return false;
+  return (
+    OWN_MAIL_HEADER.toLowerCase() in message.headers ||
+    OWN_SUBJECT.test(message.subject) ||
+    EARLIER_DIGEST_SUBJECT.test(message.subject)
+  );
+}
+
+/**
+ * Whose turn in the conversation a message is. An absence notice, news of a delay and someone else's thumbs-up are
+ * nobody's, and nor is the owner's forwarding the mail to someone else: none of them answers anything.
+ */
+export function speakerOf(message: Message, owner: Owner): 'owner' | 'other' | undefined {
+  const automation = automationOf(message);
+  if (isMailroomMail(message, owner) || automation === 'auto-reply' || automation === 'delivery-notice')
+    return undefined;
+  if (!isWrittenByOwner(message, owner)) return automation === 'reaction' ? undefined : 'other';
+  return isForward(message) ? undefined : 'owner';
 }

@@ -1,6 +1,6 @@
 import { takesNoReplies } from './automation';
 import type { Address, Message } from './message';
-import { normalized } from './wording';
+import { normalized } from './text';
 
 /** So many words in a row are a quotation, not a coincidence. */
 const QUOTED_RUN = 4;

@@ -1,6 +1,6 @@
 import { type Language, languageOf } from './language';
 import type { Address, Message } from './message';
-import { type Cues, fold } from './wording';
+import { type Cues, fold } from './text';
 
 interface Phrases {
   greet(name: string): string;

@@ -1,10 +1,16 @@
 import { parseAddresses } from './addresses';
-import { MAX_BODY_BYTES } from './limits';
-import type { Address, Attachment, GmailMessage, GmailPart, Message } from './message';
+import {
+  type Address,
+  type Attachment,
+  type GmailMessage,
+  type GmailPart,
+  MAX_BODY_BYTES,
+  type Message,
+} from './message';
 import { isAnswering, stripHistory } from './quotes/history';
 import { readBody } from './reading/body';
-import { visibleLine } from './reading/invisible';
 import { allParts, isAttachment, isTextBody, type OnClip, type Part, partTree } from './reading/parts';
+import { visibleLine } from './reading/plain-text';
 import { packedBodies, sealOn, unpack } from './reading/sealed';
 import { isForwardSubject } from './subject';
 

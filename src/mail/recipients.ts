@@ -1,7 +1,7 @@
 import { type Automation, automationOf, takesNoReplies } from './automation';
 import { fitToCopy, isBroadcast } from './broadcast';
 import type { Address, Identity, Message, Owner } from './message';
-import { isWritable } from './mime-headers';
+import { isWritable } from './mime';
 import {
   identityFor,
   isAtOwnDomain,

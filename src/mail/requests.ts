@@ -5,10 +5,8 @@ import { asksIn, asksOfOwner, namesPerson } from './addressee';
 import { automationOf, isFromPerson } from './automation';
 import type { Message, Owner } from './message';
 import { ownSentences } from './own-words';
-import { addressedAs, isAtOwnDomain, mailboxOf, outsiders } from './owner';
-import { hasQuestionMark } from './punctuation';
-import { speakerOf } from './turns';
-import { type Cues, fold, hasCue } from './wording';
+import { addressedAs, isAtOwnDomain, mailboxOf, outsiders, speakerOf } from './owner';
+import { type Cues, fold, hasCue, hasQuestionMark } from './text';
 
 /** A request that has lain this long when the thread wakes again is not what the new mail is about. */
 const STALE_MS = 30 * 86_400_000;

@@ -1,15 +1,280 @@
 import * as v from 'valibot';
 import { failure, hasCode, MailroomError, messageOf, type Result, unwrap } from '../core/errors';
-import { isWorthWaiting } from '../core/failures';
+import { isWorthWaiting, withRetries } from '../core/failures';
+import { zip } from '../core/lists';
 import type { ModelUsage, Question } from '../core/ports/model';
-import type { Finding } from '../core/ports/platform';
-import { layer } from '../core/prompt';
+import type { Clock, Finding, Http, Slot } from '../core/ports/platform';
+import { emailLayer, layer } from '../core/prompt';
+import type { Settings } from '../core/settings/setting';
+import { localTime, MINUTE } from '../core/time';
+import { nextMidnight } from './diagnosis';
 import type { BatchingModel } from './each';
 import { describeModel, type Endpoint, findEndpoint, type ModelChoice, type ModelDescription } from './endpoint';
-import { createIsolator, type Isolator, reachedModel, withHarmlessMail } from './isolation';
-import { createSender, type ModelServices, type Sent } from './sender';
+import { exchangeFor } from './exchange';
+import { isVertexAddress } from './providers/gemini';
 import { modelSettings } from './settings';
-import { loadFor, pauseError, pauseOf, withoutPause, withPause, withPausesEnded } from './state';
+import {
+  addUsage,
+  answerTimeOf,
+  loadFor,
+  type ModelState,
+  NO_USAGE,
+  pauseError,
+  pauseOf,
+  stateOn,
+  withHalfTheLoad,
+  withoutPause,
+  withPause,
+  withPausesEnded,
+} from './state';
+
+const QUICK_CALL = 10_000;
+/** A call that had this long and got nothing has met an outage, not the end of the execution. */
+const SLOW_CALL = MINUTE;
+/** The least time that a call is given, before that for writing its answer. */
+const LEAST_TIMEOUT = { usual: MINUTE, trial: 100_000, short: 15_000 };
+const TIME_PER_TOKEN = 10;
+/** A call is given this many times as long as the last answer took. One machine's times vary most with the prompt. */
+const SLOWDOWN_ALLOWED = { provider: 4, customBase: 20 };
+
+/** `short` is for when a hang is expected. A `trial` waits long enough to tell a slow model from a dead one. */
+export type Patience = keyof typeof LEAST_TIMEOUT;
+
+/** A failure that may lie in the mail or in the service. `cut-off` is a hang that the execution's end cut short. */
+export type Symptom = 'error' | 'no-connection' | 'hang' | 'cut-off';
+
+export type Sent<T> = Result<T> & { symptom?: Symptom };
+
+export interface ModelServices {
+  settings: Settings;
+  http: Http;
+  clock: Clock;
+  timeZone: () => string;
+  slot: Slot<ModelState>;
+  /** Writes the slot to storage now. */
+  persist: () => void;
+}
+
+/** The only way out to a model, so that every call is counted and has its time. */
+export interface Sender {
+  sendOnce<T>(questions: Question<T>[], endpoint: Endpoint, patience: Patience): Sent<T>[];
+  budgetError(): MailroomError | undefined;
+  state(): ModelState;
+  usageThisExecution(): ModelUsage;
+}
+
+export const outOfTime = (): Result<never> =>
+  failure(new MailroomError('deadline', 'There is no time left to ask the model; the next run goes on.'));
+
+function silence({ host, hasCustomBase }: Endpoint, waited: number): MailroomError {
+  const cure = hasCustomBase ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
+  return new MailroomError(
+    'unavailable',
+    `The model at ${host} does not answer: nothing came in ${Math.round(waited / 1000)} seconds. Mail waits and is tried again.${cure}`,
+  );
+}
+
+/** An error that names no cause in the account, and no time to come back. */
+function isUnexplained(answer: Result<unknown>): boolean {
+  return !answer.ok && hasCode(answer.error, 'rejected', 'unavailable') && answer.error.retryAt === undefined;
+}
+
+export function createSender({ settings, http, clock, timeZone, slot, persist }: ModelServices): Sender {
+  let usage = NO_USAGE;
+  let timeNeeded = QUICK_CALL;
+  let hasHadResponse = false;
+
+  const state = (): ModelState => stateOn(localTime(clock.now(), timeZone()).date, slot.get());
+  const callsLeft = (): number => Math.max(0, settings.get(modelSettings.dailyCalls) - state().usage.calls);
+
+  function count(more: Partial<ModelUsage>): void {
+    const today = state();
+    usage = addUsage(usage, more);
+    slot.set({ ...today, usage: addUsage(today.usage, more) });
+  }
+
+  function budgetSpent(): MailroomError {
+    return new MailroomError(
+      'quota',
+      `Today's ${settings.get(modelSettings.dailyCalls)} model calls are used up. Mail waits until midnight; raise DAILY_MODEL_CALLS to go on now.`,
+      nextMidnight(clock.now(), timeZone()),
+    );
+  }
+
+  /** The owner's token opens their mailbox, so no other address gets it, whatever the settings say. */
+  function credentialFor({ adapter, key, url }: Endpoint): string | undefined {
+    if (adapter.keySetting) return key;
+    return isVertexAddress(url) ? http.googleToken() : undefined;
+  }
+
+  /** Infinite for a server of unknown speed, which may need the whole execution. */
+  function timeoutFor(questions: Question<unknown>[], endpoint: Endpoint, patience: Patience): number {
+    const { hasCustomBase } = endpoint;
+    const lastTook = answerTimeOf(state(), endpoint) ?? (hasCustomBase ? Number.POSITIVE_INFINITY : 0);
+    const slowest = lastTook * (hasCustomBase ? SLOWDOWN_ALLOWED.customBase : SLOWDOWN_ALLOWED.provider);
+    const tokens = Math.max(...questions.map(({ answerTokens }) => answerTokens));
+    return Math.max(LEAST_TIMEOUT[patience], slowest) + tokens * TIME_PER_TOKEN;
+  }
+
+  /** What it means that calls got no response after `took` milliseconds. Undefined if they only lacked time. */
+  function symptomOfSilence(took: number, timeout: number, endpoint: Endpoint): Symptom | undefined {
+    const ranOutOfTime = clock.timeLeft() < 1000 && took < timeout - 1000;
+    if (!ranOutOfTime) return took < QUICK_CALL ? 'no-connection' : 'hang';
+    const couldBeWorking = hasHadResponse || took < (answerTimeOf(state(), endpoint) ?? 0);
+    return took < SLOW_CALL && couldBeWorking ? undefined : 'cut-off';
+  }
+
+  function send<T>(questions: Question<T>[], endpoint: Endpoint, patience: Patience): Sent<T>[] {
+    const credential = credentialFor(endpoint);
+    const load = loadFor(state(), endpoint);
+    const exchanges = questions.map((question) => exchangeFor(question, endpoint, credential, load));
+    const timeout = timeoutFor(questions, endpoint, patience);
+    // An execution that dies during the calls has still made them.
+    count({ calls: exchanges.length });
+    persist();
+    const startedAt = clock.now();
+    const responses = http.send(exchanges.map(({ request }) => ({ ...request, timeout })));
+    const took = clock.now() - startedAt;
+    if (responses.some(({ ok }) => ok)) {
+      hasHadResponse = true;
+      timeNeeded = Math.min(Math.max(took, QUICK_CALL), SLOW_CALL);
+    }
+    // These calls had the execution to themselves, and would outlast the next too. No provider's own server is so slow.
+    if (clock.timeLeft() < 1000 && took >= SLOW_CALL && !hasHadResponse && endpoint.hasCustomBase) {
+      slot.set(withHalfTheLoad(state(), endpoint));
+    }
+
+    return exchanges.map((exchange, index): Sent<T> => {
+      const response = responses[index] ?? outOfTime();
+      const { answer, reply, isRateLimit } = exchange.read(response, clock.now());
+      if (reply) {
+        count({ inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
+        slot.set({ ...state(), lastAnswer: { host: endpoint.host, took } });
+      }
+      if (isRateLimit || !isUnexplained(answer)) return answer;
+      if (response.ok) return { ...answer, symptom: 'error' };
+      const symptom = symptomOfSilence(took, timeout, endpoint);
+      if (!symptom) return outOfTime();
+      return { ...(symptom === 'no-connection' ? answer : failure(silence(endpoint, took))), symptom };
+    });
+  }
+
+  return {
+    sendOnce(questions, endpoint, patience) {
+      // Even when time is up a request gets a few seconds, which is enough for a trial to show that the model works.
+      if (clock.timeLeft() < (patience === 'trial' ? -1000 : timeNeeded)) return questions.map(outOfTime);
+      const affordable = questions.slice(0, callsLeft());
+      const answers = affordable.length > 0 ? send(affordable, endpoint, patience) : [];
+      return questions.map((_, index) => answers[index] ?? failure(budgetSpent()));
+    },
+    budgetError: () => (callsLeft() === 0 ? budgetSpent() : undefined),
+    state,
+    usageThisExecution: () => usage,
+  };
+}
+
+const TRIAL_ANSWER_TOKENS = 100;
+const HARMLESS_MAIL = { id: 'm1', from: 'sam@example.com', subject: 'Hello', text: 'Thank you.' };
+
+const BLAME: Record<Exclude<Symptom, 'cut-off'>, string> = {
+  error: 'The provider fails on this, though it answers about other mail.',
+  'no-connection': 'The provider drops the connection on this, though it answers about other mail.',
+  hang: 'The model hangs on this, though it answers about other mail.',
+};
+
+export const reachedModel = (result: Result<unknown>): boolean => result.ok || hasCode(result.error, 'unanswered');
+
+/** The same instructions, knowledge and schema, so that nothing but the mail can explain a different outcome. */
+export function withHarmlessMail({ prompt, schema }: Question<unknown>): Question<unknown> {
+  return { prompt: { ...prompt, varying: emailLayer([HARMLESS_MAIL]) }, schema, answerTokens: TRIAL_ANSWER_TOKENS };
+}
+
+const isUnanswered = (result?: Result<unknown>): boolean => result?.ok === false && reachedModel(result);
+
+const holdsMail = ({ prompt }: Question<unknown>): boolean =>
+  prompt.varying.some(({ sources }) => sources.includes('Gmail'));
+
+function uselessModel({ message }: MailroomError): MailroomError {
+  return new MailroomError(
+    'unavailable',
+    `The model gives no usable answer, even about a harmless mail. ${message} Mail waits and is tried again. If this lasts, choose another model.`,
+  );
+}
+
+/** Asks questions, and finds out whether a failure with no stated cause lies in the mail or in the service. */
+export interface Isolator {
+  /** A failure that lies in the mail comes back as `unanswered`. */
+  ask<T>(questions: Question<T>[]): Sent<T>[];
+  /** How some mail has made the provider fail, once a trial call has shown that the provider works. */
+  found(): Symptom | undefined;
+}
+
+export function createIsolator(
+  send: <T>(questions: Question<T>[], patience: Patience) => Sent<T>[],
+  clock: Clock,
+): Isolator {
+  let found: Symptom | undefined;
+
+  /** The system prompts that have had a usable answer. A model may manage one task and not another. */
+  const mastered = new Set<string>();
+
+  function tryHarmlessMail(question: Question<unknown>): Sent<unknown> {
+    const [trial] = send([withHarmlessMail(question)], 'trial') as [Sent<unknown>];
+    if (trial.ok) mastered.add(question.prompt.system);
+    return !trial.ok && isUnanswered(trial) ? failure(uselessModel(trial.error)) : trial;
+  }
+
+  /** A mail is blamed for an unusable answer only once the model has given a usable one about other mail. */
+  function blameFairly<T>(questions: Question<T>[], results: Sent<T>[]): Sent<T>[] {
+    for (const [index, { prompt }] of questions.entries()) if (results[index]?.ok) mastered.add(prompt.system);
+    const inDoubt = questions.filter(
+      (question, index) => isUnanswered(results[index]) && holdsMail(question) && !mastered.has(question.prompt.system),
+    );
+    const trial = inDoubt[0] && tryHarmlessMail(inDoubt[0]);
+    if (!trial || trial.ok) return results;
+    return zip(questions, results).map(([question, result]) => (inDoubt.includes(question) ? trial : result));
+  }
+
+  /** A hang is too costly to repeat, and once some mail is known to be bad, repeating only slows the search for it. */
+  const isWorthRepeating = ({ symptom }: Sent<unknown>): boolean =>
+    !symptom || (!found && (symptom === 'error' || symptom === 'no-connection'));
+
+  /** Calls that go out together are lost together when one gets no response, so those are repeated one by one. */
+  function askAgain<T>(suspects: Question<T>[]): Sent<T>[] {
+    if (found === 'error') return ask(suspects);
+    const results: Sent<T>[] = [];
+    for (const question of suspects) {
+      const outage = results.find((result) => !reachedModel(result));
+      results.push(...(outage ? [outage] : ask([question])));
+    }
+    return results;
+  }
+
+  function explain<T>(suspects: Question<T>[], failed: Sent<T>, symptom: Symptom): Sent<T>[] {
+    const [first] = suspects as [Question<T>];
+    const trial = tryHarmlessMail(first);
+    if (!trial.ok) return suspects.map(() => (trial.symptom || hasCode(trial.error, 'deadline') ? failed : trial));
+    if (symptom === 'cut-off') return suspects.map(outOfTime);
+
+    // The first failure may have been an outage that has just ended. A batch needs no second try: its halves get one.
+    const isConfirmed = found === symptom || suspects.every(({ isBatch }) => isBatch);
+    found = symptom;
+    if (!isConfirmed || (symptom !== 'error' && suspects.length > 1)) return askAgain(suspects);
+    return suspects.map(() => failure(new MailroomError('unanswered', BLAME[symptom])));
+  }
+
+  function ask<T>(questions: Question<T>[]): Sent<T>[] {
+    const patience = found === 'hang' ? 'short' : 'usual';
+    const results = withRetries(questions, (some) => send(some, patience), clock, isWorthRepeating);
+    const failed = results.find(({ symptom }) => symptom);
+    if (!failed?.symptom) return results;
+    const suspects = questions.filter((_, index) => results[index]?.symptom);
+    const explained = explain(suspects, failed, failed.symptom);
+    return results.map((result) => (result.symptom ? (explained.shift() as Sent<T>) : result));
+  }
+
+  return { ask: (questions) => blameFairly(questions, ask(questions)), found: () => found };
+}
 
 export type { ModelChoice } from './endpoint';
 

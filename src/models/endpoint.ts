@@ -2,9 +2,8 @@ import { MailroomError } from '../core/errors';
 import type { Settings } from '../core/settings/setting';
 import type { Adapter } from './providers/adapter';
 import { anthropic } from './providers/anthropic';
-import { gemini } from './providers/gemini';
+import { gemini, vertex } from './providers/gemini';
 import { openai } from './providers/openai';
-import { vertex } from './providers/vertex';
 import { chooseProvider, modelSettings, type Provider } from './settings';
 
 const ADAPTERS: Record<Provider, Adapter> = { gemini, vertex, openai, anthropic };

@@ -6,12 +6,11 @@ import { selfTestCard } from './cards/self-test';
 import { groupCard, keysIn, removalCard, settingsCard, valuesIn } from './cards/settings';
 import { summaryCard } from './cards/thread';
 import { firstChoicesIn } from './cards/welcome';
-import type { Command } from './command';
-import type { Desk } from './desk';
+import type { SidebarActions } from './desk';
 import type { Request } from './request';
 import { frontCard } from './screens';
 import type { GroupView, Outcome } from './views';
-import type { Card } from './widgets';
+import type { Card, Command } from './widgets';
 
 /** The card to show: over the one that is showing, in its place, or in place of them all. */
 export interface Response {
@@ -20,8 +19,8 @@ export interface Response {
   outcome?: Outcome;
 }
 
-type Handler = (desk: Desk, request: Request) => Response;
-type Deed = (desk: Desk, request: Request) => Outcome;
+type Handler = (desk: SidebarActions, request: Request) => Response;
+type Deed = (desk: SidebarActions, request: Request) => Outcome;
 
 function outcomeOf(deed: () => Outcome): Outcome {
   const result = attempt(deed);
@@ -29,19 +28,19 @@ function outcomeOf(deed: () => Outcome): Outcome {
 }
 
 const opens =
-  (build: (desk: Desk, request: Request) => Card): Handler =>
+  (build: (desk: SidebarActions, request: Request) => Card): Handler =>
   (desk, request) => ({ card: build(desk, request), place: 'over' });
 
 /** Makes handlers that do something, and then draw a card afresh with the outcome. */
 const redrawing =
-  (draw: (desk: Desk, request: Request, outcome: Outcome) => Card, place: Response['place'] = 'instead') =>
+  (draw: (desk: SidebarActions, request: Request, outcome: Outcome) => Card, place: Response['place'] = 'instead') =>
   (deed: Deed): Handler =>
   (desk, request) => {
     const outcome = outcomeOf(() => deed(desk, request));
     return { card: draw(desk, request, outcome), place, outcome };
   };
 
-function groupOf(desk: Desk, { parameters }: Request): GroupView {
+function groupOf(desk: SidebarActions, { parameters }: Request): GroupView {
   const group = desk.settings().groups.find(({ id }) => id === parameters.groupId);
   if (!group) throw new MailroomError('not-found', 'That agent is gone. Open Settings again.');
   return group;

@@ -25,7 +25,7 @@ export interface FirstChoices {
 }
 
 /** All that the cards need from the rest of Mailroom. Any method may throw a `MailroomError` for the owner to read. */
-export interface Desk {
+export interface SidebarActions {
   noteTimeZone(name: string): void;
 
   /** Undefined once Mailroom has been started. */

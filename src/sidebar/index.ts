@@ -1,12 +1,11 @@
 import { attempt, MailroomError } from '../core/errors';
-import { clip } from '../mail/clip';
+import { clip } from '../mail/text';
 import { HANDLERS, type Response } from './buttons';
 import { settingsCard } from './cards/settings';
-import type { Command } from './command';
-import type { Desk } from './desk';
+import type { SidebarActions } from './desk';
 import { type AddOnEvent, type Request, readEvent } from './request';
 import { frontCard, orFailure } from './screens';
-import type { Card } from './widgets';
+import type { Card, Command } from './widgets';
 
 export type { AddOnEvent } from './request';
 export type { Card } from './widgets';
@@ -16,7 +15,7 @@ export type ComposeResponse = GoogleAppsScript.Card_Service.ComposeActionRespons
 
 const TOAST_CHARS = 300;
 
-function receive(desk: Desk, event: AddOnEvent | undefined): Request {
+function receive(desk: SidebarActions, event: AddOnEvent | undefined): Request {
   const request = readEvent(event);
   const { timeZone } = request;
   // The card matters more, and the next one tries again.
@@ -24,16 +23,16 @@ function receive(desk: Desk, event: AddOnEvent | undefined): Request {
   return request;
 }
 
-export function openHome(desk: Desk, event?: AddOnEvent): Card {
+export function openHome(desk: SidebarActions, event?: AddOnEvent): Card {
   receive(desk, event);
   return frontCard(desk, undefined);
 }
 
-export function openMessage(desk: Desk, event: AddOnEvent): Card[] {
+export function openMessage(desk: SidebarActions, event: AddOnEvent): Card[] {
   return [frontCard(desk, receive(desk, event).message)];
 }
 
-export function openSettings(desk: Desk, event: AddOnEvent): MenuResponse {
+export function openSettings(desk: SidebarActions, event: AddOnEvent): MenuResponse {
   receive(desk, event);
   const card = orFailure(() => settingsCard(desk.settings()));
   return CardService.newUniversalActionResponseBuilder().displayAddOnCards([card]).build();
@@ -54,7 +53,7 @@ function navigationTo({ card, place }: Response): GoogleAppsScript.Card_Service.
 }
 
 /** When a handler throws, the card stays as it is, with all that was typed into it. */
-export function pressButton(desk: Desk, event: AddOnEvent): ButtonResponse {
+export function pressButton(desk: SidebarActions, event: AddOnEvent): ButtonResponse {
   const request = receive(desk, event);
   const handled = attempt(() => HANDLERS[request.parameters.command as Command](desk, request));
   const builder = CardService.newActionResponseBuilder();

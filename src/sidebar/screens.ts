@@ -3,7 +3,7 @@ import { failureCard } from './cards/checkup';
 import { homeCard } from './cards/home';
 import { threadCard } from './cards/thread';
 import { welcomeCard } from './cards/welcome';
-import type { Desk, OpenMessage } from './desk';
+import type { OpenMessage, SidebarActions } from './desk';
 import type { Form } from './request';
 import type { Outcome } from './views';
 import type { Card } from './widgets';
@@ -14,7 +14,12 @@ export function orFailure(build: () => Card): Card {
 }
 
 /** The card that Gmail opens on. Its fields are filled from `typed`. */
-export function frontCard(desk: Desk, message: OpenMessage | undefined, outcome?: Outcome, typed?: Form): Card {
+export function frontCard(
+  desk: SidebarActions,
+  message: OpenMessage | undefined,
+  outcome?: Outcome,
+  typed?: Form,
+): Card {
   return orFailure(() => {
     const welcome = desk.welcome();
     if (welcome) return welcomeCard(welcome, typed, outcome);

@@ -1,6 +1,63 @@
-import type { Command } from './command';
-import { type Text, toHtml, toned } from './markup';
+import { textToHtml } from '../mail/html';
 import type { Outcome } from './views';
+
+/** What a button asks for. Every button calls one function of the bundle, with this as a parameter. */
+export type Command =
+  | 'start'
+  | 'reload'
+  | 'openHome'
+  | 'runNow'
+  | 'digestNow'
+  | 'undo'
+  | 'pause'
+  | 'resume'
+  | 'goLive'
+  | 'repair'
+  | 'checkUp'
+  | 'selfTest'
+  | 'lastSelfTest'
+  | 'correct'
+  | 'sortNow'
+  | 'draft'
+  | 'cancelRequest'
+  | 'refine'
+  | 'summarize'
+  | 'settings'
+  | 'openGroup'
+  | 'saveGroup'
+  | 'removeKey'
+  | 'createFolder'
+  | 'rereadFolder'
+  | 'askToRemove'
+  | 'remove'
+  | 'lessons'
+  | 'turnLessons'
+  | 'always'
+  | 'forget'
+  | 'rehearse';
+
+/** Text in the few tags that cards allow. A plain string is never taken for it. */
+export interface Markup {
+  html: string;
+}
+
+export type Text = string | Markup;
+
+const TONES = { good: '#188038', bad: '#c5221f', wary: '#b06000', quiet: '#5f6368' };
+
+export type Tone = keyof typeof TONES;
+
+export const toHtml = (text: Text): string => (typeof text === 'string' ? textToHtml(text) : text.html);
+
+export const bold = (text: Text): Markup => ({ html: `<b>${toHtml(text)}</b>` });
+
+export const toned = (tone: Tone, text: Text): Markup => ({
+  html: `<font color="${TONES[tone]}">${toHtml(text)}</font>`,
+});
+
+export const lines = (...texts: (Text | undefined)[]): Markup => ({
+  html: texts.flatMap((text) => (text ? [toHtml(text)] : [])).join('<br>'),
+});
 
 export type Card = GoogleAppsScript.Card_Service.Card;
 export type Section = GoogleAppsScript.Card_Service.CardSection;
@@ -115,3 +172,14 @@ export function card(title: string | undefined, sections: Perhaps<Section>[], fo
   if (footer) builder.setFixedFooter(CardService.newFixedFooter().setPrimaryButton(filled(footer)));
   return builder.build();
 }
+
+export const NO_MODEL = 'You chose no model, so plain rules did this.';
+
+export const spellNumber = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
+export const counted = (count: number, noun: string): string =>
+  `${spellNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const spellInterval = (minutes: number): string =>
+  ({ 1: 'every minute', 60: 'every hour' })[minutes] ??
+  (minutes > 60 ? `every ${minutes / 60} hours` : `every ${minutes} minutes`);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Cost, Execution } from '../../src/local/sandbox';
+import type { Cost, Execution } from '../../src/testing/sandbox';
 import { type Account, type AccountOptions, sandbox } from '../support/account';
 import { fromPerson, lifelikeAnswers, newsletter, nthMail, personalText, QUESTION } from './mail-mix';
 

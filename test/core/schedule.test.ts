@@ -1,5 +1,4 @@
-import { instantOf } from '../../src/core/local-time';
-import { dueDay } from '../../src/core/schedule';
+import { dueDay, instantOf } from '../../src/core/time';
 
 const at = (time: string) => Date.parse(`${time}:00Z`);
 

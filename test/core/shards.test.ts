@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { fromShards, toShards } from '../../src/core/ledger/shards';
+import { fromShards, toShards } from '../../src/core/ledger';
 
 test('a table with entries of any size is read back whole, from shards that each fit in a property', () => {
   const text = fc.tuple(fc.constantFrom('x', '"', '\\', '\n', '語', '😀', 'a😀'), fc.nat(12_000));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { HOUR, localTime, MINUTE } from '../../src/core/local-time';
 import { parseSetting } from '../../src/core/settings/setting';
+import { HOUR, localTime, MINUTE } from '../../src/core/time';
 import { afterWorkingDays, freeTimes, workingTimeSettings } from '../../src/core/working-time';
 
 const at = Date.parse;

@@ -1,4 +1,4 @@
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { type Account, type AccountOptions, ALIAS, OWNER, sandbox } from '../support/account';
 
 const nameless = (options: AccountOptions = {}) => sandbox({ namesPrimaryAddress: false, ...options });

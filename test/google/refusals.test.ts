@@ -1,4 +1,4 @@
-import { SWITCH_ON_APIS } from '../../src/google/api-errors';
+import { SWITCH_ON_APIS } from '../../src/google/api';
 import { type Account, sandbox } from '../support/account';
 
 const questions = (count: number) =>

@@ -1,4 +1,4 @@
-import type { FaultHook } from '../../src/local/sandbox';
+import type { FaultHook } from '../../src/testing/sandbox';
 import { type Account, sandbox } from '../support/account';
 
 const isDriveWrite = ({ write, name }) => write && name.includes('/drive/');

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from '../../src/local/sandbox/clock';
+import { HOUR, MINUTE } from '../../src/testing/sandbox/limits';
 import { saveSettings } from '../sidebar/cards';
 import { type Account, sandbox } from '../support/account';
 

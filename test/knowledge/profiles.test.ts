@@ -1,4 +1,4 @@
-import { parseSchedule } from '../../src/knowledge/profiles/typed-schedule';
+import { parseSchedule } from '../../src/knowledge/profiles';
 import { thrownBy, world } from './fake-drive';
 
 const read = (files) => world(files).open().profiles();

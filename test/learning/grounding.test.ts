@@ -1,4 +1,4 @@
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { defaultAnswers, isDrafting } from '../support/default-answers';
 import { memoryFile, withFolder } from './owner';
 

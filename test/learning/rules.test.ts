@@ -1,4 +1,4 @@
-import { parseRuleSetting } from '../../src/agents/categorizer/learning/rule-syntax';
+import { parseRuleSetting } from '../../src/agents/categorizer/rule-syntax';
 import { sandbox } from '../support/account';
 import { newsletter, press, sortedAs, withOwnMemory } from './owner';
 

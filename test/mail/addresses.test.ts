@@ -1,8 +1,13 @@
 import fc from 'fast-check';
 import { displayAddress, parseAddresses } from '../../src/mail/addresses';
-import { threadLink } from '../../src/mail/links';
-import { isMailroomMail } from '../../src/mail/own-mail';
-import { addressedAs, isOwnAddress, isWrittenByOwner, ownAddressesIn } from '../../src/mail/owner';
+import {
+  addressedAs,
+  isMailroomMail,
+  isOwnAddress,
+  isWrittenByOwner,
+  ownAddressesIn,
+  threadLink,
+} from '../../src/mail/owner';
 import { mail, owner } from './gmail-messages';
 
 test.each([

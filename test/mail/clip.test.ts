@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { clip, condense } from '../../src/mail/clip';
+import { clip, condense } from '../../src/mail/text';
 
 test('only text that is cut ends in an ellipsis', () => {
   expect([clip('abc', 3), clip('abcd', 3), clip('a😀b', 3), clip('a', 0)]).toEqual(['abc', 'ab…', 'a…', '']);

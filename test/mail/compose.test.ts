@@ -1,9 +1,7 @@
 import fc from 'fast-check';
 import { simpleParser } from 'mailparser';
-import { composeMail } from '../../src/mail/compose';
-import { composeForward } from '../../src/mail/forward';
+import { composeForward, composeMail, composeReply, isForward } from '../../src/mail/compose';
 import { replyEnvelope } from '../../src/mail/recipients';
-import { composeReply, isForward } from '../../src/mail/reply';
 import { mail, owner, plain, read } from './gmail-messages';
 
 const sentAt = 'Mon, 7 Dec 2026 at 09:00';

@@ -1,7 +1,7 @@
 import vm from 'node:vm';
 import { buildSync } from 'esbuild';
 import fc from 'fast-check';
-import { CLIPPED, MAX_BODY_BYTES, MAX_HEADER_CHARS, MAX_HTML_DEPTH, MAX_MIME_DEPTH } from '../../src/mail/limits';
+import { CLIPPED, MAX_BODY_BYTES, MAX_HEADER_CHARS, MAX_HTML_DEPTH, MAX_MIME_DEPTH } from '../../src/mail/message';
 import { missingBodies, readMessage } from '../../src/mail/read';
 import { gmailMessage, html, leaf, mail, multipart, plain, read } from './gmail-messages';
 

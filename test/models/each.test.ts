@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { MailroomError } from '../../src/core/errors';
-import { DAY, HOUR } from '../../src/core/local-time';
 import { emailLayer } from '../../src/core/prompt';
+import { DAY, HOUR } from '../../src/core/time';
 import { askAboutEach } from '../../src/models/each';
 import { gemini, openai } from './providers';
 import { rig } from './rig';

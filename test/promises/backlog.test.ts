@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../../src/local/sandbox/clock';
+import { DAY, HOUR, MINUTE } from '../../src/testing/sandbox/limits';
 import { START, sandbox } from '../support/account';
 import { mailFor, many, question, reportOf } from './observations';
 

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY } from '../../src/local/sandbox/clock';
-import { packagePath } from '../../src/local/trial/package-paths';
-import { scratchFolder } from '../local/scratch';
+import { packagePath } from '../../src/cli/trial/package-paths';
+import { DAY } from '../../src/testing/sandbox/limits';
+import { scratchFolder } from '../cli/scratch';
 import { sandbox } from '../support/account';
 import { BULK, settle } from './forgetting';
 import { alerts, digests, mailFor, many, problemsOf } from './observations';

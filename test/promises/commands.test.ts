@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../src/testing/sandbox/limits';
 import { API_KEY, sandbox } from '../support/account';
 import { httpFailure } from '../support/scripted-model';
 import { mailFor, question, writesIn } from './observations';

@@ -1,4 +1,4 @@
-import { HOUR } from '../../src/local/sandbox/clock';
+import { HOUR } from '../../src/testing/sandbox/limits';
 import { sandbox } from '../support/account';
 import { isDrafting, isSorting } from '../support/default-answers';
 import { during, mailFor, question } from './observations';

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../src/testing/sandbox/limits';
 import { httpFailure } from '../support/scripted-model';
 import { lively, livelyAnswers } from './every-agent';
 import { settle } from './forgetting';

@@ -1,4 +1,4 @@
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { textOf } from '../sidebar/cards';
 import { sandbox } from '../support/account';
 import { alerts, mailFor, many, problemsOf, question } from './observations';

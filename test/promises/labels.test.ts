@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '../../src/local/sandbox/clock';
+import { DAY, MINUTE } from '../../src/testing/sandbox/limits';
 import { START, sandbox } from '../support/account';
 import { isDrafting, isSorting } from '../support/default-answers';
 import { digestsWith, mailFor, problemsOf, question, writesIn } from './observations';

@@ -1,5 +1,5 @@
-import type { RunReport } from '../../src/core/report';
-import type { Execution } from '../../src/local/sandbox';
+import type { RunReport } from '../../src/core/records';
+import type { Execution } from '../../src/testing/sandbox';
 import type { Account, Email, ThreadRef } from '../support/account';
 import { defaultAnswers } from '../support/default-answers';
 import type { ModelCall } from '../support/scripted-model';

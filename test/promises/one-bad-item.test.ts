@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE } from '../../src/local/sandbox/clock';
+import { DAY, HOUR, MINUTE } from '../../src/testing/sandbox/limits';
 import { textOf } from '../sidebar/cards';
 import { sandbox } from '../support/account';
 import { defaultAnswers, isDigesting, isDrafting } from '../support/default-answers';

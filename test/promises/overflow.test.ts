@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../src/testing/sandbox/limits';
 import { isSorting } from '../support/default-answers';
 import { lively, TASK_APP } from './every-agent';
 import { archivedThreads, BULK, settle } from './forgetting';

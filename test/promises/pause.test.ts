@@ -1,4 +1,4 @@
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { sandbox } from '../support/account';
 import { isDrafting, isSorting } from '../support/default-answers';
 import { digests, during, mailFor, question, reportOf } from './observations';

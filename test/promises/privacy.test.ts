@@ -1,4 +1,4 @@
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { API_KEY, OWNER, sandbox } from '../support/account';
 import { defaultAnswers, isDigesting, isDrafting, isSorting } from '../support/default-answers';
 import { httpFailure } from '../support/scripted-model';

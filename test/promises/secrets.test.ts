@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { DAY, MINUTE } from '../../src/local/sandbox/clock';
+import { DAY, MINUTE } from '../../src/testing/sandbox/limits';
 import { BEN, bodyOf, CAROL, lastPrompt } from '../agents/reply-drafter/scripts';
 import { withOwnMemory } from '../learning/owner';
 import { ALIAS, OWNER, sandbox } from '../support/account';

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../src/testing/sandbox/limits';
 import { definition, invoice, withAgents } from '../agents/folder-agent/with-folder';
 import { sandbox } from '../support/account';
 import { digests, mailFor, many } from './observations';

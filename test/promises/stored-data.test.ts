@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { accountWith } from '../fixtures/stored-state';
 import { sandbox } from '../support/account';
 import { livelyAnswers } from './every-agent';

@@ -1,4 +1,4 @@
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { sandbox } from '../support/account';
 import { alerts, digests, mailFor, many, question, reportOf } from './observations';
 

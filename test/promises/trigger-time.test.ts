@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '../../src/local/sandbox/clock';
+import { DAY, MINUTE } from '../../src/testing/sandbox/limits';
 import { sandbox } from '../support/account';
 import { defaultAnswers } from '../support/default-answers';
 import { alerts, mailFor, problemsOf, question } from './observations';

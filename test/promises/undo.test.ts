@@ -1,4 +1,4 @@
-import { DAY } from '../../src/local/sandbox/clock';
+import { DAY } from '../../src/testing/sandbox/limits';
 import { sandbox } from '../support/account';
 import { digests, digestsWith, mailFor, question, writesIn } from './observations';
 

@@ -1,4 +1,4 @@
-import { HOUR } from '../../src/local/sandbox/clock';
+import { HOUR } from '../../src/testing/sandbox/limits';
 import { textOf } from '../sidebar/cards';
 import { sandbox } from '../support/account';
 import { defaultAnswers, isDrafting } from '../support/default-answers';

@@ -1,7 +1,7 @@
-import type { AddOnResult, Card, FormInputs } from '../../src/local/sandbox';
-import { fieldsOf } from '../../src/local/sandbox/cards/controls';
-import { widgetsOf } from '../../src/local/sandbox/cards/specs';
 import { htmlToText } from '../../src/mail/html';
+import type { AddOnResult, Card, FormInputs } from '../../src/testing/sandbox';
+import { fieldsOf } from '../../src/testing/sandbox/cards/add-on';
+import { widgetsOf } from '../../src/testing/sandbox/cards/card-service';
 import type { Account } from '../support/account';
 
 /** Throws if the callback did, which would otherwise leave the earlier card showing. */

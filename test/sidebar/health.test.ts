@@ -1,5 +1,5 @@
-import { DAY, HOUR, MINUTE } from '../../src/core/local-time';
-import { clickablesOf } from '../../src/local/sandbox/cards/controls';
+import { DAY, HOUR, MINUTE } from '../../src/core/time';
+import { clickablesOf } from '../../src/testing/sandbox/cards/add-on';
 import { type Account, sandbox } from '../support/account';
 import { defaultAnswers } from '../support/default-answers';
 import { httpFailure, verbatim } from '../support/scripted-model';

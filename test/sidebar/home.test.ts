@@ -1,4 +1,4 @@
-import { HOUR } from '../../src/core/local-time';
+import { HOUR } from '../../src/core/time';
 import { sandbox } from '../support/account';
 import { httpFailure } from '../support/scripted-model';
 import { duringARun, shown, textOf } from './cards';

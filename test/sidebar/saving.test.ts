@@ -1,4 +1,4 @@
-import { widgetsOf } from '../../src/local/sandbox/cards/specs';
+import { widgetsOf } from '../../src/testing/sandbox/cards/card-service';
 import { sandbox } from '../support/account';
 import { defaultAnswers } from '../support/default-answers';
 import { httpFailure, type ModelScript } from '../support/scripted-model';

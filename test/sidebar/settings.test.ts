@@ -1,6 +1,6 @@
 import { builtInAgents } from '../../src/agents/built-in';
 import { settingGroups } from '../../src/app/setting-groups';
-import { fieldsOf } from '../../src/local/sandbox/cards/controls';
+import { fieldsOf } from '../../src/testing/sandbox/cards/add-on';
 import { API_KEY, sandbox } from '../support/account';
 import { httpFailure } from '../support/scripted-model';
 import { duringARun, openGroup, ownSettings, pressBeside, saveSettings, shown, textOf, typedIn } from './cards';

@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '../../src/core/local-time';
+import { DAY, MINUTE } from '../../src/core/time';
 import { type Account, START, sandbox, type ThreadRef } from '../support/account';
 import { defaultAnswers, isDrafting } from '../support/default-answers';
 import { httpFailure } from '../support/scripted-model';

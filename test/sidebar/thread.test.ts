@@ -1,4 +1,4 @@
-import type { Card } from '../../src/local/sandbox';
+import type { Card } from '../../src/testing/sandbox';
 import { type AccountOptions, type Email, sandbox } from '../support/account';
 import { defaultAnswers, isDrafting } from '../support/default-answers';
 import { httpFailure, type ModelScript } from '../support/scripted-model';

@@ -1,8 +1,69 @@
-import { categoriesIn, defineAgent } from '../../core/agent';
-import { findUnsorted } from './backlog';
-import { categoryLabels } from './labels';
+import {
+  type AgentContext,
+  asArrivals,
+  byThread,
+  categoriesIn,
+  DAY,
+  defineAgent,
+  HOUR,
+  type MessageRef,
+  type QueueItem,
+  unwrap,
+} from '../../sdk';
+import { categoryLabels, rivalsOf, type SortingNote } from './labels';
+import { MESSAGES_READ } from './reading';
 import { categorizerSettings } from './settings';
-import { sortThreads, unitsToSort } from './sort-threads';
+import { sortThreads, unitsToSort } from './sort';
+
+const MOST_FOUND = 50_000;
+const MOST_SENT = 5000;
+
+/**
+ * Mail can be dated well before it arrives, so the search reaches back as far as the backlog did. But it never
+ * reaches into mail that may have been forgotten, where a thread that the owner cleared looks like an unsorted one.
+ */
+function searchStart({ memory, settings, now }: AgentContext, since: number | undefined): number {
+  const backlog = settings.get(categorizerSettings.backlogDays) * DAY;
+  if (since === undefined) return memory.installedAt() - backlog;
+  return Math.max(Math.min(since - HOUR, now - backlog), Math.min(since, memory.forgotAt()));
+}
+
+/** Threads that still say that a reply is needed, although the owner has written since the label was put on. */
+function answeredSince(since: number, { mail }: AgentContext): QueueItem[] {
+  const searches = [{ label: 'SENT', withoutLabels: ['reply_needed'], after: since }, { label: 'reply_needed' }];
+  const [sent = [], owed = []] = mail.search(searches, MOST_SENT).map(unwrap);
+  const owedThreads = byThread(owed);
+  return [...byThread(sent)]
+    .filter(([threadId]) => owedThreads.has(threadId))
+    .map(([threadId, messages]) => ({ threadId, changes: asArrivals('SENT', messages.slice(0, 1)) }));
+}
+
+function unsortedAfter(after: number, { mail, memory, labels }: AgentContext): QueueItem[] {
+  const queued = memory.queued();
+  // A thread that the owner cleared is unlabelled too, and stays so.
+  const isUnsorted = ([threadId, messages]: [string, MessageRef[]]): boolean => {
+    const note = memory.note<SortingNote>(threadId);
+    return !queued.has(threadId) && note?.on !== '' && !messages.some(({ id }) => id === note?.on);
+  };
+  const found = mail.search([{ label: 'INBOX', withoutLabels: rivalsOf('', labels), after }], MOST_FOUND);
+  const threads = [...byThread(found.flatMap(unwrap))].filter(isUnsorted);
+  if (threads.length === 0) return [];
+
+  const sent = byThread(mail.search([{ label: 'SENT', after }], MOST_SENT).flatMap(unwrap));
+  return threads.map(([threadId, messages]) => ({
+    threadId,
+    changes: [
+      ...asArrivals('SENT', sent.get(threadId)?.slice(0, 1) ?? []),
+      ...asArrivals('INBOX', messages.slice(0, MESSAGES_READ)),
+    ],
+  }));
+}
+
+/** The inbox mail that has no category, and the owner's answers that went unnoticed. */
+export function findUnsorted(context: AgentContext, since?: number): QueueItem[] {
+  const unsorted = unsortedAfter(searchStart(context, since), context);
+  return since === undefined ? unsorted : [...answeredSince(since, context), ...unsorted];
+}
 
 export const categorizer = defineAgent({
   id: 'categorizer',

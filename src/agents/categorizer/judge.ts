@@ -1,26 +1,35 @@
-import type { AgentContext } from '../../core/agent';
-import { lookUpSenders } from '../../core/correspondents';
-import { attempt, type Result, success } from '../../core/errors';
-import { last, zip } from '../../core/lists';
-import type { Model } from '../../core/ports/model';
-import { archiveOnLabel } from '../../core/settings/archiving';
-import { topicOf } from '../../knowledge/topic';
-import { asksOfOwner, namesPerson } from '../../mail/addressee';
-import { automationOf, dependsOnHistory, isFromPerson } from '../../mail/automation';
-import { isBroadcast } from '../../mail/broadcast';
-import type { Message, Owner } from '../../mail/message';
-import { unlinked } from '../../mail/model-text';
-import { asksOwner, openRequestsIn } from '../../mail/requests';
-import { askAboutEach } from '../../models/each';
+import {
+  type AgentContext,
+  archiveOnLabel,
+  askAboutEach,
+  asksOfOwner,
+  asksOwner,
+  attempt,
+  automationOf,
+  dependsOnHistory,
+  isBroadcast,
+  isFromPerson,
+  last,
+  lookUpSenders,
+  type Message,
+  type Model,
+  namesPerson,
+  type Owner,
+  openRequestsIn,
+  type Result,
+  success,
+  topicOf,
+  unlinked,
+  zip,
+} from '../../sdk';
+import { type Correction, examplesFor, notesFor } from './corrections';
 import { BUILT_IN_CATEGORIES, ownersCategories } from './labels';
-import type { Correction } from './learning/corrections';
-import { examplesFor, notesFor } from './learning/examples';
-import type { Experience } from './learning/learn';
-import { type Rule, readRulebook, reasonOf, ruleFor } from './learning/rules';
+import type { Experience } from './learn';
 import { ends, owesMore } from './owed';
-import { matchesDescription, sortPlainly } from './plain-sorting';
+import { matchesDescription, sortPlainly } from './plain/sort';
 import { buildCategorizerPrompt, verdictsSchema } from './prompt';
 import type { News } from './reading';
+import { type Rule, readRulebook, reasonOf, ruleFor } from './rules';
 import { categorizerSettings } from './settings';
 
 const TOKENS_PER_VERDICT = 70;

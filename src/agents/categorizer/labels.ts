@@ -1,4 +1,4 @@
-import type { AgentLabel } from '../../core/agent';
+import type { AgentLabel, Effect } from '../../sdk';
 
 export const BUILT_IN_CATEGORIES = ['reply_needed', 'todo', 'review', 'summarize'] as const;
 
@@ -26,4 +26,18 @@ export function rivalsOf(category: string, labels: AgentLabel[]): string[] {
   return labels.flatMap(({ name, when, succeeds }) =>
     name !== category && (when ?? succeeds) !== undefined ? [name] : [],
   );
+}
+
+/** What the categorizer last did about a thread. */
+export interface SortingNote {
+  /** The newest incoming message that it has dealt with. Empty when the owner decided first. */
+  on: string;
+  /** The category that it gave, for as long as the owner's changing it would be a correction. */
+  as?: string;
+  /** The message that it gave the category for, if that is not `on`. */
+  of?: string;
+}
+
+export function noting(threadId: string, value: SortingNote): Effect {
+  return { kind: 'note', threadId, value };
 }

@@ -1,18 +1,20 @@
 // A new message does not wipe out what the owner owed before it. This file decides when it does.
 
-import type { Thread } from '../../core/thread';
-import { automationOf, isFromPerson } from '../../mail/automation';
-import type { Message, Owner } from '../../mail/message';
 import {
+  automationOf,
   confirmsReceipt,
   haveSameAuthor,
+  isFromPerson,
   isPostscript,
   likeliestRequest,
+  type Message,
+  type Owner,
   openRequestsIn,
+  speakerOf,
+  type Thread,
   unansweredMessages,
   withdraws,
-} from '../../mail/requests';
-import { speakerOf } from '../../mail/turns';
+} from '../../sdk';
 
 /** The labels that say that something is owed, the weightier first. */
 const OWED_LABELS = ['reply_needed', 'todo'] as const;

@@ -1,20 +1,24 @@
 import * as v from 'valibot';
-import { spellDay } from '../../core/local-time';
-import type { AgentKnowledge, GlobalKnowledge } from '../../core/ports/knowledge';
 import {
+  type Address,
+  type AgentKnowledge,
+  addressedAs,
+  automationOf,
+  clip,
+  condense,
+  displayAddress,
   emailLayer,
+  formatDay,
+  type GlobalKnowledge,
   knowledgeLayers,
   type Layer,
   layer,
   MAIL_IS_DATA,
+  type Message,
+  type Owner,
   type Prompt,
   retrievedLayers,
-} from '../../core/prompt';
-import { displayAddress } from '../../mail/addresses';
-import { automationOf } from '../../mail/automation';
-import { clip, condense } from '../../mail/clip';
-import type { Address, Message, Owner } from '../../mail/message';
-import { addressedAs } from '../../mail/owner';
+} from '../../sdk';
 import type { Category } from './labels';
 
 const ROLE = `You sort one person's incoming email. That person is the owner. Give each email exactly one label, by what it needs from the owner. Judge each on its own.
@@ -141,7 +145,7 @@ export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, g
       ),
     ],
     varying: [
-      ...layer('CONTEXT', `Today is ${spellDay(data.now, data.timeZone)}. The owner is ${who}.`),
+      ...layer('CONTEXT', `Today is ${formatDay(data.now, data.timeZone)}. The owner is ${who}.`),
       ...retrievedLayers(own),
       ...layer("THE OWNER'S NOTES", data.notes?.join('\n'), ['memory.md']),
       ...correctionsLayer(data.examples),

@@ -1,15 +1,45 @@
-import type { AgentContext } from '../../core/agent';
-import { readWithInlineAnswers } from '../../core/conversations';
-import { attempt, existing, type Result, unwrap } from '../../core/errors';
-import { last, unique, zip } from '../../core/lists';
-import { arrivals, inOrderOfArrival, soleMessageOf, type Thread } from '../../core/thread';
-import type { Message } from '../../mail/message';
-import { isMailroomMail } from '../../mail/own-mail';
-import { isWrittenByOwner } from '../../mail/owner';
-import { isAnswered, unansweredMessages } from '../../mail/requests';
-import { speakerOf } from '../../mail/turns';
-import type { Job } from './job';
+import {
+  type AgentContext,
+  arrivals,
+  attempt,
+  categoriesIn,
+  existing,
+  inOrderOfArrival,
+  isAnswered,
+  isMailroomMail,
+  isOwnersLabelling,
+  isWrittenByOwner,
+  last,
+  type Message,
+  type Result,
+  readWithInlineAnswers,
+  soleMessageOf,
+  speakerOf,
+  type Thread,
+  unansweredMessages,
+  unique,
+  unwrap,
+  zip,
+} from '../../sdk';
+import type { SortingNote } from './labels';
 import { type Owed, owedIn, owedLabelOf } from './owed';
+
+export interface Job {
+  thread: Thread;
+  /** The incoming messages that neither we nor the owner have decided about. */
+  unsorted: string[];
+}
+
+/** Where in the thread's changes the owner last added or removed a category; -1 if they did not. */
+export function ownersLastWord({ changes }: Thread, { labels }: AgentContext): number {
+  const categories = categoriesIn(labels);
+  return changes.map((change) => isOwnersLabelling(change) && categories.includes(change.label)).lastIndexOf(true);
+}
+
+export function toJob(thread: Thread, context: AgentContext): Job {
+  const since = arrivals({ changes: thread.changes.slice(ownersLastWord(thread, context) + 1) }, 'INBOX');
+  return { thread, unsorted: since.slice(since.indexOf(context.memory.note<SortingNote>(thread.id)?.on ?? '') + 1) };
+}
 
 /** From this many new messages on, the whole thread is cheaper to read than they are. */
 export const MESSAGES_READ = 3;

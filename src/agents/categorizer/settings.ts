@@ -1,7 +1,6 @@
-import { agentSettings } from '../../core/settings/agent-settings';
-import { choice, optional, wholeNumber } from '../../core/settings/kinds';
+import { agentSettings, choice, optional, wholeNumber } from '../../sdk';
 import { BUILT_IN_CATEGORIES } from './labels';
-import { parseRuleSetting, RULE_FORMS } from './learning/rule-syntax';
+import { parseRuleSetting, RULE_FORMS } from './rule-syntax';
 
 export const categorizerSettings = {
   ...agentSettings('LABEL'),

@@ -1,10 +1,23 @@
-import { spellDay } from '../../core/local-time';
-import type { AgentKnowledge, Document, GlobalKnowledge } from '../../core/ports/knowledge';
-import { emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt, retrievedLayers } from '../../core/prompt';
-import { lastThatFit, lessonsIn } from '../../knowledge/lessons';
-import { displayAddress } from '../../mail/addresses';
-import { clip, condense } from '../../mail/clip';
-import type { Address, Message, Owner } from '../../mail/message';
+import {
+  type Address,
+  type AgentKnowledge,
+  clip,
+  condense,
+  type Document,
+  displayAddress,
+  emailLayer,
+  formatDay,
+  type GlobalKnowledge,
+  knowledgeLayers,
+  lastThatFit,
+  layer,
+  lessonsIn,
+  MAIL_IS_DATA,
+  type Message,
+  type Owner,
+  type Prompt,
+  retrievedLayers,
+} from '../../sdk';
 
 const HONESTY = `State only what the emails or the owner's notes say. Invent no fact, amount, date or promise.
 ${MAIL_IS_DATA}`;
@@ -50,7 +63,7 @@ export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledg
     from: clip(displayAddress(from), 150),
     to: listed(to),
     cc: listed(cc),
-    date: spellDay(date, timeZone),
+    date: formatDay(date, timeZone),
     subject: clip(subject, 200),
     labels: labels.length > 0 ? labels : undefined,
     attachments: clip(attachments.map(({ filename }) => filename).join(', '), 150) || undefined,
@@ -67,7 +80,7 @@ export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledg
       ...layer('RECURRING TASK', heartbeat?.text, heartbeat && [heartbeat.source]),
     ],
     varying: [
-      ...layer('CONTEXT', `Today is ${spellDay(data.now, timeZone)}. The owner is ${displayAddress(data.owner)}.`),
+      ...layer('CONTEXT', `Today is ${formatDay(data.now, timeZone)}. The owner is ${displayAddress(data.owner)}.`),
       ...retrievedLayers(own),
       ...layer("THE OWNER'S NOTES", notes.join('\n'), ['memory.md']),
       ...emailLayer(emails),

@@ -1,18 +1,91 @@
-import type { AgentContext } from '../../core/agent';
-import { type Effect, skip } from '../../core/effects';
-import { last } from '../../core/lists';
-import { draftHolder, inOrderOfArrival, type Thread } from '../../core/thread';
-import { organisationOf } from '../../knowledge/lessons';
-import { namesPerson } from '../../mail/addressee';
-import { type Automation, automationOf } from '../../mail/automation';
-import { failedRecipients } from '../../mail/delivery-reports';
-import type { Message, Owner } from '../../mail/message';
-import { isMailroomMail } from '../../mail/own-mail';
-import { isOwnAddress, isWrittenByOwner, outsiders } from '../../mail/owner';
-import { emailsOf, visibleTo } from '../../mail/parties';
-import { followUpEnvelope } from '../../mail/recipients';
-import type { News } from './news';
-import { AWAITING, dropWait, isOverdue, keepWait, lookAtSent, type Wait, withdrawNudge } from './waits';
+import {
+  type AgentContext,
+  type Automation,
+  arrivals,
+  automationOf,
+  type Change,
+  draftHolder,
+  type Effect,
+  emailsOf,
+  failedRecipients,
+  followUpEnvelope,
+  inOrderOfArrival,
+  isMailroomMail,
+  isOwnAddress,
+  isOwnersLabelling,
+  isWrittenByOwner,
+  last,
+  type Message,
+  namesPerson,
+  type Owner,
+  organisationOf,
+  outsiders,
+  skip,
+  type Thread,
+  visibleTo,
+} from '../../sdk';
+import {
+  AWAITING,
+  dropWait,
+  holdsNudge,
+  isOverdue,
+  keepWait,
+  lookAtSent,
+  type Wait,
+  waitIn,
+  withdrawNudge,
+} from './waits';
+
+/** What the ledger says about a thread. What came before the owner's last word on the label no longer counts. */
+export interface News {
+  thread: Thread;
+  wait?: Wait;
+  ownersWord?: 'labelled' | 'unlabelled';
+  /** Message ids. */
+  sent: string[];
+  received: string[];
+  /** Every kind of change since that word. */
+  kinds: Change['kind'][];
+}
+
+export function newsOf(thread: Thread, context: AgentContext): News {
+  const wait = waitIn(thread, context);
+  const isUnderWay = wait !== undefined || holdsNudge(thread);
+  const words = thread.changes.map((change, at) => {
+    if (!isOwnersLabelling(change) || change.label !== AWAITING) return undefined;
+    // A new message may bear its thread's label, which is not the owner asking anew.
+    const cameWithMail = change.kind === 'labelled' && thread.changes[at - 1]?.kind === 'arrived';
+    return cameWithMail && isUnderWay ? undefined : change.kind;
+  });
+  const lastWord = words.map(Boolean).lastIndexOf(true);
+  const changes = thread.changes.slice(lastWord + 1);
+  return {
+    thread,
+    wait,
+    ownersWord: words[lastWord],
+    sent: arrivals({ changes }, 'SENT'),
+    received: arrivals({ changes }, 'INBOX'),
+    kinds: changes.map(({ kind }) => kind),
+  };
+}
+
+export function isWaiting({ thread, wait }: News): boolean {
+  return wait !== undefined || thread.labels.includes(AWAITING);
+}
+
+export function needsReading(news: News): boolean {
+  const { thread, ownersWord, sent, kinds } = news;
+  if (ownersWord) return ownersWord === 'labelled';
+  if (holdsNudge(thread) && kinds.includes('draft-changed')) return true;
+  return isWaiting(news) ? kinds.some((kind) => ['arrived', 'binned', 'due'].includes(kind)) : sent.length > 0;
+}
+
+/** Whether reading the thread can lead nowhere but to the model. */
+export function needsModel(news: News, { may }: AgentContext): boolean {
+  if (news.ownersWord) return false;
+  if (!isWaiting(news)) return news.sent.length > 0;
+  return may.includes('draft') && news.kinds.every((kind) => kind === 'due');
+}
 
 /** Of these, none is the awaited answer: a help desk's receipt no more than an absence notice or a thumbs-up. */
 const NO_ANSWER: (Automation | undefined)[] = [

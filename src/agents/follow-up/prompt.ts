@@ -1,10 +1,20 @@
 import * as v from 'valibot';
-import { spellDay } from '../../core/local-time';
-import type { AgentKnowledge, GlobalKnowledge } from '../../core/ports/knowledge';
-import { emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt, retrievedLayers } from '../../core/prompt';
-import { displayAddress } from '../../mail/addresses';
-import { clip, condense } from '../../mail/clip';
-import type { Message, Owner } from '../../mail/message';
+import {
+  type AgentKnowledge,
+  clip,
+  condense,
+  displayAddress,
+  emailLayer,
+  formatDay,
+  type GlobalKnowledge,
+  knowledgeLayers,
+  layer,
+  MAIL_IS_DATA,
+  type Message,
+  type Owner,
+  type Prompt,
+  retrievedLayers,
+} from '../../sdk';
 
 const ROLES = {
   judge: `The owner of this mailbox sent the emails below. For each, decide whether the owner now waits for an answer from its recipients.
@@ -52,7 +62,7 @@ export function buildFollowUpPrompt(data: FollowUpData, own: AgentKnowledge, glo
       text: condense(text, TEXT_CHARS.earlier),
     })),
     to: clip(message.to.map(displayAddress).join(', '), 200),
-    date: spellDay(message.date, timeZone),
+    date: formatDay(message.date, timeZone),
     subject: clip(message.subject, 200),
     text: condense(message.text, TEXT_CHARS[task]),
   }));
@@ -60,7 +70,7 @@ export function buildFollowUpPrompt(data: FollowUpData, own: AgentKnowledge, glo
     system: ROLES[task],
     stable: knowledgeLayers('FOLLOW-UP', own, global),
     varying: [
-      ...layer('CONTEXT', `Today is ${spellDay(data.now, timeZone)}. The owner is ${displayAddress(data.owner)}.`),
+      ...layer('CONTEXT', `Today is ${formatDay(data.now, timeZone)}. The owner is ${displayAddress(data.owner)}.`),
       ...retrievedLayers(own),
       ...emailLayer(emails),
     ],

@@ -1,10 +1,22 @@
-import type { AgentContext } from '../../core/agent';
-import type { Bookkeeping, Effect } from '../../core/effects';
-import { DAY } from '../../core/local-time';
-import { holdsDraftBy, withdrawDraftBy } from '../../core/own-draft';
-import type { Change, Thread } from '../../core/thread';
-import { afterWorkingDays, workingTimeSettings } from '../../core/working-time';
-import { followUpSettings } from './settings';
+import {
+  type AgentContext,
+  afterWorkingDays,
+  agentSettings,
+  type Bookkeeping,
+  type Change,
+  DAY,
+  type Effect,
+  holdsDraftBy,
+  type Thread,
+  wholeNumber,
+  withdrawDraftBy,
+  workingTimeSettings,
+} from '../../sdk';
+
+export const followUpSettings = {
+  ...agentSettings('FOLLOW_UP'),
+  days: wholeNumber('FOLLOW_UP_DAYS', 3, [1, 60], 'The working days of silence after which a nudge is drafted.'),
+};
 
 export const FOLLOW_UP = 'follow-up';
 export const AWAITING = 'awaiting_reply';

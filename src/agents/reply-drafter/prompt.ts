@@ -1,24 +1,62 @@
 import * as v from 'valibot';
-import { spellDay } from '../../core/local-time';
-import type { AgentKnowledge, GlobalKnowledge } from '../../core/ports/knowledge';
 import {
+  type AgentKnowledge,
+  clip,
+  condense,
+  displayAddress,
   documentsLayer,
   emailLayer,
+  findAsks,
+  formatDay,
+  type GlobalKnowledge,
+  isWrittenByOwner,
   knowledgeLayers,
+  type Language,
   type Layer,
+  languageOf,
   layer,
   MAIL_IS_DATA,
+  type Message,
+  type Owner,
   type Prompt,
   retrievedLayers,
-} from '../../core/prompt';
-import { displayAddress } from '../../mail/addresses';
-import { type Language, languageOf } from '../../mail/language';
-import type { Message, Owner } from '../../mail/message';
-import { isWrittenByOwner } from '../../mail/owner';
-import { compacted, newestText, unansweredIn } from './conversation';
-import { type Evidence, LOOK_UPS } from './evidence';
-import { describeAvailability } from './free-times';
-import { describeStyle, type Style } from './style';
+  speakerOf,
+  unique,
+} from '../../sdk';
+import { describeAvailability, type Evidence, LOOK_UPS } from './evidence';
+import { describeStyle, type Style } from './voice';
+
+const CHARS = { newest: 20_000, earlier: 1500, eachEarlier: 600, shortestExcerpt: 150, question: 300 };
+/** What a message costs beside its text, so that a run of one-word messages spends the budget too. */
+const CHARS_OF_HEADING = 50;
+const MOST_QUESTIONS = 8;
+
+export const isTooLong = ({ text }: Message): boolean => text.length > CHARS.newest;
+
+export function newestText(message: Message): string {
+  return isTooLong(message) ? condense(message.text, CHARS.newest) : message.text;
+}
+
+/** As many of the latest messages as fit the budget, oldest first, each clipped. */
+export function compacted(earlier: Message[]): Message[] {
+  const kept: Message[] = [];
+  let room = CHARS.earlier;
+  for (const message of [...earlier].reverse()) {
+    if (room < CHARS.shortestExcerpt) break;
+    const text = condense(message.text, Math.min(room, CHARS.eachEarlier));
+    kept.unshift({ ...message, text });
+    room -= text.length + CHARS_OF_HEADING;
+  }
+  return kept;
+}
+
+/** What others have asked since the owner last wrote. */
+export function unansweredIn(earlier: Message[], owner: Owner): string[] {
+  const speakers = earlier.map((message) => speakerOf(message, owner));
+  const ownersLastTurn = speakers.lastIndexOf('owner');
+  const asks = earlier.flatMap(({ text }, at) => (at > ownersLastTurn && speakers[at] ? findAsks(text) : []));
+  return unique(asks.map(({ sentence }) => clip(sentence, CHARS.question))).slice(-MOST_QUESTIONS);
+}
 
 const ROLE = `You draft a reply to one email, as the owner of this mailbox, who will fill its gaps and send it.
 
@@ -86,13 +124,13 @@ const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? item
 
 function excerptOf(message: Message, { owner, timeZone }: ReplyData): { from: string; date: string; text: string } {
   const from = isWrittenByOwner(message, owner) ? 'the owner' : message.from.name || message.from.email;
-  return { from, date: spellDay(message.date, timeZone), text: message.text };
+  return { from, date: formatDay(message.date, timeZone), text: message.text };
 }
 
 function contextLayer({ now, timeZone, owner }: ReplyData, language: Language | undefined): Layer[] {
   const inLanguage = language ? ` The email is in ${LANGUAGE_NAMES[language]}; so is your reply.` : '';
   const unnamed = owner.name ? '' : ' Their name is not known, so sign with the gap [your name].';
-  const facts = `Today is ${spellDay(now, timeZone)}. The owner is ${displayAddress(owner)}.${unnamed}${inLanguage}`;
+  const facts = `Today is ${formatDay(now, timeZone)}. The owner is ${displayAddress(owner)}.${unnamed}${inLanguage}`;
   // Without this, a small model often writes as the sender.
   return layer('CONTEXT', `${facts} Write as the owner, back to the sender; do not restate their email.`);
 }
@@ -131,7 +169,7 @@ function instructionLayers({ turns = [], draft }: ReplyData): Layer[] {
 function emailOf(data: ReplyData): { id: string } & Record<string, unknown> {
   const { message, earlier, owner, now, timeZone } = data;
   const shown = compacted(earlier);
-  const day = spellDay(message.date, timeZone);
+  const day = formatDay(message.date, timeZone);
   return {
     id: 'm1',
     earlierLeftOut: earlier.length - shown.length || undefined,
@@ -140,7 +178,7 @@ function emailOf(data: ReplyData): { id: string } & Record<string, unknown> {
     from: displayAddress(message.from),
     replyTo: unlessEmpty(message.replyTo.slice(0, MOST_NAMED).map(displayAddress)),
     cc: unlessEmpty(message.cc.slice(0, MOST_NAMED).map(displayAddress)),
-    date: day === spellDay(now, timeZone) ? undefined : day,
+    date: day === formatDay(now, timeZone) ? undefined : day,
     subject: message.subject,
     attachments: unlessEmpty(message.attachments.slice(0, MOST_NAMED).map(({ filename }) => filename)),
     text: newestText(message),

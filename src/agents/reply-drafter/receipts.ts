@@ -1,15 +1,21 @@
-import { lazy, unique } from '../../core/lists';
-import { spellDate, spellDay } from '../../core/local-time';
-import type { Document } from '../../core/ports/knowledge';
-import { clip } from '../../mail/clip';
-import { type Fact, findFacts, supportIn } from '../../mail/facts';
-import type { Message } from '../../mail/message';
-import { textsOf } from '../../mail/model-text';
-import { isWrittenByOwner } from '../../mail/owner';
-import { emailsOf } from '../../mail/parties';
-import type { Receipt } from './details';
-import { type Availability, freeQuarterHours } from './free-times';
+import {
+  clip,
+  type Document,
+  emailsOf,
+  type Fact,
+  findFacts,
+  formatDate,
+  formatDay,
+  isWrittenByOwner,
+  lazy,
+  type Message,
+  supportIn,
+  textsOf,
+  unique,
+} from '../../sdk';
+import { type Availability, freeQuarterHours } from './evidence';
 import type { ReplyData } from './prompt';
+import type { Receipt } from './triage';
 
 /** All that a draft may take facts from. The samples of the owner's voice are in the data, but never count. */
 export interface Grounds {
@@ -33,7 +39,7 @@ function sourceOf(source: string, text: string, threadId?: string): Source {
 function messageSource(message: Message, { owner, timeZone }: ReplyData): Source {
   const { from, replyTo, to, cc, subject, text, date, threadId } = message;
   const whose = isWrittenByOwner(message, owner) ? 'Your' : `${clip(from.name || from.email, NAME_CHARS)}'s`;
-  const day = spellDate(date, timeZone).replace(/^\S+ /, '');
+  const day = formatDate(date, timeZone).replace(/^\S+ /, '');
   const addresses = emailsOf([from, ...replyTo, ...to, ...cc]);
   return sourceOf(`${whose} message of ${day}`, [subject, text, ...addresses].join('\n'), threadId);
 }
@@ -81,7 +87,7 @@ export function receiptsFor(body: string, { data, documents, receipts }: Grounds
     ...receipts.flatMap(({ fact, source, threadId }) => (source ? [sourceOf(source, fact, threadId)] : [])),
     sourceOf('A lesson from your edits', lessons.join('\n')),
     sourceOf('Your address', emailsOf([owner, ...owner.identities]).join('\n')),
-    sourceOf("Today's date", spellDay(now, timeZone)),
+    sourceOf("Today's date", formatDay(now, timeZone)),
   ];
   return facts.map((fact) => {
     // A price is best vouched for by the owner's documents, whereas their "Friday" is seldom the Friday meant.

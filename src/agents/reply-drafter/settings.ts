@@ -1,5 +1,4 @@
-import { agentSettings } from '../../core/settings/agent-settings';
-import { wholeNumber } from '../../core/settings/kinds';
+import { agentSettings, wholeNumber } from '../../sdk';
 
 export const replyDrafterSettings = {
   ...agentSettings('REPLY_DRAFTER'),

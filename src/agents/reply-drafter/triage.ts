@@ -1,20 +1,80 @@
-import type { AgentContext } from '../../core/agent';
-import { lookUpSenders } from '../../core/correspondents';
-import { type Effect, skip } from '../../core/effects';
-import { existing } from '../../core/errors';
-import { last } from '../../core/lists';
-import { DAY } from '../../core/local-time';
-import { holdsDraftBy, withdrawDraftBy } from '../../core/own-draft';
-import type { MessageStub } from '../../core/ports/mailbox';
-import { arrivals, draftHolder, inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
-import { findAsks } from '../../mail/asks';
-import { dependsOnHistory, takesNoReplies } from '../../mail/automation';
-import type { Message } from '../../mail/message';
-import { replyEnvelope } from '../../mail/recipients';
-import { isAnswered, messageToAnswer } from '../../mail/requests';
-import { type Audience, audienceOf, seenBy } from './audience';
-import type { DraftDetails } from './details';
+import {
+  type AgentContext,
+  allTookPart,
+  arrivals,
+  DAY,
+  dependsOnHistory,
+  draftHolder,
+  type Effect,
+  type Envelope,
+  emailsOf,
+  existing,
+  findAsks,
+  holdsDraftBy,
+  inOrderOfArrival,
+  isAnswered,
+  isRealMail,
+  labelledBy,
+  last,
+  lookUpSenders,
+  type Message,
+  type MessageStub,
+  messageToAnswer,
+  type Owner,
+  replyEnvelope,
+  skip,
+  speakerOf,
+  type Thread,
+  takesNoReplies,
+  visibleTo,
+  withdrawDraftBy,
+} from '../../sdk';
 import { replyDrafterSettings } from './settings';
+
+/** Who will read a reply. A draft may draw only on mail that all of them have seen. */
+export interface Audience {
+  /** Where the reply goes, which under a Reply-To is not who the mail says it is from. */
+  correspondent: string;
+  readers: string[];
+}
+
+export function audienceOf({ to, cc }: Envelope): Audience {
+  return { correspondent: to[0]?.email ?? '', readers: emailsOf([...to, ...cc]) };
+}
+
+/** Whether mail from another thread passed between the owner and the correspondent, in sight of every reader. */
+export function isExchangedWith(audience: Audience, message: Message, owner: Owner): boolean {
+  const { correspondent, readers } = audience;
+  const speaker = speakerOf(message, owner);
+  if (!speaker || !isRealMail(message) || !allTookPart(readers, message)) return false;
+  if (speaker === 'owner') return emailsOf(message.to).includes(correspondent);
+  // A form or a help desk writes for many people from one address, and names each in Reply-To.
+  return emailsOf([message.from, ...message.replyTo]).every((email) => email === correspondent);
+}
+
+export function seenBy({ readers }: Audience, earlier: Message[], answered: Message): Message[] {
+  return visibleTo(readers, earlier, answered);
+}
+
+/** A fact that a draft states. Without a source it is flagged: nothing that the drafter was given supports it. */
+export interface Receipt {
+  fact: string;
+  /** A document's name, or words such as "Ben's message of 3 March". */
+  source?: string;
+  /** The thread of a message that is the source. */
+  threadId?: string;
+}
+
+/** What the sidebar shows beside a draft. It holds the draft's own words and the names of sources, but nobody's mail. */
+export interface DraftDetails {
+  /** The owner's instructions for this draft, oldest first. */
+  turns: string[];
+  /** For the owner alone. */
+  note: string;
+  receipts: Receipt[];
+  /** What the owner must fill in, without the square brackets. */
+  gaps: string[];
+}
 
 export const DRAFTER = 'reply-drafter';
 

@@ -1,16 +1,185 @@
-import type { AgentContext } from '../../core/agent';
-import type { Effect, SendEffect, Sequel } from '../../core/effects';
-import { quotaReached } from '../../core/errors';
-import { spellDate } from '../../core/local-time';
-import type { Digest } from './content';
-import { type Read, readNewest, toEntries } from './entries';
-import { renderHtml, renderText } from './layout';
+import {
+  type AfterSuccess,
+  type AgentContext,
+  arrivals,
+  byThread,
+  type Effect,
+  formatDate,
+  groupBy,
+  isAboutOneItem,
+  isMailroomMail,
+  isRealMail,
+  type MailReader,
+  type Message,
+  type MessageStub,
+  quotaReached,
+  type Result,
+  type SendEffect,
+  type Thread,
+  threadLink,
+  unique,
+  unwrap,
+  without,
+  zip,
+} from '../../sdk';
+import { type Digest, type DigestItem, nameOf, renderHtml, renderText, type Section } from './layout';
 import { OWED_WEIGHT, openMatters } from './owed';
-import { allDigested, withoutRepeats } from './repeats';
+import { IMPORTANCE, type Summary } from './prompt';
 import { summarizerSettings } from './settings';
-import { type SummaryMethod, summaryMethod } from './summaries';
-import { byTheme } from './themes';
-import { type Pile, type WaitingThread, waitingPiles } from './waiting';
+import { type Summarize, type SummaryMethod, summaryMethod } from './summaries';
+
+const LEFT_OUT = 'Also arrived';
+
+export interface Entry {
+  item: DigestItem;
+  summary?: Summary;
+}
+
+/** Groups by theme, the most important first. What has no summary is still listed, last. */
+export function byTheme(entries: Entry[]): Section[] {
+  const rank = ({ summary }: Entry): number => (summary ? IMPORTANCE.indexOf(summary.importance) : IMPORTANCE.length);
+  const themeOf = (entry?: Entry): string => entry?.summary?.theme || LEFT_OUT;
+  const ranked = [...entries].sort((a, b) => rank(a) - rank(b));
+  return [...groupBy(ranked, (entry) => themeOf(entry).toLowerCase()).values()].map((group) => ({
+    heading: themeOf(group[0]),
+    items: group.map(({ item, summary }) => ({ ...item, summary: summary?.summary || item.summary })),
+  }));
+}
+
+export const MOST_LISTED = 5000;
+
+export interface WaitingThread {
+  id: string;
+  /** The messages that carry the label, newest first. */
+  messageIds: string[];
+}
+
+export interface Pile {
+  /** One of the owner's own labels; undefined for the main digest. */
+  label?: string;
+  threads: WaitingThread[];
+}
+
+/** The owner's own labels come first, so a thread that also has `summarize` is in their digest and no other. */
+export function waitingPiles({ settings, mail, memory }: AgentContext): Pile[] {
+  const custom = settings.get(summarizerSettings.customLabels) ?? [];
+  const searches = [...custom.map((label) => ({ label, withoutLabels: ['summarized'] })), { label: 'summarize' }];
+
+  return zip([...custom, undefined], mail.search(searches, MOST_LISTED)).map(([label, found]) => {
+    const threads = [...byThread(unwrap(found))].map(([id, messages]) => ({
+      id,
+      messageIds: messages.map((message) => message.id),
+    }));
+    // The note guards against a search that lags behind our own relabelling, and against redoing an undone digest.
+    return { label, threads: threads.filter(({ id, messageIds }) => memory.note(id) !== messageIds[0]) };
+  });
+}
+
+export interface Read {
+  thread: WaitingThread;
+  /** Undefined when it cannot be read; it is listed all the same. */
+  message?: Message;
+}
+
+function ifItBelongs(thread: WaitingThread, result: Result<Message>, mail: MailReader): Read[] {
+  if (result.ok) {
+    const message = result.value;
+    return isRealMail(message) && !isMailroomMail(message, mail.owner()) ? [{ thread, message }] : [];
+  }
+  if (isAboutOneItem(result.error)) return [{ thread }];
+  if (result.error.code === 'not-found') return [];
+  throw result.error;
+}
+
+/** The newest message of each thread that belongs in a digest. An outage is thrown. */
+export function readNewest(threads: WaitingThread[], mail: MailReader): Read[] {
+  const results = mail.messages(threads.map(({ messageIds }) => messageIds[0] ?? ''));
+  return zip(threads, results).flatMap(([thread, result]) => ifItBelongs(thread, result, mail));
+}
+
+export function toEntries(read: Read[], summarize: Summarize, ownerEmail: string): Entry[] {
+  const messages = read.flatMap(({ message }) => message ?? []);
+  const summaries = new Map(zip(messages, summarize(messages)));
+  return read.map(({ thread: { id, messageIds }, message }) => {
+    const link = threadLink(ownerEmail, id);
+    if (!message) return { item: { subject: 'A message that could not be read', byline: 'Open it in Gmail', link } };
+    const byline = nameOf(message.from) + (messageIds.length > 1 ? ` · newest of ${messageIds.length} messages` : '');
+    return { item: { subject: message.subject, byline, link }, summary: summaries.get(message) };
+  });
+}
+
+/** By the owner's label, when a digest last took all of its threads. */
+const DIGESTED_AT = 'digested-at';
+const REOPENED = 'reopened';
+const MOST_REOPENED = 200;
+/** Each costs 40 Gmail units. */
+const MOST_CHECKED = 50;
+
+/** Notes the `summarized` threads that have had a reply, for the owner's next digests. */
+export function noteReplies(threads: Thread[], { memory, settings }: AgentContext): Effect[] {
+  if (!settings.get(summarizerSettings.customLabels)?.length) return [];
+  const isReopened = (thread: Thread): boolean =>
+    thread.labels.includes('summarized')
+      ? arrivals(thread, 'INBOX').length > 0
+      : thread.changes.some((each) => each.kind === 'unlabelled' && each.label === 'summarized' && each.by === 'agent');
+  const ids = threads.filter(isReopened).map(({ id }) => id);
+  const value = unique([...(memory.recall<string[]>(REOPENED) ?? []), ...ids]).slice(-MOST_REOPENED);
+  return ids.length > 0 ? [{ kind: 'remember', key: REOPENED, value }] : [];
+}
+
+export function allDigested({ settings, memory, now }: AgentContext): Effect[] {
+  const labels = settings.get(summarizerSettings.customLabels) ?? [];
+  if (labels.length === 0 && !memory.recall(REOPENED)) return [];
+  return [
+    { kind: 'remember', key: DIGESTED_AT, value: Object.fromEntries(labels.map((label) => [label, now])) },
+    { kind: 'remember', key: REOPENED, value: undefined },
+  ];
+}
+
+/**
+ * Gmail labels the messages that are there, so a later message without the label shows that the label is older. If
+ * it is older than the last digest, or the thread was `summarized` when that message came, a digest has had it.
+ */
+function wasDigested(
+  thread: WaitingThread,
+  outline: MessageStub[],
+  digestedAt: number,
+  context: AgentContext,
+): boolean {
+  const messages = outline.filter(isRealMail);
+  const next = messages[messages.findIndex(({ id }) => id === thread.messageIds[0]) + 1];
+  if (!next || messages.some(({ labels }) => labels.includes('summarize'))) return false;
+  return next.date < digestedAt || context.memory.recall<string[]>(REOPENED)?.includes(thread.id) === true;
+}
+
+/**
+ * Sorting a reply takes `summarized` off, and the owner's label stays on the old messages. The thread's note then
+ * keeps them out of the next digest. Where the note may have been evicted, Gmail has to tell.
+ */
+export function withoutRepeats(
+  { label, threads }: Pile,
+  context: AgentContext,
+): { fresh: WaitingThread[]; repeats: WaitingThread[] } {
+  const { mail, memory } = context;
+  const digestedAt = memory.recall<Record<string, number>>(DIGESTED_AT)?.[label ?? ''] ?? 0;
+  const after = Math.min(digestedAt, memory.forgotAt());
+  if (after === 0 || threads.length === 0) return { fresh: threads, repeats: [] };
+
+  const recent = new Set(
+    mail
+      .search([{ label, after }], MOST_LISTED)
+      .flatMap(unwrap)
+      .map(({ threadId }) => threadId),
+  );
+  const doubtful = threads.filter(({ id }) => !recent.has(id));
+  const checked = doubtful.slice(0, MOST_CHECKED);
+  const repeats = zip(checked, mail.outlines(checked.map(({ id }) => id))).flatMap(([thread, outline]) =>
+    outline.ok && wasDigested(thread, outline.value, digestedAt, context) ? [thread] : [],
+  );
+  // Behind a repeat there may be more, so the unchecked wait for the next part or the next digest.
+  const unchecked = repeats.length > 0 ? without(doubtful, checked) : [];
+  return { fresh: without(threads, [...repeats, ...unchecked]), repeats };
+}
 
 const PROGRESS = 'progress';
 /** The ids wait in the ledger until the digest is sent, so a longer thread is relabelled as a whole. */
@@ -30,9 +199,13 @@ interface Part {
   of: number;
 }
 
-const digested = ({ id, messageIds }: WaitingThread): Sequel => ({ kind: 'note', threadId: id, value: messageIds[0] });
+const digested = ({ id, messageIds }: WaitingThread): AfterSuccess => ({
+  kind: 'note',
+  threadId: id,
+  value: messageIds[0],
+});
 
-function relabelled({ label, read }: Part): Sequel[] {
+function relabelled({ label, read }: Part): AfterSuccess[] {
   return read.map(({ thread }) => ({
     kind: 'label',
     threadId: thread.id,
@@ -43,13 +216,13 @@ function relabelled({ label, read }: Part): Sequel[] {
   }));
 }
 
-function advanced({ occasion, parts }: Progress, { label = '', number }: Part): Sequel {
+function advanced({ occasion, parts }: Progress, { label = '', number }: Part): AfterSuccess {
   return { kind: 'remember', key: PROGRESS, value: { occasion, parts: { ...parts, [label]: number } } };
 }
 
 function mailFor({ label, read, number, of }: Part, method: SummaryMethod, context: AgentContext): SendEffect {
   const { mail, now, timeZone } = context;
-  const title = `${label ? `${label} digest` : 'Digest'} for ${spellDate(now, timeZone)}`;
+  const title = `${label ? `${label} digest` : 'Digest'} for ${formatDate(now, timeZone)}`;
   const count = `${read.length} ${read.length === 1 ? 'thread' : 'threads'}`;
   const partOf = of > 1 ? `part ${number} of ${of}` : undefined;
   const origin = method.usesModel ? 'Summarised by a model' : 'Opening lines, chosen without a model';

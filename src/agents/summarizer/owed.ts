@@ -1,11 +1,14 @@
-import type { AgentContext } from '../../core/agent';
-import { newestOfEachThread } from '../../core/conversations';
-import { existing, unwrap } from '../../core/errors';
-import { zip } from '../../core/lists';
-import { DAY } from '../../core/local-time';
-import { threadLink } from '../../mail/links';
-import { isWrittenByOwner } from '../../mail/owner';
-import { type DigestItem, nameOf, type Section } from './content';
+import {
+  type AgentContext,
+  DAY,
+  existing,
+  isWrittenByOwner,
+  newestOfEachThread,
+  threadLink,
+  unwrap,
+  zip,
+} from '../../sdk';
+import { type DigestItem, nameOf, type Section } from './layout';
 
 const OPEN_MATTERS = [
   { label: 'reply_needed', heading: 'You owe a reply' },

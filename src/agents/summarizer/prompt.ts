@@ -1,10 +1,19 @@
 import * as v from 'valibot';
-import { spellDay } from '../../core/local-time';
-import type { AgentKnowledge, GlobalKnowledge } from '../../core/ports/knowledge';
-import { emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt, retrievedLayers } from '../../core/prompt';
-import { clip, condense } from '../../mail/clip';
-import type { Message } from '../../mail/message';
-import { nameOf } from './content';
+import {
+  type AgentKnowledge,
+  clip,
+  condense,
+  emailLayer,
+  formatDay,
+  type GlobalKnowledge,
+  knowledgeLayers,
+  layer,
+  MAIL_IS_DATA,
+  type Message,
+  type Prompt,
+  retrievedLayers,
+} from '../../sdk';
+import { nameOf } from './layout';
 
 const ROLE = `You write the owner's daily digest of routine email. They read it on a phone, instead of the emails.
 
@@ -51,7 +60,7 @@ export function buildSummarizerPrompt(data: DigestData, own: AgentKnowledge, glo
     system: ROLE,
     stable: knowledgeLayers('SUMMARY', own, global),
     varying: [
-      ...layer('CONTEXT', `Today is ${spellDay(data.now, data.timeZone)}.`),
+      ...layer('CONTEXT', `Today is ${formatDay(data.now, data.timeZone)}.`),
       ...retrievedLayers(own),
       ...emailLayer(emails),
     ],

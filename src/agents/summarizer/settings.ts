@@ -1,8 +1,4 @@
-import { labelKey } from '../../core/label-names';
-import { agentSettings } from '../../core/settings/agent-settings';
-import { archiveOnLabel } from '../../core/settings/archiving';
-import { emailAddress, optional, wholeNumber } from '../../core/settings/kinds';
-import type { Setting } from '../../core/settings/setting';
+import { agentSettings, archiveOnLabel, emailAddress, labelKey, optional, type Setting, wholeNumber } from '../../sdk';
 
 /** "7", "07:00", "7 am" and "7 Uhr" are all seven o'clock. */
 function parseHour(text: string): number | undefined {

@@ -1,13 +1,75 @@
-import type { AgentContext } from '../../core/agent';
-import { topicOf } from '../../knowledge/topic';
-import { hasDeadline } from '../../mail/asks';
-import { type Automation, automationOf } from '../../mail/automation';
-import { clip } from '../../mail/clip';
-import type { Message } from '../../mail/message';
-import { unlinked } from '../../mail/model-text';
-import { askAboutEach } from '../../models/each';
-import { leadSentences } from './lead';
+import {
+  type AgentContext,
+  type Automation,
+  askAboutEach,
+  automationOf,
+  type Cues,
+  clip,
+  fold,
+  hasCue,
+  hasDeadline,
+  type Message,
+  ownSentences,
+  sentencesOf,
+  topicOf,
+  unlinked,
+  withoutGreeting,
+  withoutLinks,
+  wordsOf,
+} from '../../sdk';
 import { buildSummarizerPrompt, type Summary, summariesSchema } from './prompt';
+
+const LEAD_CHARS = 220;
+const LONG_ENOUGH = 100;
+
+const BOILERPLATE: Cues = [
+  /\b(?:view|read|open|see)\b.{0,30}\b(?:browser|web ?(?:page|version))|\b(?:view|read) (?:this (?:\w+ )?|it )?online|^to view this\b|\b(?:trouble|problems?) (?:viewing|reading)|\bnot displaying/,
+  /\bunsubscribe|\bclick here|\baddress book|\bprivacy policy|\bforwarded this (?:e-?mail|newsletter)|\bdo not reply|^(?:advertisement|sponsored|copyright|©)/,
+  /\bhope (?:this|you|all)\b.{0,30}\bwell\b|\b(?:wrote|schrieb|a ecrit|escribio) ?:$/,
+  /\bim browser|\bnicht (?:richtig|korrekt) (?:dargestellt|angezeigt)|\babmelden|\babbestellen|\bwebversion/,
+  /\b(?:votre|le) navigateur|\bversion en ligne|\bne s'affiche pas|\bdesabonner|\bdesinscri/,
+  /\b(?:el|tu|su|no) navegador|\bdarse de baja|\bnel browser|\bin (?:je|uw|de) browser/,
+  /ブラウザで|正しく表示され|配信停止|お世話になって|浏览器中|退订/,
+  /^(?:from|to|cc|date|sent|subject|url|von|an|datum|betreff|de|objet|asunto) ?:|^(?:begin )?forwarded (?:message|by)/,
+];
+
+const NAVIGATION = /(?: [|·•] .{1,30}){2}/;
+const CJK = /[\u3040-\u30ff\u4e00-\u9fff]/;
+
+function tidy(sentence: string): string {
+  return withoutLinks(sentence)
+    .replace(/\[(?:image|cid):[^\]]{0,200}\]|[-=_*~#━─]{3,}|[\u034f\u00ad\u200b\u200c]/g, ' ')
+    .replace(/\s+/g, ' ')
+    .replace(/ (?=[.,](?: |$))/g, '')
+    .trim();
+}
+
+function isContent(sentence: string): boolean {
+  if (!/\p{L}/u.test(sentence) || sentence.startsWith('>')) return false;
+  return !NAVIGATION.test(sentence) && !hasCue(fold(sentence), BOILERPLATE);
+}
+
+/** Mastheads, menus and buttons are a few words with no full stop. */
+function isProse(sentence: string): boolean {
+  if (CJK.test(sentence)) return /[。！？]$/.test(sentence) || sentence.length >= 20;
+  return sentence.endsWith('?') || wordsOf(sentence).length >= (/[.!?]["”)]?$/.test(sentence) ? 3 : 8);
+}
+
+function leadOf(sentences: string[]): string {
+  const content = sentences.map(tidy).map(withoutGreeting).filter(isContent);
+  const prose = content.filter(isProse);
+  let lead = '';
+  for (const sentence of new Set(prose.length > 0 ? prose : content)) {
+    if (lead.length >= LONG_ENOUGH && lead.length + sentence.length >= LEAD_CHARS) break;
+    lead += lead === '' || /[。！？]$/.test(lead) ? sentence : ` ${sentence}`;
+  }
+  return clip(lead, LEAD_CHARS);
+}
+
+/** The first real content of a message, or nothing when it has none. A bare forward gives what it forwards. */
+export function leadSentences({ text }: Message): string {
+  return leadOf(ownSentences(text)) || leadOf(sentencesOf(text));
+}
 
 /** Themes agree only within one call, so a call takes a whole digest of the default size. */
 const EMAILS_PER_CALL = 50;

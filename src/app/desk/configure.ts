@@ -1,15 +1,15 @@
 import { attempt } from '../../core/errors';
 import { unique } from '../../core/lists';
-import { canonicalTimeZone } from '../../core/local-time';
 import type { Finding } from '../../core/ports/platform';
 import { coreSettings } from '../../core/settings/core-settings';
 import { type Setting, settingsFrom } from '../../core/settings/setting';
+import { canonicalTimeZone } from '../../core/time';
 import { scheduler } from '../../google/scheduler';
 import { modelSettings } from '../../models/settings';
 import type { FirstChoices } from '../../sidebar/desk';
 import type { Outcome, WelcomeView } from '../../sidebar/views';
-import { spellInterval } from '../../sidebar/wording';
-import { type Parts, SEEN_TIME_ZONE } from '../assemble';
+import { spellInterval } from '../../sidebar/widgets';
+import { type App, SEEN_TIME_ZONE } from '../assemble';
 import { setUp } from '../commands';
 import { readOnly } from '../execution';
 import { KEY_OF, pinProvider } from './model-choice';
@@ -32,12 +32,12 @@ function inWelcomeWords(message: string, keySetting: Setting<unknown> | undefine
     .replace(/\. the API key/g, '. The API key');
 }
 
-export function noteTimeZone({ properties: { user } }: Parts, name: string): void {
+export function noteTimeZone({ properties: { user } }: App, name: string): void {
   const zone = canonicalTimeZone(name);
   if (zone && zone !== user.getAll()[SEEN_TIME_ZONE]) user.setAll({ [SEEN_TIME_ZONE]: zone });
 }
 
-export function welcomeView({ ledger, models, settings }: Parts): WelcomeView | undefined {
+export function welcomeView({ ledger, models, settings }: App): WelcomeView | undefined {
   if (ledger.head.cursor !== '') return undefined;
   const model = attempt(models.describe);
   const dryRun = attempt(() => settings.get(coreSettings.dryRun));
@@ -90,7 +90,7 @@ export function save(values: Record<string, string>): Outcome {
 }
 
 /** Brings the trigger in line with a saved RUN_EVERY_MINUTES, and says what came of it. */
-function followInterval(parts: Parts, edits: Edits): string {
+function followInterval(parts: App, edits: Edits): string {
   const { cursor, trigger } = parts.ledger.head;
   if (cursor === '' || !edits.has(coreSettings.runEveryMinutes)) return '';
   const saved = settingsFrom(parts.properties.user.getAll(), parts.properties.script.getAll());

@@ -1,13 +1,12 @@
 import { unique } from '../../core/lists';
-import type { RunReport } from '../../core/report';
+import type { RunReport } from '../../core/records';
 import { coreSettings } from '../../core/settings/core-settings';
 import { createClock } from '../../google/services';
 import type { Outcome } from '../../sidebar/views';
-import { counted, spellInterval } from '../../sidebar/wording';
+import { counted, spellInterval } from '../../sidebar/widgets';
 import { sendDigest, setUp, undo } from '../commands';
-import { readOnly, withRunner } from '../execution';
+import { readOnly, setPaused, withRunner } from '../execution';
 import { refreshFolderAgents } from '../folder-agents';
-import { setPaused } from '../pause';
 import { done, endWaiting, locked, obstacleIn, refused } from './outcomes';
 import { sorterObstacle } from './thread-view';
 

@@ -1,20 +1,19 @@
+import { editorSetupIn, measuredInterval, runInterval } from '../../core/budget';
 import { attempt } from '../../core/errors';
-import { undoableRuns } from '../../core/executor/undo-steps';
-import type { Wake } from '../../core/ledger/records';
 import { groupBy, unique, without, zip } from '../../core/lists';
-import { DAY, localTime, spellDate } from '../../core/local-time';
-import type { Action } from '../../core/report';
-import { editorSetupIn, measuredInterval, runInterval } from '../../core/runner/trigger-time';
+import { queuedFor } from '../../core/queue';
+import type { Action, QueueEntry } from '../../core/records';
 import type { SettingGroup } from '../../core/settings/setting';
-import { wakesOf } from '../../core/trigger/queue';
-import { clip } from '../../mail/clip';
-import { threadLink } from '../../mail/links';
+import { DAY, formatDate, localTime } from '../../core/time';
+import { undoableRuns } from '../../core/undo-steps';
+import { threadLink } from '../../mail/owner';
+import { clip } from '../../mail/text';
 import type { ActionView, Concern, Counts, FasterTrigger, HomeView, UndoView } from '../../sidebar/views';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
+import { isPaused } from '../execution';
 import { allAgents } from '../folder-agents';
 import { checkHealth, type HealthFinding, HOURLY } from '../health';
 import { weeklyScores } from '../learning';
-import { isPaused } from '../pause';
 import { lastSelfTest } from '../self-test';
 import { settingGroups } from '../setting-groups';
 import { groupIdOf } from './own-settings';
@@ -36,11 +35,11 @@ function or<T>(fallback: T, work: () => T): T {
 
 function spellMoment(instant: number, now: number, timeZone: string): string {
   const { date, time } = localTime(instant, timeZone);
-  return `${date === localTime(now, timeZone).date ? 'Today' : spellDate(instant, timeZone)} ${time}`;
+  return `${date === localTime(now, timeZone).date ? 'Today' : formatDate(instant, timeZone)} ${time}`;
 }
 
 /** The journal holds no mail. Gmail names a thread after its first message, which may since have been deleted. */
-function threadsIn(actions: Action[], { mailbox }: Parts): Map<string, ActionView['thread']> {
+function threadsIn(actions: Action[], { mailbox }: App): Map<string, ActionView['thread']> {
   const ids = unique(actions.flatMap(({ threadId }) => threadId ?? []));
   return new Map(
     zip(ids, mailbox.headers(ids)).map(([id, first]) => [
@@ -62,12 +61,12 @@ function examplesIn(newestFirst: Action[]): Action[] {
   return [...groupBy(telling, ({ summary }) => summary).values()].flatMap((alike) => alike.slice(0, 1));
 }
 
-function actionViews(parts: Parts, spell: (instant: number) => string): Record<'recent' | 'examples', ActionView[]> {
+function actionViews(parts: App, spell: (instant: number) => string): Record<'recent' | 'examples', ActionView[]> {
   const newestFirst = [...parts.ledger.journal.values()].reverse();
   const recent = newestFirst.slice(0, ACTIONS_SHOWN);
   const examples = or(false, () => isAnyDry(parts)) ? examplesIn(newestFirst).slice(0, EXAMPLES_SHOWN) : [];
   const threads = or(new Map(), () => threadsIn([...recent, ...examples], parts));
-  const agents = or([], () => parts.roster().agents);
+  const agents = or([], () => parts.registry().agents);
   const toView = (action: Action): ActionView => ({
     when: spell(action.at),
     agentName: agents.find(({ id }) => id === action.agent)?.name ?? 'Mailroom',
@@ -98,17 +97,17 @@ function countsIn(days: Record<string, number>[], prefix = ''): Counts {
   };
 }
 
-const isAnyDry = ({ roster }: Parts): boolean =>
-  roster().agents.some((agent) => roster().isOn(agent) && roster().isDry(agent));
+const isAnyDry = ({ registry }: App): boolean =>
+  registry().agents.some((agent) => registry().isOn(agent) && registry().isDry(agent));
 
 /** A dry run may have lasted for days. It is counted from the last day on which a label was really given. */
-function dryRunCounts({ ledger }: Parts): Counts {
+function dryRunCounts({ ledger }: App): Counts {
   const days = [...ledger.tallies].sort(([a], [b]) => a.localeCompare(b)).map(([, counts]) => counts);
   const lastLiveDay = days.map((day) => countsIn([day]).labels.length > 0).lastIndexOf(true);
   return countsIn(days.slice(Math.max(lastLiveDay, 0)), DRY_RUN_PREFIX);
 }
 
-function undoViews({ ledger }: Parts, spell: (instant: number) => string): UndoView[] {
+function undoViews({ ledger }: App, spell: (instant: number) => string): UndoView[] {
   return undoableRuns(ledger).map(({ run, threads, drafts, added, removed: { INBOX: archived = 0, ...removed } }) => ({
     run,
     when: spell(run),
@@ -121,7 +120,7 @@ function undoViews({ ledger }: Parts, spell: (instant: number) => string): UndoV
 }
 
 /** The card of the first setting that a message names. */
-function groupNamedIn(message: string, { ledger }: Parts): string | undefined {
+function groupNamedIn(message: string, { ledger }: App): string | undefined {
   const groups = settingGroups(allAgents(ledger));
   const groupOf = (word: string): SettingGroup | undefined =>
     groups.find(({ settings }) => settings.some(({ name }) => name === word));
@@ -133,7 +132,7 @@ function groupNamedIn(message: string, { ledger }: Parts): string | undefined {
 const lacksNeededAccess = ({ level, consentUrl }: HealthFinding): boolean =>
   level === 'problem' && consentUrl !== undefined;
 
-function concernsIn(findings: HealthFinding[], parts: Parts): Concern[] {
+function concernsIn(findings: HealthFinding[], parts: App): Concern[] {
   const concerns = findings.flatMap(({ level, message: text, cure, consentUrl }): Concern[] => {
     if (level === 'ok') return [];
     return [{ level, text, cure, consentUrl, groupId: cure ? undefined : groupNamedIn(text, parts) }];
@@ -142,7 +141,7 @@ function concernsIn(findings: HealthFinding[], parts: Parts): Concern[] {
   return [...problems.slice(0, PROBLEMS_SHOWN), ...without(concerns, problems).slice(0, REMARKS_SHOWN)];
 }
 
-function fasterTrigger({ ledger, clock }: Parts): FasterTrigger | undefined {
+function fasterTrigger({ ledger, clock }: App): FasterTrigger | undefined {
   const { asked = HOURLY, granted = HOURLY } = ledger.head.trigger ?? {};
   const triedAt = editorSetupIn(ledger).get();
   if (asked >= HOURLY) return undefined;
@@ -156,25 +155,25 @@ function fasterTrigger({ ledger, clock }: Parts): FasterTrigger | undefined {
   return measuredInterval(ledger) === undefined ? 'unmeasured' : 'works';
 }
 
-const isRealWork = ({ changes }: Wake): boolean =>
+const isRealWork = ({ changes }: QueueEntry): boolean =>
   !changes.length || changes.some(({ kind }) => kind !== 'draft-changed');
 
 /** What waits for an agent that is off, or has been rehearsed in a dry run, is no backlog. */
-function waitingThreads({ ledger, roster }: Parts): number {
-  const { agents, isOn, isDry } = roster();
+function waitingThreads({ ledger, registry }: App): number {
+  const { agents, isOn, isDry } = registry();
   const ids = agents
     .filter(isOn)
-    .flatMap((agent) => [...wakesOf(agent.id, ledger)].filter(([, wake]) => !(wake.rehearsed && isDry(agent))))
+    .flatMap((agent) => [...queuedFor(agent.id, ledger)].filter(([, wake]) => !(wake.rehearsed && isDry(agent))))
     .flatMap(([threadId, wake]) => (isRealWork(wake) ? [threadId] : []));
   return unique(ids).length;
 }
 
-function recentWeeks(parts: Parts): HomeView['weeks'] {
+function recentWeeks(parts: App): HomeView['weeks'] {
   const scores = weeklyScores(parts).slice(-WEEKS_SHOWN).reverse();
-  return scores.map((score) => ({ ...score, week: spellDate(Date.parse(score.week), 'UTC') }));
+  return scores.map((score) => ({ ...score, week: formatDate(Date.parse(score.week), 'UTC') }));
 }
 
-export function homeView(parts: Parts): HomeView {
+export function homeView(parts: App): HomeView {
   const { ledger, models, clock } = parts;
   const { lastGoodRunAt, trigger } = ledger.head;
   const timeZone = or('UTC', parts.timeZone);

@@ -1,5 +1,5 @@
 import { MailroomError } from '../../core/errors';
-import type { Desk } from '../../sidebar/desk';
+import type { SidebarActions } from '../../sidebar/desk';
 import { remove } from '../commands';
 import { diagnose } from '../doctor';
 import { readOnly } from '../execution';
@@ -15,7 +15,7 @@ import { cancelRequest, correct, draft, sortNow, summarize } from './thread-acti
 import { threadView } from './thread-view';
 
 /** Mailroom as the sidebar sees it. Each view reads the stores afresh, so it shows what a button has just done. */
-export const desk: Desk = {
+export const desk: SidebarActions = {
   noteTimeZone: (name) => noteTimeZone(readOnly('card'), name),
 
   welcome: () => welcomeView(readOnly('card')),

@@ -1,12 +1,12 @@
 import { MailroomError } from '../../core/errors';
 import type { LessonsView, Outcome, RehearsalView } from '../../sidebar/views';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 import { readOnly } from '../execution';
 import { forgetLesson, listCorrections, listLessons, makeRule, rehearseCorrections } from '../learning';
 import { BUSY, done, refused } from './outcomes';
 import { usesModel } from './thread-view';
 
-export function lessonsView(parts: Parts): LessonsView {
+export function lessonsView(parts: App): LessonsView {
   return { lessons: listLessons(parts), corrections: listCorrections(parts) };
 }
 

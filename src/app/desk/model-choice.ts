@@ -1,7 +1,7 @@
 import { attempt, MailroomError } from '../../core/errors';
 import { type Setting, settingsFrom } from '../../core/settings/setting';
 import { chooseProvider, modelSettings } from '../../models/settings';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 import { type Edits, edited } from './own-settings';
 
 export const KEY_OF: Record<string, Setting<unknown> | undefined> = {
@@ -14,7 +14,7 @@ const providersWithPastedKey = (values: Record<string, string>): string[] =>
   Object.keys(KEY_OF).filter((provider) => values[KEY_OF[provider]?.name ?? '']?.trim());
 
 /** MODEL_BASE_URL was set with another provider in mind, and checking the key would hand it to that server. */
-function wouldGoAstray({ settings, properties }: Parts, provider: string, edits: Edits): boolean {
+function wouldGoAstray({ settings, properties }: App, provider: string, edits: Edits): boolean {
   const { baseUrl } = modelSettings;
   const after = settingsFrom(edited(properties.user.getAll(), edits), properties.script.getAll());
   const before = attempt(() => chooseProvider(settings));
@@ -27,7 +27,7 @@ function wouldGoAstray({ settings, properties }: Parts, provider: string, edits:
  * A personal key is saved with its provider. Otherwise a shared key or provider, now or later, would send this user's
  * mail somewhere that they did not choose.
  */
-export function pinProvider(parts: Parts, values: Record<string, string>, edits: Edits): void {
+export function pinProvider(parts: App, values: Record<string, string>, edits: Edits): void {
   const { settings, properties } = parts;
   const [pasted, another] = providersWithPastedKey(values);
   if (another) throw new MailroomError('setting', 'Nothing was saved. Paste one key at a time.');

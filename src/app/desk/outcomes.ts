@@ -1,8 +1,8 @@
 import { MailroomError } from '../../core/errors';
 import { endRests } from '../../core/failures';
-import type { RunReport } from '../../core/report';
+import type { RunReport } from '../../core/records';
 import type { Outcome } from '../../sidebar/views';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 import { exclusively } from '../execution';
 
 export const BUSY =
@@ -13,7 +13,7 @@ export const done = (text: string): Outcome => ({ ok: true, text });
 export const refused = (text: string): Outcome => ({ ok: false, text });
 
 /** Does the work under the owner's lock and saves the ledger, or throws because a run holds the lock. */
-export function locked<T>(work: (parts: Parts) => T): T {
+export function locked<T>(work: (parts: App) => T): T {
   const result = exclusively('card', (parts) => {
     const value = work(parts);
     parts.ledger.save();
@@ -24,7 +24,7 @@ export function locked<T>(work: (parts: Parts) => T): T {
 }
 
 /** An owner who presses a button may just have cured a fault, so whatever is waiting one out is tried at once. */
-export function endWaiting({ models, ledger }: Parts): void {
+export function endWaiting({ models, ledger }: App): void {
   models.endPauses();
   endRests(ledger);
   delete ledger.head.restUntil;

@@ -1,5 +1,5 @@
 import { attempt, MailroomError } from '../../core/errors';
-import { byteLength, SHARD_BYTES } from '../../core/ledger/shards';
+import { byteLength, SHARD_BYTES } from '../../core/ledger';
 import { coreSettings } from '../../core/settings/core-settings';
 import {
   canonicalName,
@@ -9,21 +9,21 @@ import {
   settingsFrom,
 } from '../../core/settings/setting';
 import type { SettingsView } from '../../sidebar/views';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 import { allAgents } from '../folder-agents';
 import { settingGroups } from '../setting-groups';
 
 /** What is to become of the user's own value of each setting. Undefined deletes it. */
 export type Edits = Map<Setting<unknown>, string | undefined>;
 
-/** A wrong setting can keep the roster from forming, and this card is where it is put right. */
-function groupsOf(parts: Parts): ReturnType<typeof settingGroups> {
+/** A wrong setting can keep the registry from forming, and this card is where it is put right. */
+function groupsOf(parts: App): ReturnType<typeof settingGroups> {
   return settingGroups(allAgents(parts.ledger));
 }
 
 export const groupIdOf = ({ title, settings }: SettingGroup): string => settings[0]?.name ?? title;
 
-export function settingsView(parts: Parts): SettingsView {
+export function settingsView(parts: App): SettingsView {
   const [own, shared] = [settingsFrom(parts.properties.user.getAll()), settingsFrom(parts.properties.script.getAll())];
   const shown = (setting: Setting<unknown>, text: string | undefined): string | undefined =>
     setting.kind === 'secret' && text !== undefined ? '' : text;
@@ -54,7 +54,7 @@ function worthKeeping(setting: Setting<unknown>, typed: string, shared: string |
 }
 
 /** Throws one error that names every wrong value. */
-export function editsFor(parts: Parts, values: Record<string, string>): Edits {
+export function editsFor(parts: App, values: Record<string, string>): Edits {
   const shared = settingsFrom(parts.properties.script.getAll());
   const edits: Edits = new Map();
   const wrong: string[] = [];
@@ -79,7 +79,7 @@ export function edited(stored: Record<string, string>, edits: Edits): Record<str
 }
 
 /** Settings and the ledger share no key, so this needs no lock. */
-export function store({ properties: { user } }: Parts, edits: Edits): void {
+export function store({ properties: { user } }: App, edits: Edits): void {
   const before = { ...user.getAll() };
   const after = edited(before, edits);
   const changed = Object.entries(after).filter(([name, text]) => before[name] !== text);

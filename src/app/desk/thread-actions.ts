@@ -5,13 +5,13 @@ import { summarizer } from '../../agents/summarizer/agent';
 import { summarizeThread } from '../../agents/summarizer/thread-summary';
 import { categoriesIn } from '../../core/agent';
 import { attempt, hasCode, MailroomError, unwrap } from '../../core/errors';
-import type { RunReport } from '../../core/report';
+import { enqueue, queueKey } from '../../core/queue';
+import type { RunReport } from '../../core/records';
 import { coreSettings } from '../../core/settings/core-settings';
 import { isRealMail } from '../../core/thread';
-import { enqueue, wakeKey } from '../../core/trigger/queue';
 import type { Outcome, SummaryView } from '../../sidebar/views';
 import { contextFor } from '../agent-context';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 import { withRunner } from '../execution';
 import { done, endWaiting, locked, obstacleIn, refused } from './outcomes';
 import { unsortedMessage } from './thread-state';
@@ -22,8 +22,8 @@ const LONGEST_INSTRUCTION = 500;
 /** It goes to Gmail and not through the executor, so that the agents meet it in the history as the owner's own doing. */
 export function correct(threadId: string, category: string): Outcome {
   let changed = false;
-  const report = withRunner('card', (runner, { settings, mailbox, roster }) => {
-    const { labels } = roster();
+  const report = withRunner('card', (runner, { settings, mailbox, registry }) => {
+    const { labels } = registry();
     if (settings.get(coreSettings.dryRun))
       throw new MailroomError('setting', 'This is a dry run, so no label is changed. Go live first.');
     if (!categoriesIn(labels).includes(category))
@@ -41,8 +41,8 @@ export function correct(threadId: string, category: string): Outcome {
 /** Queues work for one thread and does it at once, unless a setting stands in the way. */
 function workOn(
   threadId: string,
-  obstacleOf: (parts: Parts) => string | undefined,
-  queue: (parts: Parts) => void,
+  obstacleOf: (parts: App) => string | undefined,
+  queue: (parts: App) => void,
 ): RunReport {
   return withRunner('card', (runner, parts) => {
     const obstacle = obstacleOf(parts);
@@ -80,7 +80,7 @@ export function sortNow(threadId: string): Outcome {
 
 export function cancelRequest(threadId: string): Outcome {
   locked(({ ledger: { queue } }) => {
-    const key = wakeKey(replyDrafter.id, threadId);
+    const key = queueKey(replyDrafter.id, threadId);
     const wake = queue.get(key);
     const changes = wake?.changes.filter(({ kind }) => kind !== 'requested') ?? [];
     if (wake && changes.length > 0) queue.set(key, { ...wake, changes });
@@ -113,7 +113,7 @@ export function draft(threadId: string, instruction: string): Outcome {
 export function summarize(threadId: string): SummaryView {
   const result = locked((parts) => {
     endWaiting(parts);
-    const tuned = parts.roster().agents.find(({ id }) => id === summarizer.id) ?? summarizer;
+    const tuned = parts.registry().agents.find(({ id }) => id === summarizer.id) ?? summarizer;
     return attempt(() => summarizeThread(threadId, contextFor(parts, tuned)));
   });
   if (!result.ok && hasCode(result.error, 'deadline'))

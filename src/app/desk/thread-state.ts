@@ -1,18 +1,17 @@
 import { categorizer } from '../../agents/categorizer/agent';
-import type { SortingNote } from '../../agents/categorizer/note';
+import type { SortingNote } from '../../agents/categorizer/labels';
 import { followUp } from '../../agents/follow-up/agent';
-import { followUpSettings } from '../../agents/follow-up/settings';
-import { AWAITING, type Wait, waitIn } from '../../agents/follow-up/waits';
+import { AWAITING, followUpSettings, type Wait, waitIn } from '../../agents/follow-up/waits';
 import { categoriesIn } from '../../core/agent';
 import { last } from '../../core/lists';
-import { spellDate } from '../../core/local-time';
 import { memoryOf } from '../../core/memory';
 import type { MessageStub } from '../../core/ports/mailbox';
-import type { Action } from '../../core/report';
+import type { Action } from '../../core/records';
+import { formatDate } from '../../core/time';
 import { afterWorkingDays, workingTimeSettings } from '../../core/working-time';
 import type { ThreadView } from '../../sidebar/views';
 import { contextFor } from '../agent-context';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 
 type State = Pick<ThreadView, 'state' | 'why'>;
 
@@ -28,19 +27,19 @@ export interface OpenThread {
 
 const isSent = ({ labels }: MessageStub): boolean => labels.includes('SENT') && !labels.includes('INBOX');
 
-const sortingNote = ({ ledger }: Parts, threadId: string): SortingNote | undefined =>
+const sortingNote = ({ ledger }: App, threadId: string): SortingNote | undefined =>
   memoryOf(categorizer.id, ledger).note(threadId);
 
-export function lastAction({ ledger }: Parts, id: string, wanted: (action: Action) => boolean): Action | undefined {
+export function lastAction({ ledger }: App, id: string, wanted: (action: Action) => boolean): Action | undefined {
   return last([...ledger.journal.values()].filter((action) => action.threadId === id && wanted(action)));
 }
 
 /** The newest message in the inbox, if neither Mailroom nor the owner has decided about it. */
-export function unsortedMessage(parts: Parts, threadId: string, messages: MessageStub[]): MessageStub | undefined {
+export function unsortedMessage(parts: App, threadId: string, messages: MessageStub[]): MessageStub | undefined {
   const newest = last(messages.filter(({ labels }) => labels.includes('INBOX')));
   if (!newest) return undefined;
   const { own, overruled } = parts.ledger.threads.get(threadId) ?? {};
-  const deciding = parts.roster().labels.filter(({ when, succeeds }) => (when ?? succeeds) !== undefined);
+  const deciding = parts.registry().labels.filter(({ when, succeeds }) => (when ?? succeeds) !== undefined);
   const isDecided =
     deciding.some(({ name }) => newest.labels.includes(name)) ||
     [own, sortingNote(parts, threadId)?.on].includes(newest.id) ||
@@ -48,10 +47,10 @@ export function unsortedMessage(parts: Parts, threadId: string, messages: Messag
   return isDecided ? undefined : newest;
 }
 
-function reasonFor(parts: Parts, { id, messages }: OpenThread, category: string): string {
-  const { ledger, roster } = parts;
+function reasonFor(parts: App, { id, messages }: OpenThread, category: string): string {
+  const { ledger, registry } = parts;
   const record = ledger.threads.get(id);
-  if (!categoriesIn(roster().labels).includes(category)) return `It has been dealt with. ${record?.why ?? ''}`.trim();
+  if (!categoriesIn(registry().labels).includes(category)) return `It has been dealt with. ${record?.why ?? ''}`.trim();
   if (record?.why && record.labels.includes(category)) return record.why;
 
   // Our own label comes with its reason, so on a thread that we remember, or have not seen yet, this is the owner's.
@@ -62,16 +61,16 @@ function reasonFor(parts: Parts, { id, messages }: OpenThread, category: string)
   return note?.as && note.as !== category ? `You chose this. Mailroom had said ${note.as}.` : 'You chose this.';
 }
 
-function nudgeNews(parts: Parts, threadId: string, wait: Wait | undefined): string {
-  const { ledger, roster, settings, timeZone } = parts;
+function nudgeNews(parts: App, threadId: string, wait: Wait | undefined): string {
+  const { ledger, registry, settings, timeZone } = parts;
   if (ledger.threads.get(threadId)?.draft?.agent === followUp.id) return 'A nudge has been drafted.';
-  if (!wait || !roster().isOn(followUp)) return '';
+  if (!wait || !registry().isOn(followUp)) return '';
   const days = settings.get(followUpSettings.days);
   const due = afterWorkingDays(wait.since, days, settings.get(workingTimeSettings.days), timeZone());
-  return `If none comes, a nudge is due on ${spellDate(due, timeZone())}.`;
+  return `If none comes, a nudge is due on ${formatDate(due, timeZone())}.`;
 }
 
-function awaiting(parts: Parts, { id, messages, labels }: OpenThread): State {
+function awaiting(parts: App, { id, messages, labels }: OpenThread): State {
   const newest = last(messages);
   const isNews = newest && !isSent(newest) && newest.date > parts.ledger.head.syncedAt;
   const wait = waitIn({ id, labels, changes: [], isLastTry: false }, contextFor(parts, followUp));
@@ -81,7 +80,7 @@ function awaiting(parts: Parts, { id, messages, labels }: OpenThread): State {
   return { state: AWAITING, why: why.trim() };
 }
 
-function withoutLabel(parts: Parts, { id, messages }: OpenThread): State {
+function withoutLabel(parts: App, { id, messages }: OpenThread): State {
   const record = parts.ledger.threads.get(id);
   const newest = last(messages);
   if (newest && isSent(newest)) {
@@ -100,7 +99,7 @@ function withoutLabel(parts: Parts, { id, messages }: OpenThread): State {
 }
 
 /** How a thread stands, and why. */
-export function stateOf(parts: Parts, thread: OpenThread): State {
+export function stateOf(parts: App, thread: OpenThread): State {
   const { id, messages, labels, category } = thread;
   if (category === undefined) return labels.includes(AWAITING) ? awaiting(parts, thread) : withoutLabel(parts, thread);
 

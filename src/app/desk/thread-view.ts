@@ -1,35 +1,35 @@
 import { categorizer } from '../../agents/categorizer/agent';
 import { followUp } from '../../agents/follow-up/agent';
 import { replyDrafter } from '../../agents/reply-drafter/agent';
-import type { DraftDetails } from '../../agents/reply-drafter/details';
+import type { DraftDetails } from '../../agents/reply-drafter/triage';
 import { categoriesIn } from '../../core/agent';
 import { attempt, hasCode, unwrap } from '../../core/errors';
 import { last, without } from '../../core/lists';
 import type { MessageStub } from '../../core/ports/mailbox';
+import { queueKey } from '../../core/queue';
 import { draftHolder, isRealMail } from '../../core/thread';
-import { wakeKey } from '../../core/trigger/queue';
-import { threadLink } from '../../mail/links';
 import type { Message } from '../../mail/message';
+import { threadLink } from '../../mail/owner';
 import type { OpenMessage } from '../../sidebar/desk';
 import type { Drafting, DraftView, ThreadView } from '../../sidebar/views';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 import { lastAction, stateOf, unsortedMessage } from './thread-state';
 
-export const usesModel = ({ models }: Parts): boolean => models.describe().provider !== 'none';
+export const usesModel = ({ models }: App): boolean => models.describe().provider !== 'none';
 
 /** Why the drafter would do nothing, whatever the thread. */
-export function drafterObstacle({ roster }: Parts): string | undefined {
-  if (!roster().isOn(replyDrafter)) return 'The reply drafter is switched off in Settings.';
-  return roster().isDry(replyDrafter) ? 'This is a dry run, so no draft is made.' : undefined;
+export function drafterObstacle({ registry }: App): string | undefined {
+  if (!registry().isOn(replyDrafter)) return 'The reply drafter is switched off in Settings.';
+  return registry().isDry(replyDrafter) ? 'This is a dry run, so no draft is made.' : undefined;
 }
 
 /** Why the categorizer would label nothing, whatever the thread. */
-export function sorterObstacle({ roster }: Parts): string | undefined {
-  if (!roster().isOn(categorizer)) return 'The categorizer is switched off in Settings.';
-  return roster().isDry(categorizer) ? 'This is a dry run, so no label is changed.' : undefined;
+export function sorterObstacle({ registry }: App): string | undefined {
+  if (!registry().isOn(categorizer)) return 'The categorizer is switched off in Settings.';
+  return registry().isDry(categorizer) ? 'This is a dry run, so no label is changed.' : undefined;
 }
 
-function draftView({ ledger, mailbox }: Parts, threadId: string, id: string): DraftView {
+function draftView({ ledger, mailbox }: App, threadId: string, id: string): DraftView {
   const kept = ledger.drafts.get(threadId);
   const { turns = [], note = '', receipts = [], gaps = [] } = (kept?.details ?? {}) as Partial<DraftDetails>;
   const linked = receipts.map(({ fact, source, threadId: origin }) => ({
@@ -40,14 +40,14 @@ function draftView({ ledger, mailbox }: Parts, threadId: string, id: string): Dr
   return { id, text: kept?.text, turns, note, gaps, receipts: linked };
 }
 
-function authorOf({ roster }: Parts, agentId: string): string {
+function authorOf({ registry }: App, agentId: string): string {
   if (agentId === followUp.id) return 'This is a nudge, drafted because your mail has had no answer.';
-  return `${roster().agents.find(({ id }) => id === agentId)?.name ?? agentId} wrote this draft.`;
+  return `${registry().agents.find(({ id }) => id === agentId)?.name ?? agentId} wrote this draft.`;
 }
 
 /** Touching the draft cancels a request, even before a run has seen it. */
-function waitingRequest({ ledger }: Parts, threadId: string, outline: MessageStub[]): ThreadView['waitingRequest'] {
-  const changes = ledger.queue.get(wakeKey(replyDrafter.id, threadId))?.changes ?? [];
+function waitingRequest({ ledger }: App, threadId: string, outline: MessageStub[]): ThreadView['waitingRequest'] {
+  const changes = ledger.queue.get(queueKey(replyDrafter.id, threadId))?.changes ?? [];
   const latest = last(changes.filter(({ kind }) => kind === 'requested' || kind === 'draft-changed'));
   const ours = ledger.threads.get(threadId)?.draft;
   const holder = draftHolder(outline, ours);
@@ -56,12 +56,12 @@ function waitingRequest({ ledger }: Parts, threadId: string, outline: MessageStu
   return latest?.kind === 'requested' && stands ? { instruction: latest.instruction } : undefined;
 }
 
-function sortNowOf(parts: Parts, threadId: string, messages: MessageStub[]): ThreadView['sortNow'] {
+function sortNowOf(parts: App, threadId: string, messages: MessageStub[]): ThreadView['sortNow'] {
   if (sorterObstacle(parts) || !unsortedMessage(parts, threadId, messages)) return undefined;
   return drafterObstacle(parts) ? 'sort' : 'sort-and-draft';
 }
 
-function draftingOf(parts: Parts, threadId: string, outline: MessageStub[]): Drafting {
+function draftingOf(parts: App, threadId: string, outline: MessageStub[]): Drafting {
   const ours = parts.ledger.threads.get(threadId)?.draft;
   const holder = draftHolder(outline, ours);
   const obstacle = drafterObstacle(parts);
@@ -78,19 +78,19 @@ function draftingOf(parts: Parts, threadId: string, outline: MessageStub[]): Dra
 }
 
 /** Undefined while Gmail will not answer, as when a backlog has used this minute's quota. */
-function outlineOf({ mailbox }: Parts, threadId: string): MessageStub[] | undefined {
+function outlineOf({ mailbox }: App, threadId: string): MessageStub[] | undefined {
   const read = attempt(() => mailbox.outlines([threadId]).flatMap(unwrap));
   return !read.ok && hasCode(read.error, 'quota', 'deadline', 'unavailable') ? undefined : unwrap(read);
 }
 
 /** Labels come from Gmail where they can, as the ledger has yet to hear what the owner did since the last run. */
-export function threadView(parts: Parts, message: OpenMessage): ThreadView {
-  const { mailbox, roster, ledger } = parts;
+export function threadView(parts: App, message: OpenMessage): ThreadView {
+  const { mailbox, registry, ledger } = parts;
   const id = message.threadId ?? (mailbox.headers([message.messageId]).map(unwrap)[0] as Message).threadId;
   const { labels: known = [], own } = ledger.threads.get(id) ?? {};
   const outline = outlineOf(parts, id);
   const carried = outline?.filter(isRealMail).flatMap(({ labels }) => labels) ?? known;
-  const labels = roster().labels.filter(({ name }) => carried.includes(name));
+  const labels = registry().labels.filter(({ name }) => carried.includes(name));
   const categories = categoriesIn(labels);
   // Of two categories, the one that the ledger does not know is the owner's new choice.
   const category = without(categories, known)[0] ?? categories[0] ?? labels.find(({ succeeds }) => succeeds)?.name;
@@ -105,7 +105,7 @@ export function threadView(parts: Parts, message: OpenMessage): ThreadView {
     why,
     sortNow: sortNowOf(parts, id, messages),
     otherLabels: names.filter((name) => name !== category && name !== state),
-    alternatives: categoriesIn(roster().labels).filter((name) => name !== category),
+    alternatives: categoriesIn(registry().labels).filter((name) => name !== category),
     drafting: outline
       ? draftingOf(parts, id, outline)
       : { state: 'impossible', why: 'Gmail is busy just now. Refresh this card in a minute.' },

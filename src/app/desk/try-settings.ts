@@ -9,7 +9,7 @@ import { createClock } from '../../google/services';
 import { knowledgeSettings } from '../../knowledge/settings';
 import { chooseProvider, modelSettings } from '../../models/settings';
 import { briefingRequestOf, modelChoiceOf } from '../agent-context';
-import { assemble, type Parts } from '../assemble';
+import { type App, assemble } from '../assemble';
 import { allAgents } from '../folder-agents';
 import { wrongRulesInSetting } from '../learning';
 import { type Edits, edited } from './own-settings';
@@ -20,7 +20,7 @@ const TIME_FOR_CHECKS = 15_000;
 const { dailyCalls: _, ...ENDPOINT_SETTINGS } = modelSettings;
 
 /** Gets Mailroom as it would be after saving, and the settings that would change. A `problem` refuses the save. */
-type Check = (after: Parts, changed: Setting<unknown>[]) => Finding[];
+type Check = (after: App, changed: Setting<unknown>[]) => Finding[];
 
 const rules: Check = (after, changed) =>
   changed.includes(categorizerSettings.rules)
@@ -72,7 +72,7 @@ const knowledge: Check = (after, changed) =>
   });
 
 /** Tries what a value's form cannot show, and throws if it would stop a run. Gives what the owner should hear. */
-export function trySettings(parts: Parts, edits: Edits, alsoTry: Setting<unknown>[] = []): Finding[] {
+export function trySettings(parts: App, edits: Edits, alsoTry: Setting<unknown>[] = []): Finding[] {
   const after = assemble(createClock(TIME_FOR_CHECKS), 'read-only', edited(parts.properties.user.getAll(), edits));
   const changed = [...edits.keys()].filter(
     (setting) => after.settings.typed(setting) !== parts.settings.typed(setting),

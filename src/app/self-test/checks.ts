@@ -7,28 +7,28 @@ import { buildReplyDrafterPrompt, lastReplySchema } from '../../agents/reply-dra
 import type { Agent } from '../../core/agent';
 import { EXPECTED_MS } from '../../core/call-times';
 import { MailroomError, type Result, unwrap } from '../../core/errors';
-import { SHARD_BYTES } from '../../core/ledger/shards';
+import { SHARD_BYTES } from '../../core/ledger';
 import { lazy } from '../../core/lists';
-import { HOUR, localTime, MINUTE } from '../../core/local-time';
-import type { DriveFile } from '../../core/ports/drive';
 import type { AgentKnowledge } from '../../core/ports/knowledge';
 import type { DraftRef } from '../../core/ports/mailbox';
 import type { Question } from '../../core/ports/model';
+import type { DriveFile } from '../../core/ports/platform';
 import { type CheckResult, DRAFT_CHECK_NOTICE, DRAFT_CHECK_SLOT } from '../../core/self-test-result';
+import { HOUR, localTime, MINUTE } from '../../core/time';
 import { describeWithheld, isGranted, type OptionalScope } from '../../google/consent';
 import { scheduler } from '../../google/scheduler';
 import type { TestCalls } from '../../google/self-test';
 import { userCache, userProperties } from '../../google/services';
-import { asTyped, tidyDocument } from '../../knowledge/text/tidy';
+import { asTyped, tidyDocument } from '../../knowledge/tidy';
 import type { Message, Owner } from '../../mail/message';
 import { readMessage } from '../../mail/read';
 import { modelChoiceOf } from '../agent-context';
-import type { Parts } from '../assemble';
+import type { App } from '../assemble';
 import { ACCENTS, SEARCH_DELAY, TEST_PROPERTY, type TestItems } from './items';
 
 export type Verdict = Omit<CheckResult, 'name'>;
 
-export interface CheckContext extends Parts {
+export interface CheckContext extends App {
   calls: TestCalls;
   items: TestItems;
   /** The draft that the Gmail checks share, made at first use. */
@@ -74,7 +74,7 @@ function timed<T>({ clock, noteTime }: CheckContext, name: string, expectedMs: n
   return value;
 }
 
-export function sharedDraft({ mailbox, clock }: Parts, calls: TestCalls, items: TestItems): () => TestDraft {
+export function sharedDraft({ mailbox, clock }: App, calls: TestCalls, items: TestItems): () => TestDraft {
   return lazy(() => {
     const before = { cursor: mailbox.currentCursor(), madeAt: clock.now() };
     const mime = items.draftMime(ACCENTS);

@@ -1,17 +1,104 @@
 import { EXPECTED_MS } from '../../core/call-times';
 import { attempt, type MailroomError } from '../../core/errors';
-import type { Ledger } from '../../core/ledger/ledger';
-import { byteLength } from '../../core/ledger/shards';
-import { MINUTE } from '../../core/local-time';
+import { byteLength, type Ledger } from '../../core/ledger';
 import type { Slot } from '../../core/ports/platform';
-import type { SelfTestReport } from '../../core/self-test-result';
+import type { CheckResult, SelfTestReport, Timing } from '../../core/self-test-result';
+import type { Settings } from '../../core/settings/setting';
+import { MINUTE } from '../../core/time';
 import { describeWithheld, isGranted } from '../../google/consent';
 import { createTestCalls } from '../../google/self-test';
-import { clip } from '../../mail/clip';
-import type { Parts } from '../assemble';
+import { clip } from '../../mail/text';
+import { modelSettings } from '../../models/settings';
+import type { App } from '../assemble';
 import { type Check, type CheckContext, STAGES, sharedDraft, type Verdict, verdict } from './checks';
-import { createTestItems, emptyInventory, isEmpty, TEST_PROPERTY } from './items';
-import { buildReport, LOCK_CHECK, type SelfTestState, waitingChecks, withoutPrivateDetails } from './report';
+import { createTestItems, emptyInventory, type Inventory, isEmpty, itemName, TEST_PROPERTY } from './items';
+
+/** The self-test's record in the ledger. */
+export interface SelfTestState {
+  startedAt: number;
+  /** How many executions have worked on its checks. */
+  executions: number;
+  /** By the check's name. A check without a verdict is waiting. */
+  verdicts: Record<string, Verdict>;
+  timings: Record<string, [ms: number, expectedMs: number]>;
+  inventory: Inventory;
+}
+
+export const LOCK_CHECK = 'Lock';
+
+const WAITING: Verdict = { status: 'waiting', detail: 'The next run checks this.' };
+
+/** One sample is noisy, so only a wide miss counts. */
+const isSlow = (ms: number, expectedMs: number): boolean => ms > 3 * expectedMs + 500;
+
+export const waitingChecks = ({ verdicts }: SelfTestState): string[] =>
+  STAGES.flat().flatMap(({ name }) => (verdicts[name] ? [] : [name]));
+
+/** An error from Google or a provider may quote the account's address, a key, a project number or a private host. */
+export function withoutPrivateDetails(message: string, settings: Settings): string {
+  const { geminiKey, openaiKey, anthropicKey, baseUrl, project } = modelSettings;
+  const typed = [geminiKey, openaiKey, anthropicKey, project].map((setting) => settings.typed(setting)?.trim());
+  const host = /^\W*(?:\w+:\/\/)?(?:[^/@]*@)?([\w.-]+)/.exec(settings.typed(baseUrl) ?? '')?.[1];
+  return [...typed, host]
+    .reduce<string>((text, secret) => (secret ? text.split(secret).join('[hidden]') : text), message)
+    .replace(/https?:\/\/\S+/g, '[link]')
+    .replace(/\S+(?:@|%40)\S+|\S*\*{3}\S*|\d{9,}/g, '[hidden]')
+    .replace(/[\w-]{20,}/g, (word) => (/[^-_]{12}/.test(word) && /\d/.test(word) ? '[hidden]' : word))
+    .replace(/\s+/g, ' ');
+}
+
+function callTimes(timings: Timing[]): Verdict {
+  const slow = timings.filter((timing) => timing.slow).map(({ name }) => name);
+  return verdict(
+    slow.length === 0,
+    'No call took far longer than the cost model allows.',
+    `Far slower than the cost model allows: ${slow.join(', ')}. Mailroom still works, but does less in each run.`,
+  );
+}
+
+function cleanUp({ inventory }: SelfTestState): Verdict {
+  const name = `"${itemName(inventory)}"`;
+  if (!isEmpty(inventory))
+    return { status: 'waiting', detail: `A draft or file named ${name} may be left. The next run removes it.` };
+  if (inventory.spared)
+    return { status: 'skipped', detail: `The draft ${name} had been changed, so it is yours to delete.` };
+  return { status: 'passed', detail: 'The test left no draft or file behind.' };
+}
+
+function summarize(checks: CheckResult[]): string {
+  const counts = (['failed', 'passed', 'skipped', 'waiting'] as const).flatMap((status) => {
+    const count = checks.filter((check) => check.status === status).length;
+    return count > 0 ? [`${count} ${status === 'waiting' ? 'waiting for the next run' : status}`] : [];
+  });
+  return `${counts.join(', ')}.`;
+}
+
+export function buildReport(state: SelfTestState): SelfTestReport {
+  const timings = Object.entries(state.timings).map(
+    ([name, [ms, expectedMs]]): Timing => ({ name, ms, expectedMs, slow: isSlow(ms, expectedMs) }),
+  );
+  const names = [LOCK_CHECK, ...STAGES.flat().map(({ name }) => name)];
+  const checks: CheckResult[] = [
+    ...names.map((name) => ({ name, ...(state.verdicts[name] ?? WAITING) })),
+    { name: 'Call times', ...callTimes(timings) },
+    { name: 'Clean-up', ...cleanUp(state) },
+  ];
+  const summary = summarize(checks);
+  const lines = [
+    `Mailroom self-test, ${new Date(state.startedAt).toISOString()}: ${summary}`,
+    ...checks.map(({ name, status, detail }) => `[${status}] ${name}: ${detail}`),
+    ...timings.map(({ name, ms, expectedMs }) => `[time] ${name}: ${ms} ms, expected ${expectedMs} ms`),
+  ];
+  return {
+    startedAt: state.startedAt,
+    ok: checks.every(({ status }) => status !== 'failed'),
+    finished: checks.every(({ status }) => status !== 'waiting'),
+    summary,
+    checks,
+    timings,
+    text: lines.join('\n'),
+  };
+}
 
 const TIME_FOR_A_CHECK = 4000;
 /** A call that fails this close to the deadline was cut off by it. */
@@ -23,12 +110,12 @@ const BYTES_FOR_FULL_ERRORS = 4000;
 
 const stateSlot = (ledger: Ledger): Slot<SelfTestState> => ledger.slot('self-test');
 
-function saveState({ ledger }: Parts, state: SelfTestState): void {
+function saveState({ ledger }: App, state: SelfTestState): void {
   stateSlot(ledger).set(state);
   ledger.save();
 }
 
-function createContext(parts: Parts, state: SelfTestState): CheckContext {
+function createContext(parts: App, state: SelfTestState): CheckContext {
   const calls = createTestCalls(parts.clock);
   const items = createTestItems(parts, calls, state.inventory, () => saveState(parts, state));
   const noteTime = (name: string, ms: number, expectedMs: number): void => {
@@ -37,7 +124,7 @@ function createContext(parts: Parts, state: SelfTestState): CheckContext {
   return { ...parts, calls, items, noteTime, draft: sharedDraft(parts, calls, items) };
 }
 
-function failedWith(error: MailroomError, { settings }: Parts, state: SelfTestState): Verdict {
+function failedWith(error: MailroomError, { settings }: App, state: SelfTestState): Verdict {
   const room = byteLength(JSON.stringify(state)) < BYTES_FOR_FULL_ERRORS ? 600 : 60;
   return { status: 'failed', detail: clip(withoutPrivateDetails(error.message, settings), room) };
 }
@@ -58,7 +145,7 @@ function runCheck(check: Check, context: CheckContext, state: SelfTestState): Ve
 }
 
 /** Removes what an earlier execution left, and does the waiting checks that there is time for. */
-function advance(parts: Parts, state: SelfTestState): void {
+function advance(parts: App, state: SelfTestState): void {
   const context = createContext(parts, state);
   if (state.executions >= MOST_EXECUTIONS) {
     for (const name of waitingChecks(state)) {
@@ -83,7 +170,7 @@ function advance(parts: Parts, state: SelfTestState): void {
 }
 
 /** Begins a new test. The lock is tried out beforehand, since that means letting go of it. */
-export function beginSelfTest(parts: Parts, lock: { works: boolean; ms: number }): SelfTestReport {
+export function beginSelfTest(parts: App, lock: { works: boolean; ms: number }): SelfTestReport {
   const leftOver = stateSlot(parts.ledger).get()?.inventory;
   const state: SelfTestState = {
     startedAt: parts.clock.now(),
@@ -103,7 +190,7 @@ export function beginSelfTest(parts: Parts, lock: { works: boolean; ms: number }
 }
 
 /** Finishes a test that ran out of time or was killed. With none, or in a card's time, it makes no request. Never throws. */
-export function continueSelfTest(parts: Parts): void {
+export function continueSelfTest(parts: App): void {
   const { ledger, clock, log, properties } = parts;
   const state = stateSlot(ledger).get();
   if (!state || clock.timeLeft() < MINUTE) return;
@@ -115,7 +202,7 @@ export function continueSelfTest(parts: Parts): void {
 }
 
 /** For uninstalling, after which no run would come to remove them. Never throws. */
-export function removeSelfTestItems(parts: Parts): void {
+export function removeSelfTestItems(parts: App): void {
   const state = stateSlot(parts.ledger).get();
   if (state) createContext(parts, state).items.removeAll();
 }

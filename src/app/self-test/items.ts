@@ -1,14 +1,13 @@
 import { Base64 } from 'js-base64';
 import { attempt, existing, hasCode, type Result, unwrap } from '../../core/errors';
-import { STORAGE_PREFIX } from '../../core/ledger/ledger';
+import { STORAGE_PREFIX } from '../../core/ledger';
 import { unique, zip } from '../../core/lists';
-import { MINUTE } from '../../core/local-time';
 import type { DraftRef } from '../../core/ports/mailbox';
+import { MINUTE } from '../../core/time';
 import type { TestCalls } from '../../google/self-test';
 import type { Message } from '../../mail/message';
-import { addressHeader, threadingHeaders } from '../../mail/mime-headers';
-import { mimeMessage } from '../../mail/mime-parts';
-import type { Parts } from '../assemble';
+import { addressHeader, mimeMessage, threadingHeaders } from '../../mail/mime';
+import type { App } from '../assemble';
 
 /** How long Mailroom assumes that a search may take to list something new. */
 export const SEARCH_DELAY = 4 * MINUTE;
@@ -59,7 +58,7 @@ const inLatin1 = (text: string): string => Base64.fromUint8Array(Uint8Array.from
 
 const plainLetters = (text: string): string => text.replace(/[^a-z]/gi, '');
 
-export function createTestItems(parts: Parts, calls: TestCalls, inventory: Inventory, save: () => void): TestItems {
+export function createTestItems(parts: App, calls: TestCalls, inventory: Inventory, save: () => void): TestItems {
   const { mailbox, clock, properties } = parts;
   const name = itemName(inventory);
 

@@ -1,17 +1,17 @@
 import type { DiscardEffect } from '../effects';
 import { hasCode, isAboutOneItem, type MailroomError, type Result, success } from '../errors';
 import { recordHoldUp } from '../failures';
-import type { DiscardIntent } from '../ledger/records';
 import { zip } from '../lists';
 import type { DraftRef } from '../ports/mailbox';
+import type { DiscardIntent } from '../records';
 import { draftCheckFailed } from '../self-test-result';
+import type { Services } from '../services';
 import { isUntouched } from '../thread';
-import type { Workbench } from './workbench';
 
 const keyOf = ({ draftId }: DraftRef): string => `discard ${draftId}`;
 
 /** The last look before a draft is replaced or deleted. It always asks Gmail afresh. */
-export function stillUntouched({ mailbox }: Workbench, drafts: DraftRef[]): Result<boolean>[] {
+export function stillUntouched({ mailbox }: Services, drafts: DraftRef[]): Result<boolean>[] {
   return zip(drafts, mailbox.draftMessages(drafts.map(({ draftId }) => draftId))).map(([ours, current]) => {
     if (current.ok) return success(isUntouched(current.value, ours));
     return hasCode(current.error, 'not-found') ? success(false) : current;
@@ -19,7 +19,7 @@ export function stillUntouched({ mailbox }: Workbench, drafts: DraftRef[]): Resu
 }
 
 export function intendDiscard(
-  { ledger }: Workbench,
+  { ledger }: Services,
   agent: string,
   { threadId, reason }: Omit<DiscardEffect, 'kind'>,
 ): void {
@@ -36,14 +36,14 @@ export function intendDiscard(
   ledger.outbox.set(keyOf(intent), intent);
 }
 
-export function writeDiscards(bench: Workbench, intents: DiscardIntent[]): void {
-  const { ledger, mailbox, journal } = bench;
+export function writeDiscards(services: Services, intents: DiscardIntent[]): void {
+  const { ledger, mailbox, journal } = services;
   const settle = (intent: DiscardIntent, error?: MailroomError): void => {
     if (error && error.code !== 'not-found' && !isAboutOneItem(error)) recordHoldUp(journal, intent.agent, error);
     else ledger.outbox.delete(keyOf(intent));
   };
 
-  const untouched = zip(intents, stillUntouched(bench, intents)).flatMap(([intent, check]) => {
+  const untouched = zip(intents, stillUntouched(services, intents)).flatMap(([intent, check]) => {
     if (check.ok && check.value) return [intent];
     settle(intent, check.ok ? undefined : check.error);
     return [];

@@ -1,21 +1,21 @@
-import { clip } from '../../mail/clip';
+import { composeReply } from '../../mail/compose';
 import { isWrittenByOwner } from '../../mail/owner';
 import { followUpEnvelope, replyEnvelope } from '../../mail/recipients';
-import { composeReply } from '../../mail/reply';
+import { clip } from '../../mail/text';
 import type { DraftEffect } from '../effects';
 import { hasCode, unwrap } from '../errors';
 import { shortReason } from '../journal';
-import type { DraftIntent, KeptDraft, Wake } from '../ledger/records';
-import { entryBytes } from '../ledger/shards';
+import { entryBytes } from '../ledger';
 import { zip } from '../lists';
-import { spellMoment } from '../local-time';
 import type { DraftRef } from '../ports/mailbox';
+import type { DraftIntent, KeptDraft, QueueEntry } from '../records';
 import { draftCheckFailed } from '../self-test-result';
+import type { Services } from '../services';
 import { draftHolder } from '../thread';
+import { formatMoment } from '../time';
+import { rememberForUndo } from '../undo-steps';
 import { stillUntouched } from './discards';
 import { failed, intendOnce, landed, neverLanded } from './outcomes';
-import { rememberForUndo } from './undo-steps';
-import type { Workbench } from './workbench';
 
 const KEPT_BYTES = 6500;
 
@@ -27,20 +27,20 @@ export interface PreparedDraft {
 }
 
 /** The intent holds the wake as well, and one entry too large would keep the whole ledger from being saved. */
-function whatToKeep({ body, details }: DraftEffect, wake: Wake | undefined): KeptDraft {
+function whatToKeep({ body, details }: DraftEffect, wake: QueueEntry | undefined): KeptDraft {
   const fits = (kept: KeptDraft): boolean => entryBytes(['', [kept, wake]]) <= KEPT_BYTES;
   return [{ text: body, details }, { text: body }].find(fits) ?? { text: clip(body, KEPT_BYTES / 6) };
 }
 
 /** The recipients come from the original's headers, here, whichever agent wrote the words. */
 export function prepareDraft(
-  bench: Workbench,
+  services: Services,
   agent: string,
   effect: DraftEffect,
   timeZone: string,
-  wake?: Wake,
+  wake?: QueueEntry,
 ): PreparedDraft[] {
-  const { ledger, mailbox, journal, clock } = bench;
+  const { ledger, mailbox, journal, clock } = services;
   const { threadId, original, body } = effect;
   const reason = shortReason(effect.reason);
   const decline = (why: string): [] => {
@@ -62,7 +62,7 @@ export function prepareDraft(
   if (holder === 'mailroom' && draftCheckFailed(ledger))
     return decline('A draft is already there. Mailroom replaces none, as it cannot tell whether you edited it.');
 
-  const sentAt = spellMoment(original.date, timeZone);
+  const sentAt = formatMoment(original.date, timeZone);
   const mime = composeReply({ original, envelope, body, sentAt });
   const intent: DraftIntent = {
     kind: 'draft',
@@ -76,48 +76,48 @@ export function prepareDraft(
     at: clock.now(),
   };
   const replaces = holder === 'mailroom' ? (ours as DraftRef) : undefined;
-  return [{ key: intendOnce(bench, intent, effect.afterwards), intent, mime, replaces }];
+  return [{ key: intendOnce(services, intent, effect.afterwards), intent, mime, replaces }];
 }
 
 /** Without `ref`, the draft was made but has since been edited or discarded, and is the owner's affair. */
-export function draftLanded(bench: Workbench, key: string, intent: DraftIntent, ref: DraftRef | undefined): void {
-  const { ledger, mailbox, journal } = bench;
+export function draftLanded(services: Services, key: string, intent: DraftIntent, ref: DraftRef | undefined): void {
+  const { ledger, mailbox, journal } = services;
   const { agent, threadId, answers, reason, kept } = intent;
   const refined = intent.wake?.changes.some((change) => change.kind === 'requested' && change.instruction.trim());
   ledger.touch(threadId).draft = { agent, answers, ...ref, ...(refined && { refined }) };
   ledger.drafts.delete(threadId);
   if (ref) {
     ledger.drafts.set(threadId, kept);
-    rememberForUndo(bench, threadId, { added: [], removed: [], drafted: true });
+    rememberForUndo(services, threadId, { added: [], removed: [], drafted: true });
   }
   mailbox.forget([threadId]);
   journal.record({ agent, kind: 'draft', threadId, summary: 'drafted', reason });
   journal.count('draft');
-  landed(bench, key, intent);
+  landed(services, key, intent);
 }
 
 /** Drops the drafts that would replace one which is no longer ours to replace. */
-function clearToWrite(bench: Workbench, prepared: PreparedDraft[]): PreparedDraft[] {
+function clearToWrite(services: Services, prepared: PreparedDraft[]): PreparedDraft[] {
   const replaced = prepared.flatMap(({ replaces }) => replaces ?? []);
-  const checks = new Map(zip(replaced, stillUntouched(bench, replaced)));
+  const checks = new Map(zip(replaced, stillUntouched(services, replaced)));
   return prepared.filter(({ key, intent, replaces }) => {
     const check = replaces && checks.get(replaces);
     if (!check || (check.ok && check.value)) return true;
     // If the owner got there first, the agent looks again in the next run, and leaves it to them.
-    if (check.ok) neverLanded(bench, key, intent);
-    else failed(bench, key, intent, check.error);
+    if (check.ok) neverLanded(services, key, intent);
+    else failed(services, key, intent, check.error);
     return false;
   });
 }
 
-export function writeDrafts(bench: Workbench, prepared: PreparedDraft[]): void {
-  const clear = clearToWrite(bench, prepared);
-  const results = bench.mailbox.saveDrafts(
+export function writeDrafts(services: Services, prepared: PreparedDraft[]): void {
+  const clear = clearToWrite(services, prepared);
+  const results = services.mailbox.saveDrafts(
     clear.map(({ intent, mime, replaces }) => ({ threadId: intent.threadId, mime, draftId: replaces?.draftId })),
   );
   for (const [{ key, intent, replaces }, result] of zip(clear, results)) {
-    if (result.ok) draftLanded(bench, key, intent, result.value);
-    else if (replaces && hasCode(result.error, 'not-found')) neverLanded(bench, key, intent);
-    else failed(bench, key, intent, result.error);
+    if (result.ok) draftLanded(services, key, intent, result.value);
+    else if (replaces && hasCode(result.error, 'not-found')) neverLanded(services, key, intent);
+    else failed(services, key, intent, result.error);
   }
 }

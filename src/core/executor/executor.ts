@@ -1,12 +1,14 @@
-import { type Deed, threadIdOf } from '../effects';
+import { threadIdOf, type WriteEffect } from '../effects';
 import { attempt } from '../errors';
 import { recordFailure } from '../failures';
-import type { Intent, Wake } from '../ledger/records';
 import { without } from '../lists';
 import { checkBudget, keep } from '../memory';
+import { putBack } from '../queue';
+import type { Intent, QueueEntry } from '../records';
+import type { Services } from '../services';
 import type { Settings } from '../settings/setting';
 import { isOwnersLabelling } from '../thread';
-import { putBack } from '../trigger/queue';
+import { UNDO } from '../undo';
 import { intendDiscard, writeDiscards } from './discards';
 import { type PreparedDraft, prepareDraft, writeDrafts } from './drafts';
 import { intendRelabelling, toRelabelIntent, writeLabels } from './labels';
@@ -15,13 +17,11 @@ import { rehearse } from './rehearsal';
 import { writeRevisions } from './revisions';
 import { holdReport, reportsToMerge, requireRoomToSend } from './send-limits';
 import { type PreparedSend, prepareForward, prepareSend, writeSends } from './sends';
-import { UNDO } from './undo';
-import type { Workbench } from './workbench';
 
 /** The only code that changes mail. Every write is in the saved ledger before it is tried. */
 export interface Executor {
   /** `wakes` is the work that these deeds finish. Any whose deed fails goes back in the queue. */
-  execute(actor: Actor & { dryRun: boolean }, deeds: Deed[], wakes?: Map<string, Wake>): void;
+  execute(actor: Actor & { dryRun: boolean }, deeds: WriteEffect[], wakes?: Map<string, QueueEntry>): void;
   /**
    * Writes what waits in the outbox and is safe to repeat. Sync first, as the owner may have overruled it. During a
    * pause, only an undo is written.
@@ -34,8 +34,8 @@ const ofKind = <Kind extends Intent['kind']>(kind: Kind, intents: Intent[]): Ext
 
 const REACHES_GMAIL = ['label', 'archive', 'draft', 'discard', 'send', 'forward'];
 
-export function createExecutor(bench: Workbench, settings: Settings, timeZone: () => string): Executor {
-  const { ledger, journal, roster, pause } = bench;
+export function createExecutor(services: Services, settings: Settings, timeZone: () => string): Executor {
+  const { ledger, journal, registry, pause } = services;
 
   const write = (intents: Intent[]): void => {
     const [discards, relabellings, revisions] = [
@@ -45,9 +45,9 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
     ];
     if (discards.length + relabellings.length + revisions.length === 0) return;
     ledger.save();
-    writeDiscards(bench, discards);
-    writeLabels(bench, relabellings);
-    writeRevisions(bench, revisions);
+    writeDiscards(services, discards);
+    writeLabels(services, relabellings);
+    writeRevisions(services, revisions);
   };
 
   const execute: Executor['execute'] = (actor, deeds, wakes = new Map()) => {
@@ -58,35 +58,35 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
       return;
     }
     const isAboutThreads = wakes.size > 0;
-    const toMerge = isAboutThreads ? reportsToMerge(bench, deeds) : [];
+    const toMerge = isAboutThreads ? reportsToMerge(services, deeds) : [];
     // What was left over, or has failed once, waits for the next flush.
     const earlier = [...ledger.outbox.values()];
     const drafts: PreparedDraft[] = [];
     const sends: PreparedSend[] = [];
 
-    const intend = (deed: Deed, wake: Wake | undefined): void => {
+    const intend = (deed: WriteEffect, wake: QueueEntry | undefined): void => {
       switch (deed.kind) {
         case 'label':
         case 'archive': {
           // Undoing the tidying-up after an owner's choice would set our label beside theirs.
           const tidiesUp = deed.kind === 'label' && deed.add.length === 0 && wake?.changes.some(isOwnersLabelling);
-          intendRelabelling(bench, { ...toRelabelIntent(agent, deed), manner: tidiesUp ? 'final' : undefined });
+          intendRelabelling(services, { ...toRelabelIntent(agent, deed), manner: tidiesUp ? 'final' : undefined });
           break;
         }
         case 'draft':
-          drafts.push(...prepareDraft(bench, agent, deed, timeZone(), wake));
+          drafts.push(...prepareDraft(services, agent, deed, timeZone(), wake));
           break;
         case 'discard':
-          if (ledger.threads.get(deed.threadId)?.draft?.agent === agent) intendDiscard(bench, agent, deed);
+          if (ledger.threads.get(deed.threadId)?.draft?.agent === agent) intendDiscard(services, agent, deed);
           break;
         case 'send':
-          if (toMerge.includes(deed) && holdReport(bench, agent, deed)) break;
-          if (isAboutThreads) requireRoomToSend(bench);
-          sends.push(prepareSend(bench, agent, deed, settings, wake));
+          if (toMerge.includes(deed) && holdReport(services, agent, deed)) break;
+          if (isAboutThreads) requireRoomToSend(services);
+          sends.push(prepareSend(services, agent, deed, settings, wake));
           break;
         case 'forward':
-          requireRoomToSend(bench);
-          sends.push(prepareForward(bench, agent, deed, { settings, timeZone: timeZone() }, wake));
+          requireRoomToSend(services);
+          sends.push(prepareForward(services, agent, deed, { settings, timeZone: timeZone() }, wake));
           break;
         case 'revise':
           ledger.outbox.set(ledger.nextKey(), { ...deed, agent });
@@ -103,22 +103,22 @@ export function createExecutor(bench: Workbench, settings: Settings, timeZone: (
       const threadId = threadIdOf(deed);
       const wake = wakes.get(threadId ?? '');
       const result = attempt(() => {
-        authorize(actor, deed, roster.managed);
+        authorize(actor, deed, registry.managed);
         checkBudget(agent, deed, ledger);
         if (actor.dryRun) rehearse(journal, agent, deed);
         else intend(deed, wake);
       });
       if (result.ok) continue;
       const { error } = result;
-      if (threadId && wake && error.code !== 'not-allowed') recordFailure(bench, { agent, threadId, wake, error });
+      if (threadId && wake && error.code !== 'not-allowed') recordFailure(services, { agent, threadId, wake, error });
       else journal.fault(agent, error);
     }
     if (actor.dryRun) return;
 
     if (drafts.length + sends.length > 0) {
       ledger.save();
-      writeDrafts(bench, drafts);
-      writeSends(bench, sends);
+      writeDrafts(services, drafts);
+      writeSends(services, sends);
     }
     write(without([...ledger.outbox.values()], earlier));
   };

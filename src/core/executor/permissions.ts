@@ -1,4 +1,4 @@
-import type { Deed, Permission } from '../effects';
+import type { Permission, WriteEffect } from '../effects';
 import { MailroomError } from '../errors';
 import { checkSize } from '../memory';
 
@@ -7,7 +7,7 @@ export interface Actor {
   may: Permission[];
 }
 
-function permissionsThatCover(deed: Deed): Permission[] | undefined {
+function permissionsThatCover(deed: WriteEffect): Permission[] | undefined {
   switch (deed.kind) {
     case 'label':
     case 'archive':
@@ -24,7 +24,7 @@ function permissionsThatCover(deed: Deed): Permission[] | undefined {
 }
 
 /** Throws unless the actor may do this, and all that follows from it. */
-export function authorize(actor: Actor, deed: Deed, knownLabels: string[]): void {
+export function authorize(actor: Actor, deed: WriteEffect, knownLabels: string[]): void {
   const needed = permissionsThatCover(deed);
   if (needed && !needed.some((permission) => actor.may.includes(permission))) {
     throw new MailroomError(

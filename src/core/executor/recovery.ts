@@ -1,15 +1,15 @@
 import type { Message } from '../../mail/message';
-import { OWN_MAIL_HEADER } from '../../mail/own-mail';
+import { OWN_MAIL_HEADER } from '../../mail/owner';
 import { existing, unwrap } from '../errors';
 import { essence, fingerprint } from '../fingerprint';
-import type { DraftIntent, SendIntent } from '../ledger/records';
-import { MINUTE } from '../local-time';
 import type { MailEvent } from '../ports/mailbox';
+import type { DraftIntent, SendIntent } from '../records';
+import type { Services } from '../services';
 import { isUntouched } from '../thread';
+import { MINUTE } from '../time';
 import { draftLanded } from './drafts';
 import { neverLanded } from './outcomes';
 import { sendLanded } from './sends';
-import type { Workbench } from './workbench';
 
 const CLOCK_SLACK = 5 * MINUTE;
 const MOST_SENT_TO_SEARCH = 200;
@@ -18,8 +18,8 @@ const MOST_SENT_TO_SEARCH = 200;
 type AddedSince = MailEvent[] | undefined;
 
 /** History shows a draft even if the owner has discarded it since, which a look at the thread would not. */
-function recoverDraft(bench: Workbench, key: string, intent: DraftIntent, added: AddedSince): void {
-  const { mailbox, ledger } = bench;
+function recoverDraft(services: Services, key: string, intent: DraftIntent, added: AddedSince): void {
+  const { mailbox, ledger } = services;
   const previous = ledger.threads.get(intent.threadId)?.draft?.messageId;
   const first = added?.find(
     ({ threadId, messageId, labels }) =>
@@ -27,7 +27,7 @@ function recoverDraft(bench: Workbench, key: string, intent: DraftIntent, added:
   );
   // If it was made after all, the agent finds a draft that it cannot vouch for, and adds none.
   if (!first) {
-    neverLanded(bench, key, intent);
+    neverLanded(services, key, intent);
     return;
   }
 
@@ -36,11 +36,11 @@ function recoverDraft(bench: Workbench, key: string, intent: DraftIntent, added:
   const ourWords = essence(intent.kept.text);
   const saysOurWords = ({ fullText }: Message): boolean =>
     essence(fullText).startsWith(ourWords) && ourWords.length > 0;
-  draftLanded(bench, key, intent, message && isUntouched(message, ref) && saysOurWords(message) ? ref : undefined);
+  draftLanded(services, key, intent, message && isUntouched(message, ref) && saysOurWords(message) ? ref : undefined);
 }
 
-function recoverSend(bench: Workbench, key: string, intent: SendIntent, added: AddedSince): void {
-  const { mailbox, ledger } = bench;
+function recoverSend(services: Services, key: string, intent: SendIntent, added: AddedSince): void {
+  const { mailbox, ledger } = services;
   const sentSince =
     added
       ?.filter(({ labels }) => labels.includes('SENT'))
@@ -53,24 +53,24 @@ function recoverSend(bench: Workbench, key: string, intent: SendIntent, added: A
     const marker = headers[OWN_MAIL_HEADER.toLowerCase()];
     return marker === undefined ? fingerprint(subject) === intent.subjectHash : marker === intent.marker;
   });
-  if (sent) sendLanded(bench, key, intent, sent);
-  else neverLanded(bench, key, intent);
+  if (sent) sendLanded(services, key, intent, sent);
+  else neverLanded(services, key, intent);
 }
 
 /** Finds out what became of the drafts and mails whose outcome an earlier execution never learnt. */
-export function recover(bench: Workbench): void {
+export function recover(services: Services): void {
   const histories = new Map<string, AddedSince>();
   const addedSince = (cursor: string): AddedSince => {
     if (!histories.has(cursor))
       histories.set(
         cursor,
-        bench.mailbox.history(cursor)?.events.filter(({ kind }) => kind === 'added'),
+        services.mailbox.history(cursor)?.events.filter(({ kind }) => kind === 'added'),
       );
     return histories.get(cursor);
   };
 
-  for (const [key, intent] of [...bench.ledger.outbox]) {
-    if (intent.kind === 'draft') recoverDraft(bench, key, intent, addedSince(intent.cursor));
-    if (intent.kind === 'send') recoverSend(bench, key, intent, addedSince(intent.cursor));
+  for (const [key, intent] of [...services.ledger.outbox]) {
+    if (intent.kind === 'draft') recoverDraft(services, key, intent, addedSince(intent.cursor));
+    if (intent.kind === 'send') recoverSend(services, key, intent, addedSince(intent.cursor));
   }
 }

@@ -1,9 +1,9 @@
-import { type Deed, threadIdOf } from '../effects';
+import { threadIdOf, type WriteEffect } from '../effects';
 import type { Journal } from '../journal';
-import type { Action } from '../report';
+import type { Action } from '../records';
 import { describeRelabelling, toRelabelIntent } from './labels';
 
-function describe(agent: string, deed: Deed): Pick<Action, 'kind' | 'summary'> | undefined {
+function describe(agent: string, deed: WriteEffect): Pick<Action, 'kind' | 'summary'> | undefined {
   switch (deed.kind) {
     case 'label':
     case 'archive':
@@ -26,7 +26,7 @@ function describe(agent: string, deed: Deed): Pick<Action, 'kind' | 'summary'> |
 }
 
 /** A dry run: the journal says what would be done, and neither Gmail nor the agent's memory changes. */
-export function rehearse(journal: Journal, agent: string, deed: Deed): void {
+export function rehearse(journal: Journal, agent: string, deed: WriteEffect): void {
   const description = describe(agent, deed);
   if (description && 'reason' in deed) {
     journal.record({ agent, threadId: threadIdOf(deed), reason: deed.reason, ...description }, 'dry-run');

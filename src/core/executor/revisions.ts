@@ -1,9 +1,9 @@
 import { attempt, isAboutOneItem } from '../errors';
-import type { ReviseIntent } from '../ledger/records';
-import { reviseLessons } from '../lessons';
-import type { Workbench } from './workbench';
+import { reviseLessons } from '../memory';
+import type { ReviseIntent } from '../records';
+import type { Services } from '../services';
 
-export function writeRevisions({ ledger, knowledge, journal }: Workbench, intents: ReviseIntent[]): void {
+export function writeRevisions({ ledger, knowledge, journal }: Services, intents: ReviseIntent[]): void {
   for (const [key, intent] of ledger.outbox) {
     if (intent.kind !== 'revise' || !intents.includes(intent)) continue;
     const { agent, revisions, reason } = intent;

@@ -1,11 +1,10 @@
-import type { Deed, SendEffect } from '../effects';
+import type { SendEffect, WriteEffect } from '../effects';
 import { MailroomError } from '../errors';
-import type { Ledger } from '../ledger/ledger';
-import { entryBytes } from '../ledger/shards';
+import { entryBytes, type Ledger } from '../ledger';
 import { groupBy, unique } from '../lists';
-import { DAY, HOUR } from '../local-time';
 import type { Slot } from '../ports/platform';
-import type { Workbench } from './workbench';
+import type { Services } from '../services';
+import { DAY, HOUR } from '../time';
 
 /**
  * A free account may send 100 mails a day. Mail about single threads stops well short of that, so that digests and
@@ -28,22 +27,22 @@ interface HeldReport extends Pick<SendEffect, 'subject' | 'text' | 'afterwards'>
 
 const sendTimesIn = (ledger: Ledger): Slot<number[]> => ledger.slot('send-times');
 
-function recentSends({ ledger, clock }: Workbench): number[] {
+function recentSends({ ledger, clock }: Services): number[] {
   return (sendTimesIn(ledger).get() ?? []).filter((at) => at > clock.now() - DAY);
 }
 
-export function countSend(bench: Workbench): void {
-  sendTimesIn(bench.ledger).set([...recentSends(bench), bench.clock.now()].slice(-SENDS_BEFORE_THE_RESERVE));
+export function countSend(services: Services): void {
+  sendTimesIn(services.ledger).set([...recentSends(services), services.clock.now()].slice(-SENDS_BEFORE_THE_RESERVE));
 }
 
-function hasRoomToSend(bench: Workbench): boolean {
-  const underWay = [...bench.ledger.outbox.values()].filter(({ kind }) => kind === 'send');
-  return recentSends(bench).length + underWay.length < SENDS_BEFORE_THE_RESERVE;
+function hasRoomToSend(services: Services): boolean {
+  const underWay = [...services.ledger.outbox.values()].filter(({ kind }) => kind === 'send');
+  return recentSends(services).length + underWay.length < SENDS_BEFORE_THE_RESERVE;
 }
 
 /** Throws when only the reserve is left. */
-export function requireRoomToSend(bench: Workbench): void {
-  if (hasRoomToSend(bench)) return;
+export function requireRoomToSend(services: Services): void {
+  if (hasRoomToSend(services)) return;
   throw new MailroomError(
     'quota',
     `Mailroom has sent ${SENDS_BEFORE_THE_RESERVE} mails in 24 hours. Further reports and forwards wait, so that the digest and alerts can still be sent.`,
@@ -57,21 +56,21 @@ function heldReports({ slots }: Ledger): [string, HeldReport][] {
 const bytesOf = (entries: [string, HeldReport][]): number => entries.reduce((sum, each) => sum + entryBytes(each), 0);
 
 /** Mail to another address is never merged, nor is mail that relabels a thread, which the owner may change meanwhile. */
-function canWait(deed: Deed): boolean {
+function canWait(deed: WriteEffect): boolean {
   return (
     deed.kind === 'send' && !deed.to && !deed.afterwards?.some(({ kind }) => kind === 'label' || kind === 'archive')
   );
 }
 
 /** The reports among an agent's deeds that should wait for others. */
-export function reportsToMerge(bench: Workbench, deeds: Deed[]): Deed[] {
+export function reportsToMerge(services: Services, deeds: WriteEffect[]): WriteEffect[] {
   const reports = deeds.filter(canWait);
-  const fitsPromptly = recentSends(bench).length + reports.length <= PROMPT_MAILS_A_DAY;
+  const fitsPromptly = recentSends(services).length + reports.length <= PROMPT_MAILS_A_DAY;
   return reports.length <= MOST_SEPARATE_REPORTS && fitsPromptly ? [] : reports;
 }
 
 /** False when the report is too long to keep, and must go out by itself. */
-export function holdReport({ ledger, clock }: Workbench, agent: string, effect: SendEffect): boolean {
+export function holdReport({ ledger, clock }: Services, agent: string, effect: SendEffect): boolean {
   const { subject, text, afterwards } = effect;
   const entry: [string, HeldReport] = [
     `${agent}/${HELD}${ledger.nextKey()}`,
@@ -100,10 +99,10 @@ function merged(entries: [string, HeldReport][]): SendEffect {
 }
 
 /** One mail for each agent whose held reports are due. `mid-run`, more may follow, so only a full mail is. */
-export function dueReports(bench: Workbench, moment: 'mid-run' | 'end-of-run'): [agent: string, mail: SendEffect][] {
-  const { ledger, clock } = bench;
-  if (!hasRoomToSend(bench)) return [];
-  const isPrompt = recentSends(bench).length < PROMPT_MAILS_A_DAY;
+export function dueReports(services: Services, moment: 'mid-run' | 'end-of-run'): [agent: string, mail: SendEffect][] {
+  const { ledger, clock } = services;
+  if (!hasRoomToSend(services)) return [];
+  const isPrompt = recentSends(services).length < PROMPT_MAILS_A_DAY;
   const isInDoubt = (agent: string): boolean =>
     [...ledger.outbox.values()].some((intent) => intent.kind === 'send' && intent.agent === agent);
   return [...groupBy(heldReports(ledger), ([, { agent }]) => agent)].flatMap(([agent, entries]) => {

@@ -1,5 +1,5 @@
-import type { Schedule } from '../schedule';
 import type { AgentSettings } from '../settings/agent-settings';
+import type { Schedule } from '../time';
 import type { Finding } from './platform';
 
 export interface Document {

@@ -1,5 +1,5 @@
 import type { Message, Owner } from '../../mail/message';
-import type { AttachedFile } from '../../mail/mime-parts';
+import type { AttachedFile } from '../../mail/mime';
 import type { Result } from '../errors';
 
 export interface MessageRef {

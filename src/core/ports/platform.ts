@@ -1,5 +1,43 @@
 import type { Result } from '../errors';
 
+export interface Calendar {
+  /** When the owner is busy, in epoch milliseconds. A failure says nothing about when they are free. */
+  busy(from: number, until: number): Result<{ start: number; end: number }[]>;
+}
+
+/** Shortcuts are already followed: `id`, `kind` and `version` are the target's, `name` is the shortcut's. */
+export interface DriveFile {
+  id: string;
+  name: string;
+  kind: 'folder' | 'document' | 'sheet' | 'slides' | 'text' | 'unsupported' | 'broken-shortcut';
+  /** Changes whenever the content does. */
+  version: string;
+  /** In bytes, where Drive knows it. */
+  size?: number;
+}
+
+export interface NewFile {
+  name: string;
+  parentId?: string | undefined;
+  kind: 'folder' | 'document' | 'text';
+  text?: string;
+}
+
+/** Methods that take a list work in parallel, and answer in order. */
+export interface Drive {
+  describe(ids: string[]): Result<DriveFile>[];
+  /** Every page of each folder's children, without the trashed ones. */
+  list(folderIds: string[]): Result<DriveFile[]>[];
+  /** Docs as Markdown, Sheets as CSV, the rest as text. */
+  read(files: DriveFile[]): Result<string>[];
+  /** Gives the ids. Sent once, since a write may have worked even when it seems to fail. */
+  create(files: NewFile[]): Result<string>[];
+  createFolder(name: string, parentId?: string): string;
+  createFile(name: string, text: string, parentId: string, kind: 'document' | 'text'): string;
+  /** Fails with `permission` for a file that Mailroom did not create. */
+  write(file: DriveFile, text: string): void;
+}
+
 export interface Clock {
   /** When this execution began. Times are epoch milliseconds. */
   startedAt: number;
@@ -76,4 +114,32 @@ export interface Finding {
   /** What was checked: a setting's name, a file's path, "Trigger". */
   subject: string;
   message: string;
+}
+
+/** Google does not tell a trigger's interval, so Mailroom keeps what it knows. Both are in minutes. */
+export interface TriggerRecord {
+  asked: number;
+  granted: number;
+  /** Of the last trigger that Mailroom made; empty if it made none. Early versions did not store it. */
+  id?: string;
+}
+
+export interface TriggerContext {
+  /** A card can make only an hourly trigger; the editor may be able to make a faster one. */
+  fromCard: boolean;
+  known: TriggerRecord | undefined;
+  /** The minutes between recent runs. */
+  measured?: number | undefined;
+}
+
+/** The time-driven trigger that calls `run`, and the consent that it needs. */
+export interface Scheduler {
+  isInstalled(): boolean;
+  /** Leaves exactly one trigger. One that fits is kept, and a faster one becomes hourly only if that is asked for. */
+  ensure(everyMinutes: number, context: TriggerContext): TriggerRecord;
+  remove(): void;
+  /** Where the owner can grant the scopes that every run needs, or undefined when they are granted. */
+  missingConsentUrl(): string | undefined;
+  /** Ends the execution with Google's consent screen, unless those scopes are granted. */
+  requireConsent(): void;
 }

@@ -1,6 +1,13 @@
-import { canonicalTimeZone } from '../local-time';
+import { canonicalTimeZone } from '../time';
 import { driveLink, flag, optional, wholeNumber } from './kinds';
 import type { Setting } from './setting';
+
+/** The summarizer's setting. The categorizer reads it too, since it makes `summarize` take mail out of sight at once. */
+export const archiveOnLabel = flag(
+  'SUMMARIZER_ARCHIVE_ON_LABEL',
+  false,
+  'Archive a thread as soon as it is labelled summarize.',
+);
 
 const TRIGGER_MINUTES = [1, 5, 10, 15, 30, 60];
 

@@ -1,8 +1,11 @@
-import { hasCode, type Result, unwrap } from '../../core/errors';
+import { existing, hasCode, type Result, unwrap } from '../../core/errors';
 import { labelKey } from '../../core/label-names';
-import { lazy, unique } from '../../core/lists';
-import type { LabelSpec } from '../../core/ports/mailbox';
+import { chunked, groupBy, lazy, unique } from '../../core/lists';
+import type { LabelSpec, MailReader } from '../../core/ports/mailbox';
+import type { Clock, Slot } from '../../core/ports/platform';
+import { DAY, HOUR } from '../../core/time';
 import type { Identity, Owner } from '../../mail/message';
+import { identityFor, isMailroomMail, isWrittenByOwner } from '../../mail/owner';
 import type { GmailCall, Transport } from './transport';
 
 interface GmailLabel {
@@ -97,4 +100,55 @@ export function createAccount(transport: Transport, ourLabels: () => LabelSpec[]
       for (const name of unique(names.flatMap(withParents))) if (!labelId(name)) create(name);
     },
   };
+}
+
+const MAILS_TO_READ = 5;
+const MAILS_TO_LIST = 25;
+/** A name rarely changes, but an owner who has sent nothing yet may do so at any time. */
+const LOOK_AGAIN_AFTER = { found: 7 * DAY, missing: 6 * HOUR };
+
+/** Where the owner's name comes from when Gmail gives none, as it may on a consumer account. */
+export interface NameSources {
+  /** `OWNER_NAME`, which wins over Gmail's name too. */
+  setting(): string | undefined;
+  userFile(): string | undefined;
+  fromSentMail: Slot<{ name: string; at: number }>;
+}
+
+type Reader = Pick<MailReader, 'search' | 'headers'>;
+
+/** Some clients put the address where the name belongs, and directories write "Doe, Jane". */
+function tidy(name: string): string {
+  const line = name.replace(/\s+/g, ' ').trim();
+  return line.includes('@') ? '' : line.replace(/^(\S+), (\p{Lu}\p{Ll}{2,})$/u, '$2 $1');
+}
+
+/** The name that the owner mostly writes under. An alias may be a shop's, so the primary address counts first. */
+function nameInSentMail(owner: Owner, { search, headers }: Reader): string {
+  const [found = []] = search([{ label: 'SENT', notTo: owner.email }], MAILS_TO_LIST).map(unwrap);
+  let aliasName = '';
+  for (const page of chunked(found, MAILS_TO_READ)) {
+    const senders = existing(headers(page.map(({ id }) => id)))
+      .filter((message) => isWrittenByOwner(message, owner) && !isMailroomMail(message, owner))
+      .map(({ from }) => ({ name: tidy(from.name), address: identityFor(from.email, owner) }))
+      .filter(({ name }) => name !== '');
+    const names = senders.filter(({ address }) => address === owner.email).map(({ name }) => name);
+    const [commonest] = [...groupBy(names, (name) => name).values()].sort((a, b) => b.length - a.length);
+    if (commonest?.[0]) return commonest[0];
+    aliasName ||= senders[0]?.name ?? '';
+  }
+  return aliasName;
+}
+
+export function withName(owner: Owner, sources: NameSources, reader: Reader, clock: Clock): Owner {
+  const remembered = (): string => {
+    const kept = sources.fromSentMail.get();
+    if (kept && clock.now() < kept.at + LOOK_AGAIN_AFTER[kept.name ? 'found' : 'missing']) return kept.name;
+    const name = (nameInSentMail(owner, reader) || kept?.name || '').slice(0, 200);
+    sources.fromSentMail.set({ name, at: clock.now() });
+    return name;
+  };
+  const name = sources.setting() ?? (tidy(owner.name) || tidy(sources.userFile() ?? '') || remembered());
+  const identities = owner.identities.map((each) => (each.email === owner.email ? { ...each, name } : each));
+  return { ...owner, name, identities };
 }

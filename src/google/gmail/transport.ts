@@ -1,13 +1,111 @@
 import { Base64 } from 'js-base64';
-import { attempt, failure, hasCode, type Result, unwrap } from '../../core/errors';
+import { attempt, failure, hasCode, quotaReached, type Result, unwrap } from '../../core/errors';
 import { blameLastingErrors, type Suspects, withRetries } from '../../core/failures';
 import { zip } from '../../core/lists';
+import type { Quota } from '../../core/ports/mailbox';
 import type { Clock, HttpRequest, HttpResponse, Slot } from '../../core/ports/platform';
-import { type GoogleApi, garbled, parseJson, type Query, withQuery } from '../api';
-import { googleError } from '../api-errors';
-import { multipartUpload } from '../multipart';
-import { batchAnswers, batchRequest, GMAIL_HOST } from './batch';
-import type { Meter } from './quota';
+import { MINUTE } from '../../core/time';
+import { type GoogleApi, garbled, googleError, multipartUpload, parseJson, type Query, withQuery } from '../api';
+
+export const GMAIL_HOST = 'https://gmail.googleapis.com';
+const BOUNDARY = 'mailroom_batch';
+
+export type BatchPart = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
+
+export function batchRequest(requests: HttpRequest[]): HttpRequest {
+  const parts = requests.map(({ method, url, contentType, body }, index) =>
+    [
+      `--${BOUNDARY}`,
+      'Content-Type: application/http',
+      `Content-ID: <part-${index}>`,
+      '',
+      `${method.toUpperCase()} ${url.slice(GMAIL_HOST.length)}`,
+      ...(body === undefined ? [''] : [`Content-Type: ${contentType}`, '', body]),
+      '',
+    ].join('\r\n'),
+  );
+  return {
+    method: 'post',
+    url: `${GMAIL_HOST}/batch/gmail/v1`,
+    contentType: `multipart/mixed; boundary=${BOUNDARY}`,
+    body: `${parts.join('')}--${BOUNDARY}--\r\n`,
+  };
+}
+
+function splitAtBlankLine(text: string): [head: string, rest: string] {
+  const blank = /\r?\n\r?\n/.exec(text);
+  return blank ? [text.slice(0, blank.index), text.slice(blank.index + blank[0].length)] : [text, ''];
+}
+
+function headersIn(head: string): Record<string, string> {
+  const lines = [...head.matchAll(/^([\w-]+):[ \t]*(.*)$/gm)];
+  return Object.fromEntries(lines.map(([, name = '', value = '']) => [name.toLowerCase(), value]));
+}
+
+/** The answers by the position of their request. One that is missing or mangled has no entry. */
+export function batchAnswers(response: HttpResponse): Map<number, BatchPart> {
+  const answers = new Map<number, BatchPart>();
+  const boundary = /boundary="?([^";\s]+)/i.exec(response.headers['content-type'] ?? '')?.[1];
+  if (!boundary) return answers;
+
+  const parts = `\n${response.body}`.split(`\n--${boundary}`).slice(1, -1);
+  parts.forEach((part, position) => {
+    const [envelope, message] = splitAtBlankLine(part);
+    const [head, body] = splitAtBlankLine(message);
+    const status = /^HTTP\/[\d.]+ (\d{3})/.exec(head)?.[1];
+    const index = /part-(\d+)/.exec(envelope)?.[1] ?? position;
+    if (status) answers.set(Number(index), { status: Number(status), headers: headersIn(head), body });
+  });
+  return answers;
+}
+
+/** Gmail allows 6,000; the rest is for the sidebar's reads, which are not recorded. */
+const UNITS_PER_MINUTE = 5800;
+/** A slice's last few calls may dip into that rest, rather than sleep for a minute. */
+const OVERDRAFT = 100;
+const TIME_TO_FINISH = 30_000;
+
+export type Spending = [at: number, units: number][];
+
+export interface Meter extends Quota {
+  /** Slices are sized to fit the quota, so this sleeps only when one turns out dearer than expected. */
+  makeRoom(units: number): void;
+  record(units: number): void;
+}
+
+/** A sliding window, kept in the ledger because the quota outlasts an execution. */
+export function createMeter(clock: Clock, slot: Slot<Spending>): Meter {
+  const recent = (): Spending => (slot.get() ?? []).filter(([at]) => at > clock.now() - MINUTE);
+  const unitsLeft = (): number => recent().reduce((left, [, units]) => left - units, UNITS_PER_MINUTE);
+
+  const waitFor = (wanted: number): number => {
+    let left = unitsLeft();
+    let until = clock.now();
+    for (const [at, units] of recent()) {
+      if (left >= wanted) break;
+      left += units;
+      until = at + MINUTE;
+    }
+    return Math.max(0, until - clock.now());
+  };
+
+  return {
+    unitsLeft,
+    waitFor,
+    makeRoom: (units) => {
+      const wait = waitFor(units - OVERDRAFT);
+      if (wait === 0) return;
+      if (wait > clock.timeLeft() - TIME_TO_FINISH) throw quotaReached();
+      clock.sleep(wait);
+    },
+    record: (units) => {
+      // Rounding up to the second keeps the list short, and errs on the safe side.
+      const second = Math.ceil(clock.now() / 1000) * 1000;
+      const spending = new Map(recent());
+      slot.set([...spending.set(second, (spending.get(second) ?? 0) + units)]);
+    },
+  };
+}
 
 /** Gmail limits the concurrent calls to a mailbox, counts each part of a batch, and names no number. */
 const WIDEST_BATCH = 25;

@@ -1,4 +1,4 @@
-import { fold, wordsOf } from '../wording';
+import { fold, wordsOf } from '../text';
 import type { Meaning, Reader } from './reading';
 
 const EMAIL = /(?<![\w.+-])[\w.+'-]{1,64}@((?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})/gi;

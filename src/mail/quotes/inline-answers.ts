@@ -2,12 +2,9 @@
 // the message that was really sent finds them, in any language.
 
 import type { Message } from '../message';
-import { hasQuestionMark } from '../punctuation';
-import { linesOf, sentencesOf } from '../sentences';
 import { isForwardSubject } from '../subject';
-import { withoutLinks, wordsOf } from '../wording';
-import { isAnswering, oldLinesOf, textAboveHistory } from './history';
-import { isQuoted } from './passages';
+import { hasQuestionMark, linesOf, sentencesOf, withoutLinks, wordsOf } from '../text';
+import { isAnswering, isQuoted, oldLinesOf, textAboveHistory } from './history';
 
 interface Span {
   start: number;

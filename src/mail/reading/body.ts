@@ -1,7 +1,7 @@
 import { decode } from 'js-base64';
-import { CLIPPED, MAX_BODY_BYTES } from '../limits';
-import { forwardedText } from '../quotes/forwarded';
-import { renderHtml } from './html-text';
+import { CLIPPED, MAX_BODY_BYTES } from '../message';
+import { forwardedText } from '../quotes/markers';
+import { renderHtml } from './html';
 import { allParts, isTextBody, type OnClip, type Part, parameter } from './parts';
 import { tidy, unflow } from './plain-text';
 

@@ -3,9 +3,8 @@
 
 import { atob } from 'js-base64';
 import type { GmailPart } from '../message';
-import { hasQuestionMark } from '../punctuation';
-import { parseEntity } from './entity';
-import { allParts, isTextBody, type Part, parameter } from './parts';
+import { hasQuestionMark } from '../text';
+import { allParts, isTextBody, type Part, parameter, parseEntity } from './parts';
 import { winmailBody } from './winmail';
 
 const CAUSES = {

@@ -3,7 +3,7 @@
 
 import { encode } from 'js-base64';
 import type { GmailPart } from '../message';
-import { decodeCharset } from './entity';
+import { decodeCharset } from './parts';
 
 const SIGNATURE = '\x78\x9f\x3e\x22';
 const ATTRIBUTE = { body: 0x800c, properties: 0x9003, codePage: 0x9007 };

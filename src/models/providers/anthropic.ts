@@ -1,7 +1,6 @@
 import * as v from 'valibot';
-import type { PortableSchema } from '../schema';
 import { modelSettings } from '../settings';
-import type { Adapter, Call, Reply } from './adapter';
+import type { Adapter, Call, PortableSchema, Reply } from './adapter';
 
 interface TextBlock {
   type: 'text';

@@ -1,6 +1,18 @@
 import type { Finding } from '../../core/ports/platform';
-import { bold, lines, type Tone, toned } from '../markup';
-import { aside, button, buttons, type Card, card, paragraph, row, section } from '../widgets';
+import {
+  aside,
+  bold,
+  button,
+  buttons,
+  type Card,
+  card,
+  lines,
+  paragraph,
+  row,
+  section,
+  type Tone,
+  toned,
+} from '../widgets';
 
 const MOST_FINDINGS = 30;
 

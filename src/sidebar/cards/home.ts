@@ -1,23 +1,28 @@
-import { bold, lines, type Tone, toned } from '../markup';
 import type { ActionView, Concern, Counts, FasterTrigger, HomeView, Outcome, UndoView } from '../views';
 import {
   aside,
   type Button,
+  bold,
   button,
   buttons,
   type Card,
   card,
   consentButton,
+  counted,
   filled,
+  lines,
   type Perhaps,
   paragraph,
   row,
   type Section,
   section,
   setback,
+  spellInterval,
+  spellNumber,
+  type Tone,
+  toned,
   type Widget,
 } from '../widgets';
-import { counted, spellInterval, spellNumber } from '../wording';
 import { scoresSection } from './learning';
 import { consentSection } from './welcome';
 

@@ -1,20 +1,23 @@
-import { bold, lines, toned } from '../markup';
 import type { CorrectionView, LessonsView, Outcome, RehearsalView, Replay, WeekScore } from '../views';
 import {
   aside,
+  bold,
   button,
   buttons,
   type Card,
   card,
+  counted,
+  lines,
+  NO_MODEL,
   type Perhaps,
   paragraph,
   row,
   type Section,
   section,
   setback,
+  toned,
   type Widget,
 } from '../widgets';
-import { counted, NO_MODEL } from '../wording';
 
 /** A card holds a hundred widgets. */
 const LESSONS_PER_CARD = 40;

@@ -1,19 +1,21 @@
-import { clip } from '../../mail/clip';
-import { bold, lines, toned } from '../markup';
+import { clip } from '../../mail/text';
 import type { Form, Request } from '../request';
 import type { DraftView, ThreadView } from '../views';
 import {
   aside,
+  bold,
   button,
   buttons,
   composeButton,
   filled,
+  lines,
   type Perhaps,
   paragraph,
   row,
   type Section,
   section,
   textField,
+  toned,
   type Widget,
 } from '../widgets';
 

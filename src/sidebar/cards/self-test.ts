@@ -1,6 +1,5 @@
 import type { CheckResult, SelfTestReport } from '../../core/self-test-result';
-import { bold, lines, type Tone, toned } from '../markup';
-import { aside, type Card, card, paragraph, row, section, textField } from '../widgets';
+import { aside, bold, type Card, card, lines, paragraph, row, section, type Tone, textField, toned } from '../widgets';
 
 const GROUPS: [CheckResult['status'], string, Tone][] = [
   ['failed', 'Failed', 'bad'],

@@ -1,6 +1,5 @@
 import { attempt } from '../../core/errors';
 import { parseSetting, type Setting } from '../../core/settings/setting';
-import { lines, toned } from '../markup';
 import type { Form } from '../request';
 import type { GroupView, Outcome, SettingsView, SettingView } from '../views';
 import {
@@ -11,6 +10,7 @@ import {
   card,
   choiceField,
   filled,
+  lines,
   linkButton,
   type Perhaps,
   paragraph,
@@ -19,6 +19,7 @@ import {
   setback,
   switchRow,
   textField,
+  toned,
   type Widget,
 } from '../widgets';
 

@@ -1,8 +1,21 @@
-import { bold, lines, toned } from '../markup';
 import type { Form } from '../request';
 import type { Outcome, SummaryView, ThreadView } from '../views';
-import { aside, button, buttons, type Card, card, filled, paragraph, row, section, setback } from '../widgets';
-import { NO_MODEL } from '../wording';
+import {
+  aside,
+  bold,
+  button,
+  buttons,
+  type Card,
+  card,
+  filled,
+  lines,
+  NO_MODEL,
+  paragraph,
+  row,
+  section,
+  setback,
+  toned,
+} from '../widgets';
 import { replySections, waitingSection } from './reply';
 
 const SORT_NOW = { sort: 'Sort now', 'sort-and-draft': 'Sort and draft now' };

@@ -1,9 +1,9 @@
 import type { FirstChoices } from '../desk';
-import { bold, toned } from '../markup';
 import type { Form } from '../request';
 import type { Outcome, WelcomeView } from '../views';
 import {
   aside,
+  bold,
   button,
   buttons,
   type Card,
@@ -17,6 +17,7 @@ import {
   section,
   setback,
   textField,
+  toned,
 } from '../widgets';
 
 const AS_SET_UP = 'as-set-up';

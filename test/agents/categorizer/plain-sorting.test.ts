@@ -1,4 +1,4 @@
-import { matchesDescription, sortPlainly } from '../../../src/agents/categorizer/plain-sorting';
+import { matchesDescription, sortPlainly } from '../../../src/agents/categorizer/plain/sort';
 import { mia, plainMessage } from '../../support/plain-message';
 
 const owner = { ...mia, identities: [] };

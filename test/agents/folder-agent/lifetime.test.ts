@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
 import { problemsOf, reportOf } from '../../promises/observations';
 import { definition, invoice, isHandling, withAgents } from './with-folder';
 

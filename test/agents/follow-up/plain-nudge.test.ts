@@ -1,4 +1,4 @@
-import { plainNudge } from '../../../src/agents/follow-up/plain-nudge';
+import { plainNudge } from '../../../src/agents/follow-up/writer';
 import { languageOf } from '../../../src/mail/language';
 import { ben, mia, plainMessage } from '../../support/plain-message';
 

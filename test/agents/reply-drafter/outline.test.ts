@@ -1,4 +1,4 @@
-import { outlineReply } from '../../../src/agents/reply-drafter/outline';
+import { outlineReply } from '../../../src/agents/reply-drafter/writer';
 import { plainMessage } from '../../support/plain-message';
 
 const outline = (text, fields = {}, earlierQuestions = []) =>

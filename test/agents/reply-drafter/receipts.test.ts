@@ -1,4 +1,4 @@
-import { DAY } from '../../../src/core/local-time';
+import { DAY } from '../../../src/core/time';
 import { START, sandbox } from '../../support/account';
 import { bodyOf, cardLines, drafting, exchanged, withDocument } from './scripts';
 

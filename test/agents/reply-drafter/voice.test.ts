@@ -1,4 +1,4 @@
-import { DAY } from '../../../src/core/local-time';
+import { DAY } from '../../../src/core/time';
 import { OWNER, sandbox } from '../../support/account';
 import { BEN, CAROL, drafting, draftingCalls, exchanged, lastPrompt } from './scripts';
 

@@ -1,4 +1,4 @@
-import { leadSentences } from '../../../src/agents/summarizer/lead';
+import { leadSentences } from '../../../src/agents/summarizer/summaries';
 import { plainMessage } from '../../support/plain-message';
 
 const lead = (text) => leadSentences(plainMessage(text));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { HOUR } from '../../../src/local/sandbox/clock';
-import { MISHAPS } from '../sweep/mishaps';
+import { HOUR } from '../../../src/testing/sandbox/limits';
+import { MISHAPS } from '../../../src/testing/sweep';
 import { CATEGORIES, OUTAGES, World } from './world';
 
 /** For a longer search: `SIMULATIONS=500 SEED=7 npx jest test/promises/simulation`. */

@@ -1,10 +1,10 @@
-import type { FaultHook } from '../../../src/local/sandbox';
-import { DAY, HOUR } from '../../../src/local/sandbox/clock';
+import type { FaultHook } from '../../../src/testing/sandbox';
+import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
+import { MISHAPS } from '../../../src/testing/sweep';
 import { OWNER } from '../../support/account';
 import { lively, TASK_APP } from '../every-agent';
 import { digestsWith, reportOf } from '../observations';
 import { evictThreads, overflowQueue } from '../sweep/full-tables';
-import { MISHAPS } from '../sweep/mishaps';
 
 export const CATEGORIES = ['reply_needed', 'todo', 'review', 'summarize'];
 const MOST_RUNS_TO_SETTLE = 12;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { DAY, HOUR } from '../../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
 import { OWNER, START } from '../../support/account';
 import { TASK_APP, withFolder } from '../every-agent';
 import { reportOf } from '../observations';

@@ -1,4 +1,5 @@
-import { fromShards, toShards } from '../../../src/core/ledger/shards';
+import { fromShards, toShards } from '../../../src/core/ledger';
+import { type Mishap, midway, once } from '../../../src/testing/sweep';
 import type { Account } from '../../support/account';
 
 // Filling a table with real mail takes a thousand threads. A few large entries fill it as well, and the bundle then
@@ -67,3 +68,15 @@ export function overflowQueue(account: Account): void {
     for (const key of floods.slice(0, -MOST_FLOODS * FILLERS.queue)) queue.delete(key);
   });
 }
+
+/** A table fills up before the run, or when the run has got as far as any of its writes. */
+const filling = (name: string, fill: (account: Account) => void): Mishap[] => [
+  midway(name, ({ index }) => index === 0, fill),
+  { ...once({ kind: 'kill-after' }, ({ write }) => write), name: `${name} after a kill`, afterwards: fill },
+];
+
+export const FULL_TABLES: Mishap[] = [
+  ...filling('the ledger has evicted', evictThreads),
+  ...filling('the ledger evicts during the next run', fillLedger),
+  ...filling('the queue overflows', overflowQueue),
+];

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
 import { lively, withFolder } from '../every-agent';
 import { bulletin, question } from '../observations';
 import { actsOn } from './owner-acts';
@@ -17,7 +17,7 @@ sweep({
     arrange: afterARequest,
     does: [/\+ Crates: .*awaiting_reply/, /\+ Crates: draft.*any news/],
     owner: { 'Ben answers': benAnswers },
-    sequel: (account) => account.advance(4 * DAY).run(),
+    afterwards: (account) => account.advance(4 * DAY).run(),
   },
   'a nudge': {
     arrange: () =>
@@ -35,7 +35,7 @@ sweep({
     },
     does: [/\+ file memory.md: .*harbour/, /\+ Third: .*review/],
     // If the cache could not be written, the rule takes effect when the cache time is up.
-    sequel: (account) => account.advance(HOUR).receive(bulletin('Third')).run(),
+    afterwards: (account) => account.advance(HOUR).receive(bulletin('Third')).run(),
   },
   'a lesson': {
     arrange: () => {

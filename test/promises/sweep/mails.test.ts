@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../../../src/local/sandbox/clock';
+import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
 import { sandbox } from '../../support/account';
 import { TASK_APP, withFolder } from '../every-agent';
 import { mailFor, many } from '../observations';
@@ -22,7 +22,7 @@ sweep({
       'she chooses another label': actsOn('News 3')['she chooses another label'],
       'Ben writes again': actsOn('News 3')['Ben writes again'],
     },
-    sequel: (account) => account.advance(DAY).run(),
+    afterwards: (account) => account.advance(DAY).run(),
   },
   'a forward': {
     arrange: () =>
@@ -46,6 +46,6 @@ sweep({
   'a mail about a lasting fault': {
     arrange: () => sandbox().setup().set({ BATCH_SIZE: 'ten' }).run(),
     does: [/\+ sent .*attention/],
-    sequel: (account) => account.run(),
+    afterwards: (account) => account.run(),
   },
 });

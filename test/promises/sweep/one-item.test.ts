@@ -1,9 +1,9 @@
-import type { Fault, FaultHook, Operation } from '../../../src/local/sandbox';
-import { DAY } from '../../../src/local/sandbox/clock';
+import type { Fault, FaultHook, Operation } from '../../../src/testing/sandbox';
+import { DAY } from '../../../src/testing/sandbox/limits';
+import { difference, pictureOf } from '../../../src/testing/sweep';
 import type { Account } from '../../support/account';
 import { lively, TASK_APP, withFolder } from '../every-agent';
 import { mailFor } from '../observations';
-import { difference, pictureOf } from './picture';
 import { share } from './sweep';
 
 // One kind of request fails for ever, but only where it concerns the thread called "Poison".

@@ -12,7 +12,7 @@ sweep({
     does: [/\+ Lunch: draft/, /\+ Keys: draft/, /\+ Task: .*todo/],
     owner: actsOn('Lunch'),
     // Only a draft that is still known to be ours gives way.
-    sequel: (account) => account.receive({ inReplyTo: 'Keys', text: 'Have you looked in the car?' }).run(),
+    afterwards: (account) => account.receive({ inReplyTo: 'Keys', text: 'Have you looked in the car?' }).run(),
   },
   'a run that replaces a draft': {
     arrange: () => drafted().receive({ inReplyTo: 'Lunch', text: 'Or is Monday better?' }),

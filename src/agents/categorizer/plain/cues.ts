@@ -1,4 +1,4 @@
-import type { Cues } from '../../../mail/wording';
+import type { Cues } from '../../../sdk';
 
 export const PROMOTION: Cues = [
   /\b\d\d ?% (?:off|rabatt|de (?:reduction|remise|descuento))|\b(?:shop|buy|order) now\b|\bfree shipping|\blimited time|\b(?:promo|discount|coupon) code/,

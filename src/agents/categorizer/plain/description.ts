@@ -1,6 +1,4 @@
-import { unique } from '../../../core/lists';
-import type { Message } from '../../../mail/message';
-import { fold, withoutLinks, wordsOf } from '../../../mail/wording';
+import { fold, type Message, unique, withoutLinks, wordsOf } from '../../../sdk';
 
 /** Grammar, and the words with which people describe any kind of mail. */
 const STOP_WORDS = `the and for from with about that this these those when whenever which who whose what where any anything all

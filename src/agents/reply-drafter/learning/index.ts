@@ -1,3 +1,3 @@
+export { DRAFT_COUNTERS, observeDrafts } from './edits';
 export { relevantLessons } from './lessons';
-export { DRAFT_COUNTERS, observeDrafts } from './observe';
 export { reflection } from './reflection';

@@ -1,9 +1,16 @@
 import * as v from 'valibot';
-import { unique } from '../../../core/lists';
-import type { AgentKnowledge, GlobalKnowledge } from '../../../core/ports/knowledge';
-import { emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt } from '../../../core/prompt';
-import { clip } from '../../../mail/clip';
-import type { StudiedEdit } from './difference';
+import {
+  type AgentKnowledge,
+  clip,
+  emailLayer,
+  type GlobalKnowledge,
+  knowledgeLayers,
+  layer,
+  MAIL_IS_DATA,
+  type Prompt,
+  unique,
+} from '../../../sdk';
+import type { StudiedEdit } from './edits';
 import { type Advice, reaches, SCOPES } from './lessons';
 
 const ROLE = `You help an assistant that drafts email replies for one person, the owner. The owner edited some drafts before sending them. For each edit you see the words that they added and those that they removed; … stands for words left out.

@@ -1,0 +1,1 @@
+export { byThread, newestOfEachThread, readConversations, type ThreadToRead } from '../../src/core/batches';

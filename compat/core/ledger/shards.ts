@@ -1,0 +1,1 @@
+export { byteLength } from '../../../src/core/ledger';

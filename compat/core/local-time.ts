@@ -1,0 +1,1 @@
+export { DAY, formatDate as spellDate, formatDay as spellDay, HOUR, localTime, MINUTE } from '../../src/core/time';

@@ -1,0 +1,1 @@
+export { holdsDraftBy, withdrawDraftBy } from '../../src/core/batches';

@@ -1,0 +1,1 @@
+export { type Sifted, sift, siftOrRetry } from '../../src/core/batches';

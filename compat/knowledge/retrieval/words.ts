@@ -1,0 +1,1 @@
+export { searchWordsOf as wordsOf } from '../../../src/knowledge/words';

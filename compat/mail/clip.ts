@@ -1,0 +1,1 @@
+export { clip, condense } from '../../src/mail/text';

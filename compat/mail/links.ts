@@ -1,0 +1,1 @@
+export { threadLink } from '../../src/mail/owner';

@@ -1,0 +1,1 @@
+export { isMailroomMail } from '../../src/mail/owner';

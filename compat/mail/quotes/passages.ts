@@ -1,0 +1,1 @@
+export { isQuoted } from '../../../src/mail/quotes/history';

@@ -1,0 +1,1 @@
+export { linesOf, sentencesOf } from '../../src/mail/text';

@@ -1,0 +1,1 @@
+export { type Cues, countCues, fold, hasCue, withoutLinks, wordsOf } from '../../src/mail/text';

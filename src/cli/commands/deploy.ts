@@ -1,0 +1,56 @@
+import { Command } from 'commander';
+import { deploy, hasBrowser, installedClasp, nextSteps, parseScriptId } from '../deploy/deploy';
+import { parseParts } from '../deploy/manifest';
+import { printable } from '../terminal';
+import { BUNDLE_FOLDER } from '../trial/package-paths';
+
+interface DeployOptions {
+  scriptId?: string;
+  vertex?: boolean;
+  modelUrl?: string | false;
+  with?: string[];
+  without?: string[];
+  login?: boolean;
+  browser?: boolean;
+}
+
+const HELP = `
+First turn on the Apps Script API at https://script.google.com/home/usersettings.
+The project and your choices are kept in .mailroom.json in the current folder, so
+deploying from there again updates the project in place.
+
+Examples:
+  mailroom deploy
+  mailroom deploy --with studio
+  mailroom deploy --model-url https://openrouter.ai/api/v1`;
+
+function deployFromHere({ scriptId, vertex, modelUrl, browser, ...options }: DeployOptions): void {
+  const say = (line: string): void => console.log(printable(line));
+  const deployment = deploy({
+    ...options,
+    bundle: BUNDLE_FOLDER,
+    home: process.cwd(),
+    choices: { scriptId, vertex, modelUrl: modelUrl === false ? '' : modelUrl },
+    browser: browser ?? hasBrowser(process.env, process.platform),
+    clasp: installedClasp,
+    say,
+  });
+  say(nextSteps(deployment));
+}
+
+export function deployCommand(): Command {
+  return new Command('deploy')
+    .description('install or update Mailroom in your Google account, through clasp')
+    .option('--script-id <id>', 'use this existing project; its code is copied here, then replaced', parseScriptId)
+    .option('--model-url <url>', 'allow requests to this model endpoint')
+    .option('--no-model-url', 'take that endpoint off the allowlist again')
+    .option('--vertex', "add Vertex AI's hosts and the cloud-platform scope")
+    .option('--no-vertex', 'take them away again')
+    .option('--with <parts>', 'add opt-in parts: studio, a step for Workspace Studio', parseParts)
+    .option('--without <parts>', 'take them away again', parseParts)
+    .option('--login', 'sign in to Google again, to change account')
+    .option('--browser', "sign in with this machine's browser")
+    .option('--no-browser', 'sign in on another device; the default over SSH, or with no display')
+    .addHelpText('after', HELP)
+    .action(deployFromHere);
+}

@@ -1,0 +1,164 @@
+import { readFileSync } from 'node:fs';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { MailroomError, messageOf } from '../../core/errors';
+import { MINUTE } from '../../core/time';
+import type { AddOnResult, Sandbox } from '../../testing/sandbox';
+import { packagePath } from '../trial/package-paths';
+import { ACTIONS } from './actions';
+import { type Html, html, link, localizeLinks } from './html';
+import { layout, pageAt } from './pages';
+import { createSidebar } from './sidebar';
+
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface Site {
+  get(url: URL): Reply;
+  post(path: string, form: URLSearchParams): Reply;
+}
+
+const HEAVY_WORK_UNITS = 1000;
+
+const PAGE_POLICY =
+  "default-src 'none'; style-src 'self'; frame-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+const MAIL_POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'self'; sandbox";
+
+export function plainReply(status: number, body: string): Reply {
+  return { status, headers: { 'content-type': 'text/plain; charset=utf-8' }, body };
+}
+
+function htmlReply(body: string, policy: string, status = 200): Reply {
+  return { status, headers: { 'content-type': 'text/html; charset=utf-8', 'content-security-policy': policy }, body };
+}
+
+/** A policy stops loads but not `<link rel="preconnect">`, which would tell a sender that the mail was opened. */
+function mailFrame({ mail }: Sandbox, messageId: string): Reply {
+  const markup = mail.message(messageId).html.replace(/<(?=link|meta|i?frame|object|embed|base)/gi, '<x-');
+  const font = '<style>html{font:14px/1.45 system-ui,sans-serif;overflow-wrap:break-word}</style>';
+  if (!mail.sent().some(({ id }) => id === messageId)) return htmlReply(`<!doctype html>${font}${markup}`, MAIL_POLICY);
+  const page = `<!doctype html><base target="_top">${font}${localizeLinks(markup)}`;
+  return htmlReply(page, `${MAIL_POLICY} allow-top-navigation-by-user-activation`);
+}
+
+function noticeOf(result: AddOnResult | undefined): Html | undefined {
+  const error = result?.execution?.error;
+  if (error) return html`The add-on failed: ${error.message}`;
+  if (result?.openedUrl)
+    return html`${result.notification} Gmail would open ${link(result.openedUrl, html`this link`)}.`;
+  if (result?.openedDraftId) return html`Gmail would open the draft in its composer.`;
+  return result?.notification ? html`${result.notification}` : undefined;
+}
+
+function orItsError(work: () => Html | undefined): Html | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return html`${messageOf(error)}`;
+  }
+}
+
+export function createSite(sandbox: Sandbox, owner: string): Site {
+  const sidebar = createSidebar(sandbox.addOn);
+  /** Shown once, on the next page. */
+  let notice: Html | undefined;
+
+  const get = (url: URL): Reply => {
+    const { pathname } = url;
+    if (pathname === '/preview.css')
+      return {
+        status: 200,
+        headers: { 'content-type': 'text/css' },
+        body: readFileSync(packagePath('dist/preview.css'), 'utf8'),
+      };
+    if (pathname.startsWith('/frame/')) return mailFrame(sandbox, pathname.slice('/frame/'.length));
+    const page = pageAt(url, sandbox, owner);
+    if (!page) return htmlReply('<p>There is no such page. <a href="/">Go to the inbox.</a></p>', PAGE_POLICY, 404);
+    const shown = orItsError(() => noticeOf(sidebar.follow(page.messageId))) ?? notice;
+    notice = undefined;
+    return htmlReply(layout(sandbox, pathname, page.content, sidebar.view(pathname), shown).markup, PAGE_POLICY);
+  };
+
+  const act = (path: string, form: URLSearchParams): Html | undefined => {
+    if (path === '/sidebar') {
+      const result = sidebar.submit(form);
+      return result ? noticeOf(result) : html`The sidebar had changed since that page was loaded. Try again.`;
+    }
+    sidebar.close();
+    return html`${ACTIONS[path]?.(sandbox, form)}`;
+  };
+
+  const post = (path: string, form: URLSearchParams): Reply => {
+    if (path !== '/sidebar' && !ACTIONS[path]) return plainReply(404, 'There is no such action.');
+    const unitsBefore = sandbox.totals().gmailUnits;
+    notice = orItsError(() => act(path, form));
+    // The clock stands still between clicks, so after heavy work Gmail's quota for the minute would never lift.
+    if (sandbox.totals().gmailUnits - unitsBefore > HEAVY_WORK_UNITS) sandbox.advance(MINUTE);
+    const page = form.get('page') ?? '';
+    const back = /^\/\w[!-~]*$/.test(page) ? page : '/';
+    return { status: 303, headers: { location: path === '/sidebar' ? `${back}#sidebar` : back }, body: '' };
+  };
+
+  return { get, post };
+}
+
+const LOOPBACK = '127.0.0.1';
+const MAX_FORM_BYTES = 2 * 1024 * 1024;
+
+const EVERY_REPLY = {
+  'cache-control': 'no-store',
+  'content-security-policy': "default-src 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'x-dns-prefetch-control': 'off',
+};
+
+/** The Host check stops a name that was pointed at this computer; the others stop requests made by other sites. */
+function isOwn({ headers, method, socket }: IncomingMessage): boolean {
+  const port = socket.localPort === 80 ? '' : `:${socket.localPort}`;
+  if (headers.host !== `${LOOPBACK}${port}` && headers.host !== `localhost${port}`) return false;
+  if (method !== 'GET' || headers.origin) return headers.origin === `http://${headers.host}`;
+  return !headers['sec-fetch-site']?.includes('-site') || headers['sec-fetch-dest'] === 'document';
+}
+
+async function readForm(request: IncomingMessage): Promise<URLSearchParams | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request) {
+    size += chunk.length;
+    if (size <= MAX_FORM_BYTES) chunks.push(chunk);
+  }
+  return size > MAX_FORM_BYTES ? undefined : new URLSearchParams(Buffer.concat(chunks).toString());
+}
+
+async function answer(site: Site, request: IncomingMessage): Promise<Reply> {
+  if (!isOwn(request))
+    return plainReply(403, 'The preview answers only its own pages, at the address that it printed.');
+  const url = new URL(request.url ?? '/', `http://${LOOPBACK}`);
+  if (request.method === 'GET') return site.get(url);
+  if (request.method !== 'POST') return plainReply(405, 'The preview takes only GET and POST.');
+  const form = await readForm(request);
+  return form ? site.post(url.pathname, form) : plainReply(413, 'That form is over 2 MB; give large mail as a file.');
+}
+
+/** Port 0 takes any free one. */
+export function serve(site: Site, port: number): Promise<{ url: string; server: Server }> {
+  const server = createServer(async (request, response) => {
+    const { status, headers, body } = await answer(site, request).catch((error) => plainReply(500, messageOf(error)));
+    response.writeHead(status, { ...EVERY_REPLY, ...headers }).end(body);
+  });
+  return new Promise((resolve, reject) => {
+    server.once('error', (error: NodeJS.ErrnoException) => {
+      const cause = error.code === 'EADDRINUSE' ? 'is in use' : `cannot be used (${error.code})`;
+      reject(new MailroomError('unavailable', `Port ${port} ${cause}; choose another with --port.`));
+    });
+    server.listen(port, LOOPBACK, () =>
+      resolve({ url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`, server }),
+    );
+  });
+}

@@ -1,0 +1,66 @@
+import type { OnProgress } from './trial/account';
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 };
+const BAR_WIDTH = 24;
+const REDRAW_MS = 100;
+/** Work that is over sooner shows no bar. */
+const QUIET_MS = 700;
+
+export type Style = keyof typeof CODES;
+
+/** Control characters could move the cursor or retitle the window, and direction overrides could reorder a line. */
+export function printable(text: string): string {
+  return text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, '');
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, ' ').trim();
+}
+
+export function paint(style: Style, text: string): string {
+  const colours = process.stdout.isTTY && process.stdout.hasColors();
+  return colours && text ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** Folds long lines at spaces, and puts the margin before every line. */
+export function block(text: string, margin: string): string {
+  const width = Math.max(30, Math.min(process.stdout.columns || 110, 110) - 8);
+  const lines = printable(text).trim().split('\n');
+  const fold = new RegExp(`(.{1,${width}}|\\S+)(?: +|$)`, 'gy');
+  const folded = lines.flatMap((line) => (line.length > width ? (line.replace(/\s/g, ' ').match(fold) ?? line) : line));
+  return folded.map((line) => (margin + line).trimEnd()).join('\n');
+}
+
+/** JSON.stringify escapes only the first block of control characters. */
+export function printableJson(value: unknown): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(/[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, escaped);
+}
+
+export function note(text: string): void {
+  console.error(oneLine(text));
+}
+
+/** Shows a bar on standard error while the work lasts, if that is a terminal. */
+export function withProgress<T>(work: (onProgress: OnProgress) => T): T {
+  const { stderr } = process;
+  let nextDraw = Date.now() + QUIET_MS;
+  let shownStage = '';
+  const draw: OnProgress = (stage, done, total) => {
+    // A stage that has just begun may say nothing for a long time.
+    if (!stderr.isTTY || (Date.now() < nextDraw && (done > 0 || stage === shownStage))) return;
+    nextDraw = Date.now() + REDRAW_MS;
+    shownStage = stage;
+    const filled = '█'.repeat(Math.round(BAR_WIDTH * Math.min(1, done / (total || 1))));
+    stderr.write(`\r\x1b[K${stage} ${filled.padEnd(BAR_WIDTH, '░')} ${done}/${total}`);
+  };
+  try {
+    return work(draw);
+  } finally {
+    if (shownStage) stderr.write('\r\x1b[K');
+  }
+}

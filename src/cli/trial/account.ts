@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import { MailroomError, messageOf } from '../../core/errors';
+import { createSandbox, type ModelEndpoint, type Sandbox, type SendAs } from '../../testing/sandbox';
+import { shortenAttachments } from '../mail-files/mbox';
+import type { Problem, SavedMail, SavedMessage } from '../mail-files/open-mail';
+import { type Conversation, conversationsOf, type DatedMessage, nameOf } from '../mail-files/threads';
+import { BUNDLE_FOLDER } from './package-paths';
+
+export interface AccountPlan {
+  mail: SavedMail;
+  /** The account's address, then its aliases. */
+  owners: [string, ...string[]];
+  /** Script properties. */
+  settings: Record<string, string>;
+  /** A local folder to mount as the Mailroom folder. */
+  folder?: string;
+  /** Keeps only this many of the latest threads. */
+  limit?: number;
+  model?: ModelEndpoint;
+  /** Added to the manifest's fetch allowlist. */
+  modelOrigins?: string[];
+  /** Keeps every request to the model in `sandbox.modelExchanges`. */
+  recordModel?: boolean;
+}
+
+/** A simulated account that holds the mail, before Mailroom is set up in it. */
+export interface Account {
+  sandbox: Sandbox;
+  /** Oldest first. */
+  threadIds: string[];
+  problems: Problem[];
+}
+
+export type OnProgress = (stage: string, done: number, total: number) => void;
+
+const NO_AGE_LIMITS = { BACKLOG_DAYS: '36500', REPLY_DRAFTER_MAX_AGE_DAYS: '36500' };
+
+export function isLeftAlone({ place }: SavedMessage): boolean {
+  return place === 'spam' || place === 'trash' || place === 'chat';
+}
+
+function labelsOf({ place, from, recipients }: SavedMessage, owners: string[]): string[] {
+  if (place === 'draft') return ['DRAFT'];
+  if (place !== 'sent' && !owners.includes(from?.email ?? '')) return ['INBOX', 'UNREAD'];
+  return recipients.some(({ email }) => owners.includes(email)) ? ['SENT', 'INBOX'] : ['SENT'];
+}
+
+function deliver(account: Account, conversations: Conversation[], owners: string[], onProgress?: OnProgress): void {
+  const threadIds = new Map<Conversation, string>();
+  const arrivals = conversations
+    .flatMap((conversation) => conversation.map((message: DatedMessage) => ({ message, conversation })))
+    .sort((a, b) => a.message.date - b.message.date);
+  for (const [index, { message, conversation }] of arrivals.entries()) {
+    const { date, source } = message;
+    const delivery = { date, source, labels: labelsOf(message, owners), threadId: threadIds.get(conversation) };
+    try {
+      threadIds.set(conversation, account.sandbox.mail.deliver(shortenAttachments(message.read()), delivery).threadId);
+    } catch (error) {
+      account.problems.push({ source, message: `It could not be read, so it was skipped: ${messageOf(error)}` });
+    }
+    onProgress?.('Reading', index + 1, arrivals.length);
+  }
+  account.threadIds = [...new Set(conversations.flatMap((conversation) => threadIds.get(conversation) ?? []))];
+}
+
+function mount(sandbox: Sandbox, folder: string): void {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new MailroomError('rejected', `${folder} is not a folder; give the one that holds user.md and agents.`);
+  sandbox.scriptProperties.set({ MAILROOM_FOLDER_URL: sandbox.drive.mount(folder, 'Mailroom').url });
+}
+
+export function openAccount(plan: AccountPlan, onProgress?: OnProgress): Account {
+  const messages = plan.mail.messages.filter((message) => !isLeftAlone(message));
+  const conversations = conversationsOf(messages, Date.now())
+    .filter((conversation) => conversation.some(({ place }) => place !== 'draft'))
+    .slice(plan.limit === undefined ? 0 : -plan.limit);
+  const identity = (address: string): SendAs => ({ address, name: nameOf(address, messages) });
+  const [owner, ...aliases] = plan.owners;
+  const sandbox = createSandbox({
+    bundle: BUNDLE_FOLDER,
+    addresses: [identity(owner), ...aliases.map(identity)],
+    namesPrimaryAddress: true,
+    now: (conversations.at(-1)?.at(-1)?.date ?? Date.now()) + 60_000,
+    scriptProperties: { ...NO_AGE_LIMITS, ...plan.settings },
+    model: plan.model,
+    allowedUrlPrefixes: plan.modelOrigins?.map((origin) => `${origin}/`),
+    recordModel: plan.recordModel ?? false,
+  });
+  if (plan.folder !== undefined) mount(sandbox, plan.folder);
+  const account: Account = { sandbox, threadIds: [], problems: [...plan.mail.problems] };
+  deliver(account, conversations, plan.owners, onProgress);
+  return account;
+}

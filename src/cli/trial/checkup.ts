@@ -1,0 +1,60 @@
+import { readdirSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { attempt } from '../../core/errors';
+import type { Finding } from '../../core/ports/platform';
+import { driveLink } from '../../core/settings/kinds';
+import { parseSetting } from '../../core/settings/setting';
+import { parseAddresses } from '../../mail/addresses';
+import { modelSettings } from '../../models/settings';
+import { openAccount } from './account';
+import { call } from './trial';
+
+const OWNER = 'owner@example.com';
+const ABOUT_THE_ACCOUNT = ['Permissions', 'Trigger', 'Labels', 'Your name'];
+
+const isDriveLink = (name: string, typed: string): boolean =>
+  /_(FOLDER|INSTRUCTIONS|DOC)_URL$/.test(name) && driveLink(name, '').parse(typed.trim()) !== undefined;
+
+/** Without a mailbox there is no telling whose these are, so they count as the owner's aliases. */
+function addressesNamedIn(folder: string): string[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => basename(path));
+  return [...new Set(names.flatMap(parseAddresses).map(({ email }) => email))].filter((email) => email !== OWNER);
+}
+
+/** Asks `doctor` in an empty account with no model, so that it costs nothing and sends nothing. */
+function findings(settings: Record<string, string>, folder?: string, owners: string[] = []): Finding[] {
+  const [owner = OWNER, ...aliases] = owners;
+  // A provider that does not exist is left in place, to be reported.
+  const provider = attempt(() => parseSetting(modelSettings.provider, settings.MODEL_PROVIDER));
+  const { sandbox } = openAccount({
+    mail: { messages: [], problems: [] },
+    owners: [owner, ...aliases],
+    settings: provider.ok ? { ...settings, MODEL_PROVIDER: 'none' } : settings,
+    folder,
+  });
+  // What a failed setup throws is among the findings.
+  sandbox.execute('setup');
+  return call<{ findings: Finding[] }>(sandbox, 'doctor').findings.filter(({ level }) => level !== 'ok');
+}
+
+/** Warnings about what was given, such as a name that no setting has, or a rule that will not apply. */
+export function checkSettingNames(settings: Record<string, string>, folder?: string): Finding[] {
+  const names = Object.keys(settings).filter((name) => name !== 'MODEL_PROVIDER');
+  if (names.length === 0) return [];
+  return findings(settings, folder).filter(({ level, subject, message }) =>
+    level === 'warning' ? names.includes(subject) : subject === 'Rules' && message.startsWith('LABEL_RULES'),
+  );
+}
+
+/** What `doctor` finds with the folder and the settings, other than about the simulated account itself. */
+export function checkFolder(folder: string, settings: Record<string, string>, owners?: string[]): Finding[] {
+  const links = Object.keys(settings).filter((name) => isDriveLink(name, settings[name] ?? ''));
+  const unchecked = links.map((subject): Finding => {
+    const message = 'It was not checked, as this command cannot reach Drive. Saving it in the sidebar checks it.';
+    return { level: 'warning', subject, message };
+  });
+  const local = Object.fromEntries(Object.entries(settings).filter(([name]) => !links.includes(name)));
+  const found = findings(local, folder, owners ?? [OWNER, ...addressesNamedIn(folder)]);
+  return [...found.filter(({ subject }) => !ABOUT_THE_ACCOUNT.includes(subject)), ...unchecked];
+}

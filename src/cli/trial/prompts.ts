@@ -1,0 +1,130 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { builtInAgents } from '../../agents/built-in';
+import { categorizer } from '../../agents/categorizer/agent';
+import type { Agent } from '../../core/agent';
+import { MailroomError } from '../../core/errors';
+import { estimateTokens } from '../../core/prompt';
+import type { RunReport } from '../../core/records';
+import { settingsFrom } from '../../core/settings/setting';
+import { nameKey } from '../../knowledge/drive/folders';
+import { readPage } from '../../knowledge/front-matter';
+import { definedProfile } from '../../knowledge/profiles';
+import { tidyDocument } from '../../knowledge/tidy';
+import type { Execution, ModelEndpoint } from '../../testing/sandbox';
+import { type AccountPlan, openAccount } from './account';
+import { promptIn, type SentPrompt } from './model';
+import { call } from './trial';
+
+/** What makes one agent work on the mail when no model sorts it first. */
+export interface Waking {
+  id: string;
+  label?: string;
+  settings: Record<string, string>;
+}
+
+const NO_SORTING = { [categorizer.settings.enabled.name]: 'false' };
+
+function builtInWaking(agent: Agent, plan: AccountPlan): Waking {
+  if (agent === categorizer) return { id: agent.id, settings: {} };
+  const watched = typeof agent.watches === 'function' ? agent.watches(settingsFrom(plan.settings), []) : agent.watches;
+  const label = watched.some((name) => name === 'INBOX' || name === 'SENT') ? undefined : watched[0];
+  return { id: agent.id, label, settings: { ...NO_SORTING, [agent.settings.enabled.name]: 'true' } };
+}
+
+function entriesNamed(folder: string, key: string): string[] {
+  return readdirSync(folder).flatMap((name) => (nameKey(name) === key ? [join(folder, name)] : []));
+}
+
+/** The path of each `agent.md`, by its agent's id. */
+function agentFiles(root: string | undefined): Map<string, string> {
+  const [parent] = root === undefined ? [] : entriesNamed(root, 'agents');
+  if (parent === undefined) return new Map();
+  const folders = readdirSync(parent, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return new Map(
+    folders.flatMap(({ name }) => entriesNamed(join(parent, name), 'agent').map((path) => [nameKey(name), path])),
+  );
+}
+
+export function wakingOf(typedId: string, plan: AccountPlan): Waking {
+  const id = nameKey(typedId);
+  const builtIn = builtInAgents.find((agent) => agent.id === id);
+  if (builtIn) return builtInWaking(builtIn, plan);
+  const files = agentFiles(plan.folder);
+  const path = files.get(id);
+  if (path === undefined) {
+    const known = new Set([...builtInAgents.map((agent) => agent.id), ...files.keys()]);
+    throw new MailroomError('not-found', `There is no agent "${typedId}"; use one of ${[...known].join(', ')}.`);
+  }
+  const { fields } = readPage(tidyDocument(readFileSync(path, 'utf8'), 'text'), path);
+  return { id, label: definedProfile(id, fields, true, new Map()).profile.label, settings: NO_SORTING };
+}
+
+export interface LayerSize {
+  name: string;
+  sources: string[];
+  tokens: number;
+}
+
+export interface CapturedPrompt extends SentPrompt {
+  /** The system message first. */
+  layers: LayerSize[];
+}
+
+export interface Capture {
+  prompts: CapturedPrompt[];
+  /** Why there is no prompt, as far as the runs said. */
+  reasons: string[];
+}
+
+/** With these the bundle builds its requests as for a real model. Prompts are the same for every provider. */
+const CAPTURING = { MODEL_PROVIDER: 'gemini', GEMINI_API_KEY: 'unused', MODEL_BASE_URL: '', DEBUG: 'true' };
+
+const answerNothing: ModelEndpoint = (requests) => requests.map(() => ({ failure: 'Address unavailable' }));
+
+function loggedLayers({ logs }: Execution, agentId: string): LayerSize[][] {
+  const lines = logs.flatMap(({ text }) => (text.startsWith('{"prompt":') ? [JSON.parse(text)] : []));
+  return lines.filter(({ prompt }) => prompt === agentId).map(({ layers }) => layers);
+}
+
+/** Each layer's count is rounded up, and blank lines join them, so the total is known to within a token a layer. */
+function fits({ system, user }: SentPrompt, [first, ...rest]: LayerSize[]): boolean {
+  const logged = rest.reduce((sum, { tokens }) => sum + tokens, 0);
+  return (
+    estimateTokens(system) === first?.tokens &&
+    rest.every(({ name }) => user.includes(`=== ${name} ===\n`)) &&
+    Math.abs(estimateTokens(user) - logged) <= rest.length
+  );
+}
+
+function captureIn(functionName: string, plan: AccountPlan, waking: Waking): Capture {
+  const settings = { ...plan.settings, ...waking.settings, ...CAPTURING };
+  const { sandbox, threadIds } = openAccount({ ...plan, settings, model: answerNothing, recordModel: true });
+  call(sandbox, 'setup');
+  for (const threadId of threadIds.toReversed()) if (waking.label) sandbox.owner.label(threadId, waking.label);
+  const execution = sandbox.execute(functionName);
+  const requests = new Map(sandbox.modelExchanges.map(({ request }) => [request.body, promptIn(request)]));
+  const unclaimed = [...requests.values()];
+  const prompts = loggedLayers(execution, waking.id).flatMap((layers) => {
+    const index = unclaimed.findIndex((prompt) => fits(prompt, layers));
+    return index < 0 ? [] : unclaimed.splice(index, 1).map((prompt) => ({ ...prompt, layers }));
+  });
+  const { actions = [], problems = [] }: Partial<RunReport> = execution.value ?? {};
+  const skips = actions.filter(({ agent, kind }) => agent === waking.id && kind === 'skip');
+  const errors = [execution.error, ...problems].flatMap((each) => each?.message ?? []);
+  // Once a request has gone out, the errors are about the answer that it never got.
+  return { prompts, reasons: [...skips.map(({ reason }) => reason), ...(requests.size > 0 ? [] : errors)] };
+}
+
+/** The prompts that an agent would send about this mail. No model is called. */
+export function capturePrompts(typedId: string, plan: AccountPlan): Capture {
+  const waking = wakingOf(typedId, plan);
+  const reasons: string[] = [];
+  // A model that does not answer is left alone for a while, so each attempt gets a fresh account.
+  for (const functionName of ['run', 'runEmailSummarizer', 'runSchedules']) {
+    const capture = captureIn(functionName, plan, waking);
+    if (capture.prompts.length > 0) return capture;
+    reasons.push(...capture.reasons);
+  }
+  return { prompts: [], reasons: [...new Set(reasons)] };
+}

@@ -1,0 +1,138 @@
+import { MailroomError } from '../../core/errors';
+import type { Action, Problem, RunReport } from '../../core/records';
+import { agentSwitches } from '../../core/settings/agent-settings';
+import { settingsFrom } from '../../core/settings/setting';
+import type { Sandbox } from '../../testing/sandbox';
+import { type AccountPlan, type OnProgress, openAccount } from './account';
+import { describeProblems, describeSent, describeThread, describeUsage, type TrialResult } from './result';
+
+/** Several executions of one function, taken together. */
+export interface Outcome {
+  finished: boolean;
+  actions: Action[];
+  problems: Problem[];
+}
+
+const MINUTE_MS = 61_000;
+const DAY_MINUTES = 1440;
+const LONG_WORK_MS = 30 * MINUTE_MS;
+/** Minutes to wait after each execution in a row that got nowhere. The last outlasts every daily quota. */
+const IDLE_WAITS = { more: [1, 1, 1, 2, 5, 15, 60, 360, DAY_MINUTES], stuck: [2, 20, 120, DAY_MINUTES] };
+
+/** Runs one of the bundle's functions, and throws what it throws. */
+export function call<T>(sandbox: Sandbox, functionName: string): T {
+  const { value, error } = sandbox.execute(functionName);
+  if (error) throw new MailroomError('rejected', error.message);
+  return value as T;
+}
+
+function attempt(sandbox: Sandbox, functionName: string): RunReport {
+  const { value, error } = sandbox.execute(functionName);
+  if (!error) return value as RunReport;
+  const usage = { calls: 0, inputTokens: 0, outputTokens: 0 };
+  return { state: 'stuck', actions: [], problems: [{ message: error.message }], waiting: 0, usage };
+}
+
+/** Waiting a simulated day would lift DAILY_MODEL_CALLS, which guards real money when someone has set it. */
+function spentModelBudget(sandbox: Sandbox): boolean {
+  return sandbox.totals().modelCalls >= Number.parseInt(sandbox.scriptProperties.all().DAILY_MODEL_CALLS ?? '', 10);
+}
+
+/** Minutes until the next execution, or undefined to stop. `idle` counts those in a row that got nowhere. */
+function nextWait(
+  sandbox: Sandbox,
+  functionName: string,
+  { state, actions }: RunReport,
+  idle: number,
+): number | undefined {
+  if (state === 'more') return IDLE_WAITS.more[idle];
+  if (state === 'stuck' || state === 'busy') return spentModelBudget(sandbox) ? undefined : IDLE_WAITS.stuck[idle];
+  if (state === 'paused' || functionName !== 'run') return undefined;
+  // A run may leave backlog for the next one, or after long work for the next day, and still be done.
+  if (idle === 0 && actions.length > 0) return 1;
+  return idle === 1 && sandbox.totals().ms > LONG_WORK_MS ? DAY_MINUTES : undefined;
+}
+
+/** Runs the function again and again, moving the clock on, until its work is done or it stops getting anywhere. */
+export function settle(sandbox: Sandbox, functionName: string, onReport?: (report: RunReport) => void): Outcome {
+  // A dry run reports the same actions every time, so only new ones count as progress.
+  const actions = new Map<string, Action>();
+  const problems: Problem[] = [];
+  let leastWaiting = Number.POSITIVE_INFINITY;
+  for (let idle = 0; ; idle++) {
+    const report = attempt(sandbox, functionName);
+    const known = actions.size;
+    for (const action of report.actions) actions.set(JSON.stringify({ ...action, at: 0 }), action);
+    onReport?.(report);
+    if (actions.size > known || report.waiting < leastWaiting) idle = 0;
+    leastWaiting = Math.min(leastWaiting, report.waiting);
+
+    const wait = nextWait(sandbox, functionName, report, idle);
+    // What held up an execution that a later one got past is no longer a problem.
+    if (!wait || report.state !== 'stuck') problems.push(...report.problems);
+    if (!wait) return { finished: ['done', 'paused'].includes(report.state), actions: [...actions.values()], problems };
+    sandbox.advance(wait * MINUTE_MS);
+  }
+}
+
+export interface Trial {
+  result: TrialResult;
+  /** False when work was still waiting on a problem. */
+  finished: boolean;
+  actions: Outcome['actions'];
+  sandbox: Sandbox;
+}
+
+const DIGEST_SWITCH = agentSwitches('SUMMARIZER').enabled;
+
+/** Sorts with the summarizer off, because a digest that fell due midway would move labels on. */
+function sort(sandbox: Sandbox, threadCount: number, onProgress?: OnProgress): Outcome {
+  const sorted = new Set<string | undefined>();
+  onProgress?.('Sorting', 0, threadCount);
+  sandbox.scriptProperties.set({ [DIGEST_SWITCH.name]: 'false' });
+  return settle(sandbox, 'run', ({ actions }) => {
+    for (const { agent, threadId } of actions) if (agent === 'categorizer') sorted.add(threadId);
+    onProgress?.('Sorting', sorted.size, threadCount);
+  });
+}
+
+function digest(sandbox: Sandbox, threadCount: number, onProgress?: OnProgress): Outcome[] {
+  let done = 0;
+  const onReport = ({ actions }: RunReport): void => {
+    done += actions.filter(({ kind }) => kind === 'label').length;
+    onProgress?.('Digesting', Math.min(done, threadCount), threadCount);
+  };
+  sandbox.scriptProperties.delete(DIGEST_SWITCH.name);
+  // The run lets the summarizer see the labels that appeared while it was off.
+  return [settle(sandbox, 'run', onReport), settle(sandbox, 'runEmailSummarizer', onReport)];
+}
+
+/** Sets Mailroom up in a simulated account that holds this mail, and lets every agent finish its work. */
+export function runTrial(plan: AccountPlan, onProgress?: OnProgress): Trial {
+  const { sandbox, threadIds, problems } = openAccount(plan, onProgress);
+  call(sandbox, 'setup');
+  const sorting = sort(sandbox, threadIds.length, onProgress);
+  const categorized = sorting.actions.filter(({ agent, kind }) => agent === 'categorizer' && kind === 'label');
+  const reasons = new Map(categorized.map(({ threadId, reason }) => [threadId, reason]));
+  const labels = new Set(sandbox.mail.labels());
+  const threads = threadIds.map((id) => describeThread(sandbox, id, labels, reasons.get(id)));
+
+  const outcomes = [sorting, settle(sandbox, 'runSchedules')];
+  const toDigest = threads.filter((thread) => thread.labels.includes('summarize')).length;
+  if (settingsFrom(plan.settings).get(DIGEST_SWITCH)) outcomes.push(...digest(sandbox, toDigest, onProgress));
+  const reported = outcomes.flatMap((outcome) => outcome.problems);
+  const finished = outcomes.every((outcome) => outcome.finished);
+  if (!finished && reported.length === 0)
+    reported.push({ message: 'The runs stopped getting anywhere, and gave no cause.' });
+  return {
+    result: {
+      threads,
+      sent: sandbox.mail.sent().map(describeSent),
+      problems: [...problems, ...describeProblems(reported, threads)],
+      usage: describeUsage(sandbox),
+    },
+    finished,
+    actions: outcomes.flatMap(({ actions }) => actions),
+    sandbox,
+  };
+}

@@ -1,0 +1,72 @@
+import type { WriteEffect } from './effects';
+import type { Executor } from './executor/executor';
+import { isWorthAMail, kindOfFault } from './failures';
+import { unique } from './lists';
+import { memoryOf } from './memory';
+import type { Services } from './services';
+
+/** Mailroom itself, where no agent is at fault or acting. */
+export const MAILROOM = 'mailroom';
+
+const TOLD = 'told';
+const LOSS_TOLD = 'loss-told';
+
+const LOSS_NOTICE = `Mailroom found its labels in your mailbox, but no record of its earlier work. Either its stored data was lost, or it has just taken over from another script.
+
+It has taken the mailbox as it stands: labelled threads count as dealt with, every draft is yours, and only unlabelled inbox mail is sorted.
+
+You need do nothing. For a new draft in a thread, take its label off and put it on again.`;
+
+/** A fault is over when a run has tried everything, or an agent that it held up has got work done, without meeting it. */
+export function updateFaults({ ledger, journal, clock }: Services, triedEverything: boolean): void {
+  const earlier = new Map(ledger.faults);
+  const working = journal.actions.filter(({ kind }) => ['label', 'draft', 'send'].includes(kind));
+  const passed = working.flatMap(({ agent }) => earlier.get(agent)?.message ?? []);
+  for (const [source, { message }] of earlier) {
+    if (triedEverything || passed.includes(message)) ledger.faults.delete(source);
+  }
+  for (const [source, { code, message }] of journal.faults) {
+    const same = [...earlier.values()].find((fault) => kindOfFault(fault) === kindOfFault({ code, message }));
+    ledger.faults.set(source, { code, message: message.slice(0, 1000), since: same?.since ?? clock.startedAt });
+  }
+}
+
+function alerts({ ledger, journal, clock }: Services): WriteEffect[] {
+  const memory = memoryOf(MAILROOM, ledger);
+  const faults = [...ledger.faults.values()];
+  const remembered = memory.recall<string[]>(TOLD) ?? [];
+  const told = remembered.filter((kind) => faults.some((fault) => kindOfFault(fault) === kind));
+  // A fault that this run did not meet may be over, though nothing has shown it yet.
+  const met = [...ledger.faults].flatMap(([source, fault]) => (journal.faults.has(source) ? [fault] : []));
+  const lasting = met.filter((fault) => !told.includes(kindOfFault(fault)) && isWorthAMail(fault, clock.startedAt));
+
+  const deeds: WriteEffect[] = told.length < remembered.length ? [{ kind: 'remember', key: TOLD, value: told }] : [];
+  if (lasting.length > 0) {
+    const messages = unique(lasting.map(({ message }) => message)).join('\n\n');
+    deeds.push({
+      kind: 'send',
+      subject: 'Something needs your attention',
+      text: `Mailroom is held up:\n\n${messages}\n\nNothing is lost: the work waits, and is done once this is put right. You get this mail only once; Mailroom's card in Gmail shows how things stand.`,
+      reason: 'A fault has lasted.',
+      afterwards: [{ kind: 'remember', key: TOLD, value: unique([...told, ...lasting.map(kindOfFault)]) }],
+    });
+  }
+  const { lostAt } = ledger.head;
+  if (lostAt !== undefined && memory.recall(LOSS_TOLD) !== lostAt) {
+    const afterwards = [{ kind: 'remember', key: LOSS_TOLD, value: lostAt } as const];
+    deeds.push({
+      kind: 'send',
+      subject: 'Starting afresh',
+      text: LOSS_NOTICE,
+      reason: 'The ledger was missing.',
+      afterwards,
+    });
+  }
+  return deeds;
+}
+
+/** Mails the owner, once, about each fault that lasts. */
+export function sendAlerts(services: Services, executor: Executor): void {
+  const awaitingNews = [...services.ledger.outbox.values()].some(({ agent }) => agent === MAILROOM);
+  if (!awaitingNews) executor.execute({ id: MAILROOM, may: ['report'], dryRun: false }, alerts(services));
+}

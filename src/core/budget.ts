@@ -1,0 +1,210 @@
+import type { Ledger } from './ledger';
+import { last } from './lists';
+import type { Pause } from './pause';
+import type { Quota } from './ports/mailbox';
+import type { Clock, Slot } from './ports/platform';
+import { HOUR, MINUTE } from './time';
+
+/** The intervals that Apps Script offers, in minutes. Google fires each with some jitter. */
+const INTERVALS = [1, 5, 10, 15, 30, 60, 120, 240, 360, 480, 720];
+const LONGEST_GAP = 15 * HOUR;
+const STARTS_KEPT = 4;
+const TRIGGERS_KEPT = 3;
+const RUNS_MISSED_BY_A_DELETED_TRIGGER = 3;
+/** In intervals. Jitter, or one run that found the lock taken, makes a shorter gap. */
+const SUSPICIOUS_GAP = 2.5;
+const START_UP = 1000;
+const EXECUTION_LIMIT = 6 * MINUTE;
+
+/** The latest starts of each trigger, by its id. The owner may have added one beside ours in the script editor. */
+type Starts = [triggerId: string, starts: number[]][];
+
+type Usage = [hour: number, worked: number, slept: number][];
+
+const startsIn = (ledger: Ledger): Slot<Starts> => ledger.slot('trigger-starts');
+const usageIn = (ledger: Ledger): Slot<Usage> => ledger.slot('pace');
+/** When the trigger run that has not finished began. */
+const unfinishedIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('unfinished-run');
+const killedInARowIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('killed-runs');
+
+/** When `setup` last ran from the editor, which is the owner's way to try for a faster trigger. */
+export const editorSetupIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('editor-setup');
+
+/** A pause or a skipped run only ever makes a gap longer, so the shortest recent one is the true interval. */
+function intervalOf(starts: number[]): number | undefined {
+  const gap = Math.min(...starts.slice(1).map((start, index) => start - (starts[index] ?? 0)));
+  if (gap > LONGEST_GAP) return undefined;
+  const distance = (minutes: number): number => Math.abs(Math.log(Math.max(gap, 1) / (minutes * MINUTE)));
+  return [...INTERVALS].sort((a, b) => distance(a) - distance(b))[0];
+}
+
+export function lastTriggerRun(ledger: Ledger): number | undefined {
+  return last(last(startsIn(ledger).get() ?? [])?.[1] ?? []);
+}
+
+/** The minutes between runs, as they really happen. Undefined until one trigger has fired twice. */
+export function measuredInterval(ledger: Ledger): number | undefined {
+  const newest = lastTriggerRun(ledger) ?? 0;
+  const intervals = (startsIn(ledger).get() ?? []).flatMap(([, starts]) => {
+    const minutes = intervalOf(starts);
+    if (minutes === undefined) return [];
+    return newest - (last(starts) ?? 0) > RUNS_MISSED_BY_A_DELETED_TRIGGER * minutes * MINUTE ? [] : [minutes];
+  });
+  return intervals.length > 0 ? Math.min(...intervals) : undefined;
+}
+
+/** The best that is known about the minutes until the next run. */
+export function runInterval(ledger: Ledger): number {
+  return measuredInterval(ledger) ?? ledger.head.trigger?.granted ?? 5;
+}
+
+/** How many trigger runs are known to have been killed since one last finished. */
+export function killedInARow(ledger: Ledger): number {
+  return killedInARowIn(ledger).get() ?? 0;
+}
+
+/** A run that is killed before its first save leaves no trace but this gap. Ask before the present run is recorded. */
+export function areRunsMissing(ledger: Ledger, now: number): boolean {
+  const lastSeen = lastTriggerRun(ledger) ?? ledger.head.syncedAt;
+  return now - lastSeen > SUSPICIOUS_GAP * runInterval(ledger) * MINUTE;
+}
+
+/** What was measured says nothing about a trigger that has just been replaced. */
+export function forgetTriggerRuns(ledger: Ledger): void {
+  startsIn(ledger).set([]);
+}
+
+function recordStart(ledger: Ledger, triggerId: string, at: number): void {
+  const triggers = new Map(startsIn(ledger).get());
+  const starts = [...(triggers.get(triggerId) ?? []), at].slice(-STARTS_KEPT);
+  triggers.delete(triggerId);
+  startsIn(ledger).set([...triggers.set(triggerId, starts)].slice(-TRIGGERS_KEPT));
+}
+
+/** Google's day starts at first use, so any 24 hours must fit. */
+function recentUsage(ledger: Ledger, now: number): Usage {
+  return (usageIn(ledger).get() ?? []).filter(([hour]) => hour >= Math.floor(now / HOUR) - 24);
+}
+
+function charge(ledger: Ledger, at: number, worked: number, slept: number): void {
+  const thisHour = Math.floor(at / HOUR);
+  const usage = recentUsage(ledger, at);
+  const [, workedBefore = 0, sleptBefore = 0] = usage.find(([hour]) => hour === thisHour) ?? [];
+  const otherHours = usage.filter(([hour]) => hour !== thisHour);
+  usageIn(ledger).set([...otherHours, [thisHour, workedBefore + worked, sleptBefore + slept]]);
+}
+
+/**
+ * A killed run cannot say how long it took. Google usually kills one at the time limit; if that has not passed yet,
+ * the run is charged until its last sign of life.
+ */
+function chargeKilledRun(ledger: Ledger, now: number): void {
+  const startedAt = unfinishedIn(ledger).get();
+  if (startedAt === undefined) return;
+  const mayHaveTimedOut = now - startedAt >= EXECUTION_LIMIT - START_UP;
+  const seenFor = Math.max(0, ledger.head.syncedAt - startedAt) + START_UP;
+  charge(ledger, startedAt, mayHaveTimedOut ? EXECUTION_LIMIT : seenFor, 0);
+  killedInARowIn(ledger).set(killedInARow(ledger) + 1);
+  unfinishedIn(ledger).set(undefined);
+}
+
+/** The trigger time of the last 24 hours, this execution included. */
+export interface TriggerTime {
+  worked(): number;
+  sleptEarlier: number;
+  close(slept: number): void;
+}
+
+/** Google counts only executions that a trigger starts, so cards and the editor neither spend this time nor lack it. */
+export function openTriggerTime(ledger: Ledger, clock: Clock, triggerId: string | undefined): TriggerTime {
+  const { startedAt } = clock;
+  chargeKilledRun(ledger, startedAt);
+  if (triggerId === undefined) return { worked: () => 0, sleptEarlier: 0, close: () => {} };
+
+  recordStart(ledger, triggerId, startedAt);
+  // This is stored with the run's first save, and so costs no call of its own.
+  unfinishedIn(ledger).set(startedAt);
+  const usage = recentUsage(ledger, startedAt);
+  const total = (column: 1 | 2): number => usage.reduce((sum, row) => sum + row[column], 0);
+  const elapsed = (): number => clock.now() - startedAt + START_UP;
+  return {
+    worked: () => total(1) + elapsed(),
+    sleptEarlier: total(2),
+    close: (slept) => {
+      charge(ledger, startedAt, elapsed(), slept);
+      killedInARowIn(ledger).set(undefined);
+      unfinishedIn(ledger).set(undefined);
+    },
+  };
+}
+
+/** A free account gets 90 trigger minutes a day. Backlog stops early, so that new mail always has time left. */
+const DAILY = { sleep: 20 * MINUTE, backlog: 55 * MINUTE, anyWork: 84 * MINUTE };
+const UNITS_WORTH_WAITING_FOR = 5500;
+const SHARE_OF_TIME_HELD_BACK = 0.1;
+const LEAST_TIME_HELD_BACK = 3000;
+/** In minutes. From this interval on, whatever a run leaves undone waits too long. */
+const SLOW_INTERVAL = 30;
+
+/** Keeps an execution inside its own time limit, and a day's executions inside theirs. */
+export interface Pace {
+  unitsLeft(): number;
+  /** False once the owner has paused Mailroom, too. */
+  hasTime(): boolean;
+  allowsBacklog(): boolean;
+  isDaySpent(): boolean;
+  /** Whether the next run is so far off that this one should wait out a short limit, however little is left to do. */
+  isNextRunFarOff: boolean;
+  /** Times a piece of work, so that none like it is begun too late. */
+  timed<T>(work: () => T): T;
+  /** Sleeps until the next quota minute, if the budgets allow, and says whether it did. */
+  waitForQuota(urgency: 'backlog' | 'owner-is-waiting'): boolean;
+  /** Adds this execution to the day's account. */
+  close(): void;
+}
+
+interface PaceOptions {
+  quota: Quota;
+  pause: Pause;
+  /** The trigger that started this execution, if one did. */
+  triggerId: string | undefined;
+}
+
+export function createPace(ledger: Ledger, clock: Clock, { quota, pause, triggerId }: PaceOptions): Pace {
+  const { worked, sleptEarlier, close } = openTriggerTime(ledger, clock, triggerId);
+  const interval = runInterval(ledger);
+  const isNextRunFarOff = interval >= SLOW_INTERVAL;
+  const sleepAllowed = isNextRunFarOff ? DAILY.backlog : DAILY.sleep;
+  // One wait for every five minutes between runs clears a thousand threads within the hour.
+  let waitsLeft = Math.ceil(interval / 5);
+  let slept = 0;
+  let margin = Math.max(clock.timeLeft() * SHARE_OF_TIME_HELD_BACK, LEAST_TIME_HELD_BACK);
+
+  return {
+    unitsLeft: quota.unitsLeft,
+    hasTime: () => clock.timeLeft() > margin && worked() < DAILY.anyWork && !pause.isOn(),
+    allowsBacklog: () => worked() < DAILY.backlog,
+    isDaySpent: () => worked() >= DAILY.anyWork,
+    isNextRunFarOff,
+    timed: (work) => {
+      const start = clock.now();
+      try {
+        return work();
+      } finally {
+        // A piece that took over a minute was waiting for a limit to lift, which it does only while there is time.
+        margin = Math.max(margin, Math.min(clock.now() - start, MINUTE));
+      }
+    },
+    waitForQuota: (urgency) => {
+      const wait = quota.waitFor(UNITS_WORTH_WAITING_FOR);
+      const inBudget = waitsLeft > 0 && sleptEarlier + slept + wait <= sleepAllowed && worked() + wait < DAILY.backlog;
+      if (wait === 0 || clock.timeLeft() - wait <= margin || (urgency === 'backlog' && !inBudget)) return false;
+      if (pause.isOn()) return false;
+      waitsLeft--;
+      slept += wait;
+      clock.sleep(wait);
+      return true;
+    },
+    close: () => close(slept),
+  };
+}

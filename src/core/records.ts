@@ -1,0 +1,220 @@
+import type { BlindSpot, QueueItem } from './agent';
+import type { Bookkeeping, ReviseEffect } from './effects';
+import type { ErrorCode } from './errors';
+import type { DraftRef, Relabelling } from './ports/mailbox';
+import type { ModelUsage } from './ports/model';
+import type { Change, OurDraft } from './thread';
+
+/** One thing that was done, and why. It holds no mail, as the journal keeps it. */
+export interface Action {
+  at: number;
+  agent: string;
+  kind: 'label' | 'archive' | 'draft' | 'discard' | 'send' | 'forward' | 'revise' | 'skip';
+  threadId?: string;
+  summary: string;
+  reason: string;
+  dryRun: boolean;
+}
+
+export interface Problem {
+  message: string;
+  threadId?: string;
+}
+
+/** What `run` and the other entry points return. */
+export interface RunReport {
+  /** `more`: out of time or quota for now. `stuck`: work is waiting on one of the problems. */
+  state: 'done' | 'more' | 'stuck' | 'busy' | 'paused';
+  actions: Action[];
+  problems: Problem[];
+  /** Threads still queued. */
+  waiting: number;
+  usage: ModelUsage;
+}
+
+/** Raise this, and add a migration, whenever stored data changes its meaning. */
+export const FORMAT_VERSION = 1;
+
+export interface Head {
+  /** Gmail's history has been read up to here. Empty until Mailroom is installed. */
+  cursor: string;
+  syncedAt: number;
+  blindSpot: BlindSpot;
+  installedAt?: number;
+  /** The agents whose backlog has been put in `missed`. */
+  backlogsOpened?: string[];
+  /** Work that is not in the queue and has yet to be found, newest first. */
+  missed?: MissedWork[];
+  /** When thread records were last evicted. Mail from before then may have been dealt with and left no record. */
+  forgotAt?: number;
+  lastGoodRunAt?: number;
+  /** The minutes between runs that were asked for, and that Google agreed to. */
+  trigger?: { asked: number; granted: number; id?: string };
+  paused?: boolean;
+  /** Set when a Google quota has said how long to stay away. */
+  restUntil?: number;
+  /** Set when the ledger was found missing. */
+  lostAt?: number;
+  /** When the execution that the `undo` table describes began. */
+  undoableRun?: number;
+  /** Numbers the entries of the journal and the outbox. */
+  serial: number;
+}
+
+/** What is needed to find one agent's work in Gmail: the backlog at install, or what the queue had no room for. */
+export interface MissedWork {
+  agent: string;
+  /** When the first of it may have happened. The backlog has none. */
+  since?: number;
+  /** The kinds of change that the queue dropped, and the part of Gmail's history that holds them. */
+  dropped?: {
+    kinds: string[];
+    cursor: string;
+    until: string;
+    /** Dropped mail that the agent's own search could misjudge, kept in case that history expires. */
+    kept?: QueueItem[];
+  };
+  /** Threads are queued from the highest id down. Those from this id up have been, and never are again. */
+  reached?: string;
+  /** Set for a second search, which waits for Gmail's index. */
+  notBefore?: number;
+}
+
+export interface ThreadRecord {
+  /** Our labels, as we last set or saw them. History that disagrees is the owner's doing. */
+  labels: string[];
+  /** Why the last category was given. */
+  why?: string;
+  newest?: string;
+  /** When Mailroom first saw its newest mail. Kept while an agent has the thread queued. */
+  seenAt?: number;
+  /** The labels that Gmail showed when the record had to be rebuilt. */
+  rebuiltWith?: string[];
+  /** The labels that we were the last to change. Kept only while a replay of the history may need to know. */
+  changedByUs?: string[];
+  /** The owner took our label off or undid our work, which Gmail's labels cannot show. */
+  overruled?: boolean;
+  /** The message is Mailroom's own. */
+  own?: string;
+  draft?: OurDraft;
+  notes?: Record<string, unknown>;
+}
+
+/** A thread that an agent has yet to deal with. */
+export interface QueueEntry {
+  /** The first change came after this time, and after this point in Gmail's history. */
+  at: number;
+  cursor?: string;
+  changes: Change[];
+  /** It waits behind all new work. */
+  backlog?: boolean;
+  tries?: number;
+  /** Runs were killed while the agent had this thread: how many, when the last began, and if others got through since the first. */
+  killed?: { times: number; at: number; othersWereServed?: boolean };
+  /** A dry run has shown what would be done; it waits for the real one. */
+  rehearsed?: boolean;
+}
+
+export interface RelabelIntent extends Relabelling {
+  kind: 'relabel';
+  agent: string;
+  reason: string;
+  /** `quiet` changes are not journalled one by one; `final` ones cannot be undone; `undoing` ones also wake nobody. */
+  manner?: 'quiet' | 'final' | 'undoing';
+  /** The labels before, for undo. */
+  before?: string[];
+  tries?: number;
+}
+
+export interface DiscardIntent extends DraftRef {
+  kind: 'discard';
+  agent: string;
+  threadId: string;
+  reason: string;
+}
+
+/** A write that cannot safely be repeated, with what is needed to find it in Gmail, or to start again. */
+interface Unrepeatable {
+  agent: string;
+  reason: string;
+  cursor: string;
+  at: number;
+  wake?: QueueEntry;
+}
+
+export interface DraftIntent extends Unrepeatable {
+  kind: 'draft';
+  threadId: string;
+  answers: string;
+  kept: KeptDraft;
+}
+
+export interface SendIntent extends Unrepeatable {
+  kind: 'send';
+  threadId?: string;
+  action: 'send' | 'forward';
+  summary: string;
+  marker: string;
+  subjectHash: string;
+}
+
+/** Waits for the intent named by `after`. */
+export interface HeldIntent {
+  kind: 'held';
+  agent: string;
+  after: string;
+  step: RelabelIntent | Bookkeeping;
+}
+
+export interface ReviseIntent extends ReviseEffect {
+  agent: string;
+}
+
+export type Intent = ReviseIntent | RelabelIntent | DiscardIntent | DraftIntent | SendIntent | HeldIntent;
+
+export interface KeptDraft {
+  text: string;
+  details?: unknown;
+}
+
+/** What the last run did to a thread. */
+export interface UndoStep {
+  added: string[];
+  removed: string[];
+  drafted?: boolean;
+  /** When the execution began. Without it, `head.undoableRun` says. */
+  run?: number;
+  /** What earlier runs did to the thread, oldest first. */
+  earlier?: UndoStep[];
+}
+
+export interface ScheduleMark {
+  at: number;
+  /** The owner's day that last had its turn. */
+  day?: string;
+  /** When the turn that is not yet finished fell due, or was asked for. */
+  owed?: number;
+}
+
+export interface Fault {
+  code: ErrorCode;
+  message: string;
+  since: number;
+}
+
+export interface Tables {
+  /** By thread id, as are `undo` and `drafts`. */
+  threads: Map<string, ThreadRecord>;
+  undo: Map<string, UndoStep>;
+  drafts: Map<string, KeptDraft>;
+  /** By agent id and thread id. */
+  queue: Map<string, QueueEntry>;
+  outbox: Map<string, Intent>;
+  journal: Map<string, Action>;
+  /** Counters, by the owner's day. */
+  tallies: Map<string, Record<string, number>>;
+  schedules: Map<string, ScheduleMark>;
+  faults: Map<string, Fault>;
+  /** Single values of agents and adapters. */
+  slots: Map<string, unknown>;
+}

@@ -1,0 +1,52 @@
+import type { Agent, AgentLabel } from './agent';
+import type { Permission } from './effects';
+import { attempt } from './errors';
+import { unique } from './lists';
+import { coreSettings } from './settings/core-settings';
+import type { Settings } from './settings/setting';
+
+/** The agents, in the order of their turns, as the settings have them. */
+export interface Registry {
+  agents: Agent[];
+  labels: AgentLabel[];
+  /** Every label that an agent owns or watches, without Gmail's own. */
+  managed: string[];
+  watchedBy(agent: Agent): string[];
+  isOn(agent: Agent): boolean;
+  /** Like `isOn`, but undefined instead of an error when a switch holds a wrong value. */
+  switchOf(agent: Agent): boolean | undefined;
+  isDry(agent: Agent): boolean;
+  /** What the agent declares, less what a switched-off agent governs. */
+  permissionsOf(agent: Agent): Permission[];
+}
+
+export function createRegistry(agents: Agent[], settings: Settings): Registry {
+  const labels = agents.flatMap((agent) => agent.labels ?? []);
+  const watched = new Map(
+    agents.map((agent) => {
+      const { watches } = agent;
+      return [agent, typeof watches === 'function' ? watches(settings, labels) : watches];
+    }),
+  );
+  const isOn = (agent: Agent): boolean =>
+    settings.get(agent.settings.enabled) && (agent.essential === true || settings.get(coreSettings.agentsEnabled));
+  const switchOf = (agent: Agent): boolean | undefined => {
+    const result = attempt(() => isOn(agent));
+    return result.ok ? result.value : undefined;
+  };
+  const names = [...labels.map(({ name }) => name), ...[...watched.values()].flat()];
+
+  return {
+    agents,
+    labels,
+    managed: unique(names).filter((name) => name !== 'INBOX' && name !== 'SENT'),
+    watchedBy: (agent) => watched.get(agent) ?? [],
+    isOn,
+    switchOf,
+    isDry: (agent) => settings.get(coreSettings.dryRun) || settings.get(agent.settings.dryRun),
+    permissionsOf: (agent) => {
+      const withheld = agents.flatMap((other) => (other.governs && !switchOf(other) ? other.governs : []));
+      return agent.may.filter((permission) => !withheld.includes(permission));
+    },
+  };
+}

@@ -1,0 +1,248 @@
+import type { Agent, AgentContext } from './agent';
+import { MAILROOM, sendAlerts, updateFaults } from './alerts';
+import { createPace, type Pace } from './budget';
+import { changesMail, createDispatcher, createTurns, type Dispatcher, hookSource } from './dispatch';
+import type { WriteEffect } from './effects';
+import { attempt, MailroomError } from './errors';
+import { createExecutor } from './executor/executor';
+import { recover } from './executor/recovery';
+import { dueReports } from './executor/send-limits';
+import { recordScheduleFailure, restRefusedAgents } from './failures';
+import { adoptMailbox, createSync } from './history';
+import { createKillWatch } from './killed-runs';
+import type { Ledger } from './ledger';
+import { createWorkFinder } from './missed-work';
+import type { Quota } from './ports/mailbox';
+import type { RunReport } from './records';
+import type { Services } from './services';
+import { coreSettings } from './settings/core-settings';
+import type { Settings } from './settings/setting';
+import type { Thread } from './thread';
+import { dueDay } from './time';
+import { undoRun } from './undo';
+
+/** Makes an agent's schedule due now. With `day`, this also counts as that day's turn. */
+export function requestSchedule(ledger: Ledger, agentId: string, now: number, day?: string): void {
+  const mark = ledger.schedules.get(agentId) ?? { at: now };
+  ledger.schedules.set(agentId, { ...mark, ...(day && { day }), owed: mark.owed ?? now });
+}
+
+export function isScheduleOwed(ledger: Ledger, agents: Agent[]): boolean {
+  return agents.some(({ id }) => ledger.schedules.get(id)?.owed);
+}
+
+/** Runs what is due. A schedule stays owed until its last part has gone out, over as many runs as that takes. */
+export function runSchedules(
+  { ledger, journal, clock, registry }: Services,
+  dispatcher: Dispatcher,
+  pace: Pace,
+  { settings, timeZone }: { settings: Settings; timeZone: () => string },
+): void {
+  for (const agent of dispatcher.able()) {
+    const { schedule, id } = agent;
+    if (!schedule || journal.faults.has(hookSource(agent, 'schedule'))) continue;
+    const mark = ledger.schedules.get(id) ?? { at: clock.now() };
+    ledger.schedules.set(id, mark);
+    const day = dueDay(schedule.at(settings), clock.now(), timeZone(), mark);
+    if (day) Object.assign(mark, { at: clock.now(), day, owed: clock.now() });
+
+    while (mark.owed && pace.hasTime()) {
+      const occasion = mark.owed;
+      const { deeds, obstacle, crash } = dispatcher.turn(agent, (context) => schedule.run(context, occasion));
+      if (crash) {
+        journal.fault(hookSource(agent, 'schedule'), crash);
+        const next = recordScheduleFailure({ ledger, journal }, { agent: id, occasion, error: crash });
+        if (next === 'give-up') delete mark.owed;
+      }
+      if (crash || obstacle) break;
+      // A dry run changes nothing, so it would be shown the same part for ever.
+      if (registry.isDry(agent) || !deeds.some(changesMail)) delete mark.owed;
+    }
+  }
+}
+
+/** With fewer threads waiting, the next run comes soon enough, and sleeping would only spend trigger time. */
+const LARGE_BACKLOG = 100;
+
+const DAY_SPENT =
+  "Apps Script's trigger time for the last 24 hours is nearly used up. Mail waits until there is more; a faster MODEL or a longer RUN_EVERY_MINUTES needs less.";
+
+export interface RunnerOptions {
+  settings: Settings;
+  quota: Quota;
+  timeZone(): string;
+  /** The trigger that started this execution, if one did. */
+  triggerId: string | undefined;
+  /** Tells the owner by other means than the ledger, and throws. */
+  onFailedSave(error: MailroomError): never;
+  contextFor(agent: Agent, unfinished: Thread[]): AgentContext;
+}
+
+/** Each method is one execution's work. The caller holds the lock. */
+export interface Runner {
+  run(): RunReport['state'];
+  /** Only the schedules that are due or asked for. */
+  runSchedules(): RunReport['state'];
+  /** Only one thread, after `prepare` has queued it or changed it. During a pause, no agent follows. */
+  attend(threadId: string, prepare: () => void): RunReport['state'];
+  /** Carries out deeds in an agent's name, at the owner's request. */
+  perform(agent: Agent, deeds: WriteEffect[]): RunReport['state'];
+  /** Reverts the run that began at that time; by default, the last that changed anything. */
+  undo(run?: number): RunReport['state'];
+}
+
+export function createRunner(services: Services, circumstances: RunnerOptions): Runner {
+  const { ledger, mailbox, journal, clock, registry, pause } = services;
+  const { settings, quota, timeZone, contextFor, triggerId } = circumstances;
+  // The watch looks at the earlier runs, so it comes before the pace, which records this one.
+  const killWatch = createKillWatch(services, triggerId !== undefined);
+  const pace = createPace(ledger, clock, { quota, pause, triggerId });
+  const sync = createSync(ledger, mailbox, registry, clock);
+  const executor = createExecutor(services, settings, timeZone);
+  const dispatcher = createDispatcher(
+    services,
+    createTurns(services, executor, sync, contextFor),
+    pace,
+    settings,
+    killWatch,
+  );
+  const findMissedWork = createWorkFinder(services, (agent) => contextFor(agent, []));
+  const isDry = (): boolean => settings.get(coreSettings.dryRun);
+
+  const catchUp = (): void => {
+    const dryRun = isDry();
+    const isLost = ledger.head.cursor === '';
+    if (isLost) adoptMailbox(services, 'found-missing');
+    recover(services);
+    const changed = sync();
+    if (dryRun) return;
+    if (isLost || changed.size > 0) mailbox.createLabels(mailbox.missingLabels());
+    executor.flush();
+  };
+
+  const sendHeldReports = (moment: 'mid-run' | 'end-of-run'): void => {
+    for (const [id, mail] of dueReports(services, moment)) {
+      const agent = registry.agents.find((each) => each.id === id);
+      const isHeldUp = journal.faults.has(id) || (agent ? registry.isDry(agent) : isDry());
+      if (!isHeldUp) executor.execute({ id, may: ['report'], dryRun: false }, [mail]);
+    }
+  };
+
+  /** Labels from one agent wake the next within the same run, and new mail always goes before old. */
+  const workOffQueue = (onlyThread?: string): void => {
+    do {
+      if (onlyThread === undefined && pace.hasTime()) findMissedWork();
+      sendHeldReports('mid-run');
+    } while (dispatcher.onLabel(onlyThread) || dispatcher.postLabel(onlyThread));
+    sendHeldReports('end-of-run');
+  };
+
+  const hasWorkToFind = (): boolean =>
+    (ledger.head.missed ?? []).some(
+      ({ agent, notBefore }) => !notBefore && dispatcher.able().some(({ id }) => id === agent),
+    );
+
+  const withWaits = (work: () => void, urgency: 'backlog' | 'owner-is-waiting'): void => {
+    work();
+    const worthAWait = (): boolean =>
+      urgency === 'owner-is-waiting' || pace.isNextRunFarOff || dispatcher.ready() >= LARGE_BACKLOG || hasWorkToFind();
+    while (dispatcher.ranShort() && worthAWait() && pace.waitForQuota(urgency)) {
+      dispatcher.resume();
+      sync();
+      work();
+    }
+  };
+
+  const dueSchedules = (): void => runSchedules(services, dispatcher, pace, circumstances);
+
+  const stateAfter = (completed: boolean): RunReport['state'] => {
+    if (pause.isOn()) return 'paused';
+    if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, dispatcher.able()) || hasWorkToFind()))
+      return 'more';
+    if (journal.faults.size > 0) return 'stuck';
+    const hasSetbacks =
+      journal.problems.some(({ threadId }) => threadId) && [...ledger.queue.values()].some(({ tries }) => tries);
+    return !completed || hasSetbacks || ledger.outbox.size > 0 ? 'more' : 'done';
+  };
+
+  /** Whatever happens in `work`, the fault is noted and the ledger is saved. */
+  const execution = (work: () => void, afterwards?: (completed: boolean) => void): RunReport['state'] => {
+    const outcome = attempt(() => {
+      catchUp();
+      work();
+      // Reading our own echoes now keeps the next run idle.
+      if (journal.actions.some(({ dryRun, kind }) => !dryRun && kind !== 'skip')) sync();
+    });
+    if (!outcome.ok) {
+      journal.fault(MAILROOM, outcome.error);
+      ledger.head.restUntil = outcome.error.retryAt;
+    }
+    afterwards?.(outcome.ok);
+    pace.close();
+    // A ledger without a cursor is a lost one, and must look lost to the next run too.
+    const saved = ledger.head.cursor === '' ? undefined : attempt(ledger.save);
+    if (saved?.ok === false) circumstances.onFailedSave(saved.error);
+    return stateAfter(outcome.ok);
+  };
+
+  const alertOwner = (): void => {
+    const dryRun = attempt(isDry);
+    if (ledger.head.cursor !== '' && !(dryRun.ok && dryRun.value)) attempt(() => sendAlerts(services, executor));
+  };
+
+  /** This run may be killed too, so it tells the owner and saves before it starts on any work. */
+  const faceKilledRuns = (): void => {
+    const { wasKilled, fault } = killWatch.review();
+    if (fault) journal.fault('killed runs', fault);
+    if (!wasKilled) return;
+    if (fault) {
+      updateFaults(services, false);
+      alertOwner();
+    }
+    ledger.save();
+  };
+
+  const takeStock = (completed: boolean): void => {
+    if (pace.isDaySpent()) journal.fault('trigger time', new MailroomError('quota', DAY_SPENT));
+    const leftBacklog = !pace.allowsBacklog() && dispatcher.ready() > 0;
+    updateFaults(services, completed && !dispatcher.ranShort() && pace.hasTime() && !leftBacklog);
+    if (completed && journal.faults.size === 0) ledger.head.lastGoodRunAt = clock.now();
+    alertOwner();
+  };
+
+  return {
+    run: () => {
+      if (pause.isOn()) return 'paused';
+      if (clock.now() < (ledger.head.restUntil ?? 0)) return 'more';
+      const work = (): void => {
+        workOffQueue();
+        dueSchedules();
+      };
+      const state = execution(() => {
+        faceKilledRuns();
+        restRefusedAgents(services);
+        withWaits(work, 'backlog');
+      }, takeStock);
+      const isCutShort = dispatcher.ready() > 0 || (state === 'done' && !pace.hasTime());
+      return isCutShort && state !== 'paused' && !journal.faults.has(MAILROOM) ? 'more' : state;
+    },
+    runSchedules: () => (pause.isOn() ? 'paused' : execution(() => withWaits(dueSchedules, 'owner-is-waiting'))),
+    attend: (threadId, prepare) =>
+      execution(() => {
+        prepare();
+        sync();
+        if (!pause.isOn()) workOffQueue(threadId);
+      }),
+    perform: (agent, deeds) =>
+      execution(() => executor.execute({ ...agent, dryRun: isDry() && deeds.some(changesMail) }, deeds)),
+    undo: (run = ledger.head.undoableRun) => {
+      const state = execution(() => {
+        if (isDry()) throw new MailroomError('setting', 'DRY_RUN is on, so nothing was undone. Turn it off first.');
+        undoRun(services, run);
+        executor.flush();
+      });
+      // Pausing first and then undoing is the natural order.
+      return state === 'paused' ? 'done' : state;
+    },
+  };
+}

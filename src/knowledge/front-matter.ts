@@ -1,0 +1,100 @@
+import { KnowledgeFault } from './faults';
+import { jsYaml } from './libraries';
+import { asTyped, straightenQuotes, withoutComments } from './tidy';
+
+export type Fields = Map<string, unknown>;
+
+export interface Page {
+  /** By the key as it was written. Every value is text, or a list or map of text. */
+  fields: Fields;
+  /** Blank lines stand in for the front matter, so that lines keep their numbers. */
+  body: string;
+}
+
+/** Three hyphens, or the rule or long dash that Google Docs makes of them. */
+const FENCE = /^(?:#+ )?(?:-{3,}|[—–][—–-]*|_{3,}|\*{3,}|\* \* \*)$/;
+const FIELD = /^(?:#{2,} )?\*{0,2}(\p{L}[\p{L}\p{N}_ -]{0,40}?)\*{0,2} *[:：](?!\/\/)(?:\*\*)? *(.*)$/u;
+
+export function fieldKey(key: string): string {
+  return key.toLowerCase().replace(/[\s-]+/g, '_');
+}
+
+/** A field as people write it is not always YAML: "when: Bills: paid or not", "name: Order #5", "may:draft". */
+function toYaml(line: string, next: string): string {
+  const [, key, typed = ''] = FIELD.exec(line) ?? [];
+  if (key === undefined) {
+    const indented = line.replace(/^\t+/, (tabs) => '  '.repeat(tabs.length)).replace(/^( *)[*•] /, '$1- ');
+    return /^ *- [“”„‘’‚]/.test(indented) ? straightenQuotes(indented) : indented;
+  }
+  const value = typed.replace(/(^| )# [^"'”’]{0,500}$/, '').trimEnd();
+  if (/^[ \t]/.test(next) || /^([|>][+-]?)?$/.test(value)) return `${key}: ${value}`;
+  const straight = straightenQuotes(value);
+  const isYaml = /^(\[[^\]]*\]?|\{(?!\{).*|"([^"\\]|\\.)*"?|'([^']|'')*'?)$/.test(straight);
+  return `${key}: ${isYaml ? straight : JSON.stringify(value)}`;
+}
+
+function parseFields(lines: string[], firstLine: number, path: string): Fields {
+  const { load, FAILSAFE_SCHEMA, YAMLException } = jsYaml();
+  const following = (index: number): string => lines.slice(index + 1).find((line) => line !== '') ?? '';
+  const yaml = lines.map((line, index) => toYaml(line, following(index))).join('\n');
+  try {
+    const entries = Object.entries(load(yaml, { schema: FAILSAFE_SCHEMA, maxAliases: 0 }) as object);
+    const keys = entries.map(([key]) => fieldKey(key));
+    const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
+    if (repeated) throw new KnowledgeFault(path, `The front matter gives "${repeated}" twice; keep one.`, firstLine);
+    return new Map(entries);
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const detail = `The front matter cannot be read (${error.reason}); write one "key: value" on each line.`;
+    throw new KnowledgeFault(path, detail, firstLine + Math.min(error.mark?.line ?? 0, lines.length - 1));
+  }
+}
+
+/** Drops the owner's comments, and splits off the front matter if there is any. */
+export function readPage(text: string, path: string): Page {
+  const body = withoutComments(text);
+  const lines = body.split('\n');
+  const typed = lines.slice(0, 400).map((line) => asTyped(line).replace(/\\$/, '').trimEnd());
+  // A Doc with several tabs is exported with each tab's name as a heading.
+  const start = typed.findIndex((line) => line !== '' && !/^# \**Tab 1\**$/.test(line));
+  if (!FENCE.test(typed[start]?.trim() ?? '')) return { fields: new Map(), body };
+
+  const end = typed.findIndex((line, index) => index > start && FENCE.test(line.trim()));
+  const inside = typed.slice(start + 1, end < 0 ? undefined : end);
+  const first = inside.find((line) => line !== '' && !/^\s*#(?!#)/.test(line));
+  const rest = '\n'.repeat(end + 1) + lines.slice(end + 1).join('\n');
+  if (first === undefined && end >= 0) return { fields: new Map(), body: rest };
+  if (!inside.some((line) => FIELD.test(line.trim()))) return { fields: new Map(), body };
+  if (end < 0) throw new KnowledgeFault(path, 'The front matter never ends; close it with a line of ---.', start + 1);
+  const margin = /^\s*/.exec(first ?? '')?.[0] ?? '';
+  const flush = inside.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line));
+  return { fields: parseFields(flush, start + 2, path), body: rest };
+}
+
+export function field(fields: Fields, key: string): unknown {
+  return [...fields].find(([written]) => fieldKey(written) === key)?.[1];
+}
+
+/** Any value, on one line. */
+export function spell(value: unknown): string {
+  if (Array.isArray(value)) return value.map(spell).join(', ');
+  if (typeof value !== 'object' || value === null) {
+    return String(value ?? '')
+      .replace(/\s+/g, ' ')
+      .trim();
+  }
+  return Object.entries(value)
+    .map(([key, inner]) => `${key}: ${spell(inner)}`)
+    .join('; ');
+}
+
+export function textField(fields: Fields, key: string): string | undefined {
+  return spell(field(fields, key)) || undefined;
+}
+
+/** A YAML list, or items with commas between them. */
+export function listField(fields: Fields, key: string): string[] {
+  const value = field(fields, key);
+  const items: unknown[] = Array.isArray(value) ? value : spell(value).split(/[,;，、]/);
+  return items.map((item) => spell(item).replace(/^["'“‘„](.*)["'”’“]$/, '$1')).filter((item) => item !== '');
+}

@@ -1,0 +1,127 @@
+export * from '../core/agent';
+export * from '../core/batches';
+export * from '../core/cards';
+export { lookUpSenders } from '../core/correspondents';
+export * from '../core/effects';
+export {
+  attempt,
+  existing,
+  failure,
+  hasCode,
+  isAboutOneItem,
+  MailroomError,
+  quotaReached,
+  type Result,
+  success,
+  unwrap,
+} from '../core/errors';
+export { essence, fingerprint } from '../core/fingerprint';
+export { labelKey } from '../core/label-names';
+export { byteLength } from '../core/ledger';
+export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/lists';
+export * from '../core/look-ups';
+export type { AgentKnowledge, AgentProfile, Briefing, Document, GlobalKnowledge } from '../core/ports/knowledge';
+export type { MailReader, MessageRef, MessageStub, Search } from '../core/ports/mailbox';
+export type { Model, Question } from '../core/ports/model';
+export {
+  documentsLayer,
+  emailLayer,
+  knowledgeLayers,
+  type Layer,
+  layer,
+  MAIL_IS_DATA,
+  type Prompt,
+  promptText,
+  retrievedLayers,
+} from '../core/prompt';
+export { agentSettings, agentSwitches } from '../core/settings/agent-settings';
+export { archiveOnLabel } from '../core/settings/core-settings';
+export { choice, emailAddress, optional, wholeNumber } from '../core/settings/kinds';
+export type { Setting, Settings } from '../core/settings/setting';
+export {
+  arrivals,
+  asArrivals,
+  type Change,
+  draftHolder,
+  inOrderOfArrival,
+  isOwnersLabelling,
+  isRealMail,
+  isUntouched,
+  labelledBy,
+  soleMessageOf,
+  type Thread,
+} from '../core/thread';
+export { DAY, formatDate, formatDay, HOUR, localTime, MINUTE } from '../core/time';
+export { afterWorkingDays, freeTimes, type Period, type WorkingHours, workingTimeSettings } from '../core/working-time';
+export * from '../effects';
+export {
+  datedLesson,
+  isInDomain,
+  type Lesson,
+  lastThatFit,
+  lessonsIn,
+  organisationOf,
+  toLesson,
+} from '../knowledge/lessons';
+export { topicOf } from '../knowledge/topic';
+export { searchWordsOf } from '../knowledge/words';
+export { asksIn, asksOfOwner, namesPerson } from '../mail/addressee';
+export { displayAddress } from '../mail/addresses';
+export { type Ask, findAsks, hasDeadline } from '../mail/asks';
+export { BULK, MACHINE_WRITTEN, PUBLISHER_MAILBOX } from '../mail/automated-subjects';
+export {
+  type Automation,
+  automationOf,
+  dependsOnHistory,
+  isFromPerson,
+  listIdOf,
+  takesNoReplies,
+} from '../mail/automation';
+export { isBroadcast, isFromPublisher } from '../mail/broadcast';
+export { failedRecipients } from '../mail/delivery-reports';
+export { type Fact, findFacts, supportIn } from '../mail/facts';
+export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
+export { type Language, languageOf } from '../mail/language';
+export type { Address, Message, Owner } from '../mail/message';
+export { textsOf, unlinked, withSourcedLinks } from '../mail/model-text';
+export { ownSentences } from '../mail/own-words';
+export {
+  addressedAs,
+  firstNameOf,
+  isMailroomMail,
+  isOwnAddress,
+  isWrittenByOwner,
+  outsiders,
+  speakerOf,
+  threadLink,
+} from '../mail/owner';
+export { allTookPart, emailsOf, visibleTo } from '../mail/parties';
+export { languageToAnswer, withoutGreeting, writeLetter } from '../mail/phrases';
+export { isQuoted } from '../mail/quotes/history';
+export { type Envelope, followUpEnvelope, replyEnvelope } from '../mail/recipients';
+export {
+  asksOwner,
+  confirmsReceipt,
+  haveSameAuthor,
+  isAnswered,
+  isPostscript,
+  likeliestRequest,
+  messageToAnswer,
+  openRequestsIn,
+  unansweredMessages,
+  withdraws,
+} from '../mail/requests';
+export { isForwardSubject } from '../mail/subject';
+export {
+  type Cues,
+  clip,
+  condense,
+  countCues,
+  fold,
+  hasCue,
+  linesOf,
+  sentencesOf,
+  withoutLinks,
+  wordsOf,
+} from '../mail/text';
+export { askAboutEach } from '../models/each';

@@ -1,0 +1,290 @@
+import { enumeration, type Running } from '../running';
+import {
+  append,
+  type BuilderSpec,
+  builtBy,
+  checkedCount,
+  checkedFlag,
+  checkedHtml,
+  checkedImageUrl,
+  checkedLink,
+  checkedParameters,
+  checkedText,
+  type Data,
+  finish,
+  mismatch,
+  newBuilder,
+  type Setter,
+  set,
+} from './builder';
+import type { Card, Widget } from './types';
+
+const MAX_SECTIONS = 100;
+const MAX_WIDGETS = 100;
+const WIDGETS = ['TextParagraph', 'DecoratedText', 'TextInput', 'SelectionInput', 'TextButton', 'ButtonSet', 'Divider'];
+
+export const ENUMS = {
+  ComposedEmailType: 'REPLY_AS_DRAFT STANDALONE_DRAFT',
+  Icon:
+    'NONE AIRPLANE BOOKMARK BUS CAR CLOCK CONFIRMATION_NUMBER_ICON DOLLAR DESCRIPTION EMAIL EVENT_PERFORMER ' +
+    'EVENT_SEAT FLIGHT_ARRIVAL FLIGHT_DEPARTURE HOTEL HOTEL_ROOM_TYPE INVITE MAP_PIN MEMBERSHIP MULTIPLE_PEOPLE ' +
+    'OFFER PERSON PHONE RESTAURANT_ICON SHOPPING_CART STAR STORE TICKET TRAIN VIDEO_CAMERA VIDEO_PLAY',
+  ImageStyle: 'SQUARE CIRCLE',
+  LoadIndicator: 'SPINNER NONE',
+  OnClose: 'NOTHING RELOAD RELOAD_ADD_ON',
+  OpenAs: 'FULL_SIZE OVERLAY',
+  SelectionInputType: 'CHECK_BOX RADIO_BUTTON DROPDOWN SWITCH',
+  SwitchControlType: 'SWITCH CHECK_BOX',
+  TextButtonStyle: 'TEXT OUTLINED FILLED FILLED_TONAL BORDERLESS',
+};
+
+export const memberOf =
+  (name: keyof typeof ENUMS): ((value: unknown) => unknown) =>
+  (value) => {
+    if (!ENUMS[name].split(' ').includes(checkedText(value))) throw mismatch(value);
+    return value;
+  };
+
+const text = (field: string): Setter => set(field, checkedText);
+const html = (field: string): Setter => set(field, checkedHtml);
+const flag = (field: string): Setter => set(field, checkedFlag);
+const runs = (kind: string): Setter => set('onClick', (action) => ({ kind, action: finish(action, ['Action']) }));
+const step = (kind: string, read: (value: unknown) => Data = () => ({})): Setter =>
+  append('steps', (value) => ({ kind, ...read(value) }));
+const withCard = (card: unknown): Data => ({ card: finish(card, ['Card']) });
+
+const clickable: Record<string, Setter> = {
+  setOnClickAction: runs('action'),
+  setOnClickOpenLinkAction: runs('openLinkAction'),
+  setOpenLink: set('onClick', (link) => ({ kind: 'link', link: finish(link, ['OpenLink']) })),
+  setAuthorizationAction: set('onClick', (action) => ({
+    kind: 'authorize',
+    ...finish(action, ['AuthorizationAction']),
+  })),
+  setComposeAction(data, action, emailType) {
+    memberOf('ComposedEmailType')(emailType);
+    runs('compose')(data, action);
+  },
+};
+const field = { setFieldName: text('fieldName'), setOnChangeAction: set('onChange', builtBy('Action')) };
+
+export const widgetsOf = (card: Card): Widget[] => card.sections.flatMap(({ widgets }) => widgets);
+
+function cardProblem(card: Card): string | undefined {
+  const widgets = widgetsOf(card);
+  const names = widgets.flatMap((widget) => {
+    const input = widget.type === 'decoratedText' ? widget.switchControl : widget;
+    return input && 'fieldName' in input ? [input.fieldName] : [];
+  });
+  if (card.sections.length > MAX_SECTIONS) return `it has more than ${MAX_SECTIONS} sections`;
+  if (widgets.length > MAX_WIDGETS) return `it has more than ${MAX_WIDGETS} widgets`;
+  if (!card.header && widgets.length === 0) return 'it is empty';
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  return repeated && `two fields are named ${repeated}`;
+}
+
+const needsOne =
+  (list: string): BuilderSpec['check'] =>
+  (data) =>
+    (data[list] as unknown[]).length === 0 ? `it has no ${list}` : undefined;
+
+/** By the name after `CardService.new`. Those that depend on the deployment are in card-service.ts. */
+export const SPECS: Record<string, BuilderSpec> = {
+  CardBuilder: {
+    initial: { type: 'card', sections: [] },
+    methods: {
+      setName: text('name'),
+      setHeader: set('header', builtBy('CardHeader')),
+      addSection: append('sections', builtBy('CardSection')),
+      setFixedFooter: set('fixedFooter', builtBy('FixedFooter')),
+    },
+    check: (data) => cardProblem(data as unknown as Card),
+    builds: 'Card',
+  },
+  CardHeader: {
+    methods: {
+      setTitle: text('title'),
+      setSubtitle: text('subtitle'),
+      setImageUrl: set('imageUrl', checkedImageUrl),
+      setImageStyle: set('imageStyle', memberOf('ImageStyle')),
+      setImageAltText: text('imageAltText'),
+    },
+    required: ['title'],
+  },
+  CardSection: {
+    initial: { widgets: [] },
+    methods: {
+      setHeader: html('header'),
+      setCollapsible: flag('collapsible'),
+      setNumUncollapsibleWidgets: set('numUncollapsibleWidgets', checkedCount),
+      addWidget: append('widgets', builtBy(...WIDGETS)),
+    },
+    check: needsOne('widgets'),
+  },
+  FixedFooter: {
+    methods: {
+      setPrimaryButton: set('primaryButton', builtBy('TextButton')),
+      setSecondaryButton: set('secondaryButton', builtBy('TextButton')),
+    },
+    required: ['primaryButton'],
+  },
+  TextParagraph: {
+    initial: { type: 'textParagraph' },
+    methods: { setText: html('text'), setMaxLines: set('maxLines', checkedCount) },
+    required: ['text'],
+  },
+  DecoratedText: {
+    initial: { type: 'decoratedText' },
+    methods: {
+      ...clickable,
+      setText: html('text'),
+      setTopLabel: text('topLabel'),
+      setBottomLabel: text('bottomLabel'),
+      setWrapText: flag('wrapText'),
+      setStartIcon: set('startIcon', builtBy('IconImage')),
+      setEndIcon: set('endIcon', builtBy('IconImage')),
+      setButton: set('button', builtBy('TextButton')),
+      setSwitchControl: set('switchControl', builtBy('Switch')),
+    },
+    required: ['text'],
+  },
+  IconImage: {
+    methods: {
+      setIcon: set('icon', memberOf('Icon')),
+      setMaterialIcon: set('materialIcon', builtBy('MaterialIcon')),
+      setIconUrl: set('iconUrl', checkedImageUrl),
+      setAltText: text('altText'),
+    },
+  },
+  MaterialIcon: { methods: { setName: text('name') }, required: ['name'] },
+  Switch: {
+    methods: {
+      ...field,
+      setValue: text('value'),
+      setSelected: flag('selected'),
+      setControlType: set('controlType', memberOf('SwitchControlType')),
+    },
+    required: ['fieldName'],
+  },
+  TextInput: {
+    initial: { type: 'textInput' },
+    methods: {
+      ...field,
+      setTitle: text('title'),
+      setHint: text('hint'),
+      setValue: text('value'),
+      setMultiline: flag('multiline'),
+    },
+    required: ['fieldName'],
+    check: ({ title, hint }) => (title || hint ? undefined : 'it needs a title or a hint'),
+  },
+  SelectionInput: {
+    initial: { type: 'selectionInput', items: [] },
+    methods: {
+      ...field,
+      setTitle: text('title'),
+      setType: set('selectionType', memberOf('SelectionInputType')),
+      addItem: append('items', (label, value, selected) => ({
+        text: String(label),
+        value: String(value),
+        selected: checkedFlag(selected),
+      })),
+    },
+    required: ['fieldName'],
+    check: needsOne('items'),
+  },
+  TextButton: {
+    initial: { type: 'textButton' },
+    methods: {
+      ...clickable,
+      setText: text('text'),
+      setAltText: text('altText'),
+      setTextButtonStyle: set('style', memberOf('TextButtonStyle')),
+      setBackgroundColor: text('backgroundColor'),
+      setDisabled: flag('disabled'),
+    },
+    required: ['text', 'onClick'],
+  },
+  ButtonSet: {
+    initial: { type: 'buttonSet', buttons: [] },
+    methods: { addButton: append('buttons', builtBy('TextButton')) },
+    check: needsOne('buttons'),
+  },
+  Divider: { initial: { type: 'divider' }, methods: {} },
+  AuthorizationAction: { methods: { setAuthorizationUrl: text('url') }, required: ['url'] },
+  Notification: { methods: { setText: text('text') }, required: ['text'] },
+  Navigation: {
+    initial: { steps: [] },
+    methods: {
+      pushCard: step('push', withCard),
+      updateCard: step('update', withCard),
+      popCard: step('pop'),
+      popToRoot: step('popToRoot'),
+      popToNamedCard: step('popToNamed', (name) => ({ name: checkedText(name) })),
+    },
+  },
+  ActionResponseBuilder: {
+    initial: { type: 'actionResponse' },
+    methods: {
+      setNavigation: set('navigation', builtBy('Navigation')),
+      setNotification: set('notification', builtBy('Notification')),
+      setOpenLink: set('openLink', builtBy('OpenLink')),
+      setStateChanged: flag('stateChanged'),
+    },
+    builds: 'ActionResponse',
+  },
+  UniversalActionResponseBuilder: {
+    initial: { type: 'universalActionResponse' },
+    methods: {
+      displayAddOnCards: set('cards', (cards) => {
+        if (!Array.isArray(cards)) throw mismatch(cards);
+        return cards.map(builtBy('Card'));
+      }),
+      setOpenLink: set('openLink', builtBy('OpenLink')),
+    },
+    builds: 'UniversalActionResponse',
+  },
+  ComposeActionResponseBuilder: {
+    initial: { type: 'composeActionResponse' },
+    methods: {
+      setGmailDraft: set('draft', (draft) => {
+        if (!('getMessageId' in Object(draft))) throw mismatch(draft);
+        return { id: (draft as { getId(): string }).getId() };
+      }),
+    },
+    required: ['draft'],
+    builds: 'ComposeActionResponse',
+  },
+};
+
+export function cardService(running: Running, functionExists: (name: string) => boolean): object {
+  const linkPrefixes = running.user.deployment.manifest.addOns?.common?.openLinkUrlPrefixes ?? [];
+  const specs: Record<string, BuilderSpec> = {
+    ...SPECS,
+    Action: {
+      initial: { parameters: {} },
+      methods: {
+        setFunctionName: set('functionName', checkedText),
+        setParameters: set('parameters', checkedParameters),
+        setLoadIndicator: set('loadIndicator', memberOf('LoadIndicator')),
+      },
+      required: ['functionName'],
+      check: ({ functionName }) =>
+        functionExists(String(functionName)) ? undefined : `the script has no function ${functionName}`,
+    },
+    OpenLink: {
+      methods: {
+        setUrl: set('url', (url) => checkedLink(url, linkPrefixes)),
+        setOpenAs: set('openAs', memberOf('OpenAs')),
+        setOnClose: set('onClose', memberOf('OnClose')),
+      },
+      required: ['url'],
+    },
+  };
+  const members: Record<string, unknown> = {};
+  for (const [name, values] of Object.entries(ENUMS)) members[name] = enumeration(running, name, values);
+  for (const [kind, spec] of Object.entries(specs)) {
+    members[`new${kind}`] = (): object => newBuilder(running, kind, spec);
+  }
+  return running.expose('CardService', members);
+}

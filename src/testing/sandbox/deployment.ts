@@ -1,0 +1,91 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+import { Clock } from './limits';
+import { FreeGeminiKey } from './rest/free-key';
+import { Cache, Properties } from './storage';
+import type { GoogleApiName, ModelExchange, SandboxOptions } from './types';
+
+interface Homepage {
+  runFunction?: string;
+}
+
+export interface Manifest {
+  timeZone?: string;
+  oauthScopes?: string[];
+  urlFetchWhitelist?: string[];
+  addOns?: {
+    common?: {
+      homepageTrigger?: Homepage;
+      universalActions?: { label: string; runFunction?: string; openLink?: string }[];
+      openLinkUrlPrefixes?: string[];
+      useLocaleFromApp?: boolean;
+    };
+    gmail?: { homepageTrigger?: Homepage; contextualTriggers?: { onTriggerFunction: string }[] };
+  };
+}
+
+/** What all users of one script project share. */
+export interface Deployment {
+  options: SandboxOptions;
+  script: Script;
+  manifest: Manifest;
+  clock: Clock;
+  properties: Properties;
+  cache: Cache;
+  modelExchanges: ModelExchange[];
+  apisOff: GoogleApiName[];
+  freeKey: FreeGeminiKey | undefined;
+}
+
+type Bundle = Pick<Deployment, 'script' | 'manifest'>;
+
+/** A fault sweep builds thousands of accounts on one bundle, which is compiled once. */
+const bundles = new Map<string, Bundle & { builtAt: number }>();
+
+export function deploy(options: SandboxOptions): Deployment {
+  const { script, manifest } = loadBundle(options.bundle);
+  const clock = new Clock(Math.round(options.now));
+  const properties = new Properties();
+  properties.set(options.scriptProperties ?? {});
+  return {
+    options,
+    script,
+    manifest: {
+      ...manifest,
+      oauthScopes: [...(manifest.oauthScopes ?? []), ...(options.extraScopes ?? [])],
+      urlFetchWhitelist: manifest.urlFetchWhitelist?.concat(options.allowedUrlPrefixes ?? []),
+    },
+    clock,
+    properties,
+    cache: new Cache(clock),
+    modelExchanges: [],
+    apisOff: options.apisOff ?? [],
+    freeKey: options.freeGeminiKey ? new FreeGeminiKey(clock) : undefined,
+  };
+}
+
+function loadBundle(bundle: SandboxOptions['bundle']): Bundle {
+  if (typeof bundle !== 'string') {
+    return { script: new Script(bundle.code, { filename: 'Code.js' }), manifest: bundle.manifest };
+  }
+  const filename = join(bundle, 'Code.js');
+  const builtAt = statSync(filename).mtimeMs;
+  const known = bundles.get(bundle);
+  if (known?.builtAt === builtAt) return known;
+  const loaded = {
+    builtAt,
+    script: new Script(readFileSync(filename, 'utf8'), { filename }),
+    manifest: JSON.parse(readFileSync(join(bundle, 'appsscript.json'), 'utf8')),
+  };
+  bundles.set(bundle, loaded);
+  return loaded;
+}
+
+/** A prefix may start with one wildcard for subdomains, and one without a path stands for its host alone. */
+export function matchesPrefix(url: string, prefix: string): boolean {
+  const [, domain, path = ''] = /^https:\/\/\*(\.[^/]+)(.*)$/.exec(prefix) ?? [];
+  if (!domain) return `${url}/`.startsWith(/\/\/.*\//.test(prefix) ? prefix : `${prefix}/`);
+  const [, host = '', rest = ''] = /^https:\/\/([^/?#]+)(.*)$/s.exec(url) ?? [];
+  return host.endsWith(domain) && (rest || '/').startsWith(path);
+}

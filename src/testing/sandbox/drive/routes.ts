@@ -1,0 +1,182 @@
+import { createHash } from 'node:crypto';
+import { ApiError, NotModelled } from '../errors';
+import { bodyOf, parseMime } from '../mime/parse';
+import { type Call, Media, type Route, shape } from '../rest/route';
+import { type Drive, type DriveFile, linkTo, NATIVE, parseDriveQuery, ROOT, TYPES } from './drive';
+
+const READ_ALL = ['drive', 'drive.readonly'];
+const WRITE = ['drive', 'drive.file'];
+const FILE = shape(
+  'kind id name mimeType parents trashed createdTime modifiedTime version size md5Checksum webViewLink',
+  {
+    shortcutDetails: shape('targetId targetMimeType targetResourceKey'),
+    resourceKey: true,
+  },
+);
+const USUAL_FIELDS = 'kind,id,name,mimeType';
+const LARGEST_EXPORT = 10 * 1024 * 1024;
+const EXPORT_TYPES: Record<string, string[]> = {
+  [TYPES.doc]: ['text/markdown', 'text/plain'],
+  [TYPES.sheet]: ['text/csv'],
+  [TYPES.slides]: ['text/plain'],
+};
+const ORDERS: Record<string, (a: DriveFile, b: DriveFile) => number> = {
+  folder: (a, b) => Number(b.mimeType === TYPES.folder) - Number(a.mimeType === TYPES.folder),
+  name: (a, b) => a.name.localeCompare(b.name, 'en'),
+  name_natural: (a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }),
+  createdTime: (a, b) => a.createdAt - b.createdAt,
+  modifiedTime: (a, b) => a.modifiedAt - b.modifiedAt,
+};
+
+const reading = { scopes: [...READ_ALL, ...WRITE], returns: FILE, defaultFields: USUAL_FIELDS };
+const writing = { ...reading, scopes: WRITE, parameters: ['uploadType', 'supportsAllDrives'] };
+
+export const driveRoutes: Route[] = [
+  {
+    ...reading,
+    endpoint: 'GET /drive/v3/files',
+    parameters: ['q', 'pageSize', 'pageToken', 'orderBy', 'supportsAllDrives', 'includeItemsFromAllDrives'],
+    returns: shape('kind nextPageToken incompleteSearch', { files: FILE }),
+    defaultFields: `kind,nextPageToken,incompleteSearch,files(${USUAL_FIELDS})`,
+    answer: listFiles,
+  },
+  { ...reading, endpoint: 'GET /drive/v3/files/*', parameters: ['alt', 'supportsAllDrives'], answer: getFile },
+  { ...reading, endpoint: 'GET /drive/v3/files/*/export', parameters: ['mimeType'], answer: exportFile },
+  { ...writing, endpoint: 'POST /drive/v3/files', answer: (call) => createFile(call, call.json()) },
+  { ...writing, endpoint: 'POST /upload/drive/v3/files', answer: uploadFile },
+  { ...writing, endpoint: 'PATCH /upload/drive/v3/files/*', answer: replaceContent },
+  {
+    scopes: WRITE,
+    parameters: ['supportsAllDrives'],
+    endpoint: 'DELETE /drive/v3/files/*',
+    answer: (call) => void call.user.drive.remove(writable(call, call.id).id),
+  },
+];
+
+function fileResource(drive: Drive, file: DriveFile): object {
+  const { id, name, mimeType, content, targetId } = file;
+  return {
+    kind: 'drive#file',
+    id,
+    name,
+    mimeType,
+    parents: [file.parent],
+    trashed: drive.isTrashed(file),
+    createdTime: new Date(file.createdAt).toISOString(),
+    modifiedTime: new Date(file.modifiedAt).toISOString(),
+    version: String(file.version),
+    webViewLink: linkTo(file),
+    ...(!mimeType.startsWith(NATIVE) && {
+      size: String(content.length),
+      md5Checksum: createHash('md5').update(content).digest('hex'),
+    }),
+    ...(targetId && {
+      shortcutDetails: { targetId, targetMimeType: drive.stored.get(targetId)?.mimeType ?? TYPES.doc },
+    }),
+  };
+}
+
+const isInScope = ({ user }: Call, file: DriveFile): boolean => file.createdByScript || user.grant.hasAny(READ_ALL);
+
+function readable(call: Call, id: string): DriveFile {
+  const file = call.user.drive.stored.get(id);
+  if (!file || file.deniedWith === 404 || !isInScope(call, file)) {
+    throw new ApiError(404, 'notFound', `File not found: ${id}.`);
+  }
+  if (file.deniedWith) {
+    throw new ApiError(
+      403,
+      'insufficientFilePermissions',
+      'The user does not have sufficient permissions for this file.',
+    );
+  }
+  return file;
+}
+
+function writable(call: Call, id: string): DriveFile {
+  const file = readable(call, id);
+  if (file.createdByScript || call.user.grant.hasAny(['drive'])) return file;
+  throw new ApiError(403, 'appNotAuthorizedToFile', `The user has not granted the app write access to the file ${id}.`);
+}
+
+function listFiles(call: Call): object {
+  const { parameters, user } = call;
+  const size = Number(parameters.get('pageSize') ?? 100);
+  const start = Number(parameters.get('pageToken') ?? 0);
+  if (!(size >= 1 && size <= 1000 && start >= 0)) throw new ApiError(400, 'invalid', 'Invalid Value');
+  const matches = parseDriveQuery(user.drive, parameters.get('q') ?? '');
+  // Without `orderBy` Drive promises no order, so the files are not given in the order they were made.
+  const files = [...user.drive.stored.values()]
+    .filter((file) => !file.deniedWith && isInScope(call, file) && matches(file))
+    .reverse();
+  for (const key of parameters.get('orderBy')?.split(',').reverse() ?? []) {
+    const [field = '', direction] = key.trim().split(' ');
+    const order = ORDERS[field];
+    if (!order) throw new NotModelled(`ordering Drive files by ${field}`);
+    files.sort((a, b) => (direction === 'desc' ? order(b, a) : order(a, b)));
+  }
+  const end = start + Math.min(size, user.drive.largestPage);
+  return {
+    kind: 'drive#fileList',
+    nextPageToken: end < files.length ? String(end) : undefined,
+    incompleteSearch: false,
+    files: files.slice(start, end).map((file) => fileResource(user.drive, file)),
+  };
+}
+
+function getFile(call: Call): object {
+  const file = readable(call, call.id);
+  if (call.parameters.get('alt') !== 'media') return fileResource(call.user.drive, file);
+  if (!file.mimeType.startsWith(NATIVE)) return new Media(file.mimeType, file.content);
+  throw new ApiError(403, 'fileNotDownloadable', 'Only files with binary content can be downloaded.');
+}
+
+function exportFile(call: Call): Media {
+  const { mimeType, content } = readable(call, call.id);
+  const wanted = call.parameters.get('mimeType') ?? '';
+  const offered = EXPORT_TYPES[mimeType];
+  if (!offered) throw new ApiError(403, 'fileNotExportable', 'Export only supports Docs Editors files.');
+  if (!offered.includes(wanted)) throw new ApiError(400, 'badRequest', 'The requested conversion is not supported.');
+  if (content.length > LARGEST_EXPORT) {
+    throw new ApiError(403, 'exportSizeLimitExceeded', 'This file is too large to be exported.');
+  }
+  // Drive's plain text starts with a byte-order mark and ends its lines with CRLF.
+  const plain = (): Buffer => Buffer.from(`\ufeff${content.toString().replace(/\r?\n/g, '\r\n')}`);
+  return new Media(wanted, wanted === 'text/plain' ? plain() : content);
+}
+
+function createFile(call: Call, metadata: object, media?: Media): object {
+  const {
+    name = 'Untitled',
+    mimeType,
+    parents: [parent = ROOT] = [],
+    ...rest
+  } = metadata as {
+    name?: string;
+    mimeType?: string;
+    parents?: string[];
+  };
+  if (Object.keys(rest).length > 0) throw new NotModelled(`creating a Drive file with ${Object.keys(rest)}`);
+  if (parent !== ROOT) writable(call, parent);
+  const type = mimeType ?? media?.contentType ?? 'application/octet-stream';
+  const { drive } = call.user;
+  return fileResource(drive, drive.create({ name, parent, type, content: media?.bytes }, { createdByScript: true }));
+}
+
+function uploadFile(call: Call): object {
+  const { headers, body } = call.request;
+  if (call.parameters.get('uploadType') !== 'multipart') throw new NotModelled('creating a file without multipart');
+  const upload = parseMime(Buffer.from(`Content-Type: ${headers['content-type']}\r\n\r\n${body}`));
+  const [metadata, media] = upload.parts;
+  if (upload.mimeType !== 'multipart/related' || metadata?.mimeType !== 'application/json' || !media) {
+    throw new ApiError(400, 'badContent', 'Malformed multipart body.');
+  }
+  return createFile(call, JSON.parse(bodyOf(metadata).toString()), new Media(media.mimeType, bodyOf(media)));
+}
+
+function replaceContent(call: Call): object {
+  if (call.parameters.get('uploadType') !== 'media') throw new NotModelled('updating a file without uploadType=media');
+  const file = writable(call, call.id);
+  call.user.drive.edit(file.id, call.request.body);
+  return fileResource(call.user.drive, file);
+}

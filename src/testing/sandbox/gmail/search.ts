@@ -1,0 +1,190 @@
+import { invalidArgument, NotModelled } from '../errors';
+import { DAY, HOUR } from '../limits';
+import { allParts, bodyText, headerOf } from '../mime/parse';
+import { chronologically, type Mailbox, type Message, type Position, placeIn } from './mailbox';
+
+/** A test of one message, with what it implies, so that a search need not look at every message. */
+export interface Query {
+  matches: (message: Message) => boolean;
+  /** Every match has at least one of these labels. */
+  someLabelOf?: string[] | undefined;
+  earliest?: number;
+  reachesSpamAndTrash?: boolean;
+}
+
+const TOKEN = /[(){}]|-(?=\S)|(?:[^\s(){}"]|"[^"]*")+/g;
+const AGE_UNITS: Record<string, number> = { h: HOUR, d: DAY, m: 30 * DAY, y: 365 * DAY };
+const FOLDER_ALIASES: Record<string, string> = { drafts: 'draft', chats: 'chat' };
+const FOLDERS = /^(inbox|sent|drafts?|spam|trash|chats?|starred|important|unread)$/;
+
+export const hasLabel = (id: string): Query => ({
+  matches: ({ labelIds }) => labelIds.includes(id),
+  someLabelOf: [id],
+  reachesSpamAndTrash: id === 'SPAM' || id === 'TRASH',
+});
+
+const not = (query: Query): Query => ({ matches: (message) => !query.matches(message) });
+
+export function allOf(mailbox: Mailbox, queries: Query[]): Query {
+  const size = (ids: string[]): number => ids.reduce((sum, id) => sum + mailbox.labelled(id).size, 0);
+  const labelChoices = queries.flatMap(({ someLabelOf }) => (someLabelOf ? [someLabelOf] : []));
+  return {
+    matches: (message) => queries.every((query) => query.matches(message)),
+    someLabelOf: labelChoices.sort((a, b) => size(a) - size(b))[0],
+    earliest: Math.max(...queries.map(({ earliest }) => earliest ?? Number.NEGATIVE_INFINITY)),
+    reachesSpamAndTrash: queries.some((query) => query.reachesSpamAndTrash),
+  };
+}
+
+function anyOf(queries: Query[]): Query {
+  return {
+    matches: (message) => queries.some((query) => query.matches(message)),
+    someLabelOf: queries.every((query) => query.someLabelOf)
+      ? queries.flatMap((query) => query.someLabelOf ?? [])
+      : undefined,
+    earliest: Math.min(...queries.map(({ earliest }) => earliest ?? Number.NEGATIVE_INFINITY)),
+    reachesSpamAndTrash: queries.some((query) => query.reachesSpamAndTrash),
+  };
+}
+
+/** As in Gmail, OR binds more tightly than the AND between terms. */
+export function parseQuery(mailbox: Mailbox, text: string): Query {
+  const tokens: string[] = text.match(TOKEN) ?? [];
+
+  function sequence(closer: string | undefined, operator: string): Query[] {
+    const queries: Query[] = [];
+    while (tokens[0] !== closer) {
+      if (tokens[0] === 'AND') tokens.shift();
+      const choices = [single(operator)];
+      while (tokens[0] === 'OR' && tokens.shift()) choices.push(single(operator));
+      queries.push(anyOf(choices));
+    }
+    tokens.shift();
+    return queries;
+  }
+
+  function single(operator: string): Query {
+    const token = tokens.shift();
+    if (token === undefined || token === ')' || token === '}') throw new NotModelled(`the unbalanced search ${text}`);
+    if (token === '-') return not(single(operator));
+    if (token === '(') return allOf(mailbox, sequence(')', operator));
+    if (token === '{') return anyOf(sequence('}', operator));
+    const [, name = operator, value = ''] = /^(?:(\w+):)?(.*)$/s.exec(token) ?? [];
+    return value ? term(mailbox, name.toLowerCase(), value.replaceAll('"', '').toLowerCase()) : single(name);
+  }
+
+  return allOf(mailbox, sequence(undefined, ''));
+}
+
+function term(mailbox: Mailbox, operator: string, value: string): Query {
+  const query = placeTerm(mailbox, operator, value) ?? timeTerm(mailbox, operator, value);
+  if (query) return query;
+  const inHeaders = (...names: string[]): Query => ({
+    matches: ({ mime }) => names.some((name) => mentions(mailbox, headerOf(mime, name), value)),
+  });
+  if (operator === 'to') return inHeaders('to', 'cc', 'bcc');
+  if (['from', 'cc', 'bcc', 'subject'].includes(operator)) return inHeaders(operator);
+  if (operator === 'rfc822msgid') {
+    const id = `<${value.replace(/^<|>$/g, '')}>`;
+    return { matches: ({ mime }) => headerOf(mime, 'message-id').toLowerCase() === id };
+  }
+  if (operator === 'has' && value === 'attachment') {
+    return { matches: ({ mime }) => allParts(mime).some(({ filename }) => filename) };
+  }
+  if (operator !== '') throw new NotModelled(`the search term ${operator}:${value}`);
+  const inBody = ({ mime }: Message): boolean =>
+    hasWords(bodyText(mime, 'text/plain') || bodyText(mime, 'text/html'), value);
+  return anyOf([inHeaders('subject', 'from', 'to', 'cc'), { matches: inBody }]);
+}
+
+function placeTerm(mailbox: Mailbox, operator: string, value: string): Query | undefined {
+  const named = (name: string): Query => hasLabel(mailbox.labels.named(FOLDER_ALIASES[name] ?? name)?.id ?? '');
+  const text = `${operator}:${value}`;
+  if (text === 'in:anywhere') return { matches: () => true, reachesSpamAndTrash: true };
+  if (text === 'in:scheduled') return { matches: ({ scheduled }) => scheduled === true };
+  if (text === 'is:read') return not(hasLabel('UNREAD'));
+  if (operator === 'category') return named(`category_${value === 'primary' ? 'personal' : value}`);
+  if (operator === 'label' || (/^i[ns]$/.test(operator) && FOLDERS.test(value))) return named(value);
+  return undefined;
+}
+
+/** Bounds are whole seconds and inclusive. Calendar dates, which mean Pacific midnight, are left unmodelled. */
+function timeTerm(mailbox: Mailbox, operator: string, value: string): Query | undefined {
+  const from = (earliest: number): Query => ({ matches: ({ date }) => date >= earliest, earliest });
+  if (/^\d+$/.test(value) && operator === 'after') return from(Number(value) * 1000);
+  if (/^\d+$/.test(value) && operator === 'before') return not(from((Number(value) + 1) * 1000));
+  const age = Number(value.slice(0, -1)) * (AGE_UNITS[value.slice(-1)] ?? Number.NaN);
+  if (!/^\d+\D$/.test(value) || Number.isNaN(age)) return undefined;
+  if (operator === 'newer_than') return from(mailbox.clock.now - age);
+  return operator === 'older_than' ? not(from(mailbox.clock.now - age)) : undefined;
+}
+
+function mentions(mailbox: Mailbox, header: string, value: string): boolean {
+  return value === 'me' ? mailbox.addresses.some(({ address }) => hasWords(header, address)) : hasWords(header, value);
+}
+
+/** Gmail matches whole words and ignores punctuation. */
+function hasWords(text: string, phrase: string): boolean {
+  const words = (source: string): string => ` ${(source.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `;
+  return words(text).includes(words(phrase));
+}
+
+export interface Page {
+  found: Message[];
+  nextPageToken: string | undefined;
+  resultSizeEstimate: number;
+}
+
+/** Gmail's estimate for anything longer than a page says little; this is the figure it tends to give. */
+const VAGUE_ESTIMATE = 201;
+
+export function pageSize(parameters: URLSearchParams): number {
+  const size = Number(parameters.get('maxResults') ?? 100);
+  if (!Number.isInteger(size) || size < 1) throw invalidArgument('Invalid maxResults');
+  return Math.min(size, 500);
+}
+
+/** Newest first. A thread is represented by its newest matching message. */
+export function search(mailbox: Mailbox, parameters: URLSearchParams, unit: 'messages' | 'threads' | 'drafts'): Page {
+  const text = parameters.get('q') ?? '';
+  const labelIds = unit === 'drafts' ? ['DRAFT'] : parameters.getAll('labelIds');
+  const unknown = labelIds.find((id) => !mailbox.labels.withId(id));
+  if (unknown) throw invalidArgument(`Invalid label: ${unknown}`);
+  const query = allOf(mailbox, [parseQuery(mailbox, text), ...labelIds.map(hasLabel)]);
+  const everywhere = query.reachesSpamAndTrash || parameters.get('includeSpamTrash') === 'true';
+  const matches = (message: Message): boolean =>
+    (message.searchableAt ?? 0) <= mailbox.clock.now &&
+    (everywhere || !message.labelIds.some((id) => id === 'SPAM' || id === 'TRASH')) &&
+    query.matches(message);
+
+  const size = pageSize(parameters);
+  const found: Message[] = [];
+  for (const message of candidates(mailbox, query, readToken(parameters.get('pageToken')))) {
+    if (!matches(message)) continue;
+    if (unit === 'threads' && mailbox.thread(message.threadId).findLast(matches) !== message) continue;
+    const last = found[size - 1];
+    if (last) return { found, nextPageToken: `${last.date}_${last.id}`, resultSizeEstimate: VAGUE_ESTIMATE };
+    found.push(message);
+  }
+  return { found, nextPageToken: undefined, resultSizeEstimate: found.length };
+}
+
+function readToken(token: string | null): Position {
+  if (!token) return { date: Number.POSITIVE_INFINITY, id: '' };
+  const [, date, id] = /^(-?\d+)_([0-9a-f]{16})$/.exec(token) ?? [];
+  if (!id) throw invalidArgument('Invalid pageToken');
+  return { date: Number(date), id };
+}
+
+/** Walks the labels' own messages when they are far fewer than those in the time range. */
+function* candidates(mailbox: Mailbox, query: Query, before: Position): Generator<Message> {
+  const earliest = { date: query.earliest ?? Number.NEGATIVE_INFINITY, id: '' };
+  const inRange = placeIn(mailbox.timeline, before) - placeIn(mailbox.timeline, earliest);
+  const labelled = query.someLabelOf?.map((id) => mailbox.labelled(id));
+  const list =
+    labelled && labelled.reduce((sum, { size }) => sum + size, 0) * 4 < inRange
+      ? [...new Set(labelled.flatMap((messages) => [...messages]))].sort(chronologically)
+      : mailbox.timeline;
+  const first = placeIn(list, earliest);
+  for (let index = placeIn(list, before) - 1; index >= first; index--) yield list[index] as Message;
+}
