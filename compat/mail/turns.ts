@@ -1,3 +1,4 @@
+import { automationOf } from '../../src/mail/automation';
 import type { Message, Owner } from '../../src/mail/message';
 import { speakerOf } from '../../src/mail/owner';
 
