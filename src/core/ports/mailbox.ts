@@ -81,6 +81,11 @@ export interface Mailbox extends MailReader {
   /** Drops what was read about threads that have since changed. */
   forget(threadIds: string[]): void;
 
+  /**
+   * What the owner sees in Gmail for the label with this key, for text that they read. It makes no request, so it
+   * gives the name as last seen. Any other text comes back as it is.
+   */
+  labelName(key: string): string;
   missingLabels(): string[];
   createLabels(names: string[]): void;
   relabel(changes: Relabelling[]): Result<unknown>[];

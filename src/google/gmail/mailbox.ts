@@ -170,6 +170,7 @@ export function createMailbox(
     ...createHistory(transport, account),
     ...createDrafts(transport, account),
     owner: lazy(() => withName(account.owner(), nameSources, { ...reader, ...searches }, clock)),
+    labelName: (key) => key,
     missingLabels: account.missingLabels,
     createLabels: account.createLabels,
     hasRoomFor: (messages) =>
