@@ -89,6 +89,17 @@ export function formatMoment(instant: number, timeZone: string): string {
   return `${formatDay(instant, timeZone)} at ${localTime(instant, timeZone).time}`;
 }
 
+const CLOCK = /^(\d{1,2})(?:[:.h]?([0-5]\d)(?::00)?)?\s*(?:([ap])\.?(?:m\.?)?|h|uhr)?$/;
+
+/** A time as people type it in a setting ("7", "07:30", "7.30 pm", "19 Uhr"), in minutes after midnight, up to 24:00. */
+export function parseClock(typed: string): number | undefined {
+  const [, hour, minute = 0, half] = CLOCK.exec(typed.normalize('NFKC').trim().toLowerCase()) ?? [];
+  if (hour === undefined || (half && (Number(hour) < 1 || Number(hour) > 12))) return undefined;
+  const hours = half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour);
+  const minutes = hours * 60 + Number(minute);
+  return minutes <= 24 * 60 ? minutes : undefined;
+}
+
 /** A time of day in the owner's zone: every day, unless narrowed. */
 export interface Schedule {
   hour: number;

@@ -1,5 +1,5 @@
 import type { Setting } from './settings/setting';
-import { addDays, instantOf, localTime, MINUTE, WEEKDAYS, weekdayOf } from './time';
+import { addDays, instantOf, localTime, MINUTE, parseClock, WEEKDAYS, weekdayOf } from './time';
 
 /** Minutes after midnight. A night shift ends on the next day, so its end is beyond 24 hours. */
 export interface WorkingHours {
@@ -26,20 +26,11 @@ interface FreeTimeQuery {
 const NOON = 12 * 60;
 const MIDNIGHT = 24 * 60;
 const SHORTEST_GAP = 30 * MINUTE;
-const CLOCK = /^(\d{1,2})(?:[:.h]?([0-5]\d)(?::00)?)? ?(?:([ap])\.?(?:m\.?)?|h|uhr)?$/;
 
 /** Lower case, with every way of writing "from ... to" turned into one hyphen. */
 function withPlainRanges(text: string): string {
   const spaced = text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
   return spaced.replace(/^from /, '').replace(/ ?(?:[-‐‑–—−~〜]+|\b(?:to|till|until|through|thru)\b) ?/g, '-');
-}
-
-function parseClock(text: string): number | undefined {
-  const [, hour, minute = 0, half] = CLOCK.exec(text) ?? [];
-  if (hour === undefined || (half && Number(hour) > 12)) return undefined;
-  const hours = half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour);
-  const minutes = hours * 60 + Number(minute);
-  return minutes <= MIDNIGHT ? minutes : undefined;
 }
 
 function parseHours(text: string): WorkingHours | undefined {

@@ -1,5 +1,4 @@
-import type { Document } from '../core/ports/knowledge';
-import { PRESET_NAMES } from './settings';
+import { type Document, PRESET_NAMES } from '../core/ports/knowledge';
 import type { Template } from './template';
 
 /** Each part is a block that an owner's file can replace or extend. */

@@ -1,7 +1,7 @@
 import { hasCode } from '../core/errors';
 import { labelKey, labelNameProblem } from '../core/label-names';
 import { unique, without, zip } from '../core/lists';
-import type { AgentProfile, FolderPermission } from '../core/ports/knowledge';
+import type { AgentProfile, FolderPermission, Presets, StarterFiles } from '../core/ports/knowledge';
 import type { Finding } from '../core/ports/platform';
 import { type Schedule, WEEKDAYS } from '../core/time';
 import type { CachedDrive } from './drive/cache';
@@ -157,6 +157,7 @@ export function definedProfile(id: string, fields: Fields, hasHeartbeat: boolean
 }
 
 export interface BuiltIn {
+  agents?: { id: string; presets?: Presets; starterFiles?: StarterFiles }[];
   ids: string[];
   labels: string[];
 }

@@ -1,6 +1,5 @@
+import { PRESET_NAMES } from '../core/ports/knowledge';
 import { choice, driveLink, wholeNumber } from '../core/settings/kinds';
-
-export const PRESET_NAMES = ['founder', 'support', 'recruiter'] as const;
 
 export const knowledgeSettings = {
   folderUrl: driveLink('GLOBAL_KNOWLEDGE_FOLDER_URL', 'A Drive folder of facts for every agent.'),

@@ -56,6 +56,16 @@ export interface AgentProfile {
   schedule?: Schedule;
 }
 
+export const PRESET_NAMES = ['founder', 'support', 'recruiter'] as const;
+
+export type PresetName = (typeof PRESET_NAMES)[number];
+
+/** An agent's ready-made instructions for each value of `PRESET`. They apply when the owner has written none. */
+export type Presets = Partial<Record<PresetName, string>>;
+
+/** The files that a new Mailroom folder has for an agent, by name, each with a hint for the owner or with nothing. */
+export type StarterFiles = Record<string, string>;
+
 export interface BriefingRequest {
   id: string;
   name: string;
