@@ -5,6 +5,7 @@ export { lookUpSenders } from '../core/correspondents';
 export * from '../core/effects';
 export {
   attempt,
+  type ErrorCode,
   existing,
   failure,
   hasCode,
@@ -20,7 +21,15 @@ export { labelKey } from '../core/label-names';
 export { byteLength } from '../core/ledger';
 export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/lists';
 export * from '../core/look-ups';
-export type { AgentKnowledge, AgentProfile, Briefing, Document, GlobalKnowledge } from '../core/ports/knowledge';
+export type {
+  AgentKnowledge,
+  AgentProfile,
+  Briefing,
+  Document,
+  GlobalKnowledge,
+  Presets,
+  StarterFiles,
+} from '../core/ports/knowledge';
 export type { MailReader, MessageRef, MessageStub, Search } from '../core/ports/mailbox';
 export type { Model, Question } from '../core/ports/model';
 export {
@@ -36,8 +45,9 @@ export {
 } from '../core/prompt';
 export { agentSettings, agentSwitches } from '../core/settings/agent-settings';
 export { archiveOnLabel } from '../core/settings/core-settings';
-export { choice, emailAddress, optional, wholeNumber } from '../core/settings/kinds';
+export { choice, driveLink, emailAddress, flag, optional, secret, text, wholeNumber } from '../core/settings/kinds';
 export type { Setting, Settings } from '../core/settings/setting';
+export { parseSetting } from '../core/settings/setting';
 export {
   arrivals,
   asArrivals,
@@ -51,7 +61,20 @@ export {
   soleMessageOf,
   type Thread,
 } from '../core/thread';
-export { DAY, formatDate, formatDay, HOUR, localTime, MINUTE } from '../core/time';
+export {
+  addDays,
+  DAY,
+  formatDate,
+  formatDay,
+  formatMoment,
+  HOUR,
+  instantOf,
+  localTime,
+  MINUTE,
+  parseClock,
+  type Schedule,
+  weekdayOf,
+} from '../core/time';
 export { afterWorkingDays, freeTimes, type Period, type WorkingHours, workingTimeSettings } from '../core/working-time';
 export * from '../effects';
 export {
@@ -82,7 +105,7 @@ export { failedRecipients } from '../mail/delivery-reports';
 export { type Fact, findFacts, supportIn } from '../mail/facts';
 export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
 export { type Language, languageOf } from '../mail/language';
-export type { Address, Message, Owner } from '../mail/message';
+export type { Address, Attachment, Message, Owner } from '../mail/message';
 export { textsOf, unlinked, withSourcedLinks } from '../mail/model-text';
 export { ownSentences } from '../mail/own-words';
 export {
