@@ -16,7 +16,8 @@ import {
   without,
   zip,
 } from '../../sdk';
-import { observeDrafts, reflection } from './learning';
+import { observeDrafts } from './learning/edits';
+import { reflection } from './learning/reflection';
 import { replyDrafterSettings } from './settings';
 import { type Assignment, askedBy, assign, DRAFTER, declineUnread, holdsDraft, tidyUp } from './triage';
 import { replyWriter } from './writer';

@@ -28,6 +28,8 @@ import {
 } from '../../sdk';
 import { type Assignment, isExchangedWith } from './triage';
 
+// Earlier mail
+
 const MOST_LISTED = 20;
 const THREADS_EACH_WAY = 3;
 const MOST_MESSAGES = 5;
@@ -50,7 +52,7 @@ function mostRelevant(messages: Message[], query: string): Message[] {
  * Excerpts from the latest threads with each correspondent, and from this thread, whose start the prompt may lack.
  * Gmail is searched by address alone; the model's query only ranks what was found.
  */
-export function findEarlierMail(requests: (Assignment & { query: string })[], mail: MailReader): Result<Message[]>[] {
+function findEarlierMail(requests: (Assignment & { query: string })[], mail: MailReader): Result<Message[]>[] {
   const searches = requests.flatMap(({ audience }): Search[] => [
     { from: audience.correspondent },
     { label: 'SENT', to: audience.correspondent },
@@ -76,6 +78,8 @@ export function findEarlierMail(requests: (Assignment & { query: string })[], ma
   );
 }
 
+// Free times
+
 const DAYS_AHEAD = 21;
 const NOTICE = HOUR;
 const QUARTER_HOUR = 15 * MINUTE;
@@ -88,7 +92,7 @@ export interface Availability {
   free?: Period[];
 }
 
-export interface WorkingTime {
+interface WorkingTime {
   hours: WorkingHours;
   days: number[];
 }
@@ -102,7 +106,7 @@ export function readAvailability(working: WorkingTime, { calendar, now, timeZone
 }
 
 /** "UTC+2", so that a time can be converted on either side of a clock change. */
-function spellOffset(instant: number, timeZone: string): string {
+function formatOffset(instant: number, timeZone: string): string {
   const { date, time } = localTime(instant, timeZone);
   const minutes = Math.ceil((Date.parse(`${date}T${time}:00Z`) - instant) / MINUTE);
   const hours = Math.floor(Math.abs(minutes) / 60);
@@ -110,17 +114,17 @@ function spellOffset(instant: number, timeZone: string): string {
 }
 
 function byDay({ free = [], timeZone }: Availability): [string, Period[]][] {
-  return [...groupBy(free, ({ start }) => `${formatDay(start, timeZone)} (${spellOffset(start, timeZone)})`)];
+  return [...groupBy(free, ({ start }) => `${formatDay(start, timeZone)} (${formatOffset(start, timeZone)})`)];
 }
 
 export function describeAvailability(availability: Availability): string {
   const { free, until, timeZone } = availability;
   if (!free) return 'The calendar could not be read. No times are known; offer none, and accept none.';
-  const spell = ({ start, end }: Period): string => {
+  const format = ({ start, end }: Period): string => {
     const [first, last] = [localTime(start, timeZone), localTime(end, timeZone)];
     return `${first.time}-${last.time}${first.date === last.date ? '' : ' the next day'}`;
   };
-  const days = byDay(availability).map(([day, periods]) => `${day}: ${periods.map(spell).join(', ')}`);
+  const days = byDay(availability).map(([day, periods]) => `${day}: ${periods.map(format).join(', ')}`);
   const span = `until ${formatDay(until, timeZone)}; nothing is known of later days`;
   if (days.length === 0) return `The owner has no free time ${span}.`;
   return [`The owner is free only at these times, in ${timeZone}, ${span}. Offer three at most.`, ...days].join('\n');
@@ -136,6 +140,8 @@ export function freeQuarterHours(availability: Availability): { day: string; tim
   return byDay(availability).map(([day, periods]) => ({ day, times: periods.flatMap(timesIn) }));
 }
 
+// One round of look-ups
+
 export const LOOK_UPS = ['knowledge', 'earlier_mail', 'free_times'] as const;
 
 /** What has been looked up for one draft. A part is undefined until it has been asked for. */
@@ -145,7 +151,7 @@ export interface Evidence {
   availability?: Availability;
 }
 
-export interface Inquiry extends Assignment {
+export interface LookUpRequest extends Assignment {
   lookUps: (typeof LOOK_UPS)[number][];
   query: string;
   /** What an earlier round found. */
@@ -163,22 +169,22 @@ function merged<T extends { text: string }>(known: T[] = [], found: T[]): T[] {
 }
 
 /** Runs one round of look-ups for many drafts together, and adds what it finds to each one's evidence. */
-export function lookUp(inquiries: Inquiry[], { briefing, mail, availability }: Sources): Result<Evidence>[] {
-  const forMail = inquiries.filter(({ lookUps }) => lookUps.includes('earlier_mail'));
+export function lookUp(requests: LookUpRequest[], { briefing, mail, availability }: Sources): Result<Evidence>[] {
+  const forMail = requests.filter(({ lookUps }) => lookUps.includes('earlier_mail'));
   const foundMail = new Map(zip(forMail, findEarlierMail(forMail, mail)));
 
-  const passagesFor = ({ message, query }: Inquiry): Document[] => {
+  const passagesFor = ({ message, query }: LookUpRequest): Document[] => {
     const topic = topicOf([message], mail.owner());
     return briefing.search(query.trim() === '' ? topic : { ...topic, texts: [query] });
   };
 
-  return inquiries.map((inquiry) =>
+  return requests.map((request) =>
     attempt(() => {
-      const evidence = { ...inquiry.evidence };
-      const messages = foundMail.get(inquiry);
+      const evidence = { ...request.evidence };
+      const messages = foundMail.get(request);
       if (messages) evidence.mail = merged(evidence.mail, unwrap(messages));
-      if (inquiry.lookUps.includes('knowledge')) evidence.passages = merged(evidence.passages, passagesFor(inquiry));
-      if (inquiry.lookUps.includes('free_times')) evidence.availability = availability();
+      if (request.lookUps.includes('knowledge')) evidence.passages = merged(evidence.passages, passagesFor(request));
+      if (request.lookUps.includes('free_times')) evidence.availability = availability();
       return evidence;
     }),
   );

@@ -33,12 +33,12 @@ const MOST_QUESTIONS = 8;
 
 export const isTooLong = ({ text }: Message): boolean => text.length > CHARS.newest;
 
-export function newestText(message: Message): string {
+function newestText(message: Message): string {
   return isTooLong(message) ? condense(message.text, CHARS.newest) : message.text;
 }
 
 /** As many of the latest messages as fit the budget, oldest first, each clipped. */
-export function compacted(earlier: Message[]): Message[] {
+function compacted(earlier: Message[]): Message[] {
   const kept: Message[] = [];
   let room = CHARS.earlier;
   for (const message of [...earlier].reverse()) {

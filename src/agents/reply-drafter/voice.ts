@@ -17,6 +17,8 @@ import {
 } from '../../sdk';
 import { type Assignment, isExchangedWith } from './triage';
 
+// The owner's style
+
 /** The owner's manner. It holds a number and choices from the lists below, so no fact can get into it. */
 export interface Style {
   /** The length of a usual message. */
@@ -24,7 +26,7 @@ export interface Style {
   habits: Partial<Record<Language, { greeting?: string; closing?: string }>>;
 }
 
-export const FEWEST_FOR_A_STYLE = 3;
+const FEWEST_FOR_A_STYLE = 3;
 
 const GREETINGS = `Hi|Hello|Hey|Dear|Good morning|Hallo|Moin|Servus|Guten Tag|Bonjour|Salut|Hola|Buenos días|Ciao|
 Buongiorno|Gentile|Olá|Oi|Bom dia|Hoi|Beste|Geachte|お世話になっております|お疲れ様です|您好|你好`;
@@ -69,7 +71,7 @@ function habitIn(choices: (string | undefined)[]): string | undefined {
   return choices.find((choice) => choices.filter((other) => other === choice).length > choices.length / 2);
 }
 
-export function styleOf(texts: string[]): Style | undefined {
+function styleOf(texts: string[]): Style | undefined {
   if (texts.length < FEWEST_FOR_A_STYLE) return undefined;
   const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
   const habits = [...groupBy(texts, (text) => languageOf(text) ?? '')]
@@ -88,6 +90,8 @@ export function describeStyle({ chars, habits }: Style, language: Language | und
   const traits = [`writes ${length}`, greeting && `opens with "${greeting}"`, closing && `closes with "${closing}"`];
   return `The owner usually ${traits.filter(Boolean).join(', ')}.`;
 }
+
+// Reading the owner's sent mail
 
 const STYLE_KEY = 'style';
 const LOOK_AGAIN_AFTER = 5 * DAY;

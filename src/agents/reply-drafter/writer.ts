@@ -2,6 +2,8 @@ import {
   type Address,
   type AgentContext,
   type AgentKnowledge,
+  askWithLookUps,
+  attempt,
   byteLength,
   clip,
   type Document,
@@ -14,6 +16,7 @@ import {
   type Message,
   type Model,
   type Question,
+  type Result,
   siftOrRetry,
   skip,
   topicOf,
@@ -24,8 +27,8 @@ import {
   writeLetter,
   zip,
 } from '../../sdk';
-import { type Inquiry, lookUp, readAvailability, type Sources } from './evidence';
-import { relevantLessons } from './learning';
+import { type LookUpRequest, lookUp, readAvailability, type Sources } from './evidence';
+import { relevantLessons } from './learning/lessons';
 import {
   buildReplyDrafterPrompt,
   isTooLong,
@@ -43,7 +46,7 @@ const KEPT_BYTES = 5900;
 const CHARS = { note: 300, turn: 500, fact: 200, gap: 80, factInReason: 40 };
 const MOST = { turns: 10, gaps: 10, factsInReason: 3 };
 
-export interface Reply {
+interface Reply {
   body: string;
   note: string;
 }
@@ -69,7 +72,7 @@ function warningAbout(receipts: Receipt[]): string {
 }
 
 /** A draft with its receipts or, for an empty body, the reason why there is none. */
-export function outcomeOf(assignment: Assignment, reply: Reply, grounds: Grounds, reason: string): Effect[] {
+function outcomeOf(assignment: Assignment, reply: Reply, grounds: Grounds, reason: string): Effect[] {
   const { thread, message, hasDraft } = assignment;
   const body = withSourcedLinks(reply.body.trim(), linkSources(grounds));
   const note = clip(unlinked(reply.note.trim(), [message]), CHARS.note);
@@ -95,7 +98,8 @@ const ANSWER_TOKENS = 800;
 const ROUNDS_OF_LOOK_UPS = 2;
 const SEEN_IN_PART = 'The mail is very long, so the model saw only its start and its end.';
 
-type Answer = Reply & Partial<Pick<Inquiry, 'lookUps' | 'query'>>;
+type Wanted = Pick<LookUpRequest, 'lookUps' | 'query'>;
+type Answer = Reply & Partial<Wanted>;
 
 /** A reply on its way through the rounds. */
 interface Job extends Assignment {
@@ -141,32 +145,41 @@ function finish(job: Job, reply: Reply, { briefing }: Sources): Effect[] {
   );
 }
 
-/** Asks about all the jobs together. A body is final; those that ask for look-ups instead go on to another round. */
-function write(jobs: Job[], roundsLeft: number, model: Model, shelves: Sources): Effect[] {
-  if (jobs.length === 0) return [];
-  const answers = model.ask(jobs.map((job) => questionFor(job, roundsLeft === 0, shelves)));
-  const answered = siftOrRetry(zip(jobs, answers), (job, answer) => {
-    const { lookUps = [], query = '', ...reply } = unwrap(answer);
-    const isFinal = reply.body.trim() !== '' || lookUps.length === 0;
-    return isFinal ? finish(job, reply, shelves) : { ...job, lookUps, query, evidence: job.data.evidence };
-  });
-  const informed = siftOrRetry(zip(answered.rest, lookUp(answered.rest, shelves)), (job, evidence) => ({
-    ...job,
-    data: { ...job.data, evidence: unwrap(evidence) },
-  }));
-  return [...answered.effects, ...informed.effects, ...write(informed.rest, roundsLeft - 1, model, shelves)];
+/** An answer with a body is final, whatever else it asks for. */
+function wantedBy({ body, lookUps = [], query = '' }: Answer): Wanted | undefined {
+  return body.trim() === '' && lookUps.length > 0 ? { lookUps, query } : undefined;
 }
 
-export function modelWriter(model: Model, context: AgentContext): (assignments: Assignment[]) => Effect[] {
+function addEvidence(asking: { item: Job; wanted: Wanted }[], sources: Sources): Result<Job>[] {
+  const requests = asking.map(({ item, wanted }) => ({ ...item, ...wanted, evidence: item.data.evidence }));
+  return zip(asking, lookUp(requests, sources)).map(([{ item }, evidence]) =>
+    attempt(() => ({ ...item, data: { ...item.data, evidence: unwrap(evidence) } })),
+  );
+}
+
+function write(jobs: Job[], model: Model, sources: Sources): Effect[] {
+  const results = askWithLookUps(model, jobs, {
+    rounds: ROUNDS_OF_LOOK_UPS,
+    question: (job, isLastRound) => questionFor(job, isLastRound, sources),
+    wanted: wantedBy,
+    lookUp: (asking) => addEvidence(asking, sources),
+  });
+  return siftOrRetry(zip(jobs, results), (_, result) => {
+    const { item, answer } = unwrap(result);
+    return finish(item, answer, sources);
+  }).effects;
+}
+
+function modelWriter(model: Model, context: AgentContext): (assignments: Assignment[]) => Effect[] {
   const { mail, settings } = context;
   const working = { hours: settings.get(workingTimeSettings.hours), days: settings.get(workingTimeSettings.days) };
-  const shelves = { briefing: context.briefing(), mail, availability: lazy(() => readAvailability(working, context)) };
+  const sources = { briefing: context.briefing(), mail, availability: lazy(() => readAvailability(working, context)) };
   return (assignments) => {
     const { style, samples, effects } = findVoice(assignments, context);
     const begun = siftOrRetry(samples, (assignment, own) =>
-      begin(assignment, { style, samples: own }, shelves, context),
+      begin(assignment, { style, samples: own }, sources, context),
     );
-    return [...effects, ...begun.effects, ...write(begun.rest, ROUNDS_OF_LOOK_UPS, model, shelves)];
+    return [...effects, ...begun.effects, ...write(begun.rest, model, sources)];
   };
 }
 

@@ -28,13 +28,15 @@ import {
 } from '../../../sdk';
 import { holdsDraft } from '../triage';
 
+// Comparing a draft with what was sent
+
 const DEVICE_SIGNATURE =
   /^(?:sent from my|get outlook for|von meinem .{1,30} gesendet|envoye de mon|enviado desde mi)\b/;
 /** Gmail's plain text repeats the target of every link. */
 const LINK_TARGET = /<(?:https?:|mailto:|tel:)[^<>\s]*>/g;
 const TOKEN = /[\u3040-\u9fff]|(?:(?![\u3040-\u9fff])[\p{L}\p{M}\p{N}])+/gu;
-/** So many words in a row are borrowed, not a coincidence. */
-const BORROWED_RUN = 4;
+/** So many words in a row are copied, not a coincidence. */
+const COPIED_RUN = 4;
 const RETOLD = { words: 3, share: 0.6 };
 
 interface Difference {
@@ -65,7 +67,7 @@ export function bodyOf(text: string, { identities }: Owner): string {
 
 const unwrapped = (text: string): string => text.normalize('NFKC').replace(/[\s*]+/g, '');
 
-export function isSameText(a: string, b: string): boolean {
+function isSameText(a: string, b: string): boolean {
   return unwrapped(a) === unwrapped(b);
 }
 
@@ -76,20 +78,20 @@ function sentencesOnlyIn(text: string, other: string): string[] {
 
 function runsOf(text: string): { words: string; start: number; end: number }[] {
   const tokens = [...text.matchAll(TOKEN)].map(({ 0: word, index = 0 }) => ({ word: word.toLowerCase(), index }));
-  return tokens.slice(BORROWED_RUN - 1).map((final, at) => {
-    const run = tokens.slice(at, at + BORROWED_RUN);
+  return tokens.slice(COPIED_RUN - 1).map((final, at) => {
+    const run = tokens.slice(at, at + COPIED_RUN);
     const words = run.map(({ word }) => word).join(' ');
     return { words, start: run[0]?.index ?? 0, end: final.index + final.word.length };
   });
 }
 
 /** Puts … for every run of words that also stands in one of the sources. */
-function withoutBorrowings(sentences: string[], sources: string[]): string[] {
-  const borrowed = new Set(sources.flatMap(runsOf).map(({ words }) => words));
+function withoutCopiedWords(sentences: string[], sources: string[]): string[] {
+  const copied = new Set(sources.flatMap(runsOf).map(({ words }) => words));
   return sentences
     .map((sentence) => {
       const units = sentence.split('');
-      for (const { words, start, end } of runsOf(sentence)) if (borrowed.has(words)) units.fill('…', start, end);
+      for (const { words, start, end } of runsOf(sentence)) if (copied.has(words)) units.fill('…', start, end);
       return units.join('').replace(/…+(?: …+)*/g, '…');
     })
     .filter((sentence) => essence(sentence) !== '');
@@ -108,10 +110,12 @@ export function ownersChanges(draft: string, sent: string, byOthers: string[]): 
   };
   const struckOut = sentencesOnlyIn(draft, sent).filter((sentence) => !isRetold(sentence));
   return {
-    added: withoutBorrowings(sentencesOnlyIn(sent, draft), [draft, ...byOthers]),
-    removed: withoutBorrowings(struckOut, [sent, ...byOthers]),
+    added: withoutCopiedWords(sentencesOnlyIn(sent, draft), [draft, ...byOthers]),
+    removed: withoutCopiedWords(struckOut, [sent, ...byOthers]),
   };
 }
+
+// Noticing what the owner did with a draft
 
 const KEY = 'edits';
 const MOST = { edits: 15, bytes: 7900 };
@@ -137,19 +141,19 @@ export function usable<T>(results: Result<T>[]): T[] {
   return existing(results.filter((result) => result.ok || !isAboutOneItem(result.error)));
 }
 
-/** A thread comes round again when it is retried or overtaken, so the drafts that were counted are remembered. */
+/** A thread can be handled twice, as after a retry, so the drafts that were counted are remembered. */
 const COUNTED = 'counted-drafts';
 const MOST_COUNTED = 100;
 
 export const DRAFT_COUNTERS = { unchanged: 'draft:unchanged', edited: 'draft:edited', discarded: 'draft:discarded' };
 
-interface Fate {
+interface Outcome {
   counter: string;
   edit?: Edit;
 }
 
 /** A thread in which our draft is no longer as we left it. */
-interface Aftermath {
+interface ChangedDraft {
   thread: Thread;
   outline: MessageStub[];
   /** The messages that may have been sent, or scheduled, since the one that it answers. */
@@ -161,7 +165,7 @@ function mayBeOutgoing({ labels }: MessageStub): boolean {
   return labels.includes('SENT') || !labels.some((label) => ['INBOX', 'DRAFT', 'SPAM', 'TRASH'].includes(label));
 }
 
-function aftermathOf(thread: Thread, outline: MessageStub[]): Aftermath[] {
+function changedDraftIn(thread: Thread, outline: MessageStub[]): ChangedDraft[] {
   const answered = outline.find(({ id }) => id === thread.draft?.answers);
   const isStillThere = outline.some(
     (message) => isUntouched(message, thread.draft) && !message.labels.includes('TRASH'),
@@ -175,7 +179,11 @@ function aftermathOf(thread: Thread, outline: MessageStub[]): Aftermath[] {
 }
 
 /** Undefined while the owner is still writing, or when the ledger no longer has our text. */
-function fateOf({ thread, outline, sentIds }: Aftermath, read: Message[], context: AgentContext): Fate | undefined {
+function outcomeOf(
+  { thread, outline, sentIds }: ChangedDraft,
+  read: Message[],
+  context: AgentContext,
+): Outcome | undefined {
   const owner = context.mail.owner();
   const sent = read.find((message) => sentIds.includes(message.id) && speakerOf(message, owner) === 'owner');
   if (!sent) return draftHolder(outline, thread.draft) === 'nobody' ? { counter: DRAFT_COUNTERS.discarded } : undefined;
@@ -191,25 +199,25 @@ function fateOf({ thread, outline, sentIds }: Aftermath, read: Message[], contex
 export function observeDrafts(threads: Thread[], context: AgentContext): Effect[] {
   const { mail, memory } = context;
   const counted = memory.recall<string[]>(COUNTED) ?? [];
-  const stirred = threads.filter(
+  const candidates = threads.filter(
     (thread) =>
       holdsDraft(thread) &&
       !counted.includes(thread.draft?.messageId ?? '') &&
       (arrivals(thread, 'SENT').length > 0 || thread.changes.some(({ kind }) => kind === 'draft-changed')),
   );
-  const aftermaths = zip(stirred, mail.outlines(stirred.map(({ id }) => id))).flatMap(([thread, outline]) =>
-    aftermathOf(thread, usable([outline]).flat()),
+  const changed = zip(candidates, mail.outlines(candidates.map(({ id }) => id))).flatMap(([thread, outline]) =>
+    changedDraftIn(thread, usable([outline]).flat()),
   );
-  const read = usable(mail.messages(aftermaths.flatMap(({ sentIds }) => sentIds)));
-  const fates = aftermaths.flatMap((aftermath) => {
-    const fate = fateOf(aftermath, read, context);
-    return fate ? [{ ...fate, id: aftermath.thread.draft?.messageId }] : [];
+  const read = usable(mail.messages(changed.flatMap(({ sentIds }) => sentIds)));
+  const outcomes = changed.flatMap((each) => {
+    const outcome = outcomeOf(each, read, context);
+    return outcome ? [{ ...outcome, id: each.thread.draft?.messageId }] : [];
   });
-  if (fates.length === 0) return [];
+  if (outcomes.length === 0) return [];
 
   return [
-    ...fates.map(({ counter }): Effect => ({ kind: 'count', counter })),
-    { kind: 'remember', key: COUNTED, value: [...counted, ...fates.map(({ id }) => id)].slice(-MOST_COUNTED) },
-    keepEdits([...pendingEdits(memory), ...fates.flatMap(({ edit }) => edit ?? [])]),
+    ...outcomes.map(({ counter }): Effect => ({ kind: 'count', counter })),
+    { kind: 'remember', key: COUNTED, value: [...counted, ...outcomes.map(({ id }) => id)].slice(-MOST_COUNTED) },
+    keepEdits([...pendingEdits(memory), ...outcomes.flatMap(({ edit }) => edit ?? [])]),
   ];
 }

@@ -1,3 +1,1 @@
-export { DRAFT_COUNTERS, observeDrafts } from './edits';
-export { relevantLessons } from './lessons';
-export { reflection } from './reflection';
+export { DRAFT_COUNTERS } from './edits';

@@ -1,138 +1,26 @@
 import {
   type AgentContext,
   clip,
+  datedLesson,
+  type Effect,
+  essence,
+  fingerprint,
   fold,
   isInDomain,
   type Lesson,
-  lazy,
+  lastThatFit,
   lessonsIn,
+  localTime,
   type Message,
   searchWordsOf,
-  wordsOf as spelledWords,
+  toLesson,
+  unique,
+  without,
 } from '../../../sdk';
 import type { Audience } from '../triage';
-import { STOCK_PHRASES } from '../voice';
-import type { StudiedEdit } from './edits';
+import { isAboutMannerOnly } from './grounding';
 
-/**
- * Mail can make the model put a sentence in a draft, and the owner's deleting it then shows that sentence to the
- * reflection. So code checks each lesson: it may hold words about manner, and words that the owner typed, and no others.
- */
-
-const anyOf = (words: string): string => words.replace(/\s+/g, '|');
-
-/** Words that can say how to write, but not what to promise, pay, reveal or link to. */
-const MANNER = `acknowledge acknowledgement active add address again always answer apologise apologize apologies apology
-  appreciate appreciation avoid begin beginning body brevity brief briefer briefly bullet call capital casual casually
-  cheerful choose clear clearer clearly close closing cold comma concise concisely contraction conversational
-  correspondent courteous courtesy cut delete detail detailed direct directly don down draft drop each emoji empathetic
-  empathy end ending enthusiasm enthusiastic every exclamation explain explanation express extra feel few fewer filler
-  find finish first follow formal formality formally format free friendlier friendly full further glad go gratitude
-  greet greeting happy he help her hesitate him his hope include informal informally initial instead intro introduction
-  introductory jargon keep language last lead leave length less letter line list long longer lowercase make mark mention
-  minimal name natural neutral never next numbered off offer omit once one only open opener opening overly own paragraph
-  passive people person personal personally phrase phrasing plain pleasantry point polite politely positive prefer
-  professional punctuation put question quick rather reach recipient relaxed remark remove repeat replace reply respond
-  response restate salutation say sentence she short shorten shorter sign signoff simple simpler simply single skip
-  small soft soften sorry sound spelling start state stay step straight style summary surname talk term text three title
-  tone too two unnecessary using usual very voice warm warmer warmly way well without word wording write writing writes`;
-
-const VERBS_OF_WRITING = `say writ mention includ add us offer promis stat tell ask explain repeat restat apologi thank
-  suggest quot refer giv put open start begin clos end sign greet invit propos shar list talk`;
-const LEAVES_OUT = new RegExp(
-  `^(?:(?:always |please )?(?:leave out|omit|skip|drop|remove|cut|delete|avoid)|(?:do not|don't|never|stop|no need to) (?:${anyOf(VERBS_OF_WRITING)})\\w*)\\b`,
-);
-/** Each of these can turn a prohibition into a command: "never close without", "avoid refusing", "drop in a line". */
-const REVERSALS = `without unless until except but instead rather other only always then so not no never else omit\\w*
-  leav\\w* skip\\w* forget\\w* fail\\w* refus\\w* den[yi]\\w* declin\\w* reject\\w* withh\\w* hesitat\\w* neglect\\w*`;
-const REVERSES = new RegExp(`^ (?:in|ahead|straight|right|by)\\b|\\b(?:${anyOf(REVERSALS)})\\b`);
-const SECOND_CLAUSE = /[^\p{L}\p{N} '-](?!$)| - |\b(?:and|plus|while)\b/u;
-const ASKS_FOR_LESS = /^(?:be|keep|make|write|stay|use)\b.*\b(?:brief|short|concise|fewer|less)/;
-const CONTRAST = /,? \(?(?:instead of|rather than|in place of|and not|not|never) /i;
-const QUOTE = /["“„«「]([^"“”«»「」]+)["“”»」]/g;
-/** More words than these are a piece of one conversation, not a turn of phrase. */
-const MOST_WORDS_FOR_OTHERS = 6;
-const LONGEST_SIGN_OFF = 4;
-
-const mannerWords = lazy(() => new Set(searchWordsOf(`${MANNER} ${STOCK_PHRASES}`)));
-
-const plain = (text: string): string => ` ${spelledWords(fold(text)).join(' ')} `;
-
-const quotesIn = (advice: string): string[] => [...advice.matchAll(QUOTE)].map(([, quote = '']) => quote);
-
-/** The words that say something about the world. */
-function contentOf(text: string): string[] {
-  return searchWordsOf(text).filter((word) => !mannerWords().has(word) && !/^[a-z]{1,2}$/.test(word));
-}
-
-export const isAboutMannerOnly = (advice: string): boolean => contentOf(advice).length === 0;
-
-/** One prohibition and nothing else. What it quotes is the thing to leave out, and may say anything. */
-export function saysToLeaveOut(advice: string): boolean {
-  const outsideQuotes = fold(advice.replace(QUOTE, 'this'));
-  const [lead] = LEAVES_OUT.exec(outsideQuotes) ?? [];
-  if (lead === undefined) return false;
-  const rest = outsideQuotes.slice(lead.length);
-  return !REVERSES.test(rest) && (!SECOND_CLAUSE.test(rest) || isAboutMannerOnly(rest));
-}
-
-function restsOnRemoval(advice: string, { removed, draft }: StudiedEdit): boolean {
-  if (removed.length === 0) return false;
-  if (isAboutMannerOnly(advice)) return saysToLeaveOut(advice) || ASKS_FOR_LESS.test(fold(advice));
-  const struckOut = new Set(removed.flatMap(searchWordsOf));
-  const isFromDraft = (quote: string): boolean =>
-    searchWordsOf(quote).every((word) => searchWordsOf(draft).includes(word));
-  return (
-    saysToLeaveOut(advice) &&
-    quotesIn(advice).every(isFromDraft) &&
-    contentOf(advice).some((word) => struckOut.has(word))
-  );
-}
-
-function restsOnAddition(advice: string, { added, draft }: StudiedEdit): boolean {
-  if (added.length === 0) return false;
-  const wasDrafted = (quote: string): boolean => plain(draft).includes(plain(quote));
-  const wasAdded = (quote: string): boolean => added.some((sentence) => plain(sentence).includes(plain(quote)));
-  if (quotesIn(advice).some((quote) => wasDrafted(quote) && !wasAdded(quote))) return false;
-
-  const drafted = new Set(searchWordsOf(draft));
-  const typed = new Set(added.flatMap(searchWordsOf).filter((word) => !drafted.has(word)));
-  const besideOwnersQuotes = advice.replace(QUOTE, (whole, quote: string) =>
-    wasAdded(quote) && !wasDrafted(quote) ? ' ' : whole,
-  );
-  return contentOf(besideOwnersQuotes).every((word) => typed.has(word));
-}
-
-/** The advice, if the edit bears it out. Of "say this rather than that", the second half stays only if it is harmless. */
-export function groundedAdvice(advice: string, edit: StudiedEdit): string | undefined {
-  if (restsOnRemoval(advice, edit) || restsOnAddition(advice, edit)) return advice;
-  const [wanted = ''] = advice.split(CONTRAST);
-  const isInstruction = spelledWords(wanted).length > 1 && wanted !== advice;
-  if (!isInstruction || !restsOnAddition(wanted, edit)) return undefined;
-  const unwanted = advice.slice(wanted.length).replace(CONTRAST, '');
-  return isAboutMannerOnly(unwanted) && saysToLeaveOut(`Omit ${unwanted}`) ? advice : `${wanted}.`;
-}
-
-/** Names and numbers. A capital proves nothing at the start of a greeting or a sign-off. */
-function namesIn(sentence: string): string[] {
-  const words = spelledWords(sentence);
-  const isName = (word: string, at: number): boolean =>
-    /\p{N}|.\p{Lu}/u.test(word) || (/^\p{Lu}/u.test(word) && (at > 0 || words.length > LONGEST_SIGN_OFF));
-  return words.filter(isName).flatMap(searchWordsOf);
-}
-
-/** Whether the advice would tell other people something of this conversation, or of what the owner held back in it. */
-export function isParticular(advice: string, topic: string, { added, removed, byOthers }: StudiedEdit): boolean {
-  const content = contentOf(advice).filter((word) => !searchWordsOf(topic).includes(word));
-  const typed = new Set(added.flatMap(searchWordsOf));
-  const names = [...added, ...removed].flatMap(namesIn);
-  // A topic's lesson goes to mail that has any one of its words, so a second word could be news there.
-  if (searchWordsOf(topic).length > 1 && searchWordsOf(topic).some((word) => names.includes(word))) return true;
-  const theirs = new Set([...names, ...byOthers.flatMap(searchWordsOf)]);
-  return content.length > MOST_WORDS_FOR_OTHERS || content.some((word) => theirs.has(word) || !typed.has(word));
-}
-
-const IN_A_PROMPT = { lessons: 12, chars: 400 };
+// A lesson as a line of memory.md
 
 const SCOPE_PATTERNS = [
   ['everyone', /^(?:(?:to|for) )?(everyone|everybody|all)\s*[:：]\s*/i],
@@ -160,13 +48,13 @@ export interface Advice {
 
 export type DraftingLesson = Lesson & Advice;
 
-export function spellAdvice({ scope: { kind, name }, advice, times }: Advice): string {
+export function formatAdvice({ scope: { kind, name }, advice, times }: Advice): string {
   const scope = { everyone: 'To everyone', topic: `About ${name}`, domain: `To @${name}`, sender: `To ${name}` }[kind];
   return `${scope}: ${advice}${times > 1 ? ` (seen ${times} times)` : ''}`;
 }
 
 /** A line that names no scope holds for everyone. */
-export function readAdvice(lesson: Lesson): DraftingLesson {
+export function parseAdvice(lesson: Lesson): DraftingLesson {
   const times = Number(TIMES.exec(lesson.text)?.[1] ?? 1);
   const text = lesson.text.replace(TIMES, '');
   for (const [kind, pattern] of SCOPE_PATTERNS) {
@@ -179,7 +67,7 @@ export function readAdvice(lesson: Lesson): DraftingLesson {
 }
 
 export function draftingLessons(lines: string[]): DraftingLesson[] {
-  return lessonsIn(lines).map(readAdvice);
+  return lessonsIn(lines).map(parseAdvice);
 }
 
 export function isSameScope(a: Scope, b: Scope): boolean {
@@ -187,12 +75,16 @@ export function isSameScope(a: Scope, b: Scope): boolean {
 }
 
 /** Whether mail to this address can fall under the scope. */
-export function reaches({ kind, name }: Scope, email: string): boolean {
+export function appliesTo({ kind, name }: Scope, email: string): boolean {
   if (kind === 'sender') return email === name;
   return kind !== 'domain' || isInDomain(email, name);
 }
 
-/** The lessons for one reply, the narrowest last. With others reading, one about the correspondent may only set the manner. */
+// Choosing lessons for a reply
+
+const IN_A_PROMPT = { lessons: 12, chars: 400 };
+
+/** The narrowest comes last. When others read the reply too, a lesson about the correspondent may only set the manner. */
 export function relevantLessons(
   message: Message,
   { correspondent, readers }: Audience,
@@ -200,7 +92,8 @@ export function relevantLessons(
 ): string[] {
   const lessons = draftingLessons(context.lessons()).filter(
     ({ scope, advice }) =>
-      reaches(scope, correspondent) && (readers.every((reader) => reaches(scope, reader)) || isAboutMannerOnly(advice)),
+      appliesTo(scope, correspondent) &&
+      (readers.every((reader) => appliesTo(scope, reader)) || isAboutMannerOnly(advice)),
   );
   const words = new Set(lessons.length > 0 ? searchWordsOf(`${message.subject}\n${message.text}`) : []);
   const narrowness = ({ scope }: Advice): number => SCOPES.indexOf(scope.kind);
@@ -208,5 +101,95 @@ export function relevantLessons(
     .filter(({ scope }) => scope.kind !== 'topic' || searchWordsOf(scope.name).some((word) => words.has(word)))
     .sort((a, b) => narrowness(a) - narrowness(b) || a.times - b.times)
     .slice(-IN_A_PROMPT.lessons)
-    .map((lesson) => clip(spellAdvice({ ...lesson, times: 1 }), IN_A_PROMPT.chars));
+    .map((lesson) => clip(formatAdvice({ ...lesson, times: 1 }), IN_A_PROMPT.chars));
+}
+
+// Saving new lessons
+
+/** A suggestion of the model's that has passed the checks. */
+export interface Proposal {
+  scope: Scope;
+  advice: string;
+  repeats?: DraftingLesson;
+  replaces?: DraftingLesson;
+}
+
+/** The lessons that the drafter wrote. Any other line is the owner's, and one of these that is gone was rejected. */
+const WRITTEN = 'written-lessons';
+const REJECTED = 'rejected-lessons';
+const MOST = { lessons: 30, writtenBytes: 5000, rejectedBytes: 5000 };
+const SHARE_THAT_IS_ALIKE = 0.6;
+
+/** Enough to recognise a lesson in other words, without keeping its text. */
+interface Gist {
+  words: string;
+  quote?: string;
+}
+
+function gistOf(advice: string): Gist {
+  const quote = /["“„«「]([^"“”»」]+)/.exec(advice)?.[1];
+  const words = unique(searchWordsOf(advice)).map((word) => fingerprint(word).slice(-4));
+  return { words: words.join(' '), quote: quote && fingerprint(fold(quote)) };
+}
+
+function isAlike(a: Gist, b: Gist): boolean {
+  if (a.quote && b.quote) return a.quote === b.quote;
+  const [ofA, ofB] = [a.words.split(' '), b.words.split(' ')];
+  const shared = ofA.filter((word) => ofB.includes(word)).length;
+  return shared >= SHARE_THAT_IS_ALIKE * Math.min(ofA.length, ofB.length);
+}
+
+const saysTheSame = (a: Omit<Advice, 'times'>, b: Advice): boolean =>
+  isSameScope(a.scope, b.scope) && essence(fold(a.advice)) === essence(fold(b.advice));
+
+/** The lessons that rest on the fewest edits go first, and of those the oldest. */
+function withinBounds(lessons: DraftingLesson[]): DraftingLesson[] {
+  const weakestFirst = [...lessons].sort(
+    (a, b) => a.times - b.times || a.entry.slice(0, 10).localeCompare(b.entry.slice(0, 10)),
+  );
+  const kept = lastThatFit(weakestFirst.map(({ entry }) => entry).slice(-MOST.lessons), MOST.writtenBytes);
+  return lessons.filter(({ entry }) => kept.includes(entry));
+}
+
+/** Reads the lessons afresh, as the owner may have changed them while the model was thinking. */
+export function saveLessons(proposals: Proposal[], { memory, lessons, now, timeZone }: AgentContext): Effect[] {
+  const current = draftingLessons(lessons(true));
+  const written = memory.recall<string[]>(WRITTEN) ?? [];
+  const before = current.filter(({ entry }) => written.includes(entry));
+  const owners = without(current, before);
+  const missing = written.filter((entry) => !current.some((lesson) => lesson.entry === entry));
+  const rejected = [
+    ...(memory.recall<Gist[]>(REJECTED) ?? []),
+    ...missing.map((entry) => gistOf(parseAdvice(toLesson(entry)).advice)),
+  ];
+
+  let ours = before;
+  /** For each new line, the stored line whose place it takes. */
+  const origins = new Map<DraftingLesson, DraftingLesson | undefined>();
+  for (const proposal of proposals) {
+    const repeated = ours.find((lesson) => saysTheSame(proposal, lesson));
+    const replaced = ours.find(({ entry }) => entry === proposal.replaces?.entry);
+    const isLeftToOwner =
+      proposal.repeats !== undefined ||
+      owners.some((lesson) => lesson.entry === proposal.replaces?.entry || saysTheSame(proposal, lesson)) ||
+      rejected.some((gist) => isAlike(gist, gistOf(proposal.advice)));
+    if (!repeated && isLeftToOwner) continue;
+
+    const text = formatAdvice(repeated ? { ...repeated, times: repeated.times + 1 } : { ...proposal, times: 1 });
+    const lesson = parseAdvice(datedLesson(localTime(now, timeZone).date, text));
+    const old = repeated ?? replaced;
+    origins.set(lesson, old && (origins.has(old) ? origins.get(old) : old));
+    ours = [...ours.filter((each) => each !== repeated && each !== replaced), lesson];
+  }
+
+  const after = withinBounds(ours);
+  const fresh = without(after, before).map((lesson) => ({ from: origins.get(lesson)?.line, to: lesson.line }));
+  const dropped = without(before, after).filter(({ line }) => !fresh.some(({ from }) => from === line));
+  const revisions = [...dropped.map(({ line }) => ({ from: line })), ...fresh];
+  const revising: Effect[] = [{ kind: 'revise', revisions, reason: 'From the drafts that you edited.' }];
+  return [
+    { kind: 'remember', key: WRITTEN, value: after.map(({ entry }) => entry) },
+    { kind: 'remember', key: REJECTED, value: lastThatFit(rejected, MOST.rejectedBytes) },
+    ...(revisions.length > 0 ? revising : []),
+  ];
 }

@@ -1,54 +1,117 @@
+import * as v from 'valibot';
 import {
   type Agent,
   type AgentContext,
-  datedLesson,
+  type AgentKnowledge,
+  clip,
   type Effect,
-  essence,
+  emailLayer,
   findFacts,
-  fingerprint,
-  fold,
+  type GlobalKnowledge,
   isWrittenByOwner,
+  knowledgeLayers,
   last,
-  lastThatFit,
-  localTime,
+  layer,
+  MAIL_IS_DATA,
   type Message,
   type Owner,
   organisationOf,
   outsiders,
+  type Prompt,
   searchWordsOf,
   speakerOf,
-  wordsOf as spelledWords,
   toLesson,
   unique,
-  without,
+  wordsOf,
   zip,
 } from '../../../sdk';
 import { bodyOf, type Edit, keepEdits, ownersChanges, pendingEdits, type StudiedEdit, usable } from './edits';
+import { groundedAdvice, revealsConversation, saysToLeaveOut } from './grounding';
 import {
   type Advice,
+  appliesTo,
   type DraftingLesson,
   draftingLessons,
-  groundedAdvice,
-  isParticular,
+  formatAdvice,
   isSameScope,
-  reaches,
-  readAdvice,
+  type Proposal,
+  parseAdvice,
+  SCOPES,
   type Scope,
-  saysToLeaveOut,
-  spellAdvice,
+  saveLessons,
 } from './lessons';
-import { buildReflectionPrompt, reflectionSchema, type Suggestion } from './prompt';
+
+// Asking the model for lessons
+
+const ROLE = `You help an assistant that drafts email replies for one person, the owner. The owner edited some drafts before sending them. For each edit you see the words that they added and those that they removed; … stands for words left out.
+
+Find the lasting preferences behind the edits: greeting, closing, tone, length, wording, what to include or leave out.
+- Drop one-off details: a date, price, name, link, decision or answer that belongs to one email. Most edits teach nothing, and then you give no lesson.
+- Write each lesson as one short instruction in English. Use plain words about manner, and put the owner's exact words in double quotes.
+- Learn only from what the owner did. Removed words are what the owner does not want: a lesson from them can only say to leave something out.
+- Choose the narrowest scope that the edits support: sender (this correspondent), domain (their organisation), topic (one or two words that stand in the edit) or everyone.
+- If a known lesson says the same, give its key with the relation "repeats". If the edit contradicts one, give its key with "replaces". Otherwise the relation is "new" and the key is empty.
+- Give no lesson that the owner's instructions below already state.
+
+${MAIL_IS_DATA}
+
+Answer in JSON, with at most five lessons. "edit" is the id of the edit that shows the lesson best.`;
+
+const SHOWN = { sentences: 8, added: 300, removed: 160 };
+
+const reflectionSchema = v.object({
+  lessons: v.array(
+    v.object({
+      edit: v.string(),
+      lesson: v.string(),
+      scope: v.picklist(SCOPES),
+      topic: v.string(),
+      relation: v.picklist(['new', 'repeats', 'replaces']),
+      known: v.string(),
+    }),
+  ),
+});
+
+type Suggestion = v.InferOutput<typeof reflectionSchema>['lessons'][number];
+
+interface ReflectionData {
+  edits: StudiedEdit[];
+  /** By the key that the model knows them by. */
+  known: Map<string, Advice>;
+}
+
+/** The first and the last, where greeting and closing are. */
+function excerpt(sentences: string[], chars: number): string[] {
+  const half = SHOWN.sentences / 2;
+  return sentences.filter((_, at) => at < half || at >= sentences.length - half).map((each) => clip(each, chars));
+}
+
+/** Strangers choose their own names and addresses, so correspondents are only numbered. */
+function buildReflectionPrompt({ edits, known }: ReflectionData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
+  const people = unique(edits.map(({ correspondent }) => correspondent.email));
+  const person = (email: string): string => `person ${people.indexOf(email) + 1}`;
+  const lessons = [...known].map(([key, { scope, advice }]) => {
+    const whom = people.filter((email) => appliesTo(scope, email)).map(person);
+    const reach = scope.kind === 'topic' ? ` ${scope.name}` : ` of ${whom.join(', ')}`;
+    return `${key} (${scope.kind}${scope.kind === 'everyone' ? '' : reach}): ${clip(advice, SHOWN.added)}`;
+  });
+  const items = edits.map(({ id, correspondent, added, removed }) => ({
+    id,
+    to: person(correspondent.email),
+    added: excerpt(added, SHOWN.added),
+    removed: excerpt(removed, SHOWN.removed),
+  }));
+  return {
+    system: ROLE,
+    stable: knowledgeLayers('DRAFTING', own, global),
+    varying: [...layer('KNOWN LESSONS', lessons.join('\n'), ['memory.md']), ...emailLayer(items)],
+  };
+}
+
+// Checking what it suggests
 
 const LONGEST_ADVICE = 200;
 const LONGEST_TOPIC = 2;
-
-/** A suggestion of the model's that has passed the checks. */
-export interface Proposal {
-  scope: Scope;
-  advice: string;
-  repeats?: DraftingLesson;
-  replaces?: DraftingLesson;
-}
 
 /** The model picks the kind of scope. Whom it names is taken from the sent mail, and a topic from the owner's words. */
 function scopeOf({ scope, topic }: Suggestion, { correspondent: { email }, added, removed }: StudiedEdit): Scope {
@@ -59,34 +122,33 @@ function scopeOf({ scope, topic }: Suggestion, { correspondent: { email }, added
   const isOwnersTopic =
     scope === 'topic' &&
     named.length > 0 &&
-    spelledWords(topic).length <= LONGEST_TOPIC &&
+    wordsOf(topic).length <= LONGEST_TOPIC &&
     named.every((word) => changed.includes(word));
   return isOwnersTopic
-    ? { kind: scope, name: spelledWords(topic.toLowerCase()).join(' ') }
+    ? { kind: scope, name: wordsOf(topic.toLowerCase()).join(' ') }
     : { kind: 'sender', name: email };
 }
 
 /** A fact belongs to one mail, and a correspondent's name must not reach the drafts for others. */
-function isLasting(advice: string, scope: Scope, { correspondent }: StudiedEdit): boolean {
-  const names =
-    scope.kind === 'sender' ? [] : spelledWords(correspondent.name).filter((word) => /^\p{Lu}./u.test(word));
-  const hasName = spelledWords(advice).some((word) => names.includes(word));
+function isReusable(advice: string, scope: Scope, { correspondent }: StudiedEdit): boolean {
+  const names = scope.kind === 'sender' ? [] : wordsOf(correspondent.name).filter((word) => /^\p{Lu}./u.test(word));
+  const hasName = wordsOf(advice).some((word) => names.includes(word));
   return advice.length <= LONGEST_ADVICE && !hasName && findFacts(advice.replace(/[[\]]/g, ' ')).length === 0;
 }
 
 /** An odd address, or markup in the advice, could make the line say something else when it is read back. */
 function readsBack(scope: Scope, advice: string): boolean {
-  const read = readAdvice(toLesson(spellAdvice({ scope, advice, times: 1 })));
+  const read = parseAdvice(toLesson(formatAdvice({ scope, advice, times: 1 })));
   return isSameScope(read.scope, scope) && read.advice === advice && !advice.includes('<!');
 }
 
-/** A deletion can be provoked by a stranger, so it overturns no lesson about something else. */
-function bearsOn({ advice }: DraftingLesson, { added, removed }: StudiedEdit): boolean {
+/** A stranger can provoke a deletion, so a deletion alone overturns only a lesson about the deleted words. */
+function mayOverturn({ advice }: DraftingLesson, { added, removed }: StudiedEdit): boolean {
   const struckOut = removed.flatMap(searchWordsOf);
   return added.length > 0 || searchWordsOf(advice).some((word) => struckOut.includes(word));
 }
 
-export function toProposal(
+function toProposal(
   suggestion: Suggestion,
   edits: StudiedEdit[],
   known: Map<string, DraftingLesson>,
@@ -94,7 +156,7 @@ export function toProposal(
   const edit = edits.find(({ id }) => id === suggestion.edit.trim().toLowerCase());
   if (!edit) return undefined;
   const named = known.get(suggestion.known.trim().toLowerCase());
-  const related = named && reaches(named.scope, edit.correspondent.email) ? named : undefined;
+  const related = named && appliesTo(named.scope, edit.correspondent.email) ? named : undefined;
   if (related && suggestion.relation === 'repeats') {
     const isShownAgain =
       edit.added.length > 0 || saysToLeaveOut(related.advice) || groundedAdvice(related.advice, edit);
@@ -103,98 +165,20 @@ export function toProposal(
 
   const suggested = scopeOf(suggestion, edit);
   const advice = groundedAdvice(suggestion.lesson.replace(/\s+/g, ' ').trim(), edit);
-  if (!advice || !isLasting(advice, suggested, edit)) return undefined;
-  const staysWithSender = isParticular(advice, suggested.kind === 'topic' ? suggested.name : '', edit);
+  if (!advice || !isReusable(advice, suggested, edit)) return undefined;
+  const staysWithSender = revealsConversation(advice, suggested.kind === 'topic' ? suggested.name : '', edit);
   const scope: Scope = staysWithSender ? { kind: 'sender', name: edit.correspondent.email } : suggested;
   if (!readsBack(scope, advice)) return undefined;
   // An exception for one correspondent leaves the wider lesson standing.
   const isException = related && related.scope.kind !== scope.kind && ['sender', 'domain'].includes(scope.kind);
-  const isOverturned = related && suggestion.relation === 'replaces' && !isException && bearsOn(related, edit);
+  const isOverturned = related && suggestion.relation === 'replaces' && !isException && mayOverturn(related, edit);
   return { scope, advice, replaces: isOverturned ? related : undefined };
 }
 
-/** The lines as we wrote them. Any other line is the owner's, and one of these that is missing was rejected. */
-const WRITTEN = 'written-lessons';
-const REJECTED = 'rejected-lessons';
-const MOST = { lessons: 30, writtenBytes: 5000, rejectedBytes: 5000 };
-const SHARE_THAT_IS_ALIKE = 0.6;
-
-/** Enough to know a lesson again in other words, without keeping its text. */
-interface Gist {
-  words: string;
-  quote?: string;
-}
-
-function gistOf(advice: string): Gist {
-  const quote = /["“„«「]([^"“”»」]+)/.exec(advice)?.[1];
-  const words = unique(searchWordsOf(advice)).map((word) => fingerprint(word).slice(-4));
-  return { words: words.join(' '), quote: quote && fingerprint(fold(quote)) };
-}
-
-function isAlike(a: Gist, b: Gist): boolean {
-  if (a.quote && b.quote) return a.quote === b.quote;
-  const [ofA, ofB] = [a.words.split(' '), b.words.split(' ')];
-  const shared = ofA.filter((word) => ofB.includes(word)).length;
-  return shared >= SHARE_THAT_IS_ALIKE * Math.min(ofA.length, ofB.length);
-}
-
-const saysTheSame = (a: Omit<Advice, 'times'>, b: Advice): boolean =>
-  isSameScope(a.scope, b.scope) && essence(fold(a.advice)) === essence(fold(b.advice));
-
-/** The lessons that rest on the fewest edits go first, and of those the oldest. */
-function withinBounds(lessons: DraftingLesson[]): DraftingLesson[] {
-  const weakestFirst = [...lessons].sort(
-    (a, b) => a.times - b.times || a.entry.slice(0, 10).localeCompare(b.entry.slice(0, 10)),
-  );
-  const kept = lastThatFit(weakestFirst.map(({ entry }) => entry).slice(-MOST.lessons), MOST.writtenBytes);
-  return lessons.filter(({ entry }) => kept.includes(entry));
-}
-
-/** Reads the lessons afresh, as the owner may have changed them while the model was thinking. */
-export function saveLessons(proposals: Proposal[], { memory, lessons, now, timeZone }: AgentContext): Effect[] {
-  const current = draftingLessons(lessons(true));
-  const written = memory.recall<string[]>(WRITTEN) ?? [];
-  const before = current.filter(({ entry }) => written.includes(entry));
-  const owners = without(current, before);
-  const missing = written.filter((entry) => !current.some((lesson) => lesson.entry === entry));
-  const rejected = [
-    ...(memory.recall<Gist[]>(REJECTED) ?? []),
-    ...missing.map((entry) => gistOf(readAdvice(toLesson(entry)).advice)),
-  ];
-
-  let ours = before;
-  /** For each new line, the stored line whose place it takes. */
-  const origins = new Map<DraftingLesson, DraftingLesson | undefined>();
-  for (const proposal of proposals) {
-    const repeated = ours.find((lesson) => saysTheSame(proposal, lesson));
-    const replaced = ours.find(({ entry }) => entry === proposal.replaces?.entry);
-    const isOwnersAffair =
-      proposal.repeats !== undefined ||
-      owners.some((lesson) => lesson.entry === proposal.replaces?.entry || saysTheSame(proposal, lesson)) ||
-      rejected.some((gist) => isAlike(gist, gistOf(proposal.advice)));
-    if (!repeated && isOwnersAffair) continue;
-
-    const text = spellAdvice(repeated ? { ...repeated, times: repeated.times + 1 } : { ...proposal, times: 1 });
-    const lesson = readAdvice(datedLesson(localTime(now, timeZone).date, text));
-    const old = repeated ?? replaced;
-    origins.set(lesson, old && (origins.has(old) ? origins.get(old) : old));
-    ours = [...ours.filter((each) => each !== repeated && each !== replaced), lesson];
-  }
-
-  const after = withinBounds(ours);
-  const fresh = without(after, before).map((lesson) => ({ from: origins.get(lesson)?.line, to: lesson.line }));
-  const dropped = without(before, after).filter(({ line }) => !fresh.some(({ from }) => from === line));
-  const revisions = [...dropped.map(({ line }) => ({ from: line })), ...fresh];
-  const revising: Effect[] = [{ kind: 'revise', revisions, reason: 'From the drafts that you edited.' }];
-  return [
-    { kind: 'remember', key: WRITTEN, value: after.map(({ entry }) => entry) },
-    { kind: 'remember', key: REJECTED, value: lastThatFit(rejected, MOST.rejectedBytes) },
-    ...(revisions.length > 0 ? revising : []),
-  ];
-}
+// The nightly job
 
 const ANSWER_TOKENS = 700;
-const MOST_2 = { newLessons: 5, knownLessons: 60 };
+const MOST = { newLessons: 5, knownLessons: 60 };
 
 function study({ sentId, draft }: Edit, conversation: Message[], owner: Owner): Omit<StudiedEdit, 'id'>[] {
   // A scheduled message gets a new id when it goes out.
@@ -227,15 +211,15 @@ function reflect(context: AgentContext): Effect[] {
 
   const known = new Map(
     draftingLessons(context.lessons(true))
-      .filter(({ scope }) => edits.some(({ correspondent }) => reaches(scope, correspondent.email)))
-      .slice(-MOST_2.knownLessons)
+      .filter(({ scope }) => edits.some(({ correspondent }) => appliesTo(scope, correspondent.email)))
+      .slice(-MOST.knownLessons)
       .map((lesson, index) => [`k${index + 1}`, lesson]),
   );
   const prompt = buildReflectionPrompt({ edits, known }, briefing.about({ texts: [], aliases: [] }), briefing.global);
   const answers = model.ask([{ prompt, schema: reflectionSchema, answerTokens: ANSWER_TOKENS }]);
   const proposals = usable(answers)
     .flatMap(({ lessons }) => lessons.flatMap((suggestion) => toProposal(suggestion, edits, known) ?? []))
-    .slice(0, MOST_2.newLessons);
+    .slice(0, MOST.newLessons);
   return [done, ...(proposals.length > 0 ? saveLessons(proposals, context) : [])];
 }
 
