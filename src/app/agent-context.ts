@@ -1,5 +1,6 @@
 import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
-import { MailroomError } from '../core/errors';
+import type { DigestItem } from '../core/cards';
+import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
 import { lessonsOf, memoryOf } from '../core/memory';
 import type { BriefingRequest } from '../core/ports/knowledge';
 import type { Model } from '../core/ports/model';
@@ -42,6 +43,17 @@ function loggingLayers(model: Model, agentId: string, log: Log): Model {
   };
 }
 
+/** An outage is thrown, so that the mail waits. An agent whose own code fails loses only its own section. */
+function digestItems(app: App): DigestItem[] {
+  const { agents, switchOf } = app.registry();
+  return agents.filter(switchOf).flatMap((agent) => {
+    const items = attempt(() => agent.digest?.(contextFor(app, agent)) ?? []);
+    if (items.ok) return items.value;
+    if (!isAboutOneItem(items.error)) throw items.error;
+    return [{ section: agent.name, text: 'This section could not be made.', detail: items.error.message }];
+  });
+}
+
 export function contextFor(parts: App, agent: Agent, unfinished: Thread[] = []): AgentContext {
   const { settings, models, knowledge, ledger, log } = parts;
   return {
@@ -52,9 +64,11 @@ export function contextFor(parts: App, agent: Agent, unfinished: Thread[] = []):
     calendar: parts.calendar,
     memory: memoryOf(agent.id, ledger),
     labels: parts.registry().labels,
+    labelName: parts.mailbox.labelName,
     may: parts.registry().permissionsOf(agent),
     lessons: (fresh = false) => lessonsOf(agent.id, knowledge, ledger, fresh),
     unfinished: () => unfinished,
+    digestItems: () => digestItems(parts),
     model: () => {
       const choice = modelChoiceOf(agent, settings);
       const obstacle = models.pausedBy(choice);

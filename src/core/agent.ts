@@ -1,5 +1,7 @@
+import type { AgentAction, AgentCards, CardContext, CheckDepth, DigestItem, Finding } from './cards';
 import type { Effect, Permission } from './effects';
-import type { Briefing } from './ports/knowledge';
+import type { MailroomError } from './errors';
+import type { Briefing, Presets, StarterFiles } from './ports/knowledge';
 import type { LabelSpec, MailReader } from './ports/mailbox';
 import type { Model } from './ports/model';
 import type { Calendar } from './ports/platform';
@@ -58,6 +60,8 @@ export interface AgentContext {
   memory: AgentMemory;
   /** Every agent's labels. */
   labels: AgentLabel[];
+  /** What the owner calls the label in Gmail, for text that they will read. Everything else uses the key. */
+  labelName(key: string): string;
   /** What this agent may do just now. The executor refuses anything else. */
   may: Permission[];
   /** Undefined when the owner chose `none`. Throws while the model cannot be used, so call it before reading mail. */
@@ -68,6 +72,8 @@ export interface AgentContext {
   lessons(fresh?: boolean): string[];
   /** In `postLabel`, the next slice of the threads that this agent still owes something. */
   unfinished(): Thread[];
+  /** What the agents that are switched on have to say in the owner's daily mail, in the order of their turns. */
+  digestItems(): DigestItem[];
 }
 
 export interface Agent {
@@ -76,8 +82,13 @@ export interface Agent {
   name: string;
   /** Its switches, and any declarations of its own beside them. */
   settings: AgentSwitches | AgentSettings;
+  /** Agents take their turns from the lowest number up. The default is 100; equals go in the order of their list. */
+  order?: number;
+  /** The labels that it owns. A label's `name` is its key, whatever the owner renames it to. */
   labels?: AgentLabel[];
-  /** The labels whose appearance wakes it. `INBOX` and `SENT` stand for new mail. */
+  /** The labels that it changes but does not own. The executor refuses any other. */
+  uses?: string[] | ((settings: Settings, labels: AgentLabel[]) => string[]);
+  /** The labels whose appearance queues a thread for it. `INBOX` and `SENT` stand for new mail. */
   watches: string[] | ((settings: Settings, labels: AgentLabel[]) => string[]);
   /** Whether new mail, or anything the owner does, in a thread with a watched label or its draft makes it unfinished. */
   followsThreads?: boolean;
@@ -88,7 +99,15 @@ export interface Agent {
   essential?: boolean;
   /** A model named by the agent's folder. Its `_MODEL` setting wins. */
   model?: string;
-  /** The Gmail units that a thread is likely to cost, from which slices are sized. */
+  /** What the manifest must allow for its own reads. Its effects declare theirs. */
+  needs?: { scopes?: string[]; hosts?: string[] };
+  /** Its instructions under each value of PRESET. */
+  presets?: Presets;
+  /** The files that the starter folder gets for it. */
+  starterFiles?: StarterFiles;
+  /** Return false for a thread that it deals with unread, so that the thread need not wait for Gmail's quota. */
+  readsMail?(thread: Thread): boolean;
+  /** @deprecated The engine estimates what a thread costs in Gmail units. This overrides the estimate. */
   unitsFor?(thread: Thread): number;
   /** A setting that caps the new threads that it takes in one run. */
   threadsPerRun?: Setting<number | undefined>;
@@ -97,12 +116,19 @@ export interface Agent {
   /** Runs in every run, after all labelling. With nothing owed it must make no request. */
   postLabel(context: AgentContext): Effect[];
   /**
+   * Called when a thread has failed its last try, or no longer exists. If the effects change mail, as a fallback
+   * label does, the thread counts as dealt with. Otherwise the owner is told that it was given up.
+   */
+  onGiveUp?(thread: Thread, error: MailroomError, context: AgentContext): Effect[];
+  /**
    * Searches Gmail for mail that the agent has yet to deal with, newest first: without `since` the backlog at install,
    * with it the watched mail that the queue had no room for. Watched labels and followed threads are found for every
    * agent, and so is new mail for one that has no `findWork`.
    */
   findWork?(context: AgentContext, since?: number): QueueItem[];
   schedule?: {
+    /** Marks the owner's one daily mail, which `sendDigest` asks for at once. */
+    isDigest?: boolean;
     at(settings: Settings): Schedule;
     /**
      * Called with the same `occasion` until it changes no more mail, so that it can work in parts and survive a dead
@@ -110,10 +136,25 @@ export interface Agent {
      */
     run(context: AgentContext, occasion: number): Effect[];
   };
+
+  /** Its part of the sidebar. */
+  cards?: AgentCards;
+  /** What its buttons do, by the name that a button gives. */
+  actions?: Record<string, AgentAction>;
+  /** Its part of the health check. */
+  check?(context: CardContext, depth: CheckDepth): Finding[];
+  /** What it has to say in the owner's daily mail. */
+  digest?(context: AgentContext): DigestItem[];
 }
 
 export function defineAgent(agent: Omit<Agent, 'name'> & { name?: string }): Agent {
   return { name: agent.id, ...agent };
+}
+
+const DEFAULT_ORDER = 100;
+
+export function inTurnOrder(agents: Agent[]): Agent[] {
+  return [...agents].sort((a, b) => (a.order ?? DEFAULT_ORDER) - (b.order ?? DEFAULT_ORDER));
 }
 
 export function settingsOf(agent: Agent): Setting<unknown>[] {

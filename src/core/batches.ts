@@ -2,10 +2,83 @@ import { findAsks } from '../mail/asks';
 import type { Message, Owner } from '../mail/message';
 import { quotesOldMail } from '../mail/quotes/inline-answers';
 import { type Effect, retry } from './effects';
-import { attempt, type Result, unwrap } from './errors';
+import { attempt, failure, isAboutOneItem, quotaReached, type Result, success, unwrap } from './errors';
 import { groupBy, unique, zip } from './lists';
 import type { MailReader, MessageRef } from './ports/mailbox';
 import type { Thread } from './thread';
+
+/**
+ * Threads on their way through an agent's steps. At each step an item either ends with its effects, or goes on as
+ * whatever else the step returns (anything but an array). If a step throws for one thread, that thread is tried again
+ * in a later run and the others go on.
+ */
+export interface Batch<Item> {
+  /** Those that are still going on. */
+  items: Item[];
+  /** Of those that have ended. */
+  effects: Effect[];
+  step<Next = never>(decide: (item: Item) => Next | Effect[]): Batch<Next>;
+  /**
+   * A step that first asks Gmail or the model about all items together, unless there are none. An item whose result
+   * is a failure is tried again later, and all are when `fetch` meets an outage.
+   */
+  stepWith<Value, Next = never>(
+    fetch: (items: Item[]) => Result<Value>[],
+    decide: (item: Item, value: Value) => Next | Effect[],
+  ): Batch<Next>;
+}
+
+export function batchOf(threads: Thread[]): Batch<Thread> {
+  return toBatch(zip(threads, threads), []);
+}
+
+function toBatch<Item>(entries: [Thread, Item][], effects: Effect[]): Batch<Item> {
+  const items = entries.map(([, item]) => item);
+
+  const step = <Next>(decide: (item: Item, index: number) => Next | Effect[]): Batch<Next> => {
+    const goingOn: [Thread, Next][] = [];
+    const ended = entries.flatMap(([thread, item], index) => {
+      const decision = attempt(() => decide(item, index));
+      if (!decision.ok) return retry(thread, decision.error);
+      if (Array.isArray(decision.value)) return decision.value;
+      goingOn.push([thread, decision.value]);
+      return [];
+    });
+    return toBatch(goingOn, [...effects, ...ended]);
+  };
+
+  return {
+    items,
+    effects,
+    step: (decide) => step((item) => decide(item)),
+    stepWith: <Value, Next>(
+      fetch: (items: Item[]) => Result<Value>[],
+      decide: (item: Item, value: Value) => Next | Effect[],
+    ) => {
+      const fetched = attempt(() => (items.length > 0 ? fetch(items) : []));
+      // One of the items may be the cause. The dispatcher finds it by halving the slice, and spares the others.
+      if (!fetched.ok && items.length > 1 && (isAboutOneItem(fetched.error) || fetched.error.code === 'not-found'))
+        throw fetched.error;
+      return step<Next>((item, index) => decide(item, unwrap(unwrap(fetched)[index] as Result<Value>)));
+    },
+  };
+}
+
+/**
+ * Reads lists of messages in one round, as many lists as this minute's quota has room for, but `atLeast` so many.
+ * The later lists fail with an error that makes their threads wait for the next run.
+ */
+export function readLists(lists: string[][], mail: MailReader, atLeast = 1): Result<Result<Message>[]>[] {
+  const isTooMuch = (list: string[], index: number): boolean =>
+    list.length > 0 && !mail.hasRoomFor(lists.slice(0, index + 1).flat().length);
+  const firstTooMuch = lists.findIndex(isTooMuch);
+  const taken = firstTooMuch < 0 ? lists.length : Math.max(atLeast, firstTooMuch);
+  const ids = unique(lists.slice(0, taken).flat());
+  const read = new Map(zip(ids, mail.messages(ids)));
+  return lists.map((list, index) =>
+    index < taken ? success(list.flatMap((id) => read.get(id) ?? [])) : failure(quotaReached()),
+  );
+}
 
 export interface ThreadToRead {
   threadId: string;

@@ -71,6 +71,69 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
   };
 }
 
+/** In bytes, for the lessons that an agent wrote itself, and for the values that it keeps under one prefix. */
+const BOUND = { lessons: 6000, entries: 11_000 };
+
+/** The newest items, which come last, for as long as they fit. */
+function newestWithin<T>(items: T[], bytes: number, sizeOf = (item: T): number => entryBytes(['', item])): T[] {
+  let room = bytes;
+  const fits = (item: T): boolean => {
+    room -= sizeOf(item);
+    return room >= 0;
+  };
+  return [...items].reverse().filter(fits).reverse();
+}
+
+/** Remembers a list, oldest first, and drops its oldest items when it outgrows one key. An empty list is deleted. */
+export function rememberList(key: string, items: unknown[]): Bookkeeping {
+  const kept = newestWithin(items, LARGEST.remember - entryBytes(['', []]));
+  return { kind: 'remember', key, value: kept.length > 0 ? kept : undefined };
+}
+
+/**
+ * Makes these entries, oldest first, all that `recallAll(prefix)` gives. The oldest are dropped when they outgrow their
+ * share of the agent's memory. Only what differs is written.
+ */
+export function rememberAll(
+  prefix: string,
+  entries: [key: string, value: unknown][],
+  memory: AgentMemory,
+): Bookkeeping[] {
+  const before = memory.recallAll(prefix);
+  const kept = new Map(newestWithin(entries, BOUND.entries, entryBytes));
+  const isChanged = (key: string): boolean => JSON.stringify(before.get(key)) !== JSON.stringify(kept.get(key));
+  const dropped = [...before.keys()].filter((key) => !kept.has(key));
+  return [...dropped, ...[...kept.keys()].filter(isChanged)].map((key) => ({
+    kind: 'remember',
+    key: prefix + key,
+    value: kept.get(key),
+  }));
+}
+
+/** Of the lessons that an agent wrote, least valuable first, those that there is room for. */
+export function lessonsThatFit(lines: string[]): string[] {
+  return newestWithin(lines, BOUND.lessons);
+}
+
+/** Takes the last item off the longest list in the details. Undefined once there is none to take. */
+function withShorterList(details: unknown): unknown {
+  const lists = Object.entries(details ?? {}).filter(([, value]) => Array.isArray(value) && value.length > 0);
+  const [longest] = lists.sort((a, b) => entryBytes(b) - entryBytes(a));
+  return longest && { ...(details as object), [longest[0]]: (longest[1] as unknown[]).slice(0, -1) };
+}
+
+/** Shortens a draft's details until they fit. Undefined if they never do. */
+export function fitDetails(
+  details: unknown,
+  fits: (details: unknown) => boolean,
+  shorten: (details: never) => unknown = withShorterList,
+): unknown {
+  if (details === undefined || fits(details)) return details;
+  const shorter = shorten(details as never);
+  const isShorter = shorter !== undefined && entryBytes(['', shorter]) < entryBytes(['', details]);
+  return isShorter ? fitDetails(shorter, fits, shorten) : undefined;
+}
+
 /** Refuses one oversized value. `checkBudget` looks at them all together. */
 export function checkSize(agentId: string, entry: Exclude<Bookkeeping, { kind: 'count' }> | ReviseEffect): void {
   if (entryBytes(['', entry.kind === 'revise' ? entry : entry.value]) <= LARGEST[entry.kind]) return;

@@ -1,4 +1,4 @@
-import type { Agent, AgentLabel } from './agent';
+import { type Agent, type AgentLabel, inTurnOrder } from './agent';
 import type { Permission } from './effects';
 import { attempt } from './errors';
 import { unique } from './lists';
@@ -12,6 +12,8 @@ export interface Registry {
   /** Every label that an agent owns or watches, without Gmail's own. */
   managed: string[];
   watchedBy(agent: Agent): string[];
+  /** The labels that the agent owns or declares in `uses`. It may change no other. */
+  changeableBy(agent: Agent): string[];
   isOn(agent: Agent): boolean;
   /** Like `isOn`, but undefined instead of an error when a switch holds a wrong value. */
   switchOf(agent: Agent): boolean | undefined;
@@ -20,7 +22,8 @@ export interface Registry {
   permissionsOf(agent: Agent): Permission[];
 }
 
-export function createRegistry(agents: Agent[], settings: Settings): Registry {
+export function createRegistry(listed: Agent[], settings: Settings): Registry {
+  const agents = inTurnOrder(listed);
   const labels = agents.flatMap((agent) => agent.labels ?? []);
   const watched = new Map(
     agents.map((agent) => {
@@ -41,6 +44,10 @@ export function createRegistry(agents: Agent[], settings: Settings): Registry {
     labels,
     managed: unique(names).filter((name) => name !== 'INBOX' && name !== 'SENT'),
     watchedBy: (agent) => watched.get(agent) ?? [],
+    changeableBy: ({ labels: own = [], uses = [] }) => [
+      ...own.map(({ name }) => name),
+      ...(typeof uses === 'function' ? uses(settings, labels) : uses),
+    ],
     isOn,
     switchOf,
     isDry: (agent) => settings.get(coreSettings.dryRun) || settings.get(agent.settings.dryRun),
