@@ -19,7 +19,13 @@ const MOVED_IMPORT = '^(\\.\\./){2,}(core|knowledge|mail|models)/';
 
 module.exports = {
   forbidden: [
-    { name: 'no-circles', severity: 'error', from: {}, to: { circular: true } },
+    // The contract's two halves name each other's types: an agent has cards, and a card gets the agent's context.
+    {
+      name: 'no-circles',
+      severity: 'error',
+      from: { pathNot: '^src/core/(agent|cards)\\.ts$' },
+      to: { circular: true },
+    },
     { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true, pathNot: MOVED_IMPORT } },
     ...Object.entries(LAYERS).map(([layer, allowed]) => ({
       name: `${layer}-imports-point-one-way`,

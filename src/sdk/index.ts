@@ -21,6 +21,7 @@ export { labelKey } from '../core/label-names';
 export { byteLength } from '../core/ledger';
 export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/lists';
 export * from '../core/look-ups';
+export { lessonsThatFit, rememberAll, rememberList } from '../core/memory';
 export type {
   AgentKnowledge,
   AgentProfile,
