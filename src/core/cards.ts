@@ -176,6 +176,10 @@ export interface ThreadState {
 
 /** These only read, and take no lock. One that throws is replaced by a line that says so. */
 export interface AgentCards {
+  /** Completes "It …" on the welcome card: "drafts replies". */
+  does?: string;
+  /** Completes "You chose no model: …" on a thread's card: "a draft is only an outline". */
+  withoutModel?: string;
   home?(context: CardContext): Optional<Section>[];
   thread?(thread: OpenThread, context: CardContext): Optional<Section>[];
   state?(thread: OpenThread, context: CardContext): ThreadState | undefined;
