@@ -33,6 +33,7 @@ export type {
 } from '../core/ports/knowledge';
 export type { MailReader, MessageRef, MessageStub, Search } from '../core/ports/mailbox';
 export type { Model, Question } from '../core/ports/model';
+export type { HttpRequest, HttpResponse } from '../core/ports/platform';
 export {
   documentsLayer,
   emailLayer,
@@ -44,6 +45,7 @@ export {
   promptText,
   retrievedLayers,
 } from '../core/prompt';
+export type { Intent } from '../core/records';
 export { agentSettings, agentSwitches } from '../core/settings/agent-settings';
 export { archiveOnLabel } from '../core/settings/core-settings';
 export { choice, driveLink, emailAddress, flag, optional, secret, text, wholeNumber } from '../core/settings/kinds';
