@@ -4,7 +4,7 @@ export const DAY = 24 * HOUR;
 
 export const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
-/** A reading of the calendar and clock on someone's wall. */
+/** A date and time in some time zone. */
 export interface LocalTime {
   /** 2026-12-25 */
   date: string;
@@ -94,7 +94,7 @@ const CLOCK = /^(\d{1,2})(?:[:.h]?([0-5]\d)(?::00)?)?\s*(?:([ap])\.?(?:m\.?)?|h|
 /** A time as people type it in a setting ("7", "07:30", "7.30 pm", "19 Uhr"), in minutes after midnight, up to 24:00. */
 export function parseClock(typed: string): number | undefined {
   const [, hour, minute = 0, half] = CLOCK.exec(typed.normalize('NFKC').trim().toLowerCase()) ?? [];
-  if (hour === undefined || (half && (Number(hour) < 1 || Number(hour) > 12))) return undefined;
+  if (hour === undefined || (half && Number(hour) > 12)) return undefined;
   const hours = half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour);
   const minutes = hours * 60 + Number(minute);
   return minutes <= 24 * 60 ? minutes : undefined;

@@ -1,6 +1,8 @@
+// A document can be limited to mail for some of the owner's addresses. This reads such limits, and applies them.
+
 import { unique } from '../core/lists';
-import { KnowledgeFault } from './faults';
-import { type Fields, fieldKey, listField, type Page, spell } from './front-matter';
+import { KnowledgeError } from './errors';
+import { type Fields, fieldKey, formatValue, listField, type Page } from './front-matter';
 import { asTyped } from './tidy';
 
 /** How many lines, not counting blank ones, can stand above a limit that is meant for the whole document. */
@@ -66,9 +68,9 @@ const mayBeLimit = (line: string): boolean =>
 /** A limit in front matter that is left empty, or stands inside another field. `aliases: []` plainly says "none". */
 function unreadField(fields: Fields): string | undefined {
   for (const [key, value] of fields) {
-    const line = `${key}: ${spell(value)}`;
+    const line = `${key}: ${formatValue(value)}`;
     const isUnread = LIMIT_KEYS.includes(fieldKey(key))
-      ? spell(value) === '' && !(Array.isArray(value) && value.length === 0)
+      ? formatValue(value) === '' && !(Array.isArray(value) && value.length === 0)
       : KEY_IN_LINE.test(line) || mayBeLimit(line);
     if (isUnread) return line;
   }
@@ -99,7 +101,7 @@ export function limitOf(text: string, { fields, body }: Page, path: string): str
     (declared.length === 0 ? unreadField(fields) : undefined) ??
     (limit.length === 0 && body.trim() !== '' ? KEY_AS_COMMENT.exec(text)?.[0] : undefined);
   if (unsure === undefined) return limit;
-  throw new KnowledgeFault(
+  throw new KnowledgeError(
     path,
     `"${unsure.trim().slice(0, 80)}" looks like a limit to an address, but what it covers is unclear. Make the first line "alias: ADDRESS" and give each limit its own document, or reword the line.`,
   );

@@ -1,21 +1,23 @@
+// Gathers what the owner has written for one agent: instructions, manner, documents and skills.
+
 import type { Briefing, BriefingRequest, Document } from '../core/ports/knowledge';
 import type { Setting } from '../core/settings/setting';
 import { limitOf } from './aliases';
 import { type CachedDrive, whyUnreadable } from './drive/cache';
 import {
-  descend,
+  contentsAt,
+  type DriveItem,
+  type FolderAccess,
   fileNamed,
   folderNamed,
-  type Library,
   type Link,
-  linkedPlace,
+  linkedItem,
   nameKey,
-  type Place,
   rootContents,
   type Source,
   textOf,
 } from './drive/folders';
-import { KnowledgeFault, warning } from './faults';
+import { KnowledgeError, warning } from './errors';
 import { field, readPage } from './front-matter';
 import { presetInstructions, presetLayout } from './presets';
 import { loadReferences, type Reference } from './references';
@@ -23,16 +25,17 @@ import { type Collection, type PassageSearch, selectFrom } from './retrieval';
 import { knowledgeSettings } from './settings';
 import { readUserFile, renderTemplate, type Template, type TemplateServices, templateVariables } from './template';
 
-export interface IncludeFolders {
+interface IncludeFolders {
   agentId: string;
-  own: Place[];
-  root: Place[];
+  own: DriveItem[];
+  root: DriveItem[];
 }
 
-function lookUp(drive: CachedDrive, { agentId, own, root }: IncludeFolders, segments: string[]): Place | undefined {
+function lookUp(drive: CachedDrive, { agentId, own, root }: IncludeFolders, segments: string[]): DriveItem | undefined {
   const folders = segments.slice(0, -1);
   const [name = ''] = segments.slice(-1);
-  const within = (places: Place[], path: string[]): Place | undefined => fileNamed(descend(drive, places, path), name);
+  const within = (items: DriveItem[], path: string[]): DriveItem | undefined =>
+    fileNamed(contentsAt(drive, items, path), name);
   if (folders[0] === '..') {
     const ups = folders.filter((folder) => folder === '..').length;
     return within(root, [...['agents', agentId].slice(0, -ups), ...folders.slice(ups)]);
@@ -42,17 +45,17 @@ function lookUp(drive: CachedDrive, { agentId, own, root }: IncludeFolders, segm
 }
 
 /** The errors are plain, so that the template engine adds the file and line of the include. */
-export function findInclude(drive: CachedDrive, folders: IncludeFolders, name: string): Template {
+function findInclude(drive: CachedDrive, folders: IncludeFolders, name: string): Template {
   const segments = name.split(/[/\\]/).filter((segment) => segment !== '' && segment !== '.');
   const keys = segments.map(nameKey);
   if (keys.slice(0, -1).includes('knowledge') || keys[keys.length - 1] === 'memory') {
     throw new Error(`"${name}" cannot be included, since knowledge and memory are never templates; remove the tag`);
   }
-  const place = lookUp(drive, folders, segments);
-  if (place) {
-    const text = textOf(drive, place);
-    const page = readPage(text, place.path);
-    if (limitOf(text, page, place.path).length === 0) return { path: place.path, text: page.body };
+  const item = lookUp(drive, folders, segments);
+  if (item) {
+    const text = textOf(drive, item);
+    const page = readPage(text, item.path);
+    if (limitOf(text, page, item.path).length === 0) return { path: item.path, text: page.body };
     throw new Error(`"${name}" is limited to an alias, but an include reaches every prompt; move it to knowledge`);
   }
   const [top, preset = '', agentId = folders.agentId] = keys;
@@ -60,54 +63,58 @@ export function findInclude(drive: CachedDrive, folders: IncludeFolders, name: s
   throw new Error(`There is no file "${name}"; put it beside agent.md, or in the folder includes`);
 }
 
-/** What one agent's templates can see. */
-export interface Desk {
+/** The folders and variables that one agent's templates can use. */
+export interface AgentScope {
   agent: BriefingRequest;
-  root: Place[];
-  own: Place[];
+  root: DriveItem[];
+  own: DriveItem[];
   variables(): object;
 }
 
 /** A file with nothing but comments and front matter counts as not there, so that it hides no other source. */
-function templateAt({ drive, report }: Library, place: Place | undefined): Template | undefined {
-  if (!place) return undefined;
-  const text = textOf(drive, place);
-  if (text.trim() === '') report(warning(place.path, 'It is empty.'));
-  const { fields, body } = readPage(text, place.path);
-  if (fields.size > 0 && nameKey(place.file.name) !== 'agent') {
-    report(warning(place.path, 'The part between the first two lines of --- is front matter, and is ignored here.'));
+function templateAt({ drive, report }: FolderAccess, item: DriveItem | undefined): Template | undefined {
+  if (!item) return undefined;
+  const text = textOf(drive, item);
+  if (text.trim() === '') report(warning(item.path, 'It is empty.'));
+  const { fields, body } = readPage(text, item.path);
+  if (fields.size > 0 && nameKey(item.file.name) !== 'agent') {
+    report(warning(item.path, 'The part between the first two lines of --- is front matter, and is ignored here.'));
   }
-  return body.trim() === '' ? undefined : { path: place.path, text: body };
+  return body.trim() === '' ? undefined : { path: item.path, text: body };
 }
 
-function rendered({ drive }: Library, desk: Desk, template: Template): Document {
-  const find = (name: string): Template => findInclude(drive, { ...desk, agentId: desk.agent.id }, name);
-  const text = renderTemplate(template, { variables: desk.variables, find });
+function rendered({ drive }: FolderAccess, scope: AgentScope, template: Template): Document {
+  const find = (name: string): Template => findInclude(drive, { ...scope, agentId: scope.agent.id }, name);
+  const text = renderTemplate(template, { variables: scope.variables, find });
   return { name: template.path, source: template.path, text };
 }
 
-export function renderOwnFile(library: Library, desk: Desk, name: 'soul' | 'heartbeat'): Document | undefined {
-  const template = templateAt(library, fileNamed(desk.own, name));
-  return template && rendered(library, desk, template);
+export function renderOwnFile(
+  access: FolderAccess,
+  scope: AgentScope,
+  name: 'soul' | 'heartbeat',
+): Document | undefined {
+  const template = templateAt(access, fileNamed(scope.own, name));
+  return template && rendered(access, scope, template);
 }
 
 /** The first that is set: the inline setting, the linked document, agent.md, the preset. */
-export function renderInstructions(library: Library, desk: Desk): Document | undefined {
-  const { settings, report } = library;
-  const { instructions, instructionsUrl } = desk.agent.settings;
+export function renderInstructions(access: FolderAccess, scope: AgentScope): Document | undefined {
+  const { settings, report } = access;
+  const { instructions, instructionsUrl } = scope.agent.settings;
   const inline = settings.get(instructions);
   const fromSettings = inline
     ? { path: instructions.name, text: inline }
-    : templateAt(library, linkedPlace(library, instructionsUrl));
-  const fromFolder = templateAt(library, fileNamed(desk.own, 'agent'));
+    : templateAt(access, linkedItem(access, instructionsUrl));
+  const fromFolder = templateAt(access, fileNamed(scope.own, 'agent'));
   const unused = [inline && settings.typed(instructionsUrl) && instructionsUrl.name, fromSettings && fromFolder?.path];
   for (const subject of unused) {
     if (subject) report(warning(subject, `Its instructions are not used while ${fromSettings?.path} is set.`));
   }
   const template = fromSettings ?? fromFolder;
-  if (template) return rendered(library, desk, template);
+  if (template) return rendered(access, scope, template);
   const preset = settings.get(knowledgeSettings.preset);
-  return preset && presetInstructions(preset, desk.agent.id);
+  return preset && presetInstructions(preset, scope.agent.id);
 }
 
 const MAX_SKILLS = 100;
@@ -116,15 +123,15 @@ export interface AgentSource extends Source {
   part: 'global' | 'own' | 'skills';
 }
 
-/** Each finds one source. They are apart so that a check can go on past one that is broken. */
-export function sourceFinders(library: Library, { agent, root, own }: Desk): (() => AgentSource[])[] {
-  const knowledge = (part: AgentSource['part'], top: Place | undefined, limit: Setting<number>): AgentSource[] =>
-    top ? [{ part, top, maxDocs: library.settings.get(limit), cure: `raise ${limit.name}` }] : [];
-  const linked = (link: Link): Place | undefined => {
-    const place = linkedPlace(library, link);
-    const reason = place && place.file.kind !== 'folder' && whyUnreadable(place.file);
-    if (reason) throw new KnowledgeFault(link.name, reason);
-    return place;
+/** One function for each source, so that a check can go on past a broken one. */
+export function sourceFinders(access: FolderAccess, { agent, root, own }: AgentScope): (() => AgentSource[])[] {
+  const knowledge = (part: AgentSource['part'], top: DriveItem | undefined, limit: Setting<number>): AgentSource[] =>
+    top ? [{ part, top, maxDocs: access.settings.get(limit), cure: `raise ${limit.name}` }] : [];
+  const linked = (link: Link): DriveItem | undefined => {
+    const item = linkedItem(access, link);
+    const reason = item && item.file.kind !== 'folder' && whyUnreadable(item.file);
+    if (reason) throw new KnowledgeError(link.name, reason);
+    return item;
   };
   const { knowledgeFolderUrl, knowledgeMaxDocs } = agent.settings;
   const skills = folderNamed(own, 'skills');
@@ -138,8 +145,8 @@ export function sourceFinders(library: Library, { agent, root, own }: Desk): (()
 }
 
 /** The limit in agent.md holds for each of the agent's documents that has none of its own. */
-function withAgentsLimit(references: Reference[], { drive, report }: Library, desk: Desk): Reference[] {
-  const main = fileNamed(desk.own, 'agent');
+function withAgentsLimit(references: Reference[], { drive, report }: FolderAccess, scope: AgentScope): Reference[] {
+  const main = fileNamed(scope.own, 'agent');
   if (!main || references.length === 0) return references;
   const text = textOf(drive, main);
   const page = readPage(text, main.path);
@@ -147,55 +154,55 @@ function withAgentsLimit(references: Reference[], { drive, report }: Library, de
     const aliases = limitOf(text, page, main.path);
     return references.map((reference) => (reference.aliases.length > 0 ? reference : { ...reference, aliases }));
   } catch (error) {
-    if (!(error instanceof KnowledgeFault)) throw error;
+    if (!(error instanceof KnowledgeError)) throw error;
     report(warning(main.path, `The agent's own knowledge is skipped. ${error.detail}`));
     return references.filter(({ aliases }) => aliases.length > 0);
   }
 }
 
-export function collect(library: Library, desk: Desk, sources: AgentSource[]): Omit<Collection, 'user'> {
-  const { drive, report } = library;
+export function collect(access: FolderAccess, scope: AgentScope, sources: AgentSource[]): Omit<Collection, 'user'> {
+  const { drive, report } = access;
   const loaded = loadReferences(drive, sources, report);
   const part = (name: AgentSource['part']): Reference[] =>
     loaded.filter((_, index) => sources[index]?.part === name).flat();
   return {
     global: part('global'),
-    own: withAgentsLimit(part('own'), library, desk),
+    own: withAgentsLimit(part('own'), access, scope),
     skills: part('skills'),
   };
 }
 
-export function openDesk(
-  library: Library,
-  around: TemplateServices,
+export function scopeOf(
+  access: FolderAccess,
+  services: TemplateServices,
   agent: BriefingRequest,
-  root: Place[],
-): Desk & { user: Reference[] } {
-  const { facts, documents } = readUserFile(library.drive, fileNamed(root, 'user'), library.report);
+  root: DriveItem[],
+): AgentScope & { user: Reference[] } {
+  const { facts, documents } = readUserFile(access.drive, fileNamed(root, 'user'), access.report);
   if (field(facts, 'alias')) {
-    library.report(
+    access.report(
       warning(
         'user.md',
         '"alias" limits nothing here: all of it is in every prompt. Move what is for one address to knowledge.',
       ),
     );
   }
-  const own = descend(library.drive, root, ['agents', agent.id]);
-  return { agent, root, own, user: documents, variables: () => templateVariables(around, agent, facts) };
+  const own = contentsAt(access.drive, root, ['agents', agent.id]);
+  return { agent, root, own, user: documents, variables: () => templateVariables(services, agent, facts) };
 }
 
 export function prepareBriefing(
-  library: Library,
-  around: TemplateServices,
+  access: FolderAccess,
+  services: TemplateServices,
   agent: BriefingRequest,
   indexOf: (references: Reference[]) => PassageSearch,
 ): Briefing {
-  const desk = openDesk(library, around, agent, rootContents(library));
-  const instructions = renderInstructions(library, desk);
-  const soul = renderOwnFile(library, desk, 'soul');
-  const heartbeat = renderOwnFile(library, desk, 'heartbeat');
-  const sources = sourceFinders(library, desk).flatMap((find) => find());
-  const selection = selectFrom({ user: desk.user, ...collect(library, desk, sources) }, indexOf, library.report);
+  const scope = scopeOf(access, services, agent, rootContents(access));
+  const instructions = renderInstructions(access, scope);
+  const soul = renderOwnFile(access, scope, 'soul');
+  const heartbeat = renderOwnFile(access, scope, 'heartbeat');
+  const sources = sourceFinders(access, scope).flatMap((find) => find());
+  const selection = selectFrom({ user: scope.user, ...collect(access, scope, sources) }, indexOf, access.report);
   return {
     global: { documents: selection.global },
     about: (topic) => ({ instructions, soul, ...selection.about(topic) }),

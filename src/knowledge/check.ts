@@ -3,19 +3,18 @@ import type { BriefingRequest } from '../core/ports/knowledge';
 import type { Finding } from '../core/ports/platform';
 import { coreSettings } from '../core/settings/core-settings';
 import { isAddressed } from './aliases';
-import { collect, type Desk, openDesk, renderInstructions, renderOwnFile, sourceFinders } from './briefing';
-import { fileNamed, type Library, rootContents, textOf } from './drive/folders';
-import { problemOf, warning } from './faults';
+import { type AgentScope, collect, renderInstructions, renderOwnFile, scopeOf, sourceFinders } from './briefing';
+import { type FolderAccess, fileNamed, rootContents, textOf } from './drive/folders';
+import { problemOf, warning } from './errors';
 import { type BuiltIn, readProfiles } from './profiles';
 import type { Reference } from './references';
-import { indexPassages, selectFrom } from './retrieval';
+import { indexPassages, selectFrom, tokensOf } from './retrieval';
 import type { TemplateServices } from './template';
 import { MAX_DOCUMENT_CHARS } from './tidy';
-import { tokensOf } from './words';
 
 const LONG_INSTRUCTION_TOKENS = 3000;
 
-function attempt<T>({ report }: Library, subject: string, step: () => T): T | undefined {
+function attempt<T>({ report }: FolderAccess, subject: string, step: () => T): T | undefined {
   try {
     return step();
   } catch (error) {
@@ -24,9 +23,9 @@ function attempt<T>({ report }: Library, subject: string, step: () => T): T | un
   }
 }
 
-function checkAliases({ report }: Library, around: TemplateServices, references: Reference[]): void {
+function checkAliases({ report }: FolderAccess, services: TemplateServices, references: Reference[]): void {
   for (const { source, aliases } of references.filter((reference) => reference.aliases.length > 0)) {
-    const { email, identities } = around.owner();
+    const { email, identities } = services.owner();
     const addresses = unique([email, ...identities.map((identity) => identity.email)]);
     for (const alias of aliases.filter((each) => !isAddressed(each, addresses))) {
       const cure = 'Correct it, or add it in Gmail under "Send mail as".';
@@ -37,43 +36,43 @@ function checkAliases({ report }: Library, around: TemplateServices, references:
   }
 }
 
-function checkLengths({ drive, report }: Library, { root, own }: Desk): void {
+function checkLengths({ drive, report }: FolderAccess, { root, own }: AgentScope): void {
   const files = [
     [fileNamed(root, 'user'), 'move facts to knowledge'],
     [fileNamed(own, 'memory'), 'shorten it. Until then, new lessons are kept in your account instead'],
   ] as const;
-  for (const [place, cure] of files) {
-    if (place && textOf(drive, place).length > MAX_DOCUMENT_CHARS) {
-      report(warning(place.path, `Only its first 500,000 characters are read; ${cure}.`));
+  for (const [item, cure] of files) {
+    if (item && textOf(drive, item).length > MAX_DOCUMENT_CHARS) {
+      report(warning(item.path, `Only its first 500,000 characters are read; ${cure}.`));
     }
   }
 }
 
-/** Takes the steps of a briefing one by one, so that a fault hides no other. */
-function checkAgent(library: Library, around: TemplateServices, desk: ReturnType<typeof openDesk>): void {
-  const { report } = library;
-  const { name } = desk.agent;
-  const instructions = attempt(library, name, () => renderInstructions(library, desk));
+/** Takes the steps of a briefing one by one, so that one error does not hide the next. */
+function checkAgent(access: FolderAccess, services: TemplateServices, scope: ReturnType<typeof scopeOf>): void {
+  const { report } = access;
+  const { name } = scope.agent;
+  const instructions = attempt(access, name, () => renderInstructions(access, scope));
   const files = (['soul', 'heartbeat'] as const).map((file) =>
-    attempt(library, name, () => renderOwnFile(library, desk, file)),
+    attempt(access, name, () => renderOwnFile(access, scope, file)),
   );
   for (const document of [instructions, ...files]) {
     if (!document || tokensOf(document) <= LONG_INSTRUCTION_TOKENS) continue;
     report(warning(document.source, `It adds ${tokensOf(document)} tokens to every prompt; move facts to knowledge.`));
   }
 
-  attempt(library, name, () => checkLengths(library, desk));
+  attempt(access, name, () => checkLengths(access, scope));
 
-  const parts = sourceFinders(library, desk).flatMap(
-    (find) => attempt(library, name, () => collect(library, desk, find())) ?? [],
+  const parts = sourceFinders(access, scope).flatMap(
+    (find) => attempt(access, name, () => collect(access, scope, find())) ?? [],
   );
   const global = parts.flatMap((part) => part.global);
   const own = parts.flatMap((part) => part.own);
   const skills = parts.flatMap((part) => part.skills);
-  attempt(library, name, () => checkAliases(library, around, [...global, ...own, ...skills]));
+  attempt(access, name, () => checkAliases(access, services, [...global, ...own, ...skills]));
 
-  const selection = selectFrom({ user: desk.user, global, own, skills }, indexPassages, report);
-  const count = new Set([...desk.user, ...global, ...own].map(({ fileId }) => fileId)).size;
+  const selection = selectFrom({ user: scope.user, global, own, skills }, indexPassages, report);
+  const count = new Set([...scope.user, ...global, ...own].map(({ fileId }) => fileId)).size;
   const whole = selection.global.length + selection.about({ texts: [], aliases: [] }).documents.length;
   const summary = [
     instructions && `Instructions from ${instructions.source}.`,
@@ -84,24 +83,24 @@ function checkAgent(library: Library, around: TemplateServices, desk: ReturnType
 }
 
 export function checkKnowledge(
-  sources: Omit<Library, 'report'>,
-  around: TemplateServices,
+  folder: Omit<FolderAccess, 'report'>,
+  services: TemplateServices,
   builtIn: BuiltIn,
   agents: BriefingRequest[],
 ): Finding[] {
-  // Agents share sources, and would each report their faults.
+  // Agents share sources, and would each report the same errors.
   const findings = new Map<string, Finding>();
   const report = (finding: Finding): void => void findings.set(`${finding.subject}\n${finding.message}`, finding);
-  const library = { ...sources, report };
+  const access = { ...folder, report };
   const subject = 'MAILROOM_FOLDER_URL';
-  const root = attempt(library, subject, () => {
-    const places = rootContents(library);
-    if (places.length === 0 && library.settings.get(coreSettings.folderUrl)) report(warning(subject, 'It is empty.'));
-    return places;
+  const root = attempt(access, subject, () => {
+    const items = rootContents(access);
+    if (items.length === 0 && access.settings.get(coreSettings.folderUrl)) report(warning(subject, 'It is empty.'));
+    return items;
   });
-  attempt(library, subject, () => readProfiles(library.drive, root ?? [], builtIn).problems.forEach(report));
+  attempt(access, subject, () => readProfiles(access.drive, root ?? [], builtIn).problems.forEach(report));
   for (const agent of agents) {
-    attempt(library, agent.name, () => checkAgent(library, around, openDesk(library, around, agent, root ?? [])));
+    attempt(access, agent.name, () => checkAgent(access, services, scopeOf(access, services, agent, root ?? [])));
   }
   return [...findings.values()];
 }

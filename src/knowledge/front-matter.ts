@@ -1,6 +1,8 @@
-import { KnowledgeFault } from './faults';
-import { jsYaml } from './libraries';
+import { KnowledgeError } from './errors';
 import { asTyped, straightenQuotes, withoutComments } from './tidy';
+
+// esbuild evaluates a module on its first require(), so a run without front matter does not pay for the library.
+declare function require(name: 'js-yaml'): typeof import('js-yaml');
 
 export type Fields = Map<string, unknown>;
 
@@ -34,19 +36,19 @@ function toYaml(line: string, next: string): string {
 }
 
 function parseFields(lines: string[], firstLine: number, path: string): Fields {
-  const { load, FAILSAFE_SCHEMA, YAMLException } = jsYaml();
+  const { load, FAILSAFE_SCHEMA, YAMLException } = require('js-yaml');
   const following = (index: number): string => lines.slice(index + 1).find((line) => line !== '') ?? '';
   const yaml = lines.map((line, index) => toYaml(line, following(index))).join('\n');
   try {
     const entries = Object.entries(load(yaml, { schema: FAILSAFE_SCHEMA, maxAliases: 0 }) as object);
     const keys = entries.map(([key]) => fieldKey(key));
     const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
-    if (repeated) throw new KnowledgeFault(path, `The front matter gives "${repeated}" twice; keep one.`, firstLine);
+    if (repeated) throw new KnowledgeError(path, `The front matter gives "${repeated}" twice; keep one.`, firstLine);
     return new Map(entries);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const detail = `The front matter cannot be read (${error.reason}); write one "key: value" on each line.`;
-    throw new KnowledgeFault(path, detail, firstLine + Math.min(error.mark?.line ?? 0, lines.length - 1));
+    throw new KnowledgeError(path, detail, firstLine + Math.min(error.mark?.line ?? 0, lines.length - 1));
   }
 }
 
@@ -65,7 +67,7 @@ export function readPage(text: string, path: string): Page {
   const rest = '\n'.repeat(end + 1) + lines.slice(end + 1).join('\n');
   if (first === undefined && end >= 0) return { fields: new Map(), body: rest };
   if (!inside.some((line) => FIELD.test(line.trim()))) return { fields: new Map(), body };
-  if (end < 0) throw new KnowledgeFault(path, 'The front matter never ends; close it with a line of ---.', start + 1);
+  if (end < 0) throw new KnowledgeError(path, 'The front matter never ends; close it with a line of ---.', start + 1);
   const margin = /^\s*/.exec(first ?? '')?.[0] ?? '';
   const flush = inside.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line));
   return { fields: parseFields(flush, start + 2, path), body: rest };
@@ -76,25 +78,25 @@ export function field(fields: Fields, key: string): unknown {
 }
 
 /** Any value, on one line. */
-export function spell(value: unknown): string {
-  if (Array.isArray(value)) return value.map(spell).join(', ');
+export function formatValue(value: unknown): string {
+  if (Array.isArray(value)) return value.map(formatValue).join(', ');
   if (typeof value !== 'object' || value === null) {
     return String(value ?? '')
       .replace(/\s+/g, ' ')
       .trim();
   }
   return Object.entries(value)
-    .map(([key, inner]) => `${key}: ${spell(inner)}`)
+    .map(([key, inner]) => `${key}: ${formatValue(inner)}`)
     .join('; ');
 }
 
 export function textField(fields: Fields, key: string): string | undefined {
-  return spell(field(fields, key)) || undefined;
+  return formatValue(field(fields, key)) || undefined;
 }
 
 /** A YAML list, or items with commas between them. */
 export function listField(fields: Fields, key: string): string[] {
   const value = field(fields, key);
-  const items: unknown[] = Array.isArray(value) ? value : spell(value).split(/[,;，、]/);
-  return items.map((item) => spell(item).replace(/^["'“‘„](.*)["'”’“]$/, '$1')).filter((item) => item !== '');
+  const items: unknown[] = Array.isArray(value) ? value : formatValue(value).split(/[,;，、]/);
+  return items.map((item) => formatValue(item).replace(/^["'“‘„](.*)["'”’“]$/, '$1')).filter((item) => item !== '');
 }

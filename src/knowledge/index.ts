@@ -4,7 +4,7 @@ import type { Settings } from '../core/settings/setting';
 import { prepareBriefing } from './briefing';
 import { checkKnowledge } from './check';
 import { cachedDrive } from './drive/cache';
-import { type Library, rootContents } from './drive/folders';
+import { type FolderAccess, rootContents } from './drive/folders';
 import { editMemoryFile, readMemoryFile } from './memory-file';
 import { type BuiltIn, readProfiles } from './profiles';
 import type { Reference } from './references';
@@ -24,7 +24,7 @@ export interface KnowledgeServices extends TemplateServices, StarterServices {
 export function createKnowledge(services: KnowledgeServices): Knowledge {
   const { settings, cache, clock, log, builtIn } = services;
   const drive = cachedDrive(services.drive, cache, clock, () => settings.get(knowledgeSettings.cacheMinutes));
-  const library: Library = { settings, drive, report: warnOnce(log) };
+  const access: FolderAccess = { settings, drive, report: warnOnce(log) };
   const briefings = new Map<string, Briefing>();
   const indexes = new Map<string, PassageSearch>();
   let profiles: ReturnType<Knowledge['profiles']> | undefined;
@@ -54,30 +54,30 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
 
   return {
     brief(agent) {
-      const briefing = briefings.get(agent.id) ?? saving(() => prepareBriefing(library, services, agent, indexOf));
+      const briefing = briefings.get(agent.id) ?? saving(() => prepareBriefing(access, services, agent, indexOf));
       briefings.set(agent.id, briefing);
       return briefing;
     },
     profiles() {
-      profiles ??= saving(() => readProfiles(drive, rootContents(library), builtIn));
+      profiles ??= saving(() => readProfiles(drive, rootContents(access), builtIn));
       return profiles;
     },
     check(agents) {
       forget();
-      drive.distrust();
-      return saving(() => checkKnowledge(library, services, builtIn, agents));
+      drive.bypassCache();
+      return saving(() => checkKnowledge(access, services, builtIn, agents));
     },
     refresh() {
       forget();
       drive.expire();
     },
     readMemory(agentId, fresh) {
-      if (fresh) drive.distrust();
-      return saving(() => readMemoryFile(library, agentId));
+      if (fresh) drive.bypassCache();
+      return saving(() => readMemoryFile(access, agentId));
     },
-    editMemory: (agentId, edit) => saving(() => editMemoryFile(library, services.drive, agentId, edit)),
+    editMemory: (agentId, edit) => saving(() => editMemoryFile(access, services.drive, agentId, edit)),
     createStarterFolder: () => makeStarterFolder(services),
-    ownerName: () => saving(() => nameInUserFile(library)),
+    ownerName: () => saving(() => nameInUserFile(access)),
   };
 }
 

@@ -2,44 +2,44 @@ import { hasCode } from '../core/errors';
 import type { Drive } from '../core/ports/platform';
 import {
   childrenOf,
-  descend,
+  contentsAt,
+  type DriveItem,
+  type FolderAccess,
   fileNamed,
   folderNamed,
-  type Library,
   mailroomFolder,
-  type Place,
   rootContents,
   textOf,
 } from './drive/folders';
-import { fromDrive } from './faults';
+import { fromDrive } from './errors';
 import { IMAGE, MAX_DOCUMENT_CHARS, tidyDocument, wholeText } from './tidy';
 
-function memoryFile(library: Library, agentId: string): Place | undefined {
-  return fileNamed(descend(library.drive, rootContents(library), ['agents', agentId]), 'memory');
+function memoryFile(access: FolderAccess, agentId: string): DriveItem | undefined {
+  return fileNamed(contentsAt(access.drive, rootContents(access), ['agents', agentId]), 'memory');
 }
 
-export function readMemoryFile(library: Library, agentId: string): string | undefined {
-  const place = memoryFile(library, agentId);
-  const text = place && textOf(library.drive, place);
-  // Half a rule could mean something else than the whole.
+export function readMemoryFile(access: FolderAccess, agentId: string): string | undefined {
+  const item = memoryFile(access, agentId);
+  const text = item && textOf(access.drive, item);
+  // Cut at a line break, since half a rule could mean something else.
   return text && text.length > MAX_DOCUMENT_CHARS ? text.slice(0, text.lastIndexOf('\n') + 1) : text;
 }
 
-function createMemoryFile(library: Library, drive: Drive, root: Place, agentId: string, text: string): void {
-  const agents = folderNamed(childrenOf(library.drive, root), 'agents');
-  const own = folderNamed(childrenOf(library.drive, agents), agentId);
+function createMemoryFile(access: FolderAccess, drive: Drive, root: DriveItem, agentId: string, text: string): void {
+  const agents = folderNamed(childrenOf(access.drive, root), 'agents');
+  const own = folderNamed(childrenOf(access.drive, agents), agentId);
   const parentId =
     own?.file.id ?? drive.createFolder(agentId, agents?.file.id ?? drive.createFolder('agents', root.file.id));
   drive.createFile('memory.md', text, parentId, 'text');
 }
 
 /** Brings the cache up to date. The write has happened, so a failure here must not look like its failure. */
-function recache(library: Library, agentId: string): void {
-  library.drive.distrust();
+function recache(access: FolderAccess, agentId: string): void {
+  access.drive.bypassCache();
   try {
-    readMemoryFile(library, agentId);
+    readMemoryFile(access, agentId);
   } catch {
-    library.drive.expire();
+    access.drive.expire();
   }
 }
 
@@ -55,32 +55,32 @@ function addsPastReadLimit(current: string, edited: string): boolean {
  * It edits the whole file, never the clipped text that prompts get.
  */
 export function editMemoryFile(
-  library: Library,
+  access: FolderAccess,
   drive: Drive,
   agentId: string,
   edit: (current: string) => string,
 ): boolean {
-  library.drive.distrust();
-  const root = mailroomFolder(library);
+  access.drive.bypassCache();
+  const root = mailroomFolder(access);
   if (!root) return false;
-  const place = memoryFile(library, agentId);
-  if (place && place.file.kind !== 'text' && place.file.kind !== 'document') return false;
-  const stored = place ? fromDrive(drive.read([place.file])[0], place.path) : '';
-  const current = wholeText(stored, place?.file.kind ?? 'text');
+  const item = memoryFile(access, agentId);
+  if (item && item.file.kind !== 'text' && item.file.kind !== 'document') return false;
+  const stored = item ? fromDrive(drive.read([item.file])[0], item.path) : '';
+  const current = wholeText(stored, item?.file.kind ?? 'text');
   const edited = edit(current);
   if (edited === current) return true;
   // A Doc is written as plain text, which would drop its pictures.
-  if (place?.file.kind === 'document' && tidyDocument(stored, 'document').includes(IMAGE)) return false;
+  if (item?.file.kind === 'document' && tidyDocument(stored, 'document').includes(IMAGE)) return false;
   if (addsPastReadLimit(current, edited)) return false;
   try {
-    if (place) drive.write(place.file, edited);
-    else createMemoryFile(library, drive, root, agentId, edited);
+    if (item) drive.write(item.file, edited);
+    else createMemoryFile(access, drive, root, agentId, edited);
   } catch (error) {
     // Under the drive.file scope, Drive may say "not found" of a file that Mailroom can read but did not create.
     if (hasCode(error, 'permission', 'not-found')) return false;
-    library.drive.expire();
+    access.drive.expire();
     throw error;
   }
-  recache(library, agentId);
+  recache(access, agentId);
   return true;
 }

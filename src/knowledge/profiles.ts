@@ -1,78 +1,121 @@
+// Reads the front matter of each agents/<id>/agent.md, which adjusts a built-in agent or defines a folder agent.
+
 import { hasCode } from '../core/errors';
 import { labelKey, labelNameProblem } from '../core/label-names';
 import { unique, without, zip } from '../core/lists';
 import type { AgentProfile, FolderPermission, Presets, StarterFiles } from '../core/ports/knowledge';
 import type { Finding } from '../core/ports/platform';
-import { type Schedule, WEEKDAYS } from '../core/time';
+import { parseClock, type Schedule, WEEKDAYS } from '../core/time';
 import type { CachedDrive } from './drive/cache';
-import { childrenOf, descend, fileNamed, isFolder, nameKey, type Place, placesIn, textOf } from './drive/folders';
-import { KnowledgeFault, problemOf, warning } from './faults';
+import { childrenOf, contentsAt, type DriveItem, fileNamed, isFolder, itemsIn, nameKey, textOf } from './drive/folders';
+import { KnowledgeError, problemOf, warning } from './errors';
 import { type Fields, field, fieldKey, listField, readPage, textField } from './front-matter';
 
-const DEFAULT_TIME = { hour: 7, minute: 0 };
-const FILLER = /^(every|each|on|at|and|the|of|in|day|days|daily|everyday|morning|o'clock)$/;
-const DAY_OF_MONTH = /\b(?:(\d{1,2})(?:st|nd|rd|th)|(?<!every )day (\d{1,2})(?![:.\d])|(first)|(last))\b/;
-/** "every 2 days" and "on the 15" hold a number that would pass for a date or an hour. */
-const INTERVAL_OR_BARE_DATE = /\b(every|each) \d+\w* (day|week|month)|\b(the|on) \d+\b/;
-const TIME = /(?<![\d:.])(\d{1,2})(?:[:.h](\d{2}))? ?(am|pm|h)?(?![\w:])/;
-
-function weekdayOf(word: string): number {
-  const start = word.replace(/s$/, '');
-  return start.length < 3 ? -1 : WEEKDAYS.findIndex((day) => day.toLowerCase().startsWith(start));
+export interface BuiltIn {
+  agents?: { id: string; presets?: Presets; starterFiles?: StarterFiles }[];
+  ids: string[];
+  labels: string[];
 }
 
-/** "friday", "mon-fri", "weekends". */
-function daysOf(word: string): number[] | undefined {
-  if (/^(week|work)days?$/.test(word)) return [1, 2, 3, 4, 5];
-  if (/^weekends?$/.test(word)) return [0, 6];
-  const [from = -1, to = from, extra] = word.split('-').map(weekdayOf);
-  if (from < 0 || to < 0 || extra !== undefined) return undefined;
-  return Array.from({ length: ((to - from + 7) % 7) + 1 }, (_, offset) => (from + offset) % 7);
+const TEMPLATES = ['agent', 'soul', 'heartbeat'];
+const BUILT_IN_CONTENTS = ['agent.md', 'soul.md', 'memory.md', 'knowledge/', 'skills/', 'includes/'];
+const ROOT_CONTENTS = ['user.md', 'knowledge/', 'agents/', 'includes/'];
+
+const keyOf = (item: DriveItem): string => nameKey(item.file.name) + (isFolder(item) ? '/' : '');
+
+/** The names of the files and folders that a template's includes and layouts mention. */
+function includedNames(text: string): string[] {
+  const tags = text.match(/\{\\?%[\\\s-]*(?:include|render|layout)\s[^%]{1,200}/g) ?? [];
+  return tags.flatMap((tag) => tag.split(/["'“”‘’„/]/)).map(nameKey);
 }
 
-function timeOf([, hours, minutes = '0', half]: RegExpExecArray): Schedule | undefined {
-  const [hour, minute] = [Number(hours), Number(minutes)];
-  if (minute > 59) return undefined;
-  if (half !== 'am' && half !== 'pm') return hour < 24 ? { hour, minute } : undefined;
-  return hour >= 1 && hour <= 12 ? { hour: (hour % 12) + (half === 'pm' ? 12 : 0), minute } : undefined;
+function ignoredItems(items: DriveItem[], expected: string[], included: string[]): Finding[] {
+  const known = expected.map((name) => name.replace('.md', ''));
+  return items.flatMap((item) => {
+    const first = items.find((other) => keyOf(other) === keyOf(item));
+    if (first !== item) return warning(item.path, `Not read, since ${first?.path} has the same name; keep one.`);
+    const name = nameKey(item.file.name);
+    if (known.includes(keyOf(item)) || included.includes(name) || name === 'readme') return [];
+    return warning(item.path, `Not read; Mailroom looks here for ${expected.join(', ')}.`);
+  });
 }
 
-/** Undefined unless every word is understood: "every other Friday" must not pass for "every Friday". */
-export function parseSchedule(typed: string): Schedule | undefined {
-  const text = typed
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/’/g, "'")
-    .replace(/([ap])\.m\.?/g, '$1m')
-    .replace(/\bnoon\b/, '12:00')
-    .replace(/\bmidnight\b/, '0:00')
-    .replace(/ *[–—-] *| (?:to|through) /g, '-');
-  if (INTERVAL_OR_BARE_DATE.test(text)) return undefined;
-  const monthDay = DAY_OF_MONTH.exec(text);
-  const withoutDay = text.replace(DAY_OF_MONTH, ' ');
-  const clock = TIME.exec(withoutDay);
-  const time = clock ? timeOf(clock) : DEFAULT_TIME;
-  const words = withoutDay
-    .replace(TIME, ' ')
-    .split(/[\s,.&/+@]+/)
-    .filter((word) => word !== '' && !FILLER.test(word));
-  const isMonthly = monthDay !== null || words.some((word) => /^month(ly)?$/.test(word));
-  const days = words.filter((word) => !/^(month|week)(ly)?$/.test(word)).map(daysOf);
-  const weekdays = unique(days.flatMap((each) => each ?? [])).sort();
-  if (!time || days.includes(undefined)) return undefined;
-
-  if (weekdays.length > 0) return isMonthly ? undefined : { ...time, weekdays };
-  if (words.some((word) => word.startsWith('week'))) return undefined;
-  if (!isMonthly) return clock || /da(y|ily)|morning/.test(text) ? { ...time } : undefined;
-  const dayOfMonth = monthDay?.[4] ? 31 : Number(monthDay?.[1] ?? monthDay?.[2] ?? 1);
-  return dayOfMonth >= 1 && dayOfMonth <= 31 ? { ...time, dayOfMonth } : undefined;
+/** Fetches every agent's templates in two round trips, and gives their texts. */
+function fetchTemplates(drive: CachedDrive, folders: DriveItem[]): string[] {
+  const listings = drive.list(folders.map(({ file }) => file.id));
+  const files = zip(folders, listings).flatMap(([folder, listing]) => {
+    const items = listing.ok ? itemsIn(folder, listing.value) : [];
+    return TEMPLATES.flatMap((name) => fileNamed(items, name)?.file ?? []);
+  });
+  return drive.read(files, 'outline').flatMap((text) => (text.ok ? [text.value] : []));
 }
+
+export function readProfiles(
+  drive: CachedDrive,
+  root: DriveItem[],
+  builtIn: BuiltIn,
+): { profiles: AgentProfile[]; problems: Finding[]; broken: string[] } {
+  const entries = contentsAt(drive, root, ['agents']);
+  const folders = entries.filter(isFolder);
+  const included = fetchTemplates(drive, folders).flatMap(includedNames);
+  const taken = new Map(builtIn.labels.map((label) => [labelKey(label), 'Mailroom']));
+  const profiles: AgentProfile[] = [];
+  const problems = [
+    ...ignoredItems(root, ROOT_CONTENTS, included),
+    ...entries
+      .filter((entry) => !isFolder(entry) && !['readme', ...included].includes(nameKey(entry.file.name)))
+      .map(({ path }) => warning(path, 'Not read; an agent is a folder here, with an agent.md inside it.')),
+  ];
+
+  function readFolder(folder: DriveItem): void {
+    const id = nameKey(folder.file.name);
+    const first = folders.find((other) => keyOf(other) === keyOf(folder));
+    if (id === '') throw new KnowledgeError(folder.path, 'Its name has no letter or digit; rename it.');
+    if (first !== folder) throw new KnowledgeError(folder.path, `${first?.path} has the same name; rename one.`);
+    const items = childrenOf(drive, folder);
+    const isBuiltIn = builtIn.ids.includes(id);
+    problems.push(
+      ...ignoredItems(items, isBuiltIn ? BUILT_IN_CONTENTS : [...BUILT_IN_CONTENTS, 'heartbeat.md'], included),
+    );
+
+    const main = fileNamed(items, 'agent');
+    if (!main && isBuiltIn) return;
+    if (!main) {
+      const detail = `It has no agent.md; add one, or name the folder after a built-in agent: ${builtIn.ids.join(', ')}.`;
+      throw new KnowledgeError(folder.path, detail);
+    }
+    const { fields } = readPage(textOf(drive, main), main.path);
+    const hasHeartbeat = fileNamed(items, 'heartbeat') !== undefined;
+    const parsed = isBuiltIn ? builtInProfile(id, fields) : definedProfile(id, fields, hasHeartbeat, taken);
+    problems.push(
+      ...parsed.problems.map((message): Finding => ({ level: 'problem', subject: main.path, message })),
+      ...parsed.warnings.map((message) => warning(main.path, message)),
+    );
+    if (parsed.problems.length > 0) return;
+    const { label, labels } = parsed.profile;
+    for (const name of label ? [label, ...labels] : []) taken.set(labelKey(name), folder.path);
+    profiles.push(parsed.profile);
+  }
+
+  for (const folder of folders) {
+    try {
+      readFolder(folder);
+    } catch (error) {
+      if (!hasCode(error, 'knowledge')) throw error;
+      problems.push(problemOf(error, folder.path));
+    }
+  }
+  const ids = unique(folders.map(({ file }) => nameKey(file.name))).filter(Boolean);
+  return { profiles, problems, broken: without(ids, [...builtIn.ids, ...profiles.map(({ id }) => id)]) };
+}
+
+// The fields of one agent.md.
 
 const PERMISSIONS: FolderPermission[] = ['label', 'archive', 'draft', 'report'];
-const TUNING_KEYS = ['name', 'model', 'alias'];
-const DEFINING_KEYS = ['label', 'when', 'labels', 'may', 'schedule'];
+const COMMON_KEYS = ['name', 'model', 'alias'];
+const FOLDER_AGENT_KEYS = ['label', 'when', 'labels', 'may', 'schedule'];
 
-export interface Reading {
+export interface ParsedProfile {
   profile: AgentProfile;
   /** With any of these, the agent does not run. */
   problems: string[];
@@ -85,12 +128,12 @@ function unknownKeys(fields: Fields, known: string[]): string[] {
     .map((key) => `"${key}" is ignored; the keys for this agent are ${known.join(', ')}.`);
 }
 
-function tuning(id: string, fields: Fields): AgentProfile {
+function baseProfile(id: string, fields: Fields): AgentProfile {
   return { id, name: textField(fields, 'name'), model: textField(fields, 'model'), labels: [], may: [] };
 }
 
-export function tunedProfile(id: string, fields: Fields): Reading {
-  return { profile: tuning(id, fields), problems: [], warnings: unknownKeys(fields, TUNING_KEYS) };
+function builtInProfile(id: string, fields: Fields): ParsedProfile {
+  return { profile: baseProfile(id, fields), problems: [], warnings: unknownKeys(fields, COMMON_KEYS) };
 }
 
 function permissionWords(fields: Fields, hasLabel: boolean): string[] {
@@ -113,7 +156,12 @@ function labelProblems(names: string[], taken: Map<string, string>): string[] {
 
 const onlyIf = (condition: unknown, message: string): string[] => (condition ? [message] : []);
 
-export function definedProfile(id: string, fields: Fields, hasHeartbeat: boolean, taken: Map<string, string>): Reading {
+export function definedProfile(
+  id: string,
+  fields: Fields,
+  hasHeartbeat: boolean,
+  taken: Map<string, string>,
+): ParsedProfile {
   const label = tidyLabel(textField(fields, 'label') ?? '') || undefined;
   const when = textField(fields, 'when');
   const labels = listField(fields, 'labels')
@@ -145,7 +193,7 @@ export function definedProfile(id: string, fields: Fields, hasHeartbeat: boolean
     ...onlyIf(typedSchedule && !hasHeartbeat, '"schedule" needs a heartbeat.md that says what to do then; add one.'),
   ];
   const warnings = [
-    ...unknownKeys(fields, [...TUNING_KEYS, ...DEFINING_KEYS]),
+    ...unknownKeys(fields, [...COMMON_KEYS, ...FOLDER_AGENT_KEYS]),
     ...onlyIf(
       hasHeartbeat && !typedSchedule,
       'heartbeat.md never runs; add a line such as "schedule: Friday at 16:00".',
@@ -153,101 +201,66 @@ export function definedProfile(id: string, fields: Fields, hasHeartbeat: boolean
     ...onlyIf(schedule && !may.includes('report'), 'The heartbeat cannot tell you anything; add report to "may".'),
     ...onlyIf(labels.length > 0 && !may.includes('label'), '"labels" has no effect; add label to "may".'),
   ];
-  return { profile: { ...tuning(id, fields), label, when, labels, may, schedule }, problems, warnings };
+  return { profile: { ...baseProfile(id, fields), label, when, labels, may, schedule }, problems, warnings };
 }
 
-export interface BuiltIn {
-  agents?: { id: string; presets?: Presets; starterFiles?: StarterFiles }[];
-  ids: string[];
-  labels: string[];
+// The `schedule` field.
+
+const DEFAULT_TIME = { hour: 7, minute: 0 };
+const FILLER = /^(every|each|on|at|and|the|of|in|day|days|daily|everyday|morning|o'clock)$/;
+const DAY_OF_MONTH = /\b(?:(\d{1,2})(?:st|nd|rd|th)|(?<!every )day (\d{1,2})(?![:.\d])|(first)|(last))\b/;
+/** "every 2 days" and "on the 15" hold a number that would pass for a date or an hour. */
+const INTERVAL_OR_BARE_DATE = /\b(every|each) \d+\w* (day|week|month)|\b(the|on) \d+\b/;
+const TIME = /(?<![\d:.])\d{1,2}(?:[:.h]\d{2})? ?(?:am|pm|h)?(?![\w:])/;
+
+function weekdayOf(word: string): number {
+  const start = word.replace(/s$/, '');
+  return start.length < 3 ? -1 : WEEKDAYS.findIndex((day) => day.toLowerCase().startsWith(start));
 }
 
-const TEMPLATES = ['agent', 'soul', 'heartbeat'];
-const BUILT_IN_CONTENTS = ['agent.md', 'soul.md', 'memory.md', 'knowledge/', 'skills/', 'includes/'];
-const ROOT_CONTENTS = ['user.md', 'knowledge/', 'agents/', 'includes/'];
-
-const keyOf = (place: Place): string => nameKey(place.file.name) + (isFolder(place) ? '/' : '');
-
-/** The names of the files and folders that a template's includes and layouts mention. */
-function includedNames(text: string): string[] {
-  const tags = text.match(/\{\\?%[\\\s-]*(?:include|render|layout)\s[^%]{1,200}/g) ?? [];
-  return tags.flatMap((tag) => tag.split(/["'“”‘’„/]/)).map(nameKey);
+/** "friday", "mon-fri", "weekends". */
+function daysOf(word: string): number[] | undefined {
+  if (/^(week|work)days?$/.test(word)) return [1, 2, 3, 4, 5];
+  if (/^weekends?$/.test(word)) return [0, 6];
+  const [from = -1, to = from, extra] = word.split('-').map(weekdayOf);
+  if (from < 0 || to < 0 || extra !== undefined) return undefined;
+  return Array.from({ length: ((to - from + 7) % 7) + 1 }, (_, offset) => (from + offset) % 7);
 }
 
-function strays(places: Place[], expected: string[], included: string[]): Finding[] {
-  const known = expected.map((name) => name.replace('.md', ''));
-  return places.flatMap((place) => {
-    const first = places.find((other) => keyOf(other) === keyOf(place));
-    if (first !== place) return warning(place.path, `Not read, since ${first?.path} has the same name; keep one.`);
-    const name = nameKey(place.file.name);
-    if (known.includes(keyOf(place)) || included.includes(name) || name === 'readme') return [];
-    return warning(place.path, `Not read; Mailroom looks here for ${expected.join(', ')}.`);
-  });
+function timeOf(typed: string): Schedule | undefined {
+  const minutes = parseClock(typed);
+  return minutes !== undefined && minutes < 24 * 60
+    ? { hour: Math.floor(minutes / 60), minute: minutes % 60 }
+    : undefined;
 }
 
-/** Fetches every agent's templates in two round trips, and gives their texts. */
-function fetchTemplates(drive: CachedDrive, folders: Place[]): string[] {
-  const listings = drive.list(folders.map(({ file }) => file.id));
-  const files = zip(folders, listings).flatMap(([folder, listing]) => {
-    const places = listing.ok ? placesIn(folder, listing.value) : [];
-    return TEMPLATES.flatMap((name) => fileNamed(places, name)?.file ?? []);
-  });
-  return drive.read(files, 'outline').flatMap((text) => (text.ok ? [text.value] : []));
-}
+/** Undefined unless every word is understood: "every other Friday" must not pass for "every Friday". */
+export function parseSchedule(typed: string): Schedule | undefined {
+  const text = typed
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/’/g, "'")
+    .replace(/([ap])\.m\.?/g, '$1m')
+    .replace(/\bnoon\b/, '12:00')
+    .replace(/\bmidnight\b/, '0:00')
+    .replace(/ *[–—-] *| (?:to|through) /g, '-');
+  if (INTERVAL_OR_BARE_DATE.test(text)) return undefined;
+  const monthDay = DAY_OF_MONTH.exec(text);
+  const withoutDay = text.replace(DAY_OF_MONTH, ' ');
+  const clock = TIME.exec(withoutDay);
+  const time = clock ? timeOf(clock[0]) : DEFAULT_TIME;
+  const words = withoutDay
+    .replace(TIME, ' ')
+    .split(/[\s,.&/+@]+/)
+    .filter((word) => word !== '' && !FILLER.test(word));
+  const isMonthly = monthDay !== null || words.some((word) => /^month(ly)?$/.test(word));
+  const days = words.filter((word) => !/^(month|week)(ly)?$/.test(word)).map(daysOf);
+  const weekdays = unique(days.flatMap((each) => each ?? [])).sort();
+  if (!time || days.includes(undefined)) return undefined;
 
-export function readProfiles(
-  drive: CachedDrive,
-  root: Place[],
-  builtIn: BuiltIn,
-): { profiles: AgentProfile[]; problems: Finding[]; broken: string[] } {
-  const entries = descend(drive, root, ['agents']);
-  const folders = entries.filter(isFolder);
-  const included = fetchTemplates(drive, folders).flatMap(includedNames);
-  const taken = new Map(builtIn.labels.map((label) => [labelKey(label), 'Mailroom']));
-  const profiles: AgentProfile[] = [];
-  const problems = [
-    ...strays(root, ROOT_CONTENTS, included),
-    ...entries
-      .filter((entry) => !isFolder(entry) && !['readme', ...included].includes(nameKey(entry.file.name)))
-      .map(({ path }) => warning(path, 'Not read; an agent is a folder here, with an agent.md inside it.')),
-  ];
-
-  function readFolder(folder: Place): void {
-    const id = nameKey(folder.file.name);
-    const first = folders.find((other) => keyOf(other) === keyOf(folder));
-    if (id === '') throw new KnowledgeFault(folder.path, 'Its name has no letter or digit; rename it.');
-    if (first !== folder) throw new KnowledgeFault(folder.path, `${first?.path} has the same name; rename one.`);
-    const places = childrenOf(drive, folder);
-    const isBuiltIn = builtIn.ids.includes(id);
-    problems.push(...strays(places, isBuiltIn ? BUILT_IN_CONTENTS : [...BUILT_IN_CONTENTS, 'heartbeat.md'], included));
-
-    const main = fileNamed(places, 'agent');
-    if (!main && isBuiltIn) return;
-    if (!main) {
-      const detail = `It has no agent.md; add one, or name the folder after a built-in agent: ${builtIn.ids.join(', ')}.`;
-      throw new KnowledgeFault(folder.path, detail);
-    }
-    const { fields } = readPage(textOf(drive, main), main.path);
-    const hasHeartbeat = fileNamed(places, 'heartbeat') !== undefined;
-    const reading = isBuiltIn ? tunedProfile(id, fields) : definedProfile(id, fields, hasHeartbeat, taken);
-    problems.push(
-      ...reading.problems.map((message): Finding => ({ level: 'problem', subject: main.path, message })),
-      ...reading.warnings.map((message) => warning(main.path, message)),
-    );
-    if (reading.problems.length > 0) return;
-    const { label, labels } = reading.profile;
-    for (const name of label ? [label, ...labels] : []) taken.set(labelKey(name), folder.path);
-    profiles.push(reading.profile);
-  }
-
-  for (const folder of folders) {
-    try {
-      readFolder(folder);
-    } catch (error) {
-      if (!hasCode(error, 'knowledge')) throw error;
-      problems.push(problemOf(error, folder.path));
-    }
-  }
-  const ids = unique(folders.map(({ file }) => nameKey(file.name))).filter(Boolean);
-  return { profiles, problems, broken: without(ids, [...builtIn.ids, ...profiles.map(({ id }) => id)]) };
+  if (weekdays.length > 0) return isMonthly ? undefined : { ...time, weekdays };
+  if (words.some((word) => word.startsWith('week'))) return undefined;
+  if (!isMonthly) return clock || /da(y|ily)|morning/.test(text) ? { ...time } : undefined;
+  const dayOfMonth = monthDay?.[4] ? 31 : Number(monthDay?.[1] ?? monthDay?.[2] ?? 1);
+  return dayOfMonth >= 1 && dayOfMonth <= 31 ? { ...time, dayOfMonth } : undefined;
 }

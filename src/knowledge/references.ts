@@ -3,7 +3,7 @@ import type { Document } from '../core/ports/knowledge';
 import { limitOf } from './aliases';
 import type { CachedDrive } from './drive/cache';
 import { type FoundFile, type Source, walkSources } from './drive/folders';
-import { fromDrive, KnowledgeFault, type Report, warning } from './faults';
+import { fromDrive, KnowledgeError, type Report, warning } from './errors';
 import { type Page, readPage, textField } from './front-matter';
 import { IMAGE, MAX_DOCUMENT_CHARS, squeezeBlankLines, withoutComments } from './tidy';
 
@@ -19,12 +19,12 @@ export interface Reference extends Document {
   isTable?: boolean;
 }
 
-/** Front matter that says nothing to Mailroom is part of the text, whatever its syntax. */
+/** Front matter without a key that Mailroom knows is part of the text, whatever its syntax. */
 function pageOf(text: string, path: string): Page {
-  const speaksToUs = /^\W{0,40}(alias(es)?|when|description)\W{0,40}[:：]/im.test(
+  const hasKnownField = /^\W{0,40}(alias(es)?|when|description)\W{0,40}[:：]/im.test(
     withoutComments(text).trimStart().slice(0, 2000),
   );
-  return speaksToUs ? readPage(text, path) : { fields: new Map(), body: withoutComments(text) };
+  return hasKnownField ? readPage(text, path) : { fields: new Map(), body: withoutComments(text) };
 }
 
 function toReference({ file, path, folders, limit }: FoundFile, text: string, report: Report): Reference | undefined {
@@ -68,7 +68,7 @@ function readSource(drive: CachedDrive, source: Source, files: FoundFile[], repo
       return toReference(found, content, report) ?? [];
     } catch (error) {
       // Its front matter may have limited it to an alias, so it is not safe to use.
-      if (error instanceof KnowledgeFault) return skip(error.detail);
+      if (error instanceof KnowledgeError) return skip(error.detail);
       throw error;
     }
   });

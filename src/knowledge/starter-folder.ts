@@ -129,7 +129,7 @@ export function makeStarterFolder(services: StarterServices): string {
     while (level.length > 0) level = fill(services, level);
   } catch (error) {
     if (!begun || !isGuess || !hasCode(error, 'permission')) throw error;
-    // The empty folder that was taken for ours is the owner's own, which Mailroom may not write to.
+    // The empty folder that was mistaken for ours is the owner's own, which Mailroom may not write to.
     starterFolderId.set('');
     return makeStarterFolder(services);
   }

@@ -1,3 +1,5 @@
+// Renders the owner's instructions as Liquid templates, with variables from Mailroom and from user.md.
+
 import type { Liquid, LiquidError, Template as Node } from 'liquidjs';
 import { attempt, MailroomError, messageOf } from '../core/errors';
 import { unique } from '../core/lists';
@@ -5,12 +7,14 @@ import type { Clock } from '../core/ports/platform';
 import { localTime, WEEKDAYS } from '../core/time';
 import type { Owner } from '../mail/message';
 import type { CachedDrive } from './drive/cache';
-import { fileNamed, type Library, type Place, rootContents, textOf } from './drive/folders';
-import { KnowledgeFault, problemOf, type Report, warning } from './faults';
-import { type Fields, fieldKey, type Page, readPage, spell, textField } from './front-matter';
-import { liquidjs } from './libraries';
+import { type DriveItem, type FolderAccess, fileNamed, rootContents, textOf } from './drive/folders';
+import { KnowledgeError, problemOf, type Report, warning } from './errors';
+import { type Fields, fieldKey, formatValue, type Page, readPage, textField } from './front-matter';
 import type { Reference } from './references';
 import { asTyped, squeezeBlankLines, straightenQuotes, withoutComments } from './tidy';
+
+// esbuild evaluates a module on its first require(), so a run without a template does not pay for the library.
+declare function require(name: 'liquidjs'): typeof import('liquidjs');
 
 export interface Template {
   path: string;
@@ -35,7 +39,7 @@ const BLOCK = /\{%-?\s*block\s+(\w+)/g;
 const MISSING_FILTERS = ['base64_encode', 'base64_decode', 'sha256', 'hmac_sha256'];
 
 function repairTags({ path, text }: Template): string {
-  if (text.length > MAX_CHARS) throw new KnowledgeFault(path, `${TOO_LONG}.`);
+  if (text.length > MAX_CHARS) throw new KnowledgeError(path, `${TOO_LONG}.`);
   return text.replace(TAG, (tag) => straightenQuotes(asTyped(tag)));
 }
 
@@ -46,7 +50,7 @@ function createEngine(scope: TemplateScope, loaded: Map<string, string>): Liquid
     return template.path;
   };
   const readFileSync = (path: string): string => loaded.get(path) ?? '';
-  const engine = new (liquidjs().Liquid)({
+  const engine = new (require('liquidjs').Liquid)({
     globals: scope.variables(),
     strictVariables: true,
     strictFilters: true,
@@ -100,7 +104,7 @@ function checkBlocks(path: string, source: string, layouts: string[]): void {
     const unknown = blocksOf(line).find((name) => !offered.includes(name));
     if (!unknown) return;
     const detail = `The layout has no block "${unknown}"; it has: ${offered.join(', ') || 'none'}.`;
-    throw new KnowledgeFault(path, detail, index + 1);
+    throw new KnowledgeError(path, detail, index + 1);
   });
 }
 
@@ -120,7 +124,7 @@ function explain(error: unknown, path: string, loaded: Map<string, string>): Mai
     );
   // The token of a variable knows the text that it stands in, but not the file.
   const file = token?.file ?? [...loaded].find(([, text]) => text === token?.input)?.[0];
-  return new KnowledgeFault(file ?? path, `${detail}.`, token?.getPosition()[0]);
+  return new KnowledgeError(file ?? path, `${detail}.`, token?.getPosition()[0]);
 }
 
 export function renderTemplate(template: Template, scope: TemplateScope): string {
@@ -145,7 +149,7 @@ export interface TemplateServices {
   labels: () => string[];
 }
 
-export function isBuiltInVariable(key: string): boolean {
+function isBuiltInVariable(key: string): boolean {
   return ['owner', 'agent', 'labels', 'date', 'weekday', 'time_zone'].includes(fieldKey(key));
 }
 
@@ -169,34 +173,34 @@ function named<T extends { name: string }>(value: T): T {
 
 /** Liquid calls a function when a template names it, so what costs a request is fetched only then. */
 export function templateVariables(
-  around: TemplateServices,
+  services: TemplateServices,
   agent: { id: string; name: string },
   facts: Fields,
 ): object {
-  const { date, weekday } = localTime(around.clock.now(), around.timeZone());
+  const { date, weekday } = localTime(services.clock.now(), services.timeZone());
   return {
     ...asVariables([...facts]),
     owner: (): object => {
-      const { email, name, identities } = around.owner();
+      const { email, name, identities } = services.owner();
       const aliases = identities.map((identity) => identity.email).filter((address) => address !== email);
       return named({ email, name: textField(facts, 'name') ?? name, aliases });
     },
     agent: named({ id: agent.id, name: agent.name }),
-    labels: (): string[] => around.labels(),
+    labels: (): string[] => services.labels(),
     date,
     weekday: WEEKDAYS[weekday],
-    time_zone: around.timeZone(),
+    time_zone: services.timeZone(),
   };
 }
 
 const NAME_LINE = /^(?:[-*] )?name: *(.{1,100})$/im;
 
-/** A slip in the front matter costs the variables; the model can still read the facts as they stand. */
+/** Broken front matter loses only the variables: the model still gets the text. */
 function pageOf(text: string, path: string, report: Report): Page {
   try {
     return readPage(text, path);
   } catch (error) {
-    if (!(error instanceof KnowledgeFault)) throw error;
+    if (!(error instanceof KnowledgeError)) throw error;
     report(problemOf(error, path));
     return { fields: new Map(), body: withoutComments(text) };
   }
@@ -205,25 +209,27 @@ function pageOf(text: string, path: string, report: Report): Page {
 /** `user.md` is global knowledge, and its front matter also gives templates their variables. */
 export function readUserFile(
   drive: CachedDrive,
-  place: Place | undefined,
+  item: DriveItem | undefined,
   report: Report,
 ): { facts: Fields; documents: Reference[] } {
-  if (!place) return { facts: new Map(), documents: [] };
-  const { file, path } = place;
-  const raw = textOf(drive, place);
+  if (!item) return { facts: new Map(), documents: [] };
+  const { file, path } = item;
+  const raw = textOf(drive, item);
   if (raw.trim() === '') report(warning(path, 'It is empty.'));
   const { fields, body } = pageOf(raw, path, report);
   for (const key of [...fields.keys()].filter(isBuiltInVariable)) {
     report(warning(path, `Templates already have a variable "${key}"; rename yours to use it in one.`));
   }
-  const facts = [...fields].filter(([, value]) => spell(value)).map(([key, value]) => `${key}: ${spell(value)}`);
+  const facts = [...fields]
+    .filter(([, value]) => formatValue(value))
+    .map(([key, value]) => `${key}: ${formatValue(value)}`);
   const text = squeezeBlankLines(`${facts.join('\n')}\n\n${body}`);
   return { facts: fields, documents: text ? [{ fileId: file.id, name: path, source: path, text, aliases: [] }] : [] };
 }
 
 /** The `name` in the front matter of `user.md`, or a line "Name: …" in its text. */
-export function nameInUserFile(library: Library): string | undefined {
-  const read = attempt(() => readUserFile(library.drive, fileNamed(rootContents(library), 'user'), () => {}));
+export function nameInUserFile(access: FolderAccess): string | undefined {
+  const read = attempt(() => readUserFile(access.drive, fileNamed(rootContents(access), 'user'), () => {}));
   // The agents that need the folder report what is wrong with it.
   if (!read.ok) return undefined;
   const { facts, documents } = read.value;

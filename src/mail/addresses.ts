@@ -1,6 +1,6 @@
 import { addressParser } from 'postal-mime';
 import type { Address } from './message';
-import { visibleLine } from './reading/plain-text';
+import { visibleLine } from './plain-text';
 
 const EMAIL = /^(?:[^\s\p{C}"(),:;<>@[\\\]]+|"[^\p{C}"\\]+")@[^\s\p{C}"(),;<>@\\]+$/u;
 const NAME_AND_BRACKETS = /([^<>]*)<([^<>]*)>/gy;

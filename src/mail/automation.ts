@@ -1,18 +1,9 @@
-import {
-  ABSENCE,
-  AUTO_REPLY,
-  BOUNCE,
-  BULK,
-  DELIVERY_NOTICE,
-  INVITATION,
-  MACHINE_WRITTEN,
-  PUBLISHER_MAILBOX,
-  RECEIPT,
-} from './automated-subjects';
-import { reportsFailure } from './delivery-reports';
+// Tells mail that a person wrote from bounces, absence notices, invitations, newsletters and other automated mail.
+
+import { parseAddresses } from './addresses';
 import type { Address, Message } from './message';
 import { greetedIn } from './phrases';
-import { countCues, fold, hasCue, hasQuestionMark, withoutLinks, wordsOf } from './text';
+import { type Cues, countCues, fold, hasCue, hasQuestionMark, withoutLinks, wordsOf } from './text';
 
 export type Automation =
   | 'bounce'
@@ -113,7 +104,7 @@ function isDeliveryReport(message: Message): boolean {
     'x-failed-recipients' in message.headers ||
     /^mail(?:er)?[._-]?daemon(?:@|$)/i.test(from.email || from.name) ||
     (from.email.startsWith('postmaster@') && (header(message, 'return-path') === '<>' || /deliver/i.test(subject))) ||
-    (BOUNCE.test(subject) && !isSomeonesQuestion(message)) ||
+    (BOUNCE.test(subject) && !isQuestionFromPerson(message)) ||
     (DELIVERY_NOTICE.test(subject) && (from.email.startsWith('postmaster@') || header(message, 'return-path') === '<>'))
   );
 }
@@ -130,12 +121,12 @@ function isAutoReply(message: Message): boolean {
     ['x-autoreply', 'x-autorespond'].some((name) => name in message.headers && header(message, name) !== 'no') ||
     /report-type="?disposition-notification/.test(header(message, 'content-type')) ||
     AUTO_REPLY.test(message.subject) ||
-    (ABSENCE.test(message.subject) && !isSomeonesQuestion(message))
+    (ABSENCE.test(message.subject) && !isQuestionFromPerson(message))
   );
 }
 
 /** People also write "Out of office" or "Undeliverable: parcel" over a mail of their own; a notice asks nothing. */
-function isSomeonesQuestion(message: Message): boolean {
+function isQuestionFromPerson(message: Message): boolean {
   return !isAutoSubmitted(message) && !isFromRobot(message) && hasQuestionMark(message.text);
 }
 
@@ -173,7 +164,7 @@ function total(...signs: [isThere: boolean, weight: number][]): number {
 
 /** Wording only adds to what the headers say, except in a help desk's receipt, which often has none. */
 function machineWeight(message: Message): number {
-  const isForPerson = personsBehind(message).length > 0;
+  const isForPerson = peopleInReplyTo(message).length > 0;
   const byHeaders = total(
     [isCampaign(message), MACHINE.campaign],
     [offersUnsubscribing(message), MACHINE.header],
@@ -200,7 +191,7 @@ function machineWeight(message: Message): number {
 
 function personWeight(message: Message): number {
   const { text, from, headers } = message;
-  const outsider = personsBehind(message).find(({ email }) => !shareDomain(email, from.email));
+  const outsider = peopleInReplyTo(message).find(({ email }) => !shareDomain(email, from.email));
   const isNamed = outsider !== undefined && isNamedIn(text, outsider);
   const isShort = text.length <= LETTER_CHARS || withoutLinks(text).length <= LETTER_CHARS;
   const lines = isShort ? text.split('\n').flatMap((line) => line.trim() || []) : [];
@@ -228,7 +219,7 @@ function isNamedIn(text: string, { name, email }: Address): boolean {
 }
 
 /** A form or a portal mails what someone typed, and names them in Reply-To. A help desk names only itself there. */
-function personsBehind({ from, replyTo }: Message): Address[] {
+function peopleInReplyTo({ from, replyTo }: Message): Address[] {
   const isSendersOwn = (email: string): boolean =>
     email.replace(/\+[^@]*/, '') === from.email || (ROLE_MAILBOX.test(email) && shareDomain(email, from.email));
   return replyTo.filter(({ email }) => email !== from.email && !isSendersOwn(email) && !isRobotAddress(email));
@@ -245,7 +236,7 @@ function isRobotAddress(email: string): boolean {
 }
 
 function isFromRobot(message: Message): boolean {
-  return isRobotAddress(message.from.email) && personsBehind(message).length === 0;
+  return isRobotAddress(message.from.email) && peopleInReplyTo(message).length === 0;
 }
 
 function hasBulkHeaders(message: Message): boolean {
@@ -280,3 +271,115 @@ function isAutoSubmitted(message: Message): boolean {
 function header(message: Message, name: string): string {
   return (message.headers[name] ?? '').trim().toLowerCase();
 }
+
+// What a delivery report says.
+
+const RECIPIENT_OR_ACTION = /^(?:final-recipient: *[\w-]+; *<?([^\s<>]+)|action: *([a-z]+))/gim;
+const OUTCOME_IN_SUBJECT = /\((?:delay(?:ed)?|success|relay(?:ed)?)\)/i;
+const OPENING_CHARS = 600;
+
+const NO_FAILURE: Cues = [
+  /\b(?:warning (?:message )?only|has not yet been delivered|hasn't been delivered yet|delivery incomplete|(?:is|has been) delayed|will (?:keep trying|(?:be )?retr(?:y|ied))|(?:do not|don't) need to resend)\b/,
+  /\b(?:was|has been) (?:successfully )?(?:delivered|relayed) to\b|\bsuccessfully delivered\b/,
+];
+
+/** What the report's part for machines (RFC 3464) says became of the mail, for each recipient. */
+function outcomesIn({ fullText }: Message): { recipient?: string; action: string }[] {
+  let recipient: string | undefined;
+  return [...fullText.matchAll(RECIPIENT_OR_ACTION)].flatMap(([, address, action]) => {
+    recipient = address?.toLowerCase() ?? recipient;
+    return action ? [{ recipient, action: action.toLowerCase() }] : [];
+  });
+}
+
+/** Whether a delivery report tells of a failure, rather than of a delay or a success. In doubt, it does. */
+function reportsFailure(report: Message): boolean {
+  const { headers, subject, text } = report;
+  const actions = outcomesIn(report).map(({ action }) => action);
+  if ('x-failed-recipients' in headers || actions.includes('failed')) return true;
+  if (actions.some((action) => ['delayed', 'delivered', 'relayed', 'expanded'].includes(action))) return false;
+  const opening = fold(text.slice(0, OPENING_CHARS));
+  return !(OUTCOME_IN_SUBJECT.test(subject) || DELIVERY_NOTICE.test(subject) || hasCue(opening, NO_FAILURE));
+}
+
+/** Empty when the bounce does not say. */
+export function failedRecipients(bounce: Message): string[] {
+  return [
+    ...parseAddresses(bounce.headers['x-failed-recipients']).map(({ email }) => email),
+    ...outcomesIn(bounce).flatMap(({ recipient, action }) => (action === 'failed' && recipient) || []),
+  ];
+}
+
+// The subjects and wording of automated mail. A phrase counts only as the whole subject or as a label before it,
+// so "Out of office policy" and "Re: Undeliverable: Offer" are a person's.
+
+/** A company's gateway puts "[EXTERNAL]" or the like before every subject. */
+const GATEWAY_TAG = String.raw`(?:\[[^\]]{1,20}\]:? ?)?`;
+
+function labelled(...phrases: string[]): RegExp {
+  return new RegExp(String.raw`^${GATEWAY_TAG}[[*]{0,3} ?(?:${phrases.join('|')})\.? ?(?:$|[:：(\]*]|[-–] |re:)`, 'i');
+}
+
+const BOUNCE = labelled(
+  'undeliverable(?: mail| message)?|undelivered mail(?: returned to sender)?|returned mail|failure notice',
+  'delivery status notification|mail delivery (?:failed|failure|system)|mail system error',
+  'unzustellbar|non remis|no se puede entregar|non recapitabile|não é possível entregar|onbestelbaar',
+  'olevererbart|kan ikke leveres|nie można dostarczyć|не удается доставить|配信不能|未送达|无法投递|배달되지 않음',
+);
+
+/** A delay, or a receipt for delivery. Shops write these too, so they count only from a mail server. */
+const DELIVERY_NOTICE = labelled(
+  'delivery delayed|delayed mail|message delayed|warning|delivered|relayed|expanded|return receipt',
+  'successful mail delivery report|mail delivery (?:delayed|deferred)|delivery (?:report|receipt|confirmation)',
+  'zustellung verzögert|verzögerte zustellung|zugestellt|übermittelt|weitergeleitet|remise (?:retardée|différée)|remis',
+  'relayé|entrega (?:retrasada|atrasada)|entregado|entregue|retransmitido|recapito ritardato|recapitato',
+  'bezorging vertraagd|afgeleverd|bezorgd|доставка отложена|доставлено|配信遅延|配信済み|配信完了|延迟送达|已送达',
+);
+
+const AUTO_REPLY = labelled(
+  'auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office auto[ -]?reply',
+  'automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática|risposta automatica',
+  'resposta automática|automatisch antwoord|automatiskt? svar|autosvar|automaattinen vastaus',
+  'odpowiedź automatyczna|automatická odpověď|otomatik yanıt|автоматический ответ|автоответ',
+  '自動応答|自動返信|自动回复|自动答复|自動回覆|자동 회신',
+);
+
+const ABSENCE = labelled(
+  'out[ -]of[ -](?:the )?office(?: reply| notice| message)?|ooo|away from (?:the |my )?(?:office|mail)|vacation reply',
+  'abwesend|abwesenheit|nicht im büro|absente?(?: du bureau)?|absence|fuera de la oficina|fuori (?:ufficio|sede)',
+  'ausente|fora do escritório|afwezig|frånvarande|poza biurem|нет на месте|不在|不在通知|부재중',
+);
+
+const INVITATION = labelled(
+  '(?:updated |meeting )?invitation(?: with note| from an unknown sender)?|new event|cancell?ed(?: event)?',
+  '(?:tentatively )?accepted|declined|tentative|(?:aktualisierte )?einladung|zugesagt|abgesagt|abgelehnt|angenommen',
+  'invitation mise à jour|accepté|refusé|invitación|invito|convite|uitnodiging|inbjudan|zaproszenie|приглашение',
+  '招待|邀请|초대',
+);
+
+/** Wording of mail sent to many, for senders who set no list headers. */
+export const BULK: Cues = [
+  /\bunsubscrib|\bopt[- ]out\b|\bremoved? from (?:this|our) (?:mailing )?list|\b(?:abbestellen|abmelden|desabonner|desinscri\w+)\b|配信(?:停止|解除)|退订/,
+  /\b(?:dar(?:se|te) de baja|cancelar (?:la |tu |su )?suscripcion|disiscriviti|descadastrar|uitschrijven|afmelden)\b/,
+  /\b(?:manage|update|change) (?:your )?(?:e-?mail |notification )?(?:preferences|subscriptions?)|\b(?:this|our) (?:\w+ )?newsletter\b|メールマガジン|メルマガ/,
+  /\bview (?:\w+ ){0,3}(?:in (?:your |a )?browser|online)|\b(?:im browser|dans votre navigateur|en (?:tu|su|el) navegador)\b|\bclick here\b/,
+  /\byou(?: are|'re)? receiv(?:ed|ing) this (?:e-?mail|message|newsletter|because)|\byou are (?:currently )?subscribed|\bthis e-?mail was sent to\b/,
+  /\bprivacy policy|\ball rights reserved|©|\bcopyright (?:\(c\) )?\d{4}/,
+];
+
+export const PUBLISHER_MAILBOX =
+  /^(?:newsletters?|(?:rss|news)?-?feeds?|rss|digest|offers|deals|promo(?:tions)?|announce(?:ments)?)[@+]/;
+
+/** Mail that says that no person wrote it. */
+export const MACHINE_WRITTEN: Cues = [
+  /\b(?:do not|don't) reply to this (?:e-?mail|message)|\bthis is an automat(?:ed|ic)|\bthis (?:e-?mail|message) was (?:automatically generated|(?:generated|sent) automatically)/,
+  /\b(?:e-?mail|nachricht) wurde automatisch|\b(?:message|e-?mail|courriel) automatique|\b(?:mensaje|correo) automatico|送信専用|自動送信|自动发送/,
+];
+
+/** What a help desk's robot says when a request comes in or is closed. Each line is one such statement. */
+const RECEIPT: Cues = [
+  /\b(?:received|logged|registered|recorded|got) your (?:\w+ )?(?:request|e-?mail|message|[ei]nquiry|ticket|query|question)|\byour (?:\S+ ){0,3}(?:request|e-?mail|message|[ei]nquiry|ticket|case)\b.{0,40}\b(?:has been|was|is) (?:received|logged|created|opened|registered)|\b(?:anfrage|nachricht|e-?mail|anliegen) .{0,30}(?:erhalten|eingegangen)|\bbien recu votre (?:demande|message)|\bdemande .{0,30}(?:recue|enregistree|prise en compte)|\b(?:recibido|recebemos|ricevuto) (?:\w+ ){1,2}(?:solicitud|mensaje|consulta|solicitacao|mensagem|pedido|richiesta|messaggio)|\b(?:bericht|aanvraag|verzoek) .{0,20}ontvangen|(?:問い?合わ?せ|依頼).{0,10}(?:受け?付け?|承り)|已收到您的/,
+  /\b(?:someone|somebody|an agent|a member of|one of our|our (?:\w+ ){0,2}(?:team|staff)|we)(?: \w+){0,3}(?: will|'ll| aim to) (?:get back|be in touch|respond|reply|look|review|contact)|\bbeing reviewed by|\b(?:melden uns|werden uns .{0,40}melden|schnellstmoglich bearbeite)|\b(?:reviendrons vers|repondrons)|\b(?:responderemos|nos pondremos en contacto|entraremos em contato|risponderemo)|\bnemen .{0,30}contact|担当者?(?:より|から).{0,15}(?:連絡|回答|返信)|尽快(?:回复|处理)/,
+  /\b(?:ticket|case|reference|request|vorgang|dossier|caso)[ -]?(?:number|nummer|numero|no\.?|id|#|n°|\(#?)(?: is| lautet)?:? ?#?[a-z-]{0,6}\d{3}|\bas (?:number|ticket|case) #?\d{3}|\b(?:ticket|vorgangs)nummer|(?:受付|問い?合わ?せ)番号|工单/,
+  /\bhow (?:would|do) you rate|\brate (?:the|our|your) (?:support|service|experience)|\bhow did we do\b|\bwie zufrieden (?:sind|waren) sie|\bevalue[rz] (?:notre|le) (?:service|support)|\bcomo calificaria/,
+];

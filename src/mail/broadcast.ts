@@ -1,5 +1,5 @@
-import { asksOfOwner } from './addressee';
-import { PUBLISHER_MAILBOX } from './automated-subjects';
+import { asksOfOwner } from './asks';
+import { PUBLISHER_MAILBOX } from './automation';
 import type { Address, Message, Owner } from './message';
 import { addressedAs, isOwnAddress } from './owner';
 import { isForwardSubject, isReplySubject } from './subject';
@@ -68,7 +68,7 @@ export function isBroadcast(message: Message, owner: Owner): boolean {
 }
 
 /** Of the people that a message names, those whom a reply may copy: never a crowd, and never a whole organisation. */
-export function fitToCopy(named: Address[], message: Message, owner: Owner): Address[] {
+export function allowedInCc(named: Address[], message: Message, owner: Owner): Address[] {
   if (isBroadcast(message, owner) || (isToCrowd(message) && message.to.length > FEW)) return [];
   return named.filter((address) => !isEveryone(address, message));
 }

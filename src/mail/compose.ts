@@ -11,9 +11,9 @@ import {
   withFiles,
 } from './mime';
 import { OWN_MAIL_HEADER } from './owner';
-import { forwardedText, isForwardMarker } from './quotes/markers';
+import { forwardedText } from './quotes/markers';
 import type { Envelope } from './recipients';
-import { forwardSubject, isForwardSubject, replySubject } from './subject';
+import { forwardSubject, replySubject } from './subject';
 import { clip } from './text';
 
 interface Mail {
@@ -99,10 +99,6 @@ export function composeReply({ original, envelope, body, sentAt }: Reply): strin
     threadingHeaders(original.headers),
   ];
   return mimeMessage(headers, textBody(text.filter(Boolean).join('\n\n'), html.filter(Boolean).join('<br>')));
-}
-
-export function isForward(message: Message): boolean {
-  return isForwardSubject(message.subject) || message.text.split('\n').some(isForwardMarker);
 }
 
 function quoteLines(text: string): string {

@@ -1,9 +1,9 @@
+// Writes MIME headers and bodies. Values come from mail, so none may break out of its header.
+
 import { encode } from 'js-base64';
 import { toASCII } from 'punycode.js';
 import type { Address } from './message';
 import { clip } from './text';
-
-/// <reference path="./punycode.d.ts" />
 
 const LINE_CHARS = 76;
 /** 39 bytes make an encoded word of 64 characters, which fits behind any header name used here. */
@@ -41,7 +41,7 @@ export function threadingHeaders(original: Record<string, string>): string {
   return (parent ? fold('In-Reply-To', [parent]) : '') + (chain.length > 0 ? fold('References', chain) : '');
 }
 
-export function attachmentHeader(filename: string): string {
+function attachmentHeader(filename: string): string {
   const name = clip(oneLine(filename), MAX_NAME_CHARS) || 'attachment';
   if (isPlain(name) && !/["\\]/.test(name)) return fold('Content-Disposition', ['attachment;', `filename="${name}"`]);
   const sections = chunks(name, 18).map(
@@ -111,6 +111,8 @@ function fold(name: string, [first = '', ...rest]: string[]): string {
   }
   return `${folded}${line}\r\n`;
 }
+
+// Bodies.
 
 export interface AttachedFile {
   filename: string;

@@ -1,4 +1,4 @@
-/** Mail clients turn whatever looks like an address into a link, and no link may come from a model's words. */
+// Mail clients turn whatever looks like an address into a link, and no link may come from a model's words.
 
 import type { Message } from './message';
 
@@ -85,7 +85,7 @@ function replaceLinks(text: string, replace: (link: Link) => string): string {
 }
 
 /** The text with its links spelled as a browser would read them. */
-function undisguised(text: string): string {
+function normalizeLinks(text: string): string {
   return text
     .replace(INVISIBLE, '')
     .replace(HIDDEN_IN_LINK, '')
@@ -111,7 +111,7 @@ function knownFrom(sources: string[]): (link: Link) => boolean {
   let known: Set<string> | undefined;
   const read = (): Set<string> => {
     const found: string[] = [];
-    replaceLinks(undisguised(sources.join('\n')), ({ text, targets }) => {
+    replaceLinks(normalizeLinks(sources.join('\n')), ({ text, targets }) => {
       // A mailto: link vouches for its address and that address's domain.
       found.push(
         ...targets,
@@ -143,7 +143,7 @@ export function withSourcedLinks(body: string, sources: string[]): string {
     return text === invented[0] ? '[link]' : `[link ${invented.indexOf(text) + 1}]`;
   };
   const checked = (text: string): string => replaceLinks(text, (link) => (isKnown(link) ? link.text : gapFor(link)));
-  const withPlainGaps = withoutTails(undisguised(body), sources, isKnown).replace(
+  const withPlainGaps = withoutTails(normalizeLinks(body), sources, isKnown).replace(
     GAP_OR_MARKDOWN,
     (whole, name: string, target?: string) => {
       if (target !== undefined) return checked(target) === target ? whole : `${name} ${target}`;
@@ -156,7 +156,7 @@ export function withSourcedLinks(body: string, sources: string[]): string {
 /** For all other text: links are removed. A bare name that the mail uses stays, with a mark that keeps it plain. */
 export function unlinked(text: string, mail: Message[] = []): string {
   const isKnown = knownFrom(mail.flatMap(textsOf));
-  return replaceLinks(undisguised(text), (link) =>
+  return replaceLinks(normalizeLinks(text), (link) =>
     link.isBare && isKnown(link) ? link.text.replace(/\./g, `${WORD_JOINER}.`) : '[link]',
   );
 }

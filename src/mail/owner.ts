@@ -1,13 +1,11 @@
+// The owner's place in a message: which addresses are theirs, how they were addressed, and whether they wrote it.
+
 import { parseAddresses } from './addresses';
 import { automationOf } from './automation';
-import { isForward } from './compose';
 import type { Address, Message, Owner } from './message';
+import { isForwardMarker } from './quotes/markers';
+import { isForwardSubject } from './subject';
 import { fold, wordsOf } from './text';
-
-/** `authuser` opens the right mailbox when the browser is signed in to several. */
-export function threadLink(ownerEmail: string, threadId: string): string {
-  return `https://mail.google.com/mail/u/?authuser=${encodeURIComponent(ownerEmail)}#all/${encodeURIComponent(threadId)}`;
-}
 
 const DELIVERY_HEADERS = ['x-original-to', 'delivered-to'];
 /** Where other mail servers note the address that they delivered to. */
@@ -146,8 +144,8 @@ export function isMailroomMail(message: Message, owner: Owner): boolean {
 }
 
 /**
- * Whose turn in the conversation a message is. An absence notice, news of a delay and someone else's thumbs-up are
- * nobody's, and nor is the owner's forwarding the mail to someone else: none of them answers anything.
+ * Who is speaking in a message. Undefined for what neither asks nor answers: Mailroom's own mail, an absence or delay
+ * notice, someone else's reaction, and a forward by the owner.
  */
 export function speakerOf(message: Message, owner: Owner): 'owner' | 'other' | undefined {
   const automation = automationOf(message);
@@ -155,4 +153,13 @@ export function speakerOf(message: Message, owner: Owner): 'owner' | 'other' | u
     return undefined;
   if (!isWrittenByOwner(message, owner)) return automation === 'reaction' ? undefined : 'other';
   return isForward(message) ? undefined : 'owner';
+}
+
+export function isForward(message: Message): boolean {
+  return isForwardSubject(message.subject) || message.text.split('\n').some(isForwardMarker);
+}
+
+/** `authuser` opens the right mailbox when the browser is signed in to several. */
+export function threadLink(ownerEmail: string, threadId: string): string {
+  return `https://mail.google.com/mail/u/?authuser=${encodeURIComponent(ownerEmail)}#all/${encodeURIComponent(threadId)}`;
 }

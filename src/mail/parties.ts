@@ -1,3 +1,5 @@
+// Who has seen which messages of a thread, so that a draft's prompt holds nothing that its readers may not see.
+
 import { takesNoReplies } from './automation';
 import type { Address, Message } from './message';
 import { normalized } from './text';
@@ -6,9 +8,9 @@ import { normalized } from './text';
 const QUOTED_RUN = 4;
 /** A reply quotes no more than this of the message that it answers. */
 const QUOTED_CHARS = 100_000;
-const MOST_QUOTING = 5;
+const MAX_QUOTING_MESSAGES = 5;
 /** More runs than this that differ in a single word are guesses at that word. */
-const MOST_VARIANTS = 5;
+const MAX_VARIANTS = 5;
 const LEFT_OUT = '[…]';
 /** Scripts that put no spaces between words are compared letter by letter. */
 const WORD =
@@ -18,7 +20,7 @@ export function emailsOf(addresses: Address[]): string[] {
   return addresses.map(({ email }) => email);
 }
 
-/** Whether a message is news to none of these readers, so that a draft to them may draw on it. */
+/** Whether all these readers sent or received the message, so that a draft to them may draw on it. */
 export function allTookPart(readers: string[], { from, to, cc }: Message, alsoParty: Address[] = []): boolean {
   const parties = emailsOf([from, ...to, ...cc, ...alsoParty]);
   return readers.every((reader) => parties.includes(reader));
@@ -60,7 +62,7 @@ function withoutGuesses(runs: string[]): Set<string> {
   for (const pattern of distinct.flatMap(({ patterns }) => patterns)) {
     variants.set(pattern, (variants.get(pattern) ?? 0) + 1);
   }
-  const isRare = (pattern: string): boolean => (variants.get(pattern) ?? 0) <= MOST_VARIANTS;
+  const isRare = (pattern: string): boolean => (variants.get(pattern) ?? 0) <= MAX_VARIANTS;
   return new Set(distinct.filter(({ patterns }) => patterns.every(isRare)).map(({ run }) => run));
 }
 
@@ -90,7 +92,7 @@ export function visibleTo(readers: string[], earlier: Message[], answered: Messa
   const seen = earlier.filter((message) => allTookPart(readers, message, formFillersOf(message)));
   if (seen.length === earlier.length) return earlier;
 
-  const shown = [...seen.slice(-MOST_QUOTING), answered].map(({ fullText }) => fullText.slice(0, QUOTED_CHARS));
+  const shown = [...seen.slice(-MAX_QUOTING_MESSAGES), answered].map(({ fullText }) => fullText.slice(0, QUOTED_CHARS));
   const quoted = withoutGuesses(shown.flatMap((text) => runsIn(wordsIn(text))));
   const lowerCase = shown.join('\n').toLowerCase();
   const isNamed = (name: string): boolean => name !== '' && lowerCase.includes(name.toLowerCase());

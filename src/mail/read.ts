@@ -1,17 +1,22 @@
+// Turns a message of the Gmail API into the `Message` that agents read.
+
+import { decode } from 'js-base64';
 import { parseAddresses } from './addresses';
+import { renderHtml } from './html';
 import {
   type Address,
   type Attachment,
+  CLIPPED,
   type GmailMessage,
   type GmailPart,
   MAX_BODY_BYTES,
   type Message,
 } from './message';
+import { allParts, isAttachment, isTextBody, type OnClip, type Part, parameter, partTree } from './parts';
+import { tidy, unflow, visibleLine } from './plain-text';
 import { isAnswering, stripHistory } from './quotes/history';
-import { readBody } from './reading/body';
-import { allParts, isAttachment, isTextBody, type OnClip, type Part, partTree } from './reading/parts';
-import { visibleLine } from './reading/plain-text';
-import { packedBodies, sealOn, unpack } from './reading/sealed';
+import { forwardedText } from './quotes/markers';
+import { packedBodies, unpack, whySealed } from './sealed';
 import { isForwardSubject } from './subject';
 
 const RECEIVED_FOR = /\bfor\s+<?([^\s<>;@]+@[^\s<>;]+)/i;
@@ -32,7 +37,7 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
   const fullText = [text, ...enclosed].join('\n\n').trim();
   const attachments = parts.filter(isAttachment).map(attachmentOf);
   const deliveredTo = deliveriesOf(gmail);
-  const seal = sealOn(root, newText || fullText);
+  const seal = whySealed(root, newText || fullText);
   const unread = seal ?? (fullText === '' && attachments.length > 0 ? ONLY_ATTACHMENTS : undefined);
   return {
     id: gmail.id,
@@ -45,7 +50,7 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
     cc: parseAddresses(headers.cc),
     subject,
     headers,
-    // Every prompt and summary is made from the text, so this is where they all learn of a seal.
+    // Every prompt and summary is made from the text, so the reason why it is unreadable goes there.
     text: seal ? `[${seal}]` : [newText, ...enclosed].join('\n\n').trim(),
     fullText,
     attachments,
@@ -106,4 +111,91 @@ export function attachedParts(gmail: GmailMessage): (Attachment & { part: GmailP
 
 function attachmentOf({ type, source }: Part): Attachment {
   return { filename: visibleLine(source.filename ?? ''), mimeType: type, size: source.body?.size ?? 0 };
+}
+
+interface Body {
+  text: string;
+  /** The messages attached to this one, as forwarded text. */
+  enclosed: string[];
+}
+
+interface ReadState {
+  bytesLeft: number;
+  onClip: OnClip;
+}
+
+const NOTHING: Body = { text: '', enclosed: [] };
+const MAX_STUB_CHARS = 500;
+const POINTS_ELSEWHERE =
+  /html|browser|navigat|navega|plain[ -]?text|text version|online|web ?version|https?:|ブラウザ/i;
+const IS_MARKUP = /^\s*<(?:!doctype html|html[\s>])/i;
+
+function readBody(root: Part, onClip: OnClip): Body {
+  return bodyOf(root, { bytesLeft: MAX_BODY_BYTES, onClip });
+}
+
+function bodyOf(part: Part, state: ReadState): Body {
+  if (isTextBody(part)) return { text: textOf(part, state), enclosed: [] };
+  if (part.type === 'multipart/alternative') return bestAlternative(part.children, state);
+  const bodies = part.children.map((child) => bodyOf(child, state));
+  const text = bodies.flatMap((body) => body.text || []).join('\n\n');
+  const enclosed = bodies.flatMap((body) => body.enclosed);
+  const [inner] = part.children;
+  if (part.type !== 'message/rfc822' || !inner) return { text, enclosed };
+  const { from, date, subject, to } = { ...part.headers, ...inner.headers };
+  const message = tidy(forwardedText({ From: from, Date: date, Subject: subject, To: to }, text));
+  return { text: '', enclosed: [message, ...enclosed] };
+}
+
+function bestAlternative(alternatives: Part[], state: ReadState): Body {
+  const hasHtml = (part: Part): boolean => allParts(part).some(({ type }) => type === 'text/html');
+  let best = NOTHING;
+  for (const part of [...alternatives.filter((it) => !hasHtml(it)), ...alternatives.filter(hasHtml)]) {
+    if (best.text.length > MAX_STUB_CHARS) break;
+    const body = bodyOf(part, state);
+    if (isStub(best.text, body.text)) best = body;
+  }
+  return best;
+}
+
+/** "View this mail in your browser", or a teaser, beside a version that says much more. */
+function isStub(plain: string, rich: string): boolean {
+  if (!/[\p{L}\p{N}\p{So}]/u.test(plain)) return rich !== '';
+  if (rich.length > 3 * plain.length + 200) return true;
+  return POINTS_ELSEWHERE.test(plain) && sharedWords(plain, rich) < 0.5 && rich !== '';
+}
+
+/** The share of the plain version's words, links aside, that the rich one has too. */
+function sharedWords(plain: string, rich: string): number {
+  const words =
+    plain
+      .toLowerCase()
+      .replace(/https?:\S+/g, '')
+      .match(/\p{L}+/gu) ?? [];
+  const known = new Set(rich.toLowerCase().match(/\p{L}+/gu));
+  return words.length === 0 ? 0 : words.filter((word) => known.has(word)).length / words.length;
+}
+
+function textOf(part: Part, state: ReadState): string {
+  const source = decoded(part, state);
+  if (part.type === 'text/html' || IS_MARKUP.test(source)) {
+    const { text, isTooDeep } = renderHtml(source);
+    if (isTooDeep) state.onClip(CLIPPED.htmlDepth);
+    return text;
+  }
+  return tidy(parameter(part, 'format') === 'flowed' ? unflow(source, parameter(part, 'delsp') === 'yes') : source);
+}
+
+/** Gmail has already converted the bytes to UTF-8, whatever charset the part still declares. */
+function decoded({ source: { body } }: Part, state: ReadState): string {
+  if (!body?.data) {
+    if (body?.attachmentId && (body.size ?? 0) > state.bytesLeft) state.onClip(CLIPPED.size);
+    return '';
+  }
+  const allDigits = body.data.replace(/[^\w+/-]/g, '');
+  const digits = allDigits.slice(0, Math.ceil((state.bytesLeft * 4) / 3));
+  if (digits.length < allDigits.length) state.onClip(CLIPPED.size);
+  state.bytesLeft -= Math.floor((digits.length * 3) / 4);
+  // A lone last digit holds less than a byte, and the decoder refuses it.
+  return decode(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
 }

@@ -1,5 +1,5 @@
 import { type Automation, automationOf, takesNoReplies } from './automation';
-import { fitToCopy, isBroadcast } from './broadcast';
+import { allowedInCc, isBroadcast } from './broadcast';
 import type { Address, Identity, Message, Owner } from './message';
 import { isWritable } from './mime';
 import {
@@ -58,7 +58,7 @@ export function replyEnvelope(message: Message, owner: Owner): Envelope | { refu
     to,
     cc: isBlindCopy(message, owner)
       ? []
-      : reachable(fitToCopy(othersNamedIn(message, owner), message, owner), owner, to),
+      : reachable(allowedInCc(othersNamedIn(message, owner), message, owner), owner, to),
   };
 }
 

@@ -1,17 +1,17 @@
 // What the owner owes belongs to the conversation, not to its newest message: someone asked, and that stays open
 // until the owner answers them or it is withdrawn.
 
-import { asksIn, asksOfOwner, namesPerson } from './addressee';
+import { asksIn, asksOfOwner, namesPerson } from './asks';
 import { automationOf, isFromPerson } from './automation';
 import type { Message, Owner } from './message';
 import { ownSentences } from './own-words';
 import { addressedAs, isAtOwnDomain, mailboxOf, outsiders, speakerOf } from './owner';
 import { type Cues, fold, hasCue, hasQuestionMark } from './text';
 
-/** A request that has lain this long when the thread wakes again is not what the new mail is about. */
+/** New mail in a thread is not about a request that is this much older. */
 const STALE_MS = 30 * 86_400_000;
 /** Each request is compared with every message after it, so a very long thread is cut to its end. */
-const MOST_WEIGHED = 20;
+const MAX_MESSAGES_COMPARED = 20;
 
 /** How the one who asked takes it back. */
 const WITHDRAWN: Cues = [
@@ -39,7 +39,7 @@ const ANSWER: Cues = [
 ];
 
 /** The rest of such a sentence has not happened. */
-const UNREAL =
+const HYPOTHETICAL =
   /\b(?:if|unless|once|until|when|whether|not yet|haven't|hasn't|never(?! ?mind)|(?:don't|do not|not) (?:forget|ignore|cancel|found|all)|falls|wenn|sobald|si|nicht vergessen)\b/;
 
 /** How the one who asked says that what they wanted has come. */
@@ -56,7 +56,7 @@ const POSTSCRIPT: Cues = [
 function states({ text }: Message, cues: Cues): boolean {
   return ownSentences(text)
     .map(fold)
-    .some((sentence) => hasCue(sentence, cues) && !hasQuestionMark(sentence) && !UNREAL.test(sentence));
+    .some((sentence) => hasCue(sentence, cues) && !hasQuestionMark(sentence) && !HYPOTHETICAL.test(sentence));
 }
 
 /** Where its author is reached. A list that sets Reply-To to itself is not the author. */
@@ -73,7 +73,7 @@ export function haveSameAuthor(one: Message, other: Message, owner: Owner): bool
   );
 }
 
-/** A word aside to a colleague answers nobody else. */
+/** A message answers a request only if it reaches whoever asked; a note to a colleague does not. */
 function answers(sent: Message, request: Message, owner: Owner): boolean {
   const readers = outsiders([...sent.to, ...sent.cc], owner).map(({ email }) => mailboxOf(email));
   const viaList = automationOf(request) === 'discussion-list' ? [...request.to, ...request.cc, ...request.replyTo] : [];
@@ -131,7 +131,7 @@ export function asksOwner(message: Message, owner: Owner): boolean {
  */
 export function openRequestsIn(messages: Message[], owner: Owner, knownId?: string): Message[] {
   const newestDate = messages[messages.length - 1]?.date ?? 0;
-  const recent = messages.filter(({ date }) => newestDate - date <= STALE_MS).slice(-MOST_WEIGHED);
+  const recent = messages.filter(({ date }) => newestDate - date <= STALE_MS).slice(-MAX_MESSAGES_COMPARED);
   return recent.filter(
     (message, at) =>
       (message.id === knownId || asksOwner(message, owner)) &&

@@ -1,3 +1,5 @@
+// Plain text in any script: shortening it, splitting it into sentences, and folding it to match patterns.
+
 const GAP = '\n[…]\n';
 const SHARE_OF_START = 0.7;
 const LONG_URL_CHARS = 60;
@@ -38,6 +40,8 @@ function startOf(text: string, chars: number): string {
 function endOf(text: string, chars: number): string {
   return text.slice(-chars).replace(/^[\udc00-\udfff]/, '');
 }
+
+// Sentences.
 
 /** Arabic, Ethiopic, Limbu, Coptic, Vai, Bamum, Chakma and Adlam, then the doubled, small and emoji forms. */
 const QUESTION_MARKS = /[؟፧᥅⳺⳻꘏꛷\u{11143}\u{1e95f}\u037e⸮‽⁇⁈⁉︖﹖❓❔]\ufe0f?/gu;
@@ -125,6 +129,8 @@ export function paragraphsOf(text: string): string[][] {
 export function sentencesOf(text: string): string[] {
   return paragraphsOf(text).flat();
 }
+
+// Matching.
 
 /** Patterns for folded text, so they are written in lower case and without accents. */
 export type Cues = readonly RegExp[];

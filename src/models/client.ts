@@ -1,3 +1,6 @@
+// The model as agents see it, in three layers: `createModels` runs calls in parallel and pauses after an outage,
+// `createIsolator` tells a bad mail from an outage, and `createSender` counts and sends each call.
+
 import * as v from 'valibot';
 import { failure, hasCode, MailroomError, messageOf, type Result, unwrap } from '../core/errors';
 import { isWorthWaiting, withRetries } from '../core/failures';
@@ -28,22 +31,13 @@ import {
   withPausesEnded,
 } from './state';
 
-const QUICK_CALL = 10_000;
-/** A call that had this long and got nothing has met an outage, not the end of the execution. */
-const SLOW_CALL = MINUTE;
-/** The least time that a call is given, before that for writing its answer. */
-const LEAST_TIMEOUT = { usual: MINUTE, trial: 100_000, short: 15_000 };
-const TIME_PER_TOKEN = 10;
-/** A call is given this many times as long as the last answer took. One machine's times vary most with the prompt. */
-const SLOWDOWN_ALLOWED = { provider: 4, customBase: 20 };
+export type { ModelChoice } from './endpoint';
 
-/** `short` is for when a hang is expected. A `trial` waits long enough to tell a slow model from a dead one. */
-export type Patience = keyof typeof LEAST_TIMEOUT;
-
-/** A failure that may lie in the mail or in the service. `cut-off` is a hang that the execution's end cut short. */
-export type Symptom = 'error' | 'no-connection' | 'hang' | 'cut-off';
-
-export type Sent<T> = Result<T> & { symptom?: Symptom };
+const CALLS_AT_ONCE = 10;
+/** A custom base may be one slow machine, where the last call in the queue would time out. */
+const CALLS_AT_ONCE_TO_A_CUSTOM_BASE = 2;
+/** A model that hangs is given its full time on one try in this many, in case it has only become slow. */
+const TRIES_PER_FULL_TIMEOUT = 24;
 
 export interface ModelServices {
   settings: Settings;
@@ -55,137 +49,173 @@ export interface ModelServices {
   persist: () => void;
 }
 
-/** The only way out to a model, so that every call is counted and has its time. */
-export interface Sender {
-  sendOnce<T>(questions: Question<T>[], endpoint: Endpoint, patience: Patience): Sent<T>[];
-  budgetError(): MailroomError | undefined;
-  state(): ModelState;
+export interface Models {
+  /** Undefined when the owner chose `none`. Throws when the settings name no usable model. */
+  forAgent(choice?: ModelChoice): BatchingModel | undefined;
+  describe(): ModelDescription;
+  /** Makes one tiny real call, even during a pause, which success lifts. Never throws. */
+  check(choice?: ModelChoice): Finding;
+  /** Why the model cannot be asked just now, wrong settings included. Its `retryAt` is the next try. Makes no request. */
+  pausedBy(choice?: ModelChoice): MailroomError | undefined;
+  /** Lets the next question go out at once, to every model. If it fails, the pause goes on growing. */
+  endPauses(): void;
+  usageToday(): ModelUsage;
   usageThisExecution(): ModelUsage;
 }
 
-export const outOfTime = (): Result<never> =>
-  failure(new MailroomError('deadline', 'There is no time left to ask the model; the next run goes on.'));
-
-function silence({ host, hasCustomBase }: Endpoint, waited: number): MailroomError {
-  const cure = hasCustomBase ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
-  return new MailroomError(
-    'unavailable',
-    `The model at ${host} does not answer: nothing came in ${Math.round(waited / 1000)} seconds. Mail waits and is tried again.${cure}`,
-  );
+/** A request that is turned down even with harmless mail is wrong for this provider or model. */
+function toAgentResult<T>(sent: Sent<T>): Result<T> {
+  if (sent.ok) return sent;
+  return failure(sent.error.code === 'rejected' ? new MailroomError('setting', sent.error.message) : sent.error);
 }
 
-/** An error that names no cause in the account, and no time to come back. */
-function isUnexplained(answer: Result<unknown>): boolean {
-  return !answer.ok && hasCode(answer.error, 'rejected', 'unavailable') && answer.error.retryAt === undefined;
+/** Of the errors that rule out further calls, the one that lasts longest. */
+function longestOutage(results: Result<unknown>[]): MailroomError | undefined {
+  const errors = results.flatMap((result) => (result.ok || reachedModel(result) ? [] : [result.error]));
+  return errors.sort((a, b) => (b.retryAt ?? 0) - (a.retryAt ?? 0))[0];
 }
 
-export function createSender({ settings, http, clock, timeZone, slot, persist }: ModelServices): Sender {
-  let usage = NO_USAGE;
-  let timeNeeded = QUICK_CALL;
-  let hasHadResponse = false;
+function checkQuestion(): Question<unknown> {
+  return {
+    prompt: { system: 'Answer in JSON.', stable: [], varying: layer('CHECK', 'Answer {"ok": true}.') },
+    schema: v.object({ ok: v.boolean() }),
+    answerTokens: 20,
+  };
+}
 
-  const state = (): ModelState => stateOn(localTime(clock.now(), timeZone()).date, slot.get());
-  const callsLeft = (): number => Math.max(0, settings.get(modelSettings.dailyCalls) - state().usage.calls);
+export function createModels(services: ModelServices): Models {
+  const { settings, clock, slot, persist } = services;
+  const { sendOnce, budgetError, state, usageThisExecution } = createSender(services);
 
-  function count(more: Partial<ModelUsage>): void {
-    const today = state();
-    usage = addUsage(usage, more);
-    slot.set({ ...today, usage: addUsage(today.usage, more) });
+  const blockingError = (endpoint: Endpoint): MailroomError | undefined =>
+    budgetError() ?? pauseError(state(), endpoint, clock.now());
+
+  /** A deadline, the daily limit and one agent's oversized knowledge say nothing about the provider. */
+  function shouldPause({ code, message }: MailroomError): boolean {
+    return code !== 'deadline' && code !== 'knowledge' && message !== budgetError()?.message;
   }
 
-  function budgetSpent(): MailroomError {
-    return new MailroomError(
-      'quota',
-      `Today's ${settings.get(modelSettings.dailyCalls)} model calls are used up. Mail waits until midnight; raise DAILY_MODEL_CALLS to go on now.`,
-      nextMidnight(clock.now(), timeZone()),
-    );
+  /** After a hang, a small call with a short timeout goes first. Gives its failure. */
+  function probe(question: Question<unknown>, endpoint: Endpoint): Sent<never> | undefined {
+    const pause = pauseOf(state(), endpoint);
+    if (!pause?.hung || pause.failuresInARow % TRIES_PER_FULL_TIMEOUT === 0) return undefined;
+    const [result] = sendOnce([withHarmlessMail(question)], endpoint, 'short');
+    if (result?.ok === false && !reachedModel(result)) return result;
+    slot.set(withoutPause(state(), endpoint));
+    return undefined;
   }
 
-  /** The owner's token opens their mailbox, so no other address gets it, whatever the settings say. */
-  function credentialFor({ adapter, key, url }: Endpoint): string | undefined {
-    if (adapter.keySetting) return key;
-    return isVertexAddress(url) ? http.googleToken() : undefined;
+  /** Asks again after each short rate limit, for as long as waiting brings answers. */
+  function askThroughRateLimits<T>(questions: Question<T>[], isolator: Isolator, mayWait: boolean): Sent<T>[] {
+    const results = isolator.ask(questions);
+    const retryAt = longestOutage(results)?.retryAt;
+    if (retryAt === undefined || !(mayWait || results.some(reachedModel))) return results;
+    const { waited = 0 } = state();
+    const wait = Math.max(0, retryAt - clock.now());
+    if (!isWorthWaiting(wait, waited, clock)) return results;
+    slot.set({ ...state(), waited: waited + wait });
+    clock.sleep(wait);
+    const left = questions.filter((_, index) => !reachedModel(results[index] as Sent<T>));
+    const later = askThroughRateLimits(left, isolator, false);
+    return results.map((result) => (reachedModel(result) ? result : (later.shift() as Sent<T>)));
   }
 
-  /** Infinite for a server of unknown speed, which may need the whole execution. */
-  function timeoutFor(questions: Question<unknown>[], endpoint: Endpoint, patience: Patience): number {
-    const { hasCustomBase } = endpoint;
-    const lastTook = answerTimeOf(state(), endpoint) ?? (hasCustomBase ? Number.POSITIVE_INFINITY : 0);
-    const slowest = lastTook * (hasCustomBase ? SLOWDOWN_ALLOWED.customBase : SLOWDOWN_ALLOWED.provider);
-    const tokens = Math.max(...questions.map(({ answerTokens }) => answerTokens));
-    return Math.max(LEAST_TIMEOUT[patience], slowest) + tokens * TIME_PER_TOKEN;
-  }
-
-  /** What it means that calls got no response after `took` milliseconds. Undefined if they only lacked time. */
-  function symptomOfSilence(took: number, timeout: number, endpoint: Endpoint): Symptom | undefined {
-    const ranOutOfTime = clock.timeLeft() < 1000 && took < timeout - 1000;
-    if (!ranOutOfTime) return took < QUICK_CALL ? 'no-connection' : 'hang';
-    const couldBeWorking = hasHadResponse || took < (answerTimeOf(state(), endpoint) ?? 0);
-    return took < SLOW_CALL && couldBeWorking ? undefined : 'cut-off';
-  }
-
-  function send<T>(questions: Question<T>[], endpoint: Endpoint, patience: Patience): Sent<T>[] {
-    const credential = credentialFor(endpoint);
-    const load = loadFor(state(), endpoint);
-    const exchanges = questions.map((question) => exchangeFor(question, endpoint, credential, load));
-    const timeout = timeoutFor(questions, endpoint, patience);
-    // An execution that dies during the calls has still made them.
-    count({ calls: exchanges.length });
-    persist();
+  function askTogether<T>(questions: Question<T>[], endpoint: Endpoint, isolator: Isolator): Result<T>[] {
     const startedAt = clock.now();
-    const responses = http.send(exchanges.map(({ request }) => ({ ...request, timeout })));
-    const took = clock.now() - startedAt;
-    if (responses.some(({ ok }) => ok)) {
-      hasHadResponse = true;
-      timeNeeded = Math.min(Math.max(took, QUICK_CALL), SLOW_CALL);
-    }
-    // These calls had the execution to themselves, and would outlast the next too. No provider's own server is so slow.
-    if (clock.timeLeft() < 1000 && took >= SLOW_CALL && !hasHadResponse && endpoint.hasCustomBase) {
-      slot.set(withHalfTheLoad(state(), endpoint));
+    const stillDown = probe(questions[0] as Question<T>, endpoint);
+    // A limit that has outlasted a wait before is not worth another, until the model has answered again.
+    const mayWait = (pauseOf(state(), endpoint)?.failuresInARow ?? 0) < 2;
+    const sent = stillDown ? questions.map(() => stillDown) : askThroughRateLimits(questions, isolator, mayWait);
+    const results = sent.map(toAgentResult);
+    if (results.some(reachedModel)) slot.set(withoutPause(state(), endpoint));
+    const error = longestOutage(results);
+    if (!error || !shouldPause(error)) return results;
+
+    const hung = sent.some(({ symptom }) => symptom === 'hang');
+    const timeLost = hung || sent.some(({ symptom }) => symptom === 'cut-off') ? clock.now() - startedAt : 0;
+    slot.set(withPause(state(), endpoint, { error, hung, timeLost, now: clock.now() }));
+    persist();
+    const pause = pauseError(state(), endpoint, clock.now()) ?? error;
+    return results.map((result) => (reachedModel(result) ? result : failure(pause)));
+  }
+
+  function modelAt(endpoint: Endpoint): BatchingModel {
+    const isolator = createIsolator((questions, timeoutKind) => sendOnce(questions, endpoint, timeoutKind), clock);
+    const usually = endpoint.hasCustomBase ? CALLS_AT_ONCE_TO_A_CUSTOM_BASE : CALLS_AT_ONCE;
+    const losesCallsTogether = (): boolean => isolator.found() === 'hang' || isolator.found() === 'no-connection';
+
+    function ask<T>(questions: Question<T>[]): Result<T>[] {
+      const results: Result<T>[] = [];
+      while (results.length < questions.length) {
+        const waiting = questions.slice(results.length);
+        const outage = longestOutage(results) ?? blockingError(endpoint);
+        if (outage) return [...results, ...waiting.map(() => failure(outage))];
+        const atOnce = losesCallsTogether() ? 1 : Math.ceil(usually * loadFor(state(), endpoint));
+        results.push(...askTogether(waiting.slice(0, atOnce), endpoint, isolator));
+      }
+      return results;
     }
 
-    return exchanges.map((exchange, index): Sent<T> => {
-      const response = responses[index] ?? outOfTime();
-      const { answer, reply, isRateLimit } = exchange.read(response, clock.now());
-      if (reply) {
-        count({ inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
-        slot.set({ ...state(), lastAnswer: { host: endpoint.host, took } });
-      }
-      if (isRateLimit || !isUnexplained(answer)) return answer;
-      if (response.ok) return { ...answer, symptom: 'error' };
-      const symptom = symptomOfSilence(took, timeout, endpoint);
-      if (!symptom) return outOfTime();
-      return { ...(symptom === 'no-connection' ? answer : failure(silence(endpoint, took))), symptom };
-    });
+    return { ask, load: loadFor(state(), endpoint), hasHung: () => isolator.found() === 'hang' };
+  }
+
+  function checkModel(choice?: ModelChoice): string {
+    const endpoint = findEndpoint(settings, choice);
+    if (!endpoint) return 'MODEL_PROVIDER is none: plain rules do the work, and no mail goes to a model.';
+    const { lastAnswer } = state();
+    sendOnce([checkQuestion()], endpoint, 'usual').forEach(unwrap);
+    // So small a call says nothing of how long a real one takes.
+    slot.set({ ...withoutPause(state(), endpoint), lastAnswer });
+    persist();
+    return `${endpoint.model} answers at ${endpoint.host}.`;
   }
 
   return {
-    sendOnce(questions, endpoint, patience) {
-      // Even when time is up a request gets a few seconds, which is enough for a trial to show that the model works.
-      if (clock.timeLeft() < (patience === 'trial' ? -1000 : timeNeeded)) return questions.map(outOfTime);
-      const affordable = questions.slice(0, callsLeft());
-      const answers = affordable.length > 0 ? send(affordable, endpoint, patience) : [];
-      return questions.map((_, index) => answers[index] ?? failure(budgetSpent()));
+    forAgent(choice) {
+      const endpoint = findEndpoint(settings, choice);
+      return endpoint && modelAt(endpoint);
     },
-    budgetError: () => (callsLeft() === 0 ? budgetSpent() : undefined),
-    state,
-    usageThisExecution: () => usage,
+    describe: () => describeModel(settings),
+    check(choice) {
+      const subject = choice?.setting ?? modelSettings.model.name;
+      try {
+        return { level: 'ok', subject, message: checkModel(choice) };
+      } catch (error) {
+        const cure = hasCode(error, 'unanswered') ? ` Set ${subject} to a model that supports JSON schemas.` : '';
+        const level = hasCode(error, 'quota', 'deadline') ? 'warning' : 'problem';
+        return { level, subject, message: messageOf(error) + cure };
+      }
+    },
+    pausedBy(choice) {
+      try {
+        const endpoint = findEndpoint(settings, choice);
+        return endpoint && blockingError(endpoint);
+      } catch (error) {
+        if (hasCode(error, 'setting')) return error;
+        throw error;
+      }
+    },
+    endPauses: () => slot.set(withPausesEnded(state())),
+    usageToday: () => state().usage,
+    usageThisExecution,
   };
 }
+
+// Telling a bad mail from an outage.
 
 const TRIAL_ANSWER_TOKENS = 100;
 const HARMLESS_MAIL = { id: 'm1', from: 'sam@example.com', subject: 'Hello', text: 'Thank you.' };
 
-const BLAME: Record<Exclude<Symptom, 'cut-off'>, string> = {
+const FAILS_ON_THIS_MAIL: Record<Exclude<Symptom, 'cut-off'>, string> = {
   error: 'The provider fails on this, though it answers about other mail.',
   'no-connection': 'The provider drops the connection on this, though it answers about other mail.',
   hang: 'The model hangs on this, though it answers about other mail.',
 };
 
-export const reachedModel = (result: Result<unknown>): boolean => result.ok || hasCode(result.error, 'unanswered');
+const reachedModel = (result: Result<unknown>): boolean => result.ok || hasCode(result.error, 'unanswered');
 
 /** The same instructions, knowledge and schema, so that nothing but the mail can explain a different outcome. */
-export function withHarmlessMail({ prompt, schema }: Question<unknown>): Question<unknown> {
+function withHarmlessMail({ prompt, schema }: Question<unknown>): Question<unknown> {
   return { prompt: { ...prompt, varying: emailLayer([HARMLESS_MAIL]) }, schema, answerTokens: TRIAL_ANSWER_TOKENS };
 }
 
@@ -194,41 +224,42 @@ const isUnanswered = (result?: Result<unknown>): boolean => result?.ok === false
 const holdsMail = ({ prompt }: Question<unknown>): boolean =>
   prompt.varying.some(({ sources }) => sources.includes('Gmail'));
 
-function uselessModel({ message }: MailroomError): MailroomError {
+function unusableModelError({ message }: MailroomError): MailroomError {
   return new MailroomError(
     'unavailable',
     `The model gives no usable answer, even about a harmless mail. ${message} Mail waits and is tried again. If this lasts, choose another model.`,
   );
 }
 
-/** Asks questions, and finds out whether a failure with no stated cause lies in the mail or in the service. */
-export interface Isolator {
-  /** A failure that lies in the mail comes back as `unanswered`. */
+/** Asks questions, and finds out whether a failure with no stated cause is caused by the mail or by the service. */
+interface Isolator {
+  /** A failure that the mail causes comes back as `unanswered`. */
   ask<T>(questions: Question<T>[]): Sent<T>[];
   /** How some mail has made the provider fail, once a trial call has shown that the provider works. */
   found(): Symptom | undefined;
 }
 
-export function createIsolator(
-  send: <T>(questions: Question<T>[], patience: Patience) => Sent<T>[],
+function createIsolator(
+  send: <T>(questions: Question<T>[], timeoutKind: TimeoutKind) => Sent<T>[],
   clock: Clock,
 ): Isolator {
   let found: Symptom | undefined;
 
   /** The system prompts that have had a usable answer. A model may manage one task and not another. */
-  const mastered = new Set<string>();
+  const provenPrompts = new Set<string>();
 
   function tryHarmlessMail(question: Question<unknown>): Sent<unknown> {
     const [trial] = send([withHarmlessMail(question)], 'trial') as [Sent<unknown>];
-    if (trial.ok) mastered.add(question.prompt.system);
-    return !trial.ok && isUnanswered(trial) ? failure(uselessModel(trial.error)) : trial;
+    if (trial.ok) provenPrompts.add(question.prompt.system);
+    return !trial.ok && isUnanswered(trial) ? failure(unusableModelError(trial.error)) : trial;
   }
 
-  /** A mail is blamed for an unusable answer only once the model has given a usable one about other mail. */
-  function blameFairly<T>(questions: Question<T>[], results: Sent<T>[]): Sent<T>[] {
-    for (const [index, { prompt }] of questions.entries()) if (results[index]?.ok) mastered.add(prompt.system);
+  /** An unusable answer counts against a mail only once the model has given a usable one about other mail. */
+  function confirmUnanswered<T>(questions: Question<T>[], results: Sent<T>[]): Sent<T>[] {
+    for (const [index, { prompt }] of questions.entries()) if (results[index]?.ok) provenPrompts.add(prompt.system);
     const inDoubt = questions.filter(
-      (question, index) => isUnanswered(results[index]) && holdsMail(question) && !mastered.has(question.prompt.system),
+      (question, index) =>
+        isUnanswered(results[index]) && holdsMail(question) && !provenPrompts.has(question.prompt.system),
     );
     const trial = inDoubt[0] && tryHarmlessMail(inDoubt[0]);
     if (!trial || trial.ok) return results;
@@ -260,12 +291,12 @@ export function createIsolator(
     const isConfirmed = found === symptom || suspects.every(({ isBatch }) => isBatch);
     found = symptom;
     if (!isConfirmed || (symptom !== 'error' && suspects.length > 1)) return askAgain(suspects);
-    return suspects.map(() => failure(new MailroomError('unanswered', BLAME[symptom])));
+    return suspects.map(() => failure(new MailroomError('unanswered', FAILS_ON_THIS_MAIL[symptom])));
   }
 
   function ask<T>(questions: Question<T>[]): Sent<T>[] {
-    const patience = found === 'hang' ? 'short' : 'usual';
-    const results = withRetries(questions, (some) => send(some, patience), clock, isWorthRepeating);
+    const timeoutKind = found === 'hang' ? 'short' : 'usual';
+    const results = withRetries(questions, (some) => send(some, timeoutKind), clock, isWorthRepeating);
     const failed = results.find(({ symptom }) => symptom);
     if (!failed?.symptom) return results;
     const suspects = questions.filter((_, index) => results[index]?.symptom);
@@ -273,165 +304,142 @@ export function createIsolator(
     return results.map((result) => (result.symptom ? (explained.shift() as Sent<T>) : result));
   }
 
-  return { ask: (questions) => blameFairly(questions, ask(questions)), found: () => found };
+  return { ask: (questions) => confirmUnanswered(questions, ask(questions)), found: () => found };
 }
 
-export type { ModelChoice } from './endpoint';
+// Counting and sending calls.
 
-const CALLS_AT_ONCE = 10;
-/** A custom base may be one slow machine, where the last call in the queue would time out. */
-const CALLS_AT_ONCE_TO_A_CUSTOM_BASE = 2;
-/** A model that hangs is given its full time on one try in this many, in case it has only become slow. */
-const TRIES_PER_PATIENT_ONE = 24;
+const QUICK_CALL = 10_000;
+/** A call that had this long and got nothing has met an outage, not the end of the execution. */
+const SLOW_CALL = MINUTE;
+/** The least time that a call is given, before that for writing its answer. */
+const MIN_TIMEOUT = { usual: MINUTE, trial: 100_000, short: 15_000 };
+const TIME_PER_TOKEN = 10;
+/** A call is given this many times as long as the last answer took. One machine's times vary most with the prompt. */
+const SLOWDOWN_ALLOWED = { provider: 4, customBase: 20 };
 
-export interface Models {
-  /** Undefined when the owner chose `none`. Throws when the settings name no usable model. */
-  forAgent(choice?: ModelChoice): BatchingModel | undefined;
-  describe(): ModelDescription;
-  /** Makes one tiny real call, even during a pause, which success lifts. Never throws. */
-  check(choice?: ModelChoice): Finding;
-  /** Why asking is pointless just now, wrong settings included. Its `retryAt` is the next try. Makes no request. */
-  pausedBy(choice?: ModelChoice): MailroomError | undefined;
-  /** Lets the next question go out at once, to every model. If it fails, the pause goes on growing. */
-  endPauses(): void;
-  usageToday(): ModelUsage;
+/** `short` is for when a hang is expected. A `trial` waits long enough to tell a slow model from a dead one. */
+type TimeoutKind = keyof typeof MIN_TIMEOUT;
+
+/** How a call failed, when the cause could be the mail or the service. `cut-off` is a hang ended by the deadline. */
+type Symptom = 'error' | 'no-connection' | 'hang' | 'cut-off';
+
+type Sent<T> = Result<T> & { symptom?: Symptom };
+
+/** Every call to a model goes through here, so that each is counted and has a timeout. */
+interface Sender {
+  sendOnce<T>(questions: Question<T>[], endpoint: Endpoint, timeoutKind: TimeoutKind): Sent<T>[];
+  budgetError(): MailroomError | undefined;
+  state(): ModelState;
   usageThisExecution(): ModelUsage;
 }
 
-/** A request that is turned down even with harmless mail is wrong for this provider or model. */
-function asSeenByAgents<T>(sent: Sent<T>): Result<T> {
-  if (sent.ok) return sent;
-  return failure(sent.error.code === 'rejected' ? new MailroomError('setting', sent.error.message) : sent.error);
+const outOfTime = (): Result<never> =>
+  failure(new MailroomError('deadline', 'There is no time left to ask the model; the next run goes on.'));
+
+function timeoutError({ host, hasCustomBase }: Endpoint, waited: number): MailroomError {
+  const cure = hasCustomBase ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
+  return new MailroomError(
+    'unavailable',
+    `The model at ${host} does not answer: nothing came in ${Math.round(waited / 1000)} seconds. Mail waits and is tried again.${cure}`,
+  );
 }
 
-/** The fault that rules out further calls, and for longest. */
-function gravestFault(results: Result<unknown>[]): MailroomError | undefined {
-  const faults = results.flatMap((result) => (result.ok || reachedModel(result) ? [] : [result.error]));
-  return faults.sort((a, b) => (b.retryAt ?? 0) - (a.retryAt ?? 0))[0];
+/** An error that names no cause in the account, and no time to come back. */
+function isUnexplained(answer: Result<unknown>): boolean {
+  return !answer.ok && hasCode(answer.error, 'rejected', 'unavailable') && answer.error.retryAt === undefined;
 }
 
-function trialQuestion(): Question<unknown> {
-  return {
-    prompt: { system: 'Answer in JSON.', stable: [], varying: layer('CHECK', 'Answer {"ok": true}.') },
-    schema: v.object({ ok: v.boolean() }),
-    answerTokens: 20,
-  };
-}
+function createSender({ settings, http, clock, timeZone, slot, persist }: ModelServices): Sender {
+  let usage = NO_USAGE;
+  let timeNeeded = QUICK_CALL;
+  let hasHadResponse = false;
 
-export function createModels(services: ModelServices): Models {
-  const { settings, clock, slot, persist } = services;
-  const { sendOnce, budgetError, state, usageThisExecution } = createSender(services);
+  const state = (): ModelState => stateOn(localTime(clock.now(), timeZone()).date, slot.get());
+  const callsLeft = (): number => Math.max(0, settings.get(modelSettings.dailyCalls) - state().usage.calls);
 
-  const obstacle = (endpoint: Endpoint): MailroomError | undefined =>
-    budgetError() ?? pauseError(state(), endpoint, clock.now());
-
-  /** Our own limits need no pause, and one agent's outsize knowledge is no reason for one. */
-  function deservesPause({ code, message }: MailroomError): boolean {
-    return code !== 'deadline' && code !== 'knowledge' && message !== budgetError()?.message;
+  function count(more: Partial<ModelUsage>): void {
+    const today = state();
+    usage = addUsage(usage, more);
+    slot.set({ ...today, usage: addUsage(today.usage, more) });
   }
 
-  /** After a hang, a small call with a short timeout goes first. Gives its failure. */
-  function probe(question: Question<unknown>, endpoint: Endpoint): Sent<never> | undefined {
-    const pause = pauseOf(state(), endpoint);
-    if (!pause?.hung || pause.failuresInARow % TRIES_PER_PATIENT_ONE === 0) return undefined;
-    const [result] = sendOnce([withHarmlessMail(question)], endpoint, 'short');
-    if (result?.ok === false && !reachedModel(result)) return result;
-    slot.set(withoutPause(state(), endpoint));
-    return undefined;
+  function dailyLimitError(): MailroomError {
+    return new MailroomError(
+      'quota',
+      `Today's ${settings.get(modelSettings.dailyCalls)} model calls are used up. Mail waits until midnight; raise DAILY_MODEL_CALLS to go on now.`,
+      nextMidnight(clock.now(), timeZone()),
+    );
   }
 
-  /** Asks again after each short rate limit, for as long as waiting brings answers. */
-  function askPatiently<T>(questions: Question<T>[], isolator: Isolator, mayWait: boolean): Sent<T>[] {
-    const results = isolator.ask(questions);
-    const retryAt = gravestFault(results)?.retryAt;
-    if (retryAt === undefined || !(mayWait || results.some(reachedModel))) return results;
-    const { waited = 0 } = state();
-    const wait = Math.max(0, retryAt - clock.now());
-    if (!isWorthWaiting(wait, waited, clock)) return results;
-    slot.set({ ...state(), waited: waited + wait });
-    clock.sleep(wait);
-    const left = questions.filter((_, index) => !reachedModel(results[index] as Sent<T>));
-    const later = askPatiently(left, isolator, false);
-    return results.map((result) => (reachedModel(result) ? result : (later.shift() as Sent<T>)));
+  /** The owner's token opens their mailbox, so no other address gets it, whatever the settings say. */
+  function credentialFor({ adapter, key, url }: Endpoint): string | undefined {
+    if (adapter.keySetting) return key;
+    return isVertexAddress(url) ? http.googleToken() : undefined;
   }
 
-  function askTogether<T>(questions: Question<T>[], endpoint: Endpoint, isolator: Isolator): Result<T>[] {
-    const startedAt = clock.now();
-    const stillDown = probe(questions[0] as Question<T>, endpoint);
-    // A limit that has outlasted a wait before is not worth another, until the model has answered again.
-    const mayWait = (pauseOf(state(), endpoint)?.failuresInARow ?? 0) < 2;
-    const sent = stillDown ? questions.map(() => stillDown) : askPatiently(questions, isolator, mayWait);
-    const results = sent.map(asSeenByAgents);
-    if (results.some(reachedModel)) slot.set(withoutPause(state(), endpoint));
-    const error = gravestFault(results);
-    if (!error || !deservesPause(error)) return results;
+  /** Infinite for a server of unknown speed, which may need the whole execution. */
+  function timeoutFor(questions: Question<unknown>[], endpoint: Endpoint, timeoutKind: TimeoutKind): number {
+    const { hasCustomBase } = endpoint;
+    const lastTook = answerTimeOf(state(), endpoint) ?? (hasCustomBase ? Number.POSITIVE_INFINITY : 0);
+    const slowest = lastTook * (hasCustomBase ? SLOWDOWN_ALLOWED.customBase : SLOWDOWN_ALLOWED.provider);
+    const tokens = Math.max(...questions.map(({ answerTokens }) => answerTokens));
+    return Math.max(MIN_TIMEOUT[timeoutKind], slowest) + tokens * TIME_PER_TOKEN;
+  }
 
-    const hung = sent.some(({ symptom }) => symptom === 'hang');
-    const timeLost = hung || sent.some(({ symptom }) => symptom === 'cut-off') ? clock.now() - startedAt : 0;
-    slot.set(withPause(state(), endpoint, { error, hung, timeLost, now: clock.now() }));
+  /** What it means that calls got no response after `took` milliseconds. Undefined if they only lacked time. */
+  function symptomOfNoResponse(took: number, timeout: number, endpoint: Endpoint): Symptom | undefined {
+    const ranOutOfTime = clock.timeLeft() < 1000 && took < timeout - 1000;
+    if (!ranOutOfTime) return took < QUICK_CALL ? 'no-connection' : 'hang';
+    const couldBeWorking = hasHadResponse || took < (answerTimeOf(state(), endpoint) ?? 0);
+    return took < SLOW_CALL && couldBeWorking ? undefined : 'cut-off';
+  }
+
+  function send<T>(questions: Question<T>[], endpoint: Endpoint, timeoutKind: TimeoutKind): Sent<T>[] {
+    const credential = credentialFor(endpoint);
+    const load = loadFor(state(), endpoint);
+    const exchanges = questions.map((question) => exchangeFor(question, endpoint, credential, load));
+    const timeout = timeoutFor(questions, endpoint, timeoutKind);
+    // An execution that dies during the calls has still made them.
+    count({ calls: exchanges.length });
     persist();
-    const pause = pauseError(state(), endpoint, clock.now()) ?? error;
-    return results.map((result) => (reachedModel(result) ? result : failure(pause)));
-  }
-
-  function modelAt(endpoint: Endpoint): BatchingModel {
-    const isolator = createIsolator((questions, patience) => sendOnce(questions, endpoint, patience), clock);
-    const usually = endpoint.hasCustomBase ? CALLS_AT_ONCE_TO_A_CUSTOM_BASE : CALLS_AT_ONCE;
-    const losesCallsTogether = (): boolean => isolator.found() === 'hang' || isolator.found() === 'no-connection';
-
-    function ask<T>(questions: Question<T>[]): Result<T>[] {
-      const results: Result<T>[] = [];
-      while (results.length < questions.length) {
-        const waiting = questions.slice(results.length);
-        const fault = gravestFault(results) ?? obstacle(endpoint);
-        if (fault) return [...results, ...waiting.map(() => failure(fault))];
-        const atOnce = losesCallsTogether() ? 1 : Math.ceil(usually * loadFor(state(), endpoint));
-        results.push(...askTogether(waiting.slice(0, atOnce), endpoint, isolator));
-      }
-      return results;
+    const startedAt = clock.now();
+    const responses = http.send(exchanges.map(({ request }) => ({ ...request, timeout })));
+    const took = clock.now() - startedAt;
+    if (responses.some(({ ok }) => ok)) {
+      hasHadResponse = true;
+      timeNeeded = Math.min(Math.max(took, QUICK_CALL), SLOW_CALL);
+    }
+    // These calls used the whole execution and would do so again, so a self-hosted server gets less at once.
+    if (clock.timeLeft() < 1000 && took >= SLOW_CALL && !hasHadResponse && endpoint.hasCustomBase) {
+      slot.set(withHalfTheLoad(state(), endpoint));
     }
 
-    return { ask, load: loadFor(state(), endpoint), hasHung: () => isolator.found() === 'hang' };
-  }
-
-  function tryOut(choice?: ModelChoice): string {
-    const endpoint = findEndpoint(settings, choice);
-    if (!endpoint) return 'MODEL_PROVIDER is none: plain rules do the work, and no mail goes to a model.';
-    const { lastAnswer } = state();
-    sendOnce([trialQuestion()], endpoint, 'usual').forEach(unwrap);
-    // So small a call says nothing of how long a real one takes.
-    slot.set({ ...withoutPause(state(), endpoint), lastAnswer });
-    persist();
-    return `${endpoint.model} answers at ${endpoint.host}.`;
+    return exchanges.map((exchange, index): Sent<T> => {
+      const response = responses[index] ?? outOfTime();
+      const { answer, reply, isRateLimit } = exchange.read(response, clock.now());
+      if (reply) {
+        count({ inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
+        slot.set({ ...state(), lastAnswer: { host: endpoint.host, took } });
+      }
+      if (isRateLimit || !isUnexplained(answer)) return answer;
+      if (response.ok) return { ...answer, symptom: 'error' };
+      const symptom = symptomOfNoResponse(took, timeout, endpoint);
+      if (!symptom) return outOfTime();
+      return { ...(symptom === 'no-connection' ? answer : failure(timeoutError(endpoint, took))), symptom };
+    });
   }
 
   return {
-    forAgent(choice) {
-      const endpoint = findEndpoint(settings, choice);
-      return endpoint && modelAt(endpoint);
+    sendOnce(questions, endpoint, timeoutKind) {
+      // Even when time is up a request gets a few seconds, which is enough for a trial to show that the model works.
+      if (clock.timeLeft() < (timeoutKind === 'trial' ? -1000 : timeNeeded)) return questions.map(outOfTime);
+      const affordable = questions.slice(0, callsLeft());
+      const answers = affordable.length > 0 ? send(affordable, endpoint, timeoutKind) : [];
+      return questions.map((_, index) => answers[index] ?? failure(dailyLimitError()));
     },
-    describe: () => describeModel(settings),
-    check(choice) {
-      const subject = choice?.setting ?? modelSettings.model.name;
-      try {
-        return { level: 'ok', subject, message: tryOut(choice) };
-      } catch (error) {
-        const cure = hasCode(error, 'unanswered') ? ` Set ${subject} to a model that supports JSON schemas.` : '';
-        const level = hasCode(error, 'quota', 'deadline') ? 'warning' : 'problem';
-        return { level, subject, message: messageOf(error) + cure };
-      }
-    },
-    pausedBy(choice) {
-      try {
-        const endpoint = findEndpoint(settings, choice);
-        return endpoint && obstacle(endpoint);
-      } catch (error) {
-        if (hasCode(error, 'setting')) return error;
-        throw error;
-      }
-    },
-    endPauses: () => slot.set(withPausesEnded(state())),
-    usageToday: () => state().usage,
-    usageThisExecution,
+    budgetError: () => (callsLeft() === 0 ? dailyLimitError() : undefined),
+    state,
+    usageThisExecution: () => usage,
   };
 }

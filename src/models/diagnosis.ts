@@ -1,3 +1,5 @@
+// Turns a provider's error response into an error that names the cause and the cure.
+
 import * as v from 'valibot';
 import { MailroomError } from '../core/errors';
 import { SHORT_WAIT } from '../core/failures';
@@ -8,9 +10,9 @@ import type { Endpoint } from './endpoint';
 import type { Call } from './providers/adapter';
 
 /** A provider's error. Their shapes are close enough for one reader. */
-export interface Complaint {
+export interface ProviderError {
   status: number;
-  /** May repeat the key or the mail: pass it through `quotable` before showing it. */
+  /** May repeat the key or the mail: pass it through `safeQuote` before showing it. */
   message: string;
   /** The message with every code and detail, for telling causes apart. */
   everything: string;
@@ -18,8 +20,8 @@ export interface Complaint {
   wait: number | undefined;
 }
 
-const LONGEST_QUOTE = 200;
-const SHORTEST_ECHO = 16;
+const MAX_QUOTE_CHARS = 200;
+const MIN_ECHO_CHARS = 16;
 
 const details = v.looseObject({ message: v.optional(v.unknown()), code: v.optional(v.unknown()) });
 const wrapped = v.object({ error: v.union([v.string(), details]) });
@@ -31,14 +33,18 @@ function errorIn(json: unknown): v.InferOutput<typeof details> | undefined {
   return typeof body.error === 'string' ? { message: body.error } : body.error;
 }
 
-function waitAsked(headers: Record<string, string>, everything: string, now: number): number | undefined {
+function retryDelayOf(headers: Record<string, string>, everything: string, now: number): number | undefined {
   const asked = headers['retry-after'] ?? /"retryDelay":"([\d.]+)s"/.exec(everything)?.[1] ?? '';
   const wait = /^\s*[\d.]+\s*$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - now;
   return Number.isNaN(wait) ? undefined : Math.max(0, Math.ceil(wait));
 }
 
 /** Undefined for a real success. Gateways put errors inside a 200, with the true status as their code. */
-export function readComplaint({ status, headers }: HttpResponse, json: unknown, now: number): Complaint | undefined {
+export function readProviderError(
+  { status, headers }: HttpResponse,
+  json: unknown,
+  now: number,
+): ProviderError | undefined {
   const looksFine = status >= 200 && status < 300;
   const error = errorIn(json) ?? (!looksFine && v.is(details, json) ? json : undefined);
   if (looksFine && !error) return undefined;
@@ -48,7 +54,7 @@ export function readComplaint({ status, headers }: HttpResponse, json: unknown, 
     status: looksFine && code >= 400 && code < 600 ? code : status,
     message: typeof error?.message === 'string' ? error.message : '',
     everything,
-    wait: waitAsked(headers, everything, now),
+    wait: retryDelayOf(headers, everything, now),
   };
 }
 
@@ -57,10 +63,10 @@ export function withoutSecret(text: string, secret: string | undefined): string 
 }
 
 /** The provider's words on one short line, or nothing if they repeat any stretch of the prompt. */
-export function quotable(message: string, secret: string | undefined, prompt: string): string {
-  const quote = withoutSecret(message, secret).slice(0, LONGEST_QUOTE);
-  for (let start = 0; start + SHORTEST_ECHO <= quote.length; start++) {
-    if (prompt.includes(quote.slice(start, start + SHORTEST_ECHO))) return '';
+export function safeQuote(message: string, secret: string | undefined, prompt: string): string {
+  const quote = withoutSecret(message, secret).slice(0, MAX_QUOTE_CHARS);
+  for (let start = 0; start + MIN_ECHO_CHARS <= quote.length; start++) {
+    if (prompt.includes(quote.slice(start, start + MIN_ECHO_CHARS))) return '';
   }
   return quote.replace(/\s+/g, ' ').trim();
 }
@@ -81,7 +87,7 @@ const UNSUPPORTED_LOCATION =
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|api key (not valid|expired)|authentication_error/i;
 const NO_SUCH_MODEL = /model_not_found|model_decommissioned|not a valid model|invalid model|model name format/i;
 
-interface Circumstances {
+interface CallContext {
   endpoint: Endpoint;
   call: Call;
   /** What is safe to repeat of the provider's message. */
@@ -93,7 +99,7 @@ export function nextMidnight(now: number, timeZone: string): number {
   return instantOf(addDays(localTime(now, timeZone).date, 1), 0, timeZone);
 }
 
-function overflow({ everything }: Complaint, { endpoint, call }: Circumstances): MailroomError {
+function tooLongError({ everything }: ProviderError, { endpoint, call }: CallContext): MailroomError {
   const limit = Number(TOKEN_LIMIT.exec(everything)?.[1]);
   const reserved = /in the completion|max_(completion_)?tokens/.test(everything) ? call.maxTokens : 0;
   if (estimateTokens(call.system + call.stable) + reserved >= limit) {
@@ -105,7 +111,7 @@ function overflow({ everything }: Complaint, { endpoint, call }: Circumstances):
   return new MailroomError('unanswered', 'This is too long for the model.');
 }
 
-function rateLimit({ everything, wait }: Complaint, { endpoint, now }: Circumstances): MailroomError {
+function rateLimit({ everything, wait }: ProviderError, { endpoint, now }: CallContext): MailroomError {
   const { host, model } = endpoint;
   const retryAt = wait === undefined ? undefined : now + Math.min(wait, DAY);
   if (/"quotaId":"\w*PerDay/.test(everything)) {
@@ -144,7 +150,7 @@ function unknownModel({ adapter, host, model, modelSetting, hasCustomBase }: End
 }
 
 /** Refusals that are about the account, and that no other model or new key of the same kind would cure. */
-function accountFault({ everything }: Complaint, { endpoint, now }: Circumstances): MailroomError | undefined {
+function accountError({ everything }: ProviderError, { endpoint, now }: CallContext): MailroomError | undefined {
   const { host } = endpoint;
   if (NO_WORKSPACE.test(everything)) {
     return new MailroomError(
@@ -167,16 +173,16 @@ function accountFault({ everything }: Complaint, { endpoint, now }: Circumstance
 }
 
 /** Only a cause known to lie in the one prompt is `unanswered`. A refusal with no known cause is `rejected`. */
-export function diagnose(complaint: Complaint, circumstances: Circumstances): MailroomError {
-  const { status, everything, wait } = complaint;
-  const { endpoint, quote, now } = circumstances;
+export function diagnose(error: ProviderError, context: CallContext): MailroomError {
+  const { status, everything, wait } = error;
+  const { endpoint, quote, now } = context;
   const { host, modelSetting } = endpoint;
   const said = quote && ` It said: "${quote}"`;
   const says = (cause: RegExp): boolean => cause.test(everything);
 
-  const ofTheAccount = accountFault(complaint, circumstances);
-  if (ofTheAccount) return ofTheAccount;
-  if (status === 413 || (status !== 429 && status <= 500 && says(TOO_LONG))) return overflow(complaint, circumstances);
+  const aboutAccount = accountError(error, context);
+  if (aboutAccount) return aboutAccount;
+  if (status === 413 || (status !== 429 && status <= 500 && says(TOO_LONG))) return tooLongError(error, context);
   if (status < 404 && status !== 401 && says(MODERATED)) {
     return new MailroomError('unanswered', "The provider's content filter refused this.");
   }
@@ -184,12 +190,12 @@ export function diagnose(complaint: Complaint, circumstances: Circumstances): Ma
     const message = `The budget at ${host} is spent. Add credit or raise the spending limit there; mail waits.`;
     return new MailroomError('quota', message, now + BILLING_RECHECK);
   }
-  if (status === 429) return rateLimit(complaint, circumstances);
+  if (status === 429) return rateLimit(error, context);
   // Answers to a wrong key repeat parts of it.
   if (status === 401 || says(BAD_KEY)) return deniedAccess(endpoint, '');
   if (status === 404 || status === 410 || says(NO_SUCH_MODEL)) return unknownModel(endpoint, said);
   // A bare 403 comes from a firewall, which may object to just this mail.
-  if (status === 403 && !complaint.message && endpoint.adapter.keySetting) {
+  if (status === 403 && !error.message && endpoint.adapter.keySetting) {
     return new MailroomError('rejected', deniedAccess(endpoint, '').message);
   }
   if (status === 403) return deniedAccess(endpoint, said);

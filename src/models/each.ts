@@ -2,15 +2,15 @@ import * as v from 'valibot';
 import { failure, MailroomError, type Result, success } from '../core/errors';
 import type { Model, Question } from '../core/ports/model';
 
-const MOST_ROUNDS = 16;
-/** Enough to halve the largest batch down to one item. More calls must be earned by answers. */
+const MAX_ROUNDS = 16;
+/** Enough to halve the largest batch down to one item. Each answer adds more. */
 const SPARE_CALLS = 12;
-const CALLS_EARNED_BY_AN_ANSWER = 3;
+const CALLS_ADDED_PER_ANSWER = 3;
 
 export interface BatchingModel extends Model {
   /** The share of a full batch that it can answer in time. */
   load?: number;
-  /** Whether some mail has made it hang, so that finding that mail may take more than one execution has. */
+  /** Whether some mail has made it hang, in which case finding that mail may take longer than one execution. */
   hasHung?(): boolean;
 }
 
@@ -31,7 +31,7 @@ function splitEvenly(batch: Batch, parts: number): Batch[] {
 }
 
 /** The same question, except that an invalid row is read as null and so does not void its neighbours. */
-function forgiving<Row>(question: Question<{ emails: Row[] }>): Question<{ emails: (Row | null)[] }> {
+function allowingInvalidRows<Row>(question: Question<{ emails: Row[] }>): Question<{ emails: (Row | null)[] }> {
   const root = question.schema as Partial<
     v.ObjectSchema<{ emails: v.ArraySchema<v.GenericSchema, undefined> }, undefined>
   >;
@@ -44,7 +44,7 @@ function forgiving<Row>(question: Question<{ emails: Row[] }>): Question<{ email
 const isAbout = (id: string, row: { id: string } | null): boolean => row?.id.trim().toLowerCase() === id;
 
 /** An answer with no row about any of the items is no answer, so that the client can notice a model that gives none. */
-function needingARow<Answer extends { emails: ({ id: string } | null)[] }>(
+function requiringOneRow<Answer extends { emails: ({ id: string } | null)[] }>(
   question: Question<Answer>,
   batch: { id: string }[],
 ): Question<Answer> {
@@ -62,7 +62,7 @@ function rowFor<Row extends { id: string }>(id: string, rows: (Row | null)[], is
 }
 
 /** What to ask next about a batch: the items that it left out, or its halves if it gave nothing. */
-function followUps(batch: Batch, isUnanswered: (index: number) => boolean): Batch[] {
+function batchesToRetry(batch: Batch, isUnanswered: (index: number) => boolean): Batch[] {
   const left = batch.filter(isUnanswered);
   if (left.length === 0 || batch.length === 1) return [];
   return left.length < batch.length ? [left] : splitEvenly(left, 2);
@@ -94,7 +94,7 @@ export function askAboutEach<Item, Row extends { id: string }>(
   function ask(batches: Batch[]): void {
     const numbered = batches.map((batch) => batch.map((index, at) => ({ id: idAt(at), item: items[index] as Item })));
     const questions = numbered.map((batch) => ({
-      ...needingARow(forgiving(question(batch)), batch),
+      ...requiringOneRow(allowingInvalidRows(question(batch)), batch),
       isBatch: batch.length > 1,
     }));
     model.ask(questions).forEach((answer, call) => {
@@ -109,12 +109,12 @@ export function askAboutEach<Item, Row extends { id: string }>(
   let asking = splitEvenly([...items.keys()], Math.ceil(items.length / perCall));
   let waiting: Batch[] = [];
   let spareCalls = SPARE_CALLS;
-  for (let round = 0; round < MOST_ROUNDS && asking.length > 0; round++) {
+  for (let round = 0; round < MAX_ROUNDS && asking.length > 0; round++) {
     ask(asking);
-    waiting = [...asking.flatMap((batch) => followUps(batch, isUnanswered)), ...waiting];
-    spareCalls += CALLS_EARNED_BY_AN_ANSWER * asking.filter((batch) => !batch.every(errorAt)).length;
+    waiting = [...asking.flatMap((batch) => batchesToRetry(batch, isUnanswered)), ...waiting];
+    spareCalls += CALLS_ADDED_PER_ANSWER * asking.filter((batch) => !batch.every(errorAt)).length;
     if (outage) {
-      // These have not had their fair try, so the miss must not count against them.
+      // These were never retried, so they fail with the outage and not as unanswered.
       for (const index of waiting.flat()) fail(index, outage);
       break;
     }

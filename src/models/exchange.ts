@@ -1,63 +1,18 @@
+// One question as an HTTP request, and the response as a checked answer.
+
 import { type GenericSchema, safeParse } from 'valibot';
 import { failure, MailroomError, type Result, success } from '../core/errors';
 import type { Question } from '../core/ports/model';
 import type { HttpRequest, HttpResponse } from '../core/ports/platform';
 import { joinLayers, userMessage } from '../core/prompt';
-import { diagnose, quotable, readComplaint, withoutSecret } from './diagnosis';
+import { diagnose, readProviderError, safeQuote, withoutSecret } from './diagnosis';
 import type { Endpoint } from './endpoint';
 import { type Call, type PortableSchema, portableSchema, type Reply } from './providers/adapter';
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function outerBraces(text: string): string {
-  return text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
-}
-
-/** Looks past thinking, fences and chatter. JSON that was cut short stays unreadable, since a repair would hide the loss. */
-function findJson(text: string): unknown {
-  const afterThinking = text.replace(/^(?!\s*(?:\{|```))[\s\S]*?<\/think(?:ing)?>/i, '');
-  if (/^\s*<think/i.test(afterThinking)) return undefined;
-  const fenced = /```(?:json)?([\s\S]*)```/i.exec(afterThinking)?.[1] ?? '';
-  return parseJson(outerBraces(afterThinking)) ?? parseJson(fenced);
-}
-
-const plainSpelling = (choice: unknown): string =>
-  String(choice)
-    .trim()
-    .toLowerCase()
-    .replace(/[\s-]+/g, '_');
-
-/** Even an enforced schema lets "Reply_Needed" through. */
-function respellChoices(value: unknown, schema: PortableSchema | undefined): unknown {
-  if (!schema) return value;
-  if (schema.anyOf) return schema.anyOf.reduce(respellChoices, value);
-  if (Array.isArray(value)) return value.map((item) => respellChoices(item, schema.items));
-  if (typeof value === 'object' && value !== null) {
-    const fields = Object.entries(value);
-    return Object.fromEntries(fields.map(([name, field]) => [name, respellChoices(field, schema.properties?.[name])]));
-  }
-  if (typeof value !== 'string' || !schema.enum || schema.enum.includes(value)) return value;
-  return schema.enum.find((choice) => plainSpelling(choice) === plainSpelling(value)) ?? value;
-}
-
-/** A failure does not quote the answer, which may hold mail. */
-export function readAnswer<T>(text: string, schema: GenericSchema<unknown, T>, sent: PortableSchema): Result<T> {
-  const parsed = safeParse(schema, respellChoices(findJson(text), sent));
-  return parsed.success
-    ? success(parsed.output)
-    : failure(new MailroomError('unanswered', "The model's answer was not in the form asked for."));
-}
 
 /** Thinking counts against the output limit. Unused room costs nothing. */
 const THINKING_TOKENS = 4000;
 /** On a slow server, an answer that repeats itself must hit its limit before the execution does. */
-const FEWEST_THINKING_TOKENS = 1000;
+const MIN_THINKING_TOKENS = 1000;
 
 const BAD_ENDINGS = {
   'cut-short': "The model's answer was cut short.",
@@ -82,11 +37,11 @@ function callFor({ prompt, schema, answerTokens }: Question<unknown>, model: str
     stable: wellFormed(stable),
     varying: wellFormed(userMessage(prompt).slice(stable.length)),
     schema: portableSchema(schema),
-    maxTokens: Math.ceil(answerTokens) + Math.max(THINKING_TOKENS * load, FEWEST_THINKING_TOKENS),
+    maxTokens: Math.ceil(answerTokens) + Math.max(THINKING_TOKENS * load, MIN_THINKING_TOKENS),
   };
 }
 
-function garbled({ host, hasCustomBase }: Endpoint): MailroomError {
+function brokenResponseError({ host, hasCustomBase }: Endpoint): MailroomError {
   const cure = hasCustomBase ? ' If this lasts, check MODEL_BASE_URL and MODEL_PROVIDER.' : '';
   return new MailroomError('unavailable', `${host} sent a broken response. Mail waits and is tried again.${cure}`);
 }
@@ -101,7 +56,7 @@ export function exchangeFor<T>(
   const call = callFor(question, model, load);
 
   function answerIn(reply: Reply | undefined): Result<T> {
-    if (!reply || reply.ending === 'broken') return failure(garbled(endpoint));
+    if (!reply || reply.ending === 'broken') return failure(brokenResponseError(endpoint));
     if (reply.ending === 'complete') return readAnswer(reply.text, question.schema, call.schema);
     return failure(new MailroomError('unanswered', BAD_ENDINGS[reply.ending]));
   }
@@ -122,16 +77,65 @@ export function exchangeFor<T>(
         return { answer: failure(new MailroomError(code, withoutSecret(message, credential) + cure, retryAt)) };
       }
       const json = parseJson(response.value.body);
-      const complaint = readComplaint(response.value, json, now);
-      if (complaint) {
-        const quote = quotable(complaint.message, credential, call.stable + call.varying);
+      const providerError = readProviderError(response.value, json, now);
+      if (providerError) {
+        const quote = safeQuote(providerError.message, credential, call.stable + call.varying);
         return {
-          answer: failure(diagnose(complaint, { endpoint, call, quote, now })),
-          isRateLimit: complaint.status === 429,
+          answer: failure(diagnose(providerError, { endpoint, call, quote, now })),
+          isRateLimit: providerError.status === 429,
         };
       }
       const reply = adapter.read(json);
       return { answer: answerIn(reply), reply };
     },
   };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function outerBraces(text: string): string {
+  return text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+}
+
+/** Looks past thinking, fences and chatter. JSON that was cut short stays unreadable, since a repair would hide the loss. */
+function findJson(text: string): unknown {
+  const afterThinking = text.replace(/^(?!\s*(?:\{|```))[\s\S]*?<\/think(?:ing)?>/i, '');
+  if (/^\s*<think/i.test(afterThinking)) return undefined;
+  const fenced = /```(?:json)?([\s\S]*)```/i.exec(afterThinking)?.[1] ?? '';
+  return parseJson(outerBraces(afterThinking)) ?? parseJson(fenced);
+}
+
+const choiceKey = (choice: unknown): string =>
+  String(choice)
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+
+/** Even an enforced schema lets "Reply_Needed" through. */
+function normalizeChoices(value: unknown, schema: PortableSchema | undefined): unknown {
+  if (!schema) return value;
+  if (schema.anyOf) return schema.anyOf.reduce(normalizeChoices, value);
+  if (Array.isArray(value)) return value.map((item) => normalizeChoices(item, schema.items));
+  if (typeof value === 'object' && value !== null) {
+    const fields = Object.entries(value);
+    return Object.fromEntries(
+      fields.map(([name, field]) => [name, normalizeChoices(field, schema.properties?.[name])]),
+    );
+  }
+  if (typeof value !== 'string' || !schema.enum || schema.enum.includes(value)) return value;
+  return schema.enum.find((choice) => choiceKey(choice) === choiceKey(value)) ?? value;
+}
+
+/** A failure does not quote the answer, which may hold mail. */
+function readAnswer<T>(text: string, schema: GenericSchema<unknown, T>, sent: PortableSchema): Result<T> {
+  const parsed = safeParse(schema, normalizeChoices(findJson(text), sent));
+  return parsed.success
+    ? success(parsed.output)
+    : failure(new MailroomError('unanswered', "The model's answer was not in the form asked for."));
 }

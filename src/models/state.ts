@@ -1,12 +1,15 @@
+// What is stored about models between runs: today's usage, how fast the server is, and pauses after failures.
+
 import { type ErrorCode, MailroomError } from '../core/errors';
 import { nextTryAt } from '../core/failures';
+import { hash } from '../core/fingerprint';
 import type { ModelUsage } from '../core/ports/model';
 import type { Endpoint } from './endpoint';
 
 /** These keep the state far inside its slot. */
-const MOST_PAUSES = 5;
-const LONGEST_MESSAGE = 500;
-const SMALLEST_LOAD = 1 / 16;
+const MAX_PAUSES = 5;
+const MAX_MESSAGE_CHARS = 500;
+const MIN_LOAD = 1 / 16;
 
 interface Pause {
   fingerprint: string;
@@ -49,10 +52,7 @@ export function stateOn(day: string, stored: ModelState | undefined): ModelState
 
 /** Changes with any setting that could cure a fault. Its 32 bits cannot give the key away. */
 function fingerprintOf({ url, model, key }: Endpoint): string {
-  const characters = [...`${url} ${model} ${key}`];
-  return characters
-    .reduce((hash, each) => Math.imul(hash ^ each.charCodeAt(0), 0x01000193) >>> 0, 0x811c9dc5)
-    .toString(36);
+  return hash(`${url} ${model} ${key}`);
 }
 
 export function loadFor({ slow }: ModelState, { host }: Endpoint): number {
@@ -60,7 +60,7 @@ export function loadFor({ slow }: ModelState, { host }: Endpoint): number {
 }
 
 export function withHalfTheLoad(state: ModelState, endpoint: Endpoint): ModelState {
-  return { ...state, slow: { host: endpoint.host, load: Math.max(loadFor(state, endpoint) / 2, SMALLEST_LOAD) } };
+  return { ...state, slow: { host: endpoint.host, load: Math.max(loadFor(state, endpoint) / 2, MIN_LOAD) } };
 }
 
 export function answerTimeOf({ lastAnswer }: ModelState, { host }: Endpoint): number | undefined {
@@ -92,12 +92,12 @@ export function withPause(
   const pause: Pause = {
     fingerprint: fingerprintOf(endpoint),
     code: error.code,
-    message: error.message.slice(0, LONGEST_MESSAGE),
+    message: error.message.slice(0, MAX_MESSAGE_CHARS),
     until: nextTryAt(error, { failuresInARow, timeLost, now }),
     failuresInARow,
     ...(hung && { hung }),
   };
-  return { ...state, pauses: [...withoutPause(state, endpoint).pauses, pause].slice(-MOST_PAUSES) };
+  return { ...state, pauses: [...withoutPause(state, endpoint).pauses, pause].slice(-MAX_PAUSES) };
 }
 
 export function withPausesEnded(state: ModelState): ModelState {

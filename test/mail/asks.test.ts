@@ -1,4 +1,5 @@
-import { findAsks, hasDeadline, sentencesOf } from '../../src/mail/asks';
+import { findAsks, hasDeadline } from '../../src/mail/asks';
+import { sentencesOf } from '../../src/mail/text';
 
 describe('sentencesOf', () => {
   test.each([

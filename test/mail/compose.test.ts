@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { simpleParser } from 'mailparser';
-import { composeForward, composeMail, composeReply, isForward } from '../../src/mail/compose';
+import { composeForward, composeMail, composeReply } from '../../src/mail/compose';
+import { isForward } from '../../src/mail/owner';
 import { replyEnvelope } from '../../src/mail/recipients';
 import { mail, owner, plain, read } from './gmail-messages';
 

@@ -1,10 +1,14 @@
+// Keeps Drive's listings and texts in the Apps Script cache, so that an idle run makes no request to Drive.
+
 import { failure, MailroomError, type Result, success } from '../../core/errors';
 import { chunked, unique, zip } from '../../core/lists';
 import type { Cache, Clock, Drive, DriveFile } from '../../core/ports/platform';
 import { DAY, HOUR, MINUTE } from '../../core/time';
 import { tidyDocument } from '../tidy';
 
-export interface Entry {
+// How entries are packed into cache items, which hold 100 kB each.
+
+interface Entry {
   /** Entries with one key and one version hold the same text. */
   version: string;
   /** Epoch milliseconds. When space runs out, the oldest go first. */
@@ -19,9 +23,9 @@ interface Page {
   pieces: Piece[];
 }
 
-export const CACHE_SECONDS = 21_600;
+const CACHE_SECONDS = 21_600;
 const PAGE_BYTES = 90_000;
-/** Fits a page even if JSON spells every character with six. */
+/** Fits a page even if JSON escapes every character as six. */
 const PIECE_CHARS = 12_000;
 /** The cache holds 1,000 items, and has other users. */
 const MAX_PAGES = 250;
@@ -43,7 +47,7 @@ function readPages(cache: Cache, keys: string[]): Page[] {
 }
 
 /** Each page stands alone, so one that is lost, or left from an earlier save, costs only the entries on it. */
-export function loadEntries(cache: Cache, name: string): Map<string, Entry> {
+function loadEntries(cache: Cache, name: string): Map<string, Entry> {
   const pages = readPages(cache, pageKeys(name, 0, PAGES_ASKED_FIRST));
   const pageCount = pages[0]?.pageCount ?? 0;
   if (pageCount > PAGES_ASKED_FIRST) pages.push(...readPages(cache, pageKeys(name, PAGES_ASKED_FIRST, pageCount)));
@@ -72,7 +76,7 @@ function mostBytes(text: string): number {
 }
 
 /** Packs many entries to an item, since a folder may hold more documents than the cache has items. */
-export function saveEntries(cache: Cache, name: string, entries: [string, Entry][]): void {
+function saveEntries(cache: Cache, name: string, entries: [string, Entry][]): void {
   const pages: Piece[][] = [[]];
   let room = PAGE_BYTES;
   for (const piece of [...entries].sort(([, a], [, b]) => b.at - a.at).flatMap(piecesOf)) {
@@ -89,15 +93,17 @@ export function saveEntries(cache: Cache, name: string, entries: [string, Entry]
   cache.putAll(Object.fromEntries(pages.map((pieces, index) => [`${name}:${index}`, json(pieces)])), CACHE_SECONDS);
 }
 
+// Drive, seen through those entries.
+
 /** Every run loads the outline: listings and the agents' own files. Only a run with work loads the documents. */
-type Shelf = 'outline' | 'documents';
+type Section = 'outline' | 'documents';
 
 export interface CachedDrive extends Pick<Drive, 'describe' | 'list'> {
   /** Tidied text. A file is downloaded once for each version. */
-  read(files: DriveFile[], shelf: Shelf): Result<string>[];
-  /** This execution asks Drive for listings again. */
-  distrust(): void;
-  /** So does every later one. */
+  read(files: DriveFile[], section: Section): Result<string>[];
+  /** Makes this execution ask Drive for listings again. */
+  bypassCache(): void;
+  /** The same, for every later execution too. */
   expire(): void;
   /** Writes what was fetched to the cache. */
   save(): void;
@@ -105,7 +111,7 @@ export interface CachedDrive extends Pick<Drive, 'describe' | 'list'> {
 
 const PREFIX = 'knowledge:1';
 /** Changed by `expire`. It has an item of its own, so that a run that saves older listings cannot undo it. */
-const EDITION = `${PREFIX}:edition`;
+const GENERATION = `${PREFIX}:edition`;
 const RENEWAL = 'renewal';
 const RENEW_AFTER = 2 * HOUR;
 const KEEP_UNUSED = 7 * DAY;
@@ -114,7 +120,7 @@ const MAX_FILE_BYTES = 5_000_000;
 /** Starts the cached reason why a file is unusable. No tidied text holds it. */
 const REFUSED = '\0';
 
-const refusal = (reason: string): Result<string> => failure(new MailroomError('rejected', reason));
+const rejection = (reason: string): Result<string> => failure(new MailroomError('rejected', reason));
 
 export function whyUnreadable({ kind, size = 0 }: DriveFile): string | undefined {
   if (kind === 'folder') return 'It is a folder, where a document is expected; use a document.';
@@ -124,31 +130,31 @@ export function whyUnreadable({ kind, size = 0 }: DriveFile): string | undefined
 }
 
 export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinutes: () => number): CachedDrive {
-  const shelves = new Map<Shelf, Map<string, Entry>>();
-  const changed = new Set<Shelf>();
+  const sections = new Map<Section, Map<string, Entry>>();
+  const changed = new Set<Section>();
   const answers = new Map<string, Result<unknown>>();
   const failedDownloads = new Map<string, Result<string>>();
-  let edition: string | undefined;
-  let trusted = true;
+  let generation: string | undefined;
+  let usesCache = true;
 
-  function open(shelf: Shelf): Map<string, Entry> {
-    const entries = shelves.get(shelf) ?? loadEntries(cache, `${PREFIX}:${shelf}`);
-    shelves.set(shelf, entries);
+  function open(section: Section): Map<string, Entry> {
+    const entries = sections.get(section) ?? loadEntries(cache, `${PREFIX}:${section}`);
+    sections.set(section, entries);
     return entries;
   }
 
-  function keep(shelf: Shelf, key: string, version: string, text: string): void {
-    open(shelf).set(key, { version, at: clock.now(), text });
-    changed.add(shelf);
+  function keep(section: Section, key: string, version: string, text: string): void {
+    open(section).set(key, { version, at: clock.now(), text });
+    changed.add(section);
   }
 
-  function currentEdition(): string {
-    edition ??= cache.getAll([EDITION])[EDITION] ?? '';
-    return edition;
+  function currentGeneration(): string {
+    generation ??= cache.getAll([GENERATION])[GENERATION] ?? '';
+    return generation;
   }
 
   function isCurrent({ at, version }: Entry): boolean {
-    return trusted && clock.now() - at < cacheMinutes() * MINUTE && ['', version].includes(currentEdition());
+    return usesCache && clock.now() - at < cacheMinutes() * MINUTE && ['', version].includes(currentGeneration());
   }
 
   function metadata<T>(kind: string, ids: string[], fetch: (ids: string[]) => Result<T>[]): Result<T>[] {
@@ -161,7 +167,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
       return false;
     });
     if (missing.length > 0) {
-      const version = currentEdition();
+      const version = currentGeneration();
       for (const [key, answer] of zip(missing.map(keyOf), fetch(missing))) {
         answers.set(key, answer);
         if (answer.ok) keep('outline', key, version, JSON.stringify(answer.value));
@@ -171,26 +177,26 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     return ids.map((id) => answers.get(keyOf(id)) as Result<T>);
   }
 
-  function knownText(file: DriveFile, shelf: Shelf): Result<string> | undefined {
+  function knownText(file: DriveFile, section: Section): Result<string> | undefined {
     const reason = whyUnreadable(file);
-    if (reason) return refusal(reason);
-    const entry = open(shelf).get(file.id);
+    if (reason) return rejection(reason);
+    const entry = open(section).get(file.id);
     if (entry?.version !== file.version) return failedDownloads.get(file.id);
-    if (clock.now() - entry.at > RENEW_AFTER) keep(shelf, file.id, entry.version, entry.text);
-    return entry.text.startsWith(REFUSED) ? refusal(entry.text.slice(1)) : success(entry.text);
+    if (clock.now() - entry.at > RENEW_AFTER) keep(section, file.id, entry.version, entry.text);
+    return entry.text.startsWith(REFUSED) ? rejection(entry.text.slice(1)) : success(entry.text);
   }
 
-  function read(files: DriveFile[], shelf: Shelf): Result<string>[] {
-    const missing = [...new Map(files.map((file) => [file.id, file])).values()].filter((f) => !knownText(f, shelf));
+  function read(files: DriveFile[], section: Section): Result<string>[] {
+    const missing = [...new Map(files.map((file) => [file.id, file])).values()].filter((f) => !knownText(f, section));
     for (const batch of chunked(missing, DOWNLOADS_AT_ONCE)) {
       for (const [{ id, version, kind }, answer] of zip(batch, drive.read(batch))) {
-        if (answer.ok) keep(shelf, id, version, tidyDocument(answer.value, kind));
-        else if (answer.error.code === 'rejected') keep(shelf, id, version, REFUSED + answer.error.message);
+        if (answer.ok) keep(section, id, version, tidyDocument(answer.value, kind));
+        else if (answer.error.code === 'rejected') keep(section, id, version, REFUSED + answer.error.message);
         else failedDownloads.set(id, answer);
       }
     }
     // Two listings of different ages may disagree about a file's version; the text just fetched serves both.
-    return files.map((file) => knownText(file, shelf) ?? success(open(shelf).get(file.id)?.text ?? ''));
+    return files.map((file) => knownText(file, section) ?? success(open(section).get(file.id)?.text ?? ''));
   }
 
   /** Idle runs renew the documents too, or a quiet night would outlast the cache's six hours. */
@@ -200,27 +206,27 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     if (open('documents').size > 0) changed.add('documents');
   }
 
-  function distrust(): void {
+  function bypassCache(): void {
     answers.clear();
     failedDownloads.clear();
-    trusted = false;
+    usesCache = false;
   }
 
   return {
     describe: (ids) => metadata('file', ids, (missing) => drive.describe(missing)),
     list: (ids) => metadata('list', ids, (missing) => drive.list(missing)),
     read,
-    distrust,
+    bypassCache,
     expire() {
-      distrust();
-      edition = `${clock.now()}.${Math.random()}`;
-      cache.putAll({ [EDITION]: edition }, CACHE_SECONDS);
+      bypassCache();
+      generation = `${clock.now()}.${Math.random()}`;
+      cache.putAll({ [GENERATION]: generation }, CACHE_SECONDS);
     },
     save() {
       if (changed.size > 0) renewDocuments();
-      for (const shelf of changed) {
-        const inUse = [...open(shelf)].filter(([, { at }]) => clock.now() - at < KEEP_UNUSED);
-        saveEntries(cache, `${PREFIX}:${shelf}`, inUse);
+      for (const section of changed) {
+        const inUse = [...open(section)].filter(([, { at }]) => clock.now() - at < KEEP_UNUSED);
+        saveEntries(cache, `${PREFIX}:${section}`, inUse);
       }
       changed.clear();
     },

@@ -1,12 +1,14 @@
+// Finds files in the owner's folders by name, however the name is typed, and walks folders of documents.
+
 import type { DriveFile } from '../../core/ports/platform';
 import { coreSettings } from '../../core/settings/core-settings';
 import type { Setting, Settings } from '../../core/settings/setting';
 import { aliasOfFolders, aliasOfTop } from '../aliases';
-import { fromDrive, KnowledgeFault, type Report, warning } from '../faults';
+import { fromDrive, KnowledgeError, type Report, warning } from '../errors';
 import { type CachedDrive, whyUnreadable } from './cache';
 
 /** A file or folder, with the path or setting that the owner knows it by. */
-export interface Place {
+export interface DriveItem {
   file: DriveFile;
   path: string;
 }
@@ -24,10 +26,10 @@ export function nameKey(name: string): string {
     .replace(/^-|-$/g, '');
 }
 
-export const isFolder = ({ file }: Place): boolean => file.kind === 'folder';
+export const isFolder = ({ file }: DriveItem): boolean => file.kind === 'folder';
 
 /** In a fixed order, and without what operating systems and editors leave behind. */
-export function placesIn(parent: Place, files: DriveFile[]): Place[] {
+export function itemsIn(parent: DriveItem, files: DriveFile[]): DriveItem[] {
   const order = ({ name, id }: DriveFile): string => `${name.toLowerCase()}\n${id}`;
   return files
     .filter(({ name }) => !/^(\.|~\$|(desktop\.ini|thumbs\.db)$)/i.test(name))
@@ -35,30 +37,30 @@ export function placesIn(parent: Place, files: DriveFile[]): Place[] {
     .map((file) => ({ file, path: parent.path === FOLDER_SETTING ? file.name : `${parent.path}/${file.name}` }));
 }
 
-export function openRoot(drive: CachedDrive, id: string): Place {
+function openRoot(drive: CachedDrive, id: string): DriveItem {
   const file = fromDrive(drive.describe([id])[0], FOLDER_SETTING);
   if (file.kind === 'folder') return { file, path: FOLDER_SETTING };
-  throw new KnowledgeFault(FOLDER_SETTING, `It links to "${file.name}", which is not a folder; use a folder's link.`);
+  throw new KnowledgeError(FOLDER_SETTING, `It links to "${file.name}", which is not a folder; use a folder's link.`);
 }
 
-export function childrenOf(drive: CachedDrive, folder: Place | undefined): Place[] {
-  return folder ? placesIn(folder, fromDrive(drive.list([folder.file.id])[0], folder.path)) : [];
+export function childrenOf(drive: CachedDrive, folder: DriveItem | undefined): DriveItem[] {
+  return folder ? itemsIn(folder, fromDrive(drive.list([folder.file.id])[0], folder.path)) : [];
 }
 
-export function fileNamed(places: Place[], name: string): Place | undefined {
-  return places.find((place) => !isFolder(place) && nameKey(place.file.name) === nameKey(name));
+export function fileNamed(items: DriveItem[], name: string): DriveItem | undefined {
+  return items.find((item) => !isFolder(item) && nameKey(item.file.name) === nameKey(name));
 }
 
-export function folderNamed(places: Place[], name: string): Place | undefined {
-  return places.find((place) => isFolder(place) && nameKey(place.file.name) === nameKey(name));
+export function folderNamed(items: DriveItem[], name: string): DriveItem | undefined {
+  return items.find((item) => isFolder(item) && nameKey(item.file.name) === nameKey(name));
 }
 
 /** The contents of the folder that these names lead to; none if one of them is missing. */
-export function descend(drive: CachedDrive, places: Place[], names: string[]): Place[] {
-  return names.reduce((found, name) => childrenOf(drive, folderNamed(found, name)), places);
+export function contentsAt(drive: CachedDrive, items: DriveItem[], names: string[]): DriveItem[] {
+  return names.reduce((found, name) => childrenOf(drive, folderNamed(found, name)), items);
 }
 
-export function textOf(drive: CachedDrive, { file, path }: Place): string {
+export function textOf(drive: CachedDrive, { file, path }: DriveItem): string {
   return fromDrive(drive.read([file], 'outline')[0], path);
 }
 
@@ -66,13 +68,13 @@ const MAX_FOLDERS = 200;
 
 /** A folder of documents, or a single document. */
 export interface Source {
-  top: Place;
+  top: DriveItem;
   maxDocs: number;
   /** How to get more than `maxDocs` read. */
   cure: string;
 }
 
-export interface FoundFile extends Place {
+export interface FoundFile extends DriveItem {
   /** The names of the folders between the source's top and the file. */
   folders: string[];
   /** The addresses that those folders limit it to. */
@@ -124,18 +126,18 @@ export function walkSources(drive: CachedDrive, sources: Source[], report: Repor
     const level = walks.flatMap((walk) => walk.open.splice(0).map((folder) => ({ walk, folder })));
     const listings = drive.list(level.map(({ folder }) => folder.file.id));
     level.forEach(({ walk, folder }, index) => {
-      for (const place of placesIn(folder, fromDrive(listings[index], folder.path))) {
-        const folders = isFolder(place) ? [...folder.folders, place.file.name] : folder.folders;
+      for (const item of itemsIn(folder, fromDrive(listings[index], folder.path))) {
+        const folders = isFolder(item) ? [...folder.folders, item.file.name] : folder.folders;
         const named = aliasOfFolders(folders);
-        visit(walk, { ...place, folders, limit: named.length > 0 ? named : folder.limit }, report);
+        visit(walk, { ...item, folders, limit: named.length > 0 ? named : folder.limit }, report);
       }
     });
   }
   return walks.map((walk) => finish(walk, report));
 }
 
-/** The owner's documents, and the settings that lead to them. */
-export interface Library {
+/** What it takes to read the owner's folders: the settings that link to them, Drive, and where warnings go. */
+export interface FolderAccess {
   settings: Settings;
   drive: CachedDrive;
   report: Report;
@@ -143,16 +145,16 @@ export interface Library {
 
 export type Link = Setting<string | undefined>;
 
-export function mailroomFolder({ settings, drive }: Library): Place | undefined {
+export function mailroomFolder({ settings, drive }: FolderAccess): DriveItem | undefined {
   const id = settings.get(coreSettings.folderUrl);
   return id === undefined ? undefined : openRoot(drive, id);
 }
 
-export function rootContents(library: Library): Place[] {
-  return childrenOf(library.drive, mailroomFolder(library));
+export function rootContents(access: FolderAccess): DriveItem[] {
+  return childrenOf(access.drive, mailroomFolder(access));
 }
 
-export function linkedPlace({ settings, drive }: Library, link: Link): Place | undefined {
+export function linkedItem({ settings, drive }: FolderAccess, link: Link): DriveItem | undefined {
   const id = settings.get(link);
   return id === undefined ? undefined : { file: fromDrive(drive.describe([id])[0], link.name), path: link.name };
 }

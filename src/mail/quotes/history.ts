@@ -1,9 +1,11 @@
+// Splits a message into what is new and what is quoted, then keeps the new text and the lines that it answers.
+
 import { isReplySubject } from '../subject';
 import { type Cues, fold, hasCue, wordsOf } from '../text';
 import { attributionAt, isBanner, isForwardMarker, splitOffAttribution, startsHeaderBlock } from './markers';
 
 /** A quote's lines are marked with ">". History and forwarded text are unmarked, so they run to the end. */
-export interface Passage {
+interface Passage {
   kind: 'own' | 'quote' | 'history' | 'forwarded';
   /** The attribution above a quote. */
   intro: string[];
@@ -17,7 +19,7 @@ const CUSTOM_MARK = /^ {0,4}(?:[|:)}%]|\p{L}{1,10}>)/u;
 const WRAP_COLUMNS = { min: 66, max: 82 };
 const SHORT_ANSWER = /^(?:yes|yep|no|nope|ok|okay|sure|done|agreed|fine|ja|nein|oui|non|s[ií])(?:$|[,.!])/i;
 
-export function passagesOf(text: string, isReply: boolean): Passage[] {
+function passagesOf(text: string, isReply: boolean): Passage[] {
   const lines = text.split('\n').flatMap(splitOffAttribution);
   const passages: Passage[] = [];
   const add = (kind: Passage['kind'], line: string): void => {
@@ -36,7 +38,7 @@ export function passagesOf(text: string, isReply: boolean): Passage[] {
     // Apple Mail quotes what it forwards, marker and all.
     if (isForwardMarker(inQuote ? line : line.replace(/^> ?/, ''))) return endWith('forwarded', at);
     const banner = isBanner(line);
-    if (!banner && (isQuoted(line) || (inQuote && isSpill(lines, at)))) {
+    if (!banner && (isQuoted(line) || (inQuote && isWrappedQuoteLine(lines, at)))) {
       add('quote', line);
       continue;
     }
@@ -69,7 +71,7 @@ function unifyMarks(lines: string[], start: number): void {
 }
 
 /** The end of a long quoted line that a mail program wrapped without repeating the mark. */
-function isSpill(lines: string[], at: number): boolean {
+function isWrappedQuoteLine(lines: string[], at: number): boolean {
   const [above = '', line = '', below] = lines.slice(at - 1, at + 2);
   const [word = ''] = line.split(' ', 1);
   const wasFull = above.length + word.length >= WRAP_COLUMNS.min && above.length <= WRAP_COLUMNS.max;

@@ -30,19 +30,19 @@ const CHARS_COMPARED = 30_000;
 /** Without In-Reply-To, so many of the latest messages may be the one that is quoted. */
 const CANDIDATES = 5;
 /** With less of the original in it, the quote is of some other message. */
-const LEAST_SHARE_QUOTED = 0.6;
+const MIN_SHARE_QUOTED = 0.6;
 /** A shorter sentence, such as a name, may also occur inside an answer. */
 const DISTINCTIVE_LETTERS = 15;
 const CONTEXT_CHARS = 300;
 
 /** What mail programs add to a quote: quote marks, bullets, numbering, and stand-ins for links and pictures. */
 const LINE_MARKS = /^(?:> ?)*(?:(?:[-*•·o§]|\(?\d{1,2}[.)]|\(?[a-z][.)])(?: |$))?/;
-const STAND_INS = /<(?:tel:|sip:|[^\s<>@]{1,80}@)[^\s<>]{1,200}>|\[(?:cid|image):[^\]\n]{0,200}\]|<image\d+\.\w+>/gi;
+const PLACEHOLDERS = /<(?:tel:|sip:|[^\s<>@]{1,80}@)[^\s<>]{1,200}>|\[(?:cid|image):[^\]\n]{0,200}\]|<image\d+\.\w+>/gi;
 const LETTER = /[\p{L}\p{N}]/gu;
 const LIST_ITEM = /^(?:[-*•]|\d{1,2}[.)]) /;
 
 function comparable(text: string): string {
-  const lines = linesOf(withoutLinks(text.slice(0, CHARS_COMPARED)).replace(STAND_INS, ''));
+  const lines = linesOf(withoutLinks(text.slice(0, CHARS_COMPARED)).replace(PLACEHOLDERS, ''));
   return lines.map((line) => line.replace(LINE_MARKS, '')).join('\n');
 }
 
@@ -157,7 +157,7 @@ export function withInlineAnswers(message: Message, earlier: Message[]): Message
   const [best] = (parent ? [parent] : earlier.slice(-CANDIDATES).reverse())
     .map((original) => ({ original, sentences: align(original.text, quote) }))
     .sort((a, b) => shareQuoted(b.sentences) - shareQuoted(a.sentences));
-  if (!best || shareQuoted(best.sentences) < LEAST_SHARE_QUOTED) return message;
+  if (!best || shareQuoted(best.sentences) < MIN_SHARE_QUOTED) return message;
 
   const answers = answersIn(quote.text, best.sentences, best.original);
   if (answers.length === 0) return message;

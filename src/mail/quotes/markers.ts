@@ -1,4 +1,7 @@
-// "On 3 May 2026 at 09:14, Ben <ben@example.com> wrote:", known by its ingredients rather than by each client's wording.
+// The lines that mail programs put above old mail: attributions, forward markers and copied headers.
+
+// An attribution is "On 3 May 2026 at 09:14, Ben <ben@example.com> wrote:". Clients word it in many ways, so it is
+// recognised by its parts: a date, an address and a verb.
 
 /** Verbs that close the line. */
 const CLOSING_VERBS = [
@@ -101,7 +104,9 @@ function isTail(line: string): boolean {
   return line.length < 20 && VERB.test(line.trim());
 }
 
-const PHRASES = [
+// Forward markers.
+
+const FORWARD_PHRASES = [
   'forwarded (?:message|mail|by .*)|message forwarded|begin forwarded message|start of forwarded message',
   'weitergeleitete nachricht|anfang der weitergeleiteten (?:nachricht|e-mail)',
   'message transféré|message réexpédié|début du message (?:réexpédié|transféré)',
@@ -112,10 +117,13 @@ const PHRASES = [
   'пересылаемое сообщение|пересланное сообщение|начало переадресованного сообщения',
   '転送されたメッセージ|転送メッセージ|转发的?邮件|轉寄的?郵件|전달된 메시지',
 ].join('|');
-const MARKER = new RegExp(`^(?:[-_=*]{2,40} ?(?:${PHRASES})(?: from .*| ?[-_=*]*)|(?:${PHRASES}) ?[:：])$`, 'i');
+const FORWARD_MARKER = new RegExp(
+  `^(?:[-_=*]{2,40} ?(?:${FORWARD_PHRASES})(?: from .*| ?[-_=*]*)|(?:${FORWARD_PHRASES}) ?[:：])$`,
+  'i',
+);
 
 export function isForwardMarker(line: string): boolean {
-  return line.length < 200 && MARKER.test(line.trim());
+  return line.length < 200 && FORWARD_MARKER.test(line.trim());
 }
 
 /** One message set inside another, the way Gmail does it. Empty fields are left out. */

@@ -14,17 +14,17 @@ export type PortableSchema = {
   additionalProperties?: false;
 };
 
-function pare(schema: JsonSchema): PortableSchema {
+function toPortable(schema: JsonSchema): PortableSchema {
   const choices = schema.const === undefined ? schema.enum : [schema.const];
   const fields = schema.properties && Object.entries(schema.properties as Record<string, JsonSchema>);
   return {
     type: schema.type ?? (choices?.every((choice) => typeof choice === 'string') ? 'string' : undefined),
     description: schema.description,
     enum: choices,
-    anyOf: ((schema.anyOf ?? schema.oneOf) as JsonSchema[] | undefined)?.map(pare),
-    items: schema.items ? pare(schema.items as JsonSchema) : undefined,
+    anyOf: ((schema.anyOf ?? schema.oneOf) as JsonSchema[] | undefined)?.map(toPortable),
+    items: schema.items ? toPortable(schema.items as JsonSchema) : undefined,
     ...(fields && {
-      properties: Object.fromEntries(fields.map(([name, field]) => [name, pare(field)])),
+      properties: Object.fromEntries(fields.map(([name, field]) => [name, toPortable(field)])),
       required: fields.map(([name]) => name),
       additionalProperties: false,
     }),
@@ -32,7 +32,7 @@ function pare(schema: JsonSchema): PortableSchema {
 }
 
 export function portableSchema(schema: GenericSchema): PortableSchema {
-  return pare(toJsonSchema(schema, { typeMode: 'input', errorMode: 'ignore' }));
+  return toPortable(toJsonSchema(schema, { typeMode: 'input', errorMode: 'ignore' }));
 }
 
 /** One question, in the terms that every provider shares. */

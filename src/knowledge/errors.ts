@@ -1,13 +1,13 @@
 import { hasCode, MailroomError, messageOf, type Result } from '../core/errors';
 import type { Finding } from '../core/ports/platform';
 
-/** Takes what the owner should know, but that stops no work. */
+/** Receives findings that the owner should see but that stop no work. */
 export type Report = (finding: Finding) => void;
 
 export const warning = (subject: string, message: string): Finding => ({ level: 'warning', subject, message });
 
 /** Something that the owner must fix, in the setting or file that `subject` names. */
-export class KnowledgeFault extends MailroomError {
+export class KnowledgeError extends MailroomError {
   constructor(
     readonly subject: string,
     readonly detail: string,
@@ -19,12 +19,12 @@ export class KnowledgeFault extends MailroomError {
 }
 
 export function problemOf(error: unknown, subject: string): Finding {
-  return error instanceof KnowledgeFault
+  return error instanceof KnowledgeError
     ? { level: 'problem', subject: error.subject, message: error.detail }
     : { level: 'problem', subject, message: messageOf(error) };
 }
 
-/** What Drive will refuse again is the owner's to fix. An outage keeps its code, and passes by itself. */
+/** A permanent refusal from Drive becomes an error for the owner to fix. An outage keeps its code, and is retried. */
 export function fromDrive<T>(result: Result<T> | undefined, subject: string): T {
   if (result?.ok) return result.value;
   const error = result?.error ?? new MailroomError('unavailable', 'Drive gave no answer.');
@@ -33,5 +33,5 @@ export function fromDrive<T>(result: Result<T> | undefined, subject: string): T 
     throw new MailroomError(code, `${subject}: ${message}`, retryAt);
   }
   const cure = code === 'rejected' ? '' : 'Check that it exists and that this account may open it. ';
-  throw new KnowledgeFault(subject, `It cannot be read. ${cure}${message}`);
+  throw new KnowledgeError(subject, `It cannot be read. ${cure}${message}`);
 }

@@ -10,7 +10,7 @@ const JOINABLE = /(?![\p{sc=Latin}\p{sc=Cyrillic}])[\p{L}\p{M}\p{Extended_Pictog
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 /** Removes what pads a preview or smuggles text past the reader. Joiners stay where emoji and scripts need them. */
-export function dropInvisible(text: string): string {
+function dropInvisible(text: string): string {
   return text
     .replace(NEVER_SEEN, '')
     .replace(BLANKS, ' ')

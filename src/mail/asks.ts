@@ -1,7 +1,167 @@
-import type { Cues } from '../text';
+// Finds the questions, requests and proposals in a message, and which of them are for the owner.
+
+import type { Address, Message, Owner } from './message';
+import { ownSentences } from './own-words';
+import { addressedAs, othersNamedIn } from './owner';
+import { greetedIn } from './phrases';
+import { isForwardSubject, isReplySubject } from './subject';
+import { type Cues, fold, hasCue, withLatinMarks, withoutLinks, wordsOf } from './text';
+
+const DEADLINE: Cues = [
+  /\b(?:by|before|until|till|due(?: on| by)?) (?:the |this |next )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tue|wed|thu|fri)\b|today|tonight|tomorrow|noon|midnight|eo[dwm]\b|cob\b|end of|close of business)/,
+  /\b(?:by|before|until|till|due(?: on| by)?) (?:the )?(?:\d{1,2}(?:st|nd|rd|th|:\d\d| ?[ap]\.?m\b|\/\d)|\d{4}-\d\d|(?:\d{1,2} )?(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b)/,
+  /(?<!\bno )\b(?:deadline|due date)\b|\b(?:no later than|at the latest|asap|as soon as possible|overdue|expires? (?:on|in|today|tomorrow))\b|\b(?:within|due in) (?:the next )?\w+ (?:business |working )?(?:hours|days|weeks)\b/,
+  /\bbis (?:zum |spatestens |nachsten |diesen )?(?:\d{1,2}(?:\.|:\d| uhr)|ende\b|heute|morgen (?:fruh|mittag|abend)|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)|. bis morgen\b|\b(?:spatestens|\w{0,12}frist|fallig|innerhalb von \w+ (?:tagen|stunden|wochen))\b/,
+  /\b(?:avant|d'ici) (?:le \d|la fin|demain|ce soir|midi|\d|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche)|\b(?:au plus tard|date limite|echeance|des que possible|sous \d+ (?:jours|heures))\b/,
+  /\b(?:antes del?|para el|hasta el) (?:dia |proximo |las )?(?:\d|manana|fin|lunes|martes|miercoles|jueves|viernes|sabado|domingo)|\b(?:a mas tardar|fecha limite|plazo|vence|vencimiento|lo antes posible|cuanto antes)\b/,
+  /\bentro (?:il |le )?(?:\d|domani|oggi|fine|\w+di\b)|\bate (?:o )?(?:dia \d|\d|segunda|terca|quarta|quinta|sexta)|\b(?:scadenza|prazo|uiterlijk)\b/,
+  /までに|期限|締め?切|〆切|期日|至急|(?:本日|今日|今週|今月|明日)中|截止|最迟|尽快|[日号天周][一二三四五]?之?前(?:回复|提交|完成|付|发|确认)/,
+];
+
+export function hasDeadline(text: string): boolean {
+  return ownSentences(text).some((sentence) => hasCue(fold(sentence), DEADLINE));
+}
+
+export interface Ask {
+  sentence: string;
+  kind: 'question' | 'request' | 'proposal';
+  /** Words in reply, or something done. */
+  wants: 'answer' | 'action';
+}
+
+/** Nobody asks at greater length, and the bound keeps every pattern quick. */
+const SENTENCE_CHARS = 1000;
+const QUOTATION = /"[^"]{1,300}"|“[^”]{1,300}”|「[^」]{1,300}」/g;
+const NEXT_STATEMENT = /,? (?:and|but|und|et|y) (?=if |let |please |do(?: not|n't) |bei fragen|n'hesite|no dude)/;
+const LEAD_IN =
+  /^(?:(?:if|when|once|after|before|as soon as|in the) [^,]{1,150}|[^ ,]+(?: [^ ,]+){0,2}), |^….{0,100}? and /;
+const FILLER = /^\W*(?:(?:and|but|so|also|then|just|now|or|ok|otherwise|maybe) )*/;
+
+/** Each place where a main clause may begin: "Ben, send it", "If so, send it", "It is late; send it". */
+function mainClauses(folded: string): string[] {
+  const clauses = folded.split(/[;:] | -+ |--|[–—]|, (?:so|but) /);
+  return clauses.flatMap((clause) => [clause, clause.replace(LEAD_IN, '')]).map((clause) => clause.replace(FILLER, ''));
+}
+
+function kindOf(folded: string): Ask['kind'] | undefined {
+  const clauses = mainClauses(folded);
+  const isOrder = clauses.some((clause) => hasCue(clause, IMPERATIVES) && !IDLE_IMPERATIVE.test(clause));
+  if (hasCue(folded, REQUESTS)) return 'request';
+  if (hasCue(folded, PROPOSALS)) return 'proposal';
+  if ([folded, ...clauses].some((clause) => hasCue(clause, QUESTIONS))) return 'question';
+  return isOrder ? 'request' : undefined;
+}
+
+function wantsOf(kind: Ask['kind'], folded: string): Ask['wants'] {
+  if (kind !== 'request' || hasCue(folded, WANTS_ANSWER)) return 'answer';
+  return hasCue(folded, QUESTIONS) && !hasCue(folded, WANTS_ACTION) ? 'answer' : 'action';
+}
+
+function askIn(sentence: string): Ask[] {
+  const spoken = fold(withLatinMarks(withoutLinks(sentence)).slice(-SENTENCE_CHARS).replace(QUOTATION, 'it'));
+  const meant = spoken.split(NEXT_STATEMENT).filter((statement) => !hasCue(statement, COURTESIES));
+  const folded = EMPTY_PHRASES.reduce((rest, phrase) => rest.replace(phrase, '…'), meant.join('; '));
+  const kind = /\p{L}/u.test(folded) && kindOf(folded);
+  return kind ? [{ sentence, kind, wants: wantsOf(kind, folded) }] : [];
+}
+
+/** "Is it perfect? Of course not." */
+function isRhetorical(sentence: string, next: string): boolean {
+  return sentence.endsWith('?') && !/\byour?\b/i.test(sentence) && OWN_ANSWER.test(fold(next));
+}
+
+/** What the writer asks of the reader, in order. */
+export function findAsks(text: string): Ask[] {
+  const sentences = ownSentences(text);
+  const open = sentences.filter((sentence, at) => !isRhetorical(sentence, sentences[at + 1] ?? ''));
+  const asks = [...new Set(open)].flatMap(askIn);
+  if (sentences.some((sentence) => hasCue(fold(sentence), NO_REPLY_WANTED))) {
+    return asks.map((ask) => (ask.kind === 'request' ? { ...ask, wants: 'action' } : ask));
+  }
+  const closing = sentences.find((sentence) => hasCue(fold(sentence), REPLY_EXPECTED));
+  if (!closing || asks.some(({ wants }) => wants === 'answer')) return asks;
+  if (asks.length === 0) return [{ sentence: closing, kind: 'request', wants: 'answer' }];
+  return asks.map((ask) => ({ ...ask, wants: 'answer' }));
+}
+
+// Whom an ask is put to.
+
+/** Whom a sentence speaks to, when it says so. */
+type Addressee = 'owner' | 'someone-else' | undefined;
+
+/** "Ben, could you", "Ana and Ben: please", "@Ben", "could you, Ben?" */
+const VOCATIVES = [
+  /^(\p{L}+(?:(?: and | und | et | y | ?[&/,] ?| )\p{L}+){0,2}?) ?(?:[,:、]|[-–—] |--|$)/u,
+  /(?:^| )@(\p{L}+)/u,
+  /^(\p{L}+) (?:can|could|would|will|do|please|pls)\b/u,
+  /, (\p{L}+) ?\?$/u,
+];
+
+const GROUP_GREETING =
+  /\b(?:all|everyone|everybody|team|folks|both|guys|there|colleagues|friends|sir|madam|again|zusammen|alle|damen|tous|todos|equipo|equipe|tutti|allemaal)\b|皆|各位|みな|大家/;
+
+const EVERYONE = /\b(?:(?:every|any)(?:one|body)|(?:all|any|each) of you|ihr alle|vous tous|alguien)\b|皆さん|どなたか/;
+
+function namesOf({ name, email }: Address): string[] {
+  return wordsOf(fold(`${name} ${email.split('@')[0]}`)).filter((word) => word.length > 1);
+}
+
+/** Chinese and Japanese names have no space to mark their end. */
+function mentions(words: string, names: string[]): boolean {
+  const isUnspaced = (name: string): boolean => /[\u3040-\u9fff]/.test(name);
+  return names.some((name) => (isUnspaced(name) ? words.includes(name.slice(0, 2)) : wordsOf(words).includes(name)));
+}
+
+/** Tells whom a sentence of this message is put to: the person it names, or else the one greeted at the top. */
+function addresseesIn(message: Message, owner: Owner): (sentence: string) => Addressee {
+  const ownNames = [owner, ...owner.identities].flatMap(namesOf);
+  const otherNames = othersNamedIn(message, owner).flatMap(namesOf);
+
+  const named = (sentence: string): Addressee => {
+    const folded = fold(sentence.slice(0, 300));
+    const words = [greetedIn(sentence), ...VOCATIVES.map((pattern) => pattern.exec(folded)?.[1])].join(' ');
+    if (mentions(words, ownNames)) return 'owner';
+    return mentions(words, otherNames) && !GROUP_GREETING.test(words) ? 'someone-else' : undefined;
+  };
+  const sentences = ownSentences(message.text);
+  const addressees = new Map<string, Addressee>();
+  const greeted = named(sentences[0] ?? '');
+  let current = greeted;
+  for (const sentence of sentences) {
+    const addressee = named(sentence);
+    // Once the owner is spoken to, what follows is theirs too; an aside to someone else is taken to end at once.
+    if (addressee) current = addressee === 'owner' ? addressee : greeted;
+    const meant = addressee ?? current;
+    addressees.set(sentence, meant === 'someone-else' && EVERYONE.test(fold(sentence)) ? undefined : meant);
+  }
+  return (sentence) => (addressees.has(sentence) ? addressees.get(sentence) : greeted);
+}
+
+/** A question in the subject counts when it is new, not when a reply merely repeats it. */
+export function asksIn({ subject, text }: Message): Ask[] {
+  const isNewSubject = !isReplySubject(subject) && !isForwardSubject(subject);
+  return [...findAsks(text), ...(isNewSubject ? findAsks(subject) : [])];
+}
+
+/** What the message asks of the owner. `takesUnnamed` says whether what it asks of nobody by name is theirs too. */
+export function asksOfOwner(
+  message: Message,
+  owner: Owner,
+  takesUnnamed: boolean = addressedAs(message, owner) !== 'cc',
+): Ask[] {
+  const addresseeOf = addresseesIn(message, owner);
+  return asksIn(message).filter(({ sentence }) => (addresseeOf(sentence) ?? (takesUnnamed && 'owner')) === 'owner');
+}
+
+/** Whether the text has this person's name in it. */
+export function namesPerson(text: string, person: Address): boolean {
+  return mentions(fold(text), namesOf(person));
+}
+
+// The wording of asks, in each language.
 
 /** Sentences that have the form of a question or a request, but to which nobody expects a response. */
-export const COURTESIES: Cues = [
+const COURTESIES: Cues = [
   // Offers of further help.
   /\b(?:if|should) (?:you (?:should )?(?:have|need|require)|there(?: are|'s| is)) (?:any |anything |some )?(?:further |other |more |additional )?(?:questions?|queries|concerns?|problems?|issues?|help|assistance|information|else|trouble)\b(?! (?:with|by|before)\b)/,
   /\bif you need anything\b|\bif (?:i|we) can (?:be of|help|assist)|\b(?:with|for) (?:any )?(?:further )?questions\b|\b(?:do not|don't) hesitate\b/,
@@ -16,7 +176,7 @@ export const COURTESIES: Cues = [
 ];
 
 /** Polite phrases that ask nothing. The rest of their sentence still may. */
-export const EMPTY_PHRASES: Cues = [
+const EMPTY_PHRASES: Cues = [
   /\bhow(?: are|'re| have) (?:you|things|ya)(?: all)?(?: doing| been| going| today)?(?: ?[?.!,]|$)|\bhow(?:'s| is| was| were) (?:it going|everything|life|(?:the|your) (?:family|weekend|holidays?|vacation))(?: with you)? ?[?,.]|\bwhat's up\?/,
   /\bwie geht(?:'?s| es)(?: (?:dir|ihnen|euch))? ?[?,]|\bcomment (?:allez-vous|vas-tu|ca va) ?[?,]|(?:^|, )ca va ?\?|¿?\b(?:como estas?|que tal(?: estas| todo)?|come (?:stai|sta|va)|tudo bem|hoe gaat het(?: met \w+)?) ?\?/,
   /(?:お元気ですか|いかがお過ごし(?:です|でしょう)か|[你您]好吗)\??/,
@@ -30,11 +190,11 @@ export const EMPTY_PHRASES: Cues = [
 ];
 
 /** How writers begin to answer a question of their own. */
-export const OWN_ANSWER =
+const OWN_ANSWER =
   /^(?:(?:yes|no|nope|hardly|not really|not at all|of course(?: not)?|absolutely(?: not)?|probably not|i think not|ja|nein|oui|non)[.,!]|(?:because\b|the (?:short )?answer is|simple:|ganz einfach))/;
 
-/** The writer wants the deed and no letter about it. */
-export const NO_REPLY_WANTED: Cues = [
+/** The writer wants something done, and no reply. */
+const NO_REPLY_WANTED: Cues = [
   /\b(?:no need|(?:don't|do not) (?:need|have)) to (?:reply|respond|answer|write back)\b(?! (?:today|now|yet|right|straight|until|before|if|unless))|\bno (?:reply|response|answer) (?:is )?(?:needed|required|necessary)/,
   /\b(?:antwort|ruckmeldung) (?:ist )?nicht (?:notig|erforderlich|notwendig)|\bkeine (?:antwort|ruckmeldung) (?:notig|erforderlich|notwendig)|\bnicht (?:zu )?antworten/,
   /\b(?:inutile|pas besoin|pas la peine) de (?:me )?repondre|\bno (?:hace falta|es necesario) (?:que (?:me )?)?(?:respond|contest)/,
@@ -42,14 +202,14 @@ export const NO_REPLY_WANTED: Cues = [
 ];
 
 /** Closings that expect a reply without saying to what. */
-export const REPLY_EXPECTED: Cues = [
+const REPLY_EXPECTED: Cues = [
   /\bforward to (?:hearing (?:back )?from you|your (?:reply|response|answer|feedback|comments|thoughts))/,
   /\b(?:uber|auf) (?:eine|ihre|deine) (?:\w+ )?(?:ruckmeldung|antwort)(?! (?:sehr )?gefreut)|\bdans l'attente de (?:votre|ta|ton) (?:reponse|retour)/,
   /\bquedo (?:a la espera|atent[oa])|\bespero (?:tu|su) respuesta|\baguardo (?:o )?(?:seu |sua )?(?:retorno|resposta)|\bik hoor graag/,
   /(?:返信|返事|回答)を?お待ちして|期待您的回复/,
 ];
 
-export const REQUESTS: Cues = [
+const REQUESTS: Cues = [
   // English
   /\b(?:please|pls|plz|kindly)\b(?! (?:offered|agreed|provided|sent))/,
   /\b(?:can|could|would|will) (?:you|u|someone|somebody|anyone|anybody|one of you)\b/,
@@ -88,7 +248,7 @@ export const REQUESTS: Cues = [
   /(?<![申邀])请(?!假|求|柬)|麻烦|能否/,
 ];
 
-export const PROPOSALS: Cues = [
+const PROPOSALS: Cues = [
   /\blet'?s (?:meet|discuss|talk|chat|plan)\b|\blet's\b(?! (?:say|face|hope|see\b|assume|suppose|not|just say|do it))|\b(?:shall|can|could|should) we\b|\b(?:how|what) about\b.*\?|\bwhy don't (?:we|you)\b|\b(?:maybe|perhaps) (?:we|you) (?:can|could|should)\b|\b(?:i|we)(?:'d| would)? (?:suggest|propose|recommend that)\b/,
   /\b(?:i|we)(?:'d| would)? (?:\w+ ){0,2}(?:like|love|want|need|hope|be (?:glad|happy|pleased|delighted)) to (?:meet|discuss|talk|speak|chat|(?:re)?schedule|set up|arrange|invite|get together|catch up|visit|sit down|go over)\b/,
   /\b(?:i|we)(?:'d| would) (?:also )?like to (?:change|move|add|use|have|get|offer|volunteer|come|attend|join|start)\b|\bmy (?:suggestion|recommendation|proposal) (?:is|would be)\b/,
@@ -101,7 +261,7 @@ export const PROPOSALS: Cues = [
 ];
 
 /** Questions, with or without their mark. */
-export const QUESTIONS: Cues = [
+const QUESTIONS: Cues = [
   /\?[!?"'”)\]」» ]{0,4}$|[¿՞]|\? ?[:;]-?[)d]$|\?[\p{So}\p{Sk}\p{Mn}\p{Cf} ]{1,12}$/u,
   /^(?:(?:do|did|are|were) (?:you|we|they)|have (?:you|we)|is (?:there|it|this|that)|does (?:this|that|it|anyone)|(?:can|could|should|may) i|any (?:chance|news|updates?|thoughts|ideas))\b/,
   /^(?:what|when|where|how|which|who)(?: time)? (?:do|did|does|are|can|should|would|will) (?:you|we|i)\b/,
@@ -112,7 +272,7 @@ export const QUESTIONS: Cues = [
 ];
 
 /** How an order begins. */
-export const IMPERATIVES: Cues = [
+const IMPERATIVES: Cues = [
   // These verbs are also nouns, so the next word must show that they are not.
   /^(?:call|phone|ring|e-?mail|forward|fax|drop|shoot|ping|text|show|meet|join|get|put|take|make|check|review|read|print|sign|pay|upload|complete|fill|update|schedule|book|finish|fix|use|try|keep|pick|set|let|look|go|come|reply|respond|return|register|renew|change|remove|include|verify|follow|work|talk|write|find|hold|plan|mark|save|visit|open|run|start|stop|think|consider) (?:me|us|him|her|them|it|this|that|these|those|the|a|an|your|my|our|his|their|all|any|some|to|with|at|on|in|out|up|over|back|by|about|into|through|sure|if|whether)\b/,
   /^(?:send|tell|ask|give|bring|call|contact|add|submit|confirm|approve|prepare|provide|remind|invite|notify|choose|select|attend|discuss|ensure|buy|pay|renew) (?:(?:me|us|him|her|them|it|this|the|a|an|your)\b|\w.*[.!]$)/,
@@ -122,11 +282,11 @@ export const IMPERATIVES: Cues = [
   /^(?:no olvide[sn]?|recuerd[ae] \w+r)\b|^(?:actuali[zc]|renuev|complet|confirm|revis|envi|firm|sub|prepar|pagu?)[ae] (?:el|la|los|las|tus?|sus?)\b/,
 ];
 
-export const IDLE_IMPERATIVE =
+const IDLE_IMPERATIVE =
   /^(?:let (?:me|us|it)\b|keep (?:up|in mind|in touch)|take (?:it easy|your time)|talk to you|look(?:ing)? forward|(?:give|send) (?:my|our) (?:best|regards|love)|come to think|think (?:of|about) it\b|\w+ (?:\w+ ){1,4}(?:is|are|was|were|has been|went)\b)/;
 
 /** The response asked for is words. */
-export const WANTS_ANSWER: Cues = [
+const WANTS_ANSWER: Cues = [
   /\b(?:let|lets) (?:me|us) (?:know|have)|\blmk\b|\b(?:tell|send|give|e-?mail|update|get back to) (?:me|us)\b(?! a (?:call|ring))|\b(?:reply|respond|response|answer|advise|clarify|explain|thoughts|opinion|feedback|comments?|input|ideas|suggestions?|availability|know|wonder\w*|curious|posted|decision|decide|approval|explanation|refund|heard|hear|[ei]nquire|ask|your call|to you\W*$)\b/,
   /\bconfirm\b(?! your (?:e-?mail|account|subscription))|\b(?:send|share|provide|resend)\b(?! (?:the )?payment| (?:it|them|this) to (?!me|us))/,
   /(?:'d|\bwould) like (?:an?|the|some|to)\b|\b(?:quote|book (?:me|us)|follow(?:ing)? up on|checking in)\b/,
@@ -136,8 +296,8 @@ export const WANTS_ANSWER: Cues = [
   /返信|返事|確認|判断|検討|回答|教え|知らせ|連絡|意見|都合|教示|送って|お送り|送付|回复|告知|告诉|确认|意见/,
 ];
 
-/** The response asked for is a deed, even when it is put as a question. */
-export const WANTS_ACTION: Cues = [
+/** The response asked for is an action, even when it is put as a question. */
+const WANTS_ACTION: Cues = [
   /\b(?:pay|sign(?! off)|countersign|upload|renew|submit|fill (?:in|out)|complete|register|install|transfer|print|book|order|fix|merge|deploy|cancel|reset|pick up|bring|settle|rsvp)\b/,
   /\b(?:(?:be)?zahlen|uberweis\w+|unterschreib\w+|unterzeichn\w+|hochladen|ausfullen|verlangern|einreichen|buchen|mitbringen)\b/,
   /\b(?:payer|regler|signer|televerser|deposer|remplir|renouveler|reserver|pagar|abonar|firmar|subir|rellenar|completar|renovar|reservar)\b/,
