@@ -151,3 +151,4 @@ export {
   wordsOf,
 } from '../mail/text';
 export { askAboutEach } from '../models/each';
+export { defineAgent } from './define-agent';
