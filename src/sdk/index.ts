@@ -89,22 +89,23 @@ export {
   organisationOf,
   toLesson,
 } from '../knowledge/lessons';
+export { searchWordsOf } from '../knowledge/retrieval';
 export { topicOf } from '../knowledge/topic';
-export { searchWordsOf } from '../knowledge/words';
-export { asksIn, asksOfOwner, namesPerson } from '../mail/addressee';
 export { displayAddress } from '../mail/addresses';
-export { type Ask, findAsks, hasDeadline } from '../mail/asks';
-export { BULK, MACHINE_WRITTEN, PUBLISHER_MAILBOX } from '../mail/automated-subjects';
+export { type Ask, asksIn, asksOfOwner, findAsks, hasDeadline, namesPerson } from '../mail/asks';
 export {
   type Automation,
   automationOf,
+  BULK,
   dependsOnHistory,
+  failedRecipients,
   isFromPerson,
   listIdOf,
+  MACHINE_WRITTEN,
+  PUBLISHER_MAILBOX,
   takesNoReplies,
 } from '../mail/automation';
 export { isBroadcast, isFromPublisher } from '../mail/broadcast';
-export { failedRecipients } from '../mail/delivery-reports';
 export { type Fact, findFacts, supportIn } from '../mail/facts';
 export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
 export { type Language, languageOf } from '../mail/language';

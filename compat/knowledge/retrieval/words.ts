@@ -1,1 +1,1 @@
-export { searchWordsOf as wordsOf } from '../../../src/knowledge/words';
+export { searchWordsOf as wordsOf } from '../../../src/knowledge/retrieval';

@@ -1,1 +1,0 @@
-export { searchWordsOf } from './retrieval';

@@ -1,1 +1,0 @@
-export { asksIn, asksOfOwner, namesPerson } from './asks';

@@ -1,1 +1,0 @@
-export { BULK, MACHINE_WRITTEN, PUBLISHER_MAILBOX } from './automation';

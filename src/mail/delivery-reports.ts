@@ -1,1 +1,0 @@
-export { failedRecipients } from './automation';
