@@ -1,8 +1,10 @@
 import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
 import type { DigestItem } from '../core/cards';
 import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
+import { copyOf, lazy } from '../core/lists';
 import { lessonsOf, memoryOf } from '../core/memory';
 import type { BriefingRequest } from '../core/ports/knowledge';
+import type { MailReader } from '../core/ports/mailbox';
 import type { Model } from '../core/ports/model';
 import type { Log } from '../core/ports/platform';
 import { estimateTokens } from '../core/prompt';
@@ -43,6 +45,19 @@ function loggingLayers(model: Model, agentId: string, log: Log): Model {
   };
 }
 
+/** The mailbox without its writes. All agents share one cache of messages, so each gets copies. */
+function readerOf(mailbox: MailReader): MailReader {
+  return {
+    owner: lazy(() => copyOf(mailbox.owner())),
+    messages: (ids) => copyOf(mailbox.messages(ids)),
+    headers: (ids) => copyOf(mailbox.headers(ids)),
+    outlines: (threadIds) => copyOf(mailbox.outlines(threadIds)),
+    conversations: (threadIds) => copyOf(mailbox.conversations(threadIds)),
+    search: (searches, limit) => mailbox.search(searches, limit),
+    hasRoomFor: (messages) => mailbox.hasRoomFor(messages),
+  };
+}
+
 /** An outage is thrown, so that the mail waits. An agent whose own code fails loses only its own section. */
 function digestItems(app: App): DigestItem[] {
   const { agents, switchOf } = app.registry();
@@ -54,21 +69,21 @@ function digestItems(app: App): DigestItem[] {
   });
 }
 
-export function contextFor(parts: App, agent: Agent, unfinished: Thread[] = []): AgentContext {
-  const { settings, models, knowledge, ledger, log } = parts;
+export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): AgentContext {
+  const { settings, models, knowledge, ledger, log } = app;
   return {
     settings,
-    now: parts.clock.now(),
-    timeZone: parts.timeZone(),
-    mail: parts.mailbox,
-    calendar: parts.calendar,
+    now: app.clock.now(),
+    timeZone: app.timeZone(),
+    mail: readerOf(app.mailbox),
+    calendar: app.calendar,
     memory: memoryOf(agent.id, ledger),
-    labels: parts.registry().labels,
-    labelName: parts.mailbox.labelName,
-    may: parts.registry().permissionsOf(agent),
+    labels: copyOf(app.registry().labels),
+    labelName: app.mailbox.labelName,
+    may: app.registry().permissionsOf(agent),
     lessons: (fresh = false) => lessonsOf(agent.id, knowledge, ledger, fresh),
     unfinished: () => unfinished,
-    digestItems: () => digestItems(parts),
+    digestItems: () => digestItems(app),
     model: () => {
       const choice = modelChoiceOf(agent, settings);
       const obstacle = models.pausedBy(choice);

@@ -31,7 +31,7 @@ export function updateFaults({ ledger, journal, clock }: Services, triedEverythi
   }
 }
 
-function alerts({ ledger, journal, clock }: Services): WriteEffect[] {
+function dueAlerts({ ledger, journal, clock }: Services): WriteEffect[] {
   const memory = memoryOf(MAILROOM, ledger);
   const faults = [...ledger.faults.values()];
   const remembered = memory.recall<string[]>(TOLD) ?? [];
@@ -40,10 +40,10 @@ function alerts({ ledger, journal, clock }: Services): WriteEffect[] {
   const met = [...ledger.faults].flatMap(([source, fault]) => (journal.faults.has(source) ? [fault] : []));
   const lasting = met.filter((fault) => !told.includes(kindOfFault(fault)) && isWorthAMail(fault, clock.startedAt));
 
-  const deeds: WriteEffect[] = told.length < remembered.length ? [{ kind: 'remember', key: TOLD, value: told }] : [];
+  const effects: WriteEffect[] = told.length < remembered.length ? [{ kind: 'remember', key: TOLD, value: told }] : [];
   if (lasting.length > 0) {
     const messages = unique(lasting.map(({ message }) => message)).join('\n\n');
-    deeds.push({
+    effects.push({
       kind: 'send',
       subject: 'Something needs your attention',
       text: `Mailroom is held up:\n\n${messages}\n\nNothing is lost: the work waits, and is done once this is put right. You get this mail only once; Mailroom's card in Gmail shows how things stand.`,
@@ -54,7 +54,7 @@ function alerts({ ledger, journal, clock }: Services): WriteEffect[] {
   const { lostAt } = ledger.head;
   if (lostAt !== undefined && memory.recall(LOSS_TOLD) !== lostAt) {
     const afterwards = [{ kind: 'remember', key: LOSS_TOLD, value: lostAt } as const];
-    deeds.push({
+    effects.push({
       kind: 'send',
       subject: 'Starting afresh',
       text: LOSS_NOTICE,
@@ -62,11 +62,11 @@ function alerts({ ledger, journal, clock }: Services): WriteEffect[] {
       afterwards,
     });
   }
-  return deeds;
+  return effects;
 }
 
 /** Mails the owner, once, about each fault that lasts. */
 export function sendAlerts(services: Services, executor: Executor): void {
-  const awaitingNews = [...services.ledger.outbox.values()].some(({ agent }) => agent === MAILROOM);
-  if (!awaitingNews) executor.execute({ id: MAILROOM, may: ['report'], dryRun: false }, alerts(services));
+  const isAlertInFlight = [...services.ledger.outbox.values()].some(({ agent }) => agent === MAILROOM);
+  if (!isAlertInFlight) executor.execute({ id: MAILROOM, may: ['report'], dryRun: false }, dueAlerts(services));
 }

@@ -57,8 +57,7 @@ function toBatch<Item>(entries: [Thread, Item][], effects: Effect[]): Batch<Item
     ) => {
       const fetched = attempt(() => (items.length > 0 ? fetch(items) : []));
       // One of the items may be the cause. The dispatcher finds it by halving the slice, and spares the others.
-      if (!fetched.ok && items.length > 1 && (isAboutOneItem(fetched.error) || fetched.error.code === 'not-found'))
-        throw fetched.error;
+      if (!fetched.ok && (isAboutOneItem(fetched.error) || fetched.error.code === 'not-found')) throw fetched.error;
       return step<Next>((item, index) => decide(item, unwrap(unwrap(fetched)[index] as Result<Value>)));
     },
   };

@@ -1,9 +1,109 @@
+// What an execution may spend: Gmail's units per minute, its own time limit, and the day's trigger time.
+import { type Agent, categoriesIn } from './agent';
+import { holdsDraftBy } from './batches';
+import { attempt, quotaReached } from './errors';
 import type { Ledger } from './ledger';
-import { last } from './lists';
+import { last, without } from './lists';
 import type { Pause } from './pause';
-import type { Quota } from './ports/mailbox';
+import type { MailReader, Quota } from './ports/mailbox';
 import type { Clock, Slot } from './ports/platform';
+import type { Registry } from './registry';
+import { arrivals, isOwnersLabelling, labelledBy, soleMessageOf, type Thread } from './thread';
 import { HOUR, MINUTE } from './time';
+
+// Gmail's units
+
+/** For the history that is read around a slice, and the labels that are written together. */
+export const UNITS_PER_SLICE = 250;
+
+const UNITS = {
+  headers: 20,
+  outline: 40,
+  message: 60,
+  conversation: 120,
+  /** A label, and the first look that the next agent takes. */
+  label: 25,
+  /** A draft, and the search for earlier mail to the same person. */
+  draft: 15,
+  /** A conversation is with someone known, so a draft in it also reads three of the owner's mails to them. */
+  samples: 180,
+  /** A mail, and the attachments that it may carry. */
+  send: 170,
+};
+const MOST_NEW_MESSAGES_READ = 3;
+
+/** An agent with a schedule does most of its sending then, and not for each thread. */
+function unitsToWrite({ may, schedule }: Agent): number {
+  const sends = !schedule && (may.includes('send') || may.includes('report'));
+  return (may.includes('draft') ? UNITS.draft : 0) + (sends ? UNITS.send : 0);
+}
+
+function unitsToRead(agent: Agent, thread: Thread, registry: Registry): number {
+  const { changes, labels, newestMessageId } = thread;
+  const watched = registry.watchedBy(agent);
+  const isLone = soleMessageOf(thread) !== undefined || newestMessageId === undefined;
+  const drafts = agent.may.includes('draft');
+  const pending = registry.labels.filter(({ name, pending }) => pending && labels.includes(name));
+
+  const arrived = (box: 'INBOX' | 'SENT'): number => (watched.includes(box) ? arrivals(thread, box).length : 0);
+  const messages = Math.min(arrived('INBOX'), MOST_NEW_MESSAGES_READ) + Math.min(arrived('SENT'), 1);
+  if (messages > 0) {
+    const readsAll = pending.length > 0 || (drafts && !isLone);
+    return Math.max(messages * UNITS.message, readsAll ? UNITS.conversation : 0) + UNITS.label;
+  }
+
+  // To an agent that sorts new mail, a category is a verdict to take note of, and not a task.
+  const tasks = without(watched, watched.includes('INBOX') ? categoriesIn(registry.labels) : []);
+  const isAsked =
+    tasks.some((label) => labelledBy(thread, label)) ||
+    changes.some(({ kind }) => kind === 'requested' || kind === 'due');
+  if (!isAsked) return 0;
+  return UNITS.outline + (isLone ? UNITS.message : UNITS.conversation + (drafts ? UNITS.samples : 0));
+}
+
+/** For a thread that brings the agent no new task, but in which it has a draft or is waiting for something. */
+function unitsToFollow(agent: Agent, thread: Thread, registry: Registry): number {
+  const isWaiting = agent.labels?.some(({ name, pending, when }) => pending && !when && thread.labels.includes(name));
+  if (isWaiting || holdsDraftBy(agent.id, thread) || agent.readsMail) return UNITS.outline + UNITS.conversation;
+  const isCorrection = registry.watchedBy(agent).includes('INBOX') && thread.changes.some(isOwnersLabelling);
+  return isCorrection ? UNITS.headers : 0;
+}
+
+/**
+ * What a thread is likely to cost, going by what happened to it and what the agent may do. This only sizes the slices.
+ * The calls themselves are metered, so too low an estimate means a wait, never a refusal by Gmail.
+ */
+export function estimateUnits(agent: Agent, thread: Thread, registry: Registry): number {
+  const estimate = attempt(() => {
+    if (agent.unitsFor) return agent.unitsFor(thread);
+    if (agent.readsMail?.(thread) === false) return 0;
+    const reading = unitsToRead(agent, thread, registry);
+    return reading > 0 ? reading + unitsToWrite(agent) : unitsToFollow(agent, thread, registry);
+  });
+  // An agent whose own estimate throws must not stop the run for the others.
+  return estimate.ok ? estimate.value : UNITS.outline + UNITS.conversation;
+}
+
+/** In messages, for what a schedule reads beside its main list, such as other agents' sections of the digest. */
+const SCHEDULE_RESERVE = 5;
+
+/**
+ * For a schedule, whose work has no slices. If its first list of messages does not fit this minute's quota, it waits for
+ * a fresh minute instead of sleeping halfway. Later lists are read in any case, so that a large job still ends.
+ */
+export function startingWithRoom(mail: MailReader): MailReader {
+  let hasStarted = false;
+  return {
+    ...mail,
+    messages: (ids) => {
+      if (!hasStarted && ids.length > 0 && !mail.hasRoomFor(ids.length + SCHEDULE_RESERVE)) throw quotaReached();
+      hasStarted ||= ids.length > 0;
+      return mail.messages(ids);
+    },
+  };
+}
+
+// The time between runs
 
 /** The intervals that Apps Script offers, in minutes. Google fires each with some jitter. */
 const INTERVALS = [1, 5, 10, 15, 30, 60, 120, 240, 360, 480, 720];
@@ -81,6 +181,8 @@ function recordStart(ledger: Ledger, triggerId: string, at: number): void {
   startsIn(ledger).set([...triggers.set(triggerId, starts)].slice(-TRIGGERS_KEPT));
 }
 
+// The day's trigger time
+
 /** Google's day starts at first use, so any 24 hours must fit. */
 function recentUsage(ledger: Ledger, now: number): Usage {
   return (usageIn(ledger).get() ?? []).filter(([hour]) => hour >= Math.floor(now / HOUR) - 24);
@@ -109,14 +211,14 @@ function chargeKilledRun(ledger: Ledger, now: number): void {
 }
 
 /** The trigger time of the last 24 hours, this execution included. */
-export interface TriggerTime {
+interface TriggerTime {
   worked(): number;
   sleptEarlier: number;
   close(slept: number): void;
 }
 
 /** Google counts only executions that a trigger starts, so cards and the editor neither spend this time nor lack it. */
-export function openTriggerTime(ledger: Ledger, clock: Clock, triggerId: string | undefined): TriggerTime {
+function openTriggerTime(ledger: Ledger, clock: Clock, triggerId: string | undefined): TriggerTime {
   const { startedAt } = clock;
   chargeKilledRun(ledger, startedAt);
   if (triggerId === undefined) return { worked: () => 0, sleptEarlier: 0, close: () => {} };
@@ -137,6 +239,8 @@ export function openTriggerTime(ledger: Ledger, clock: Clock, triggerId: string 
     },
   };
 }
+
+// The pace of one execution
 
 /** A free account gets 90 trigger minutes a day. Backlog stops early, so that new mail always has time left. */
 const DAILY = { sleep: 20 * MINUTE, backlog: 55 * MINUTE, anyWork: 84 * MINUTE };

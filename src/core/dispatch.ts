@@ -1,63 +1,49 @@
-import { type Agent, type AgentContext, settingsOf } from './agent';
-import type { Pace } from './budget';
-import type { AfterSuccess, Effect, WriteEffect } from './effects';
+// Hands the queue to the agents in slices that fit the quota, and finds the thread at fault when a hook throws.
+import { type Agent, settingsOf } from './agent';
+import { estimateUnits, type Pace, UNITS_PER_SLICE } from './budget';
+import { retry, type WriteEffect } from './effects';
 import { attempt, type MailroomError } from './errors';
-import type { Executor } from './executor/executor';
-import {
-  forgetCrashes,
-  isLastTry,
-  isRestingAfterKills,
-  mayBeAboutOneItem,
-  outageAmong,
-  recordCrash,
-  recordFailure,
-  throwsOnEveryThread,
-} from './failures';
-import type { Sync } from './history';
-import type { KillWatch } from './killed-runs';
+import { forgetCrashes, isLastTry, recordCrash, throwsOnEveryThread } from './failures';
+import { isRestingAfterKills, type KillWatch } from './killed-runs';
 import type { Ledger } from './ledger';
-import { unique, without } from './lists';
-import { enqueue, putBack, queuedFor, queueKey, showsWatchedLabel } from './queue';
+import { copyOf, unique, without } from './lists';
+import { queuedFor, queueKey, showsWatchedLabel } from './queue';
 import type { QueueEntry } from './records';
 import type { Services } from './services';
 import type { Settings } from './settings/setting';
-import { type Change, supersedes, type Thread } from './thread';
+import type { Change, Thread } from './thread';
+import type { Hook, TakeTurn, TurnOutcome } from './turn';
 
 const LARGEST_SLICE = 70;
 /** Less than this is not worth a model call and a round of labelling, when more is waiting. */
 const SMALLEST_SLICE = 10;
-const UNITS_PER_THREAD = 200;
-const UNITS_PER_SLICE = 250;
 
-export function toThread(id: string, { changes, tries = 0 }: QueueEntry, ledger: Ledger): Thread {
+function toThread(id: string, { changes, tries = 0 }: QueueEntry, ledger: Ledger): Thread {
   const { labels = [], newest, draft } = ledger.threads.get(id) ?? {};
-  return { id, labels, changes, newestMessageId: newest, draft, isLastTry: isLastTry(tries) };
+  // A copy, so that an agent cannot change the ledger through it.
+  return copyOf({ id, labels, changes, newestMessageId: newest, draft, isLastTry: isLastTry(tries) });
 }
 
 /** New mail first, and what has failed before last. */
-export function byPriority(wakes: [string, QueueEntry][]): [string, QueueEntry][] {
+function byPriority(entries: [string, QueueEntry][]): [string, QueueEntry][] {
   const rank = ([, { tries = 0, backlog, killed }]: [string, QueueEntry]): number => {
     // The first kill was shared with a whole slice, and says little about this thread.
     const killedAlone = killed ? killed.times - 1 : 0;
     return (tries + killedAlone) * 2 + Number(backlog === true);
   };
-  return [...wakes].reverse().sort((a, b) => rank(a) - rank(b));
+  return [...entries].reverse().sort((a, b) => rank(a) - rank(b));
 }
 
 /** A thread that may be killing runs goes alone, and ends the slice before it. */
-export function upToSuspect(wakes: [string, QueueEntry][]): [string, QueueEntry][] {
-  const suspect = wakes.findIndex(([, { killed }]) => killed);
-  return suspect === -1 ? wakes : wakes.slice(0, Math.max(suspect, 1));
-}
-
-export function unitsFor(agent: Agent, thread: Thread): number {
-  return agent.unitsFor?.(thread) ?? UNITS_PER_THREAD;
+function upToSuspect(entries: [string, QueueEntry][]): [string, QueueEntry][] {
+  const suspect = entries.findIndex(([, { killed }]) => killed);
+  return suspect === -1 ? entries : entries.slice(0, Math.max(suspect, 1));
 }
 
 /** The first threads that this minute's quota and the agent's allowance can pay for. */
-export function cutSlice(
-  agent: Agent,
+function cutSlice(
   waiting: Thread[],
+  costOf: (thread: Thread) => number,
   room: { units: number; threads: number; isFirst: boolean },
 ): Thread[] {
   const slice: Thread[] = [];
@@ -66,7 +52,7 @@ export function cutSlice(
   for (const thread of waiting.slice(0, LARGEST_SLICE)) {
     // On its last try a thread goes alone, so that it can neither spoil others nor be blamed for them.
     if (thread.isLastTry && slice.length > 0) break;
-    const cost = unitsFor(agent, thread);
+    const cost = costOf(thread);
     units -= cost;
     if (cost > 0 && threads-- <= 0) break;
     if (cost > 0 && units < 0) return room.isFirst || slice.length >= SMALLEST_SLICE ? slice : [];
@@ -77,108 +63,13 @@ export function cutSlice(
 }
 
 /** A dry run's labels are never applied. These are the threads as the next agents would have found them. */
-export function asIfLabelled(deeds: WriteEffect[], ledger: Ledger): Thread[] {
-  return deeds.flatMap((deed) => {
-    if (deed.kind !== 'label') return [];
-    const changes = deed.add.map((label): Change => ({ kind: 'labelled', label, by: 'agent' }));
-    const thread = toThread(deed.threadId, { at: 0, changes }, ledger);
-    return [{ ...thread, labels: unique([...without(thread.labels, deed.remove), ...deed.add]) }];
+function asIfLabelled(effects: WriteEffect[], ledger: Ledger): Thread[] {
+  return effects.flatMap((effect) => {
+    if (effect.kind !== 'label') return [];
+    const changes = effect.add.map((label): Change => ({ kind: 'labelled', label, by: 'agent' }));
+    const thread = toThread(effect.threadId, { at: 0, changes }, ledger);
+    return [{ ...thread, labels: unique([...without(thread.labels, effect.remove), ...effect.add]) }];
   });
-}
-
-export type Hook = (context: AgentContext) => Effect[];
-
-export interface TurnOutcome {
-  deeds: WriteEffect[];
-  /** The threads that changed under the agent's hands, and that it must look at again. */
-  overtaken: string[];
-  /** Whether the agent queued more work for itself. */
-  queuedMore: boolean;
-  /** What keeps the agent from going on. */
-  obstacle?: MailroomError;
-  /** What the hook threw, when one thread may be the cause. Nothing has been recorded about it yet. */
-  crash?: MailroomError;
-}
-
-export type TakeTurn = (agent: Agent, threads: Thread[], hook: Hook) => TurnOutcome;
-
-const CHANGES_MAIL = ['label', 'archive', 'draft', 'discard', 'send', 'forward'];
-
-export const changesMail = ({ kind }: Effect): boolean => CHANGES_MAIL.includes(kind);
-
-/** Drops what was decided about threads that have changed since. */
-function stillValid(deeds: WriteEffect[], overtaken: string[], changed: Map<string, Change[]>): WriteEffect[] {
-  const holds = (deed: WriteEffect | AfterSuccess): boolean => {
-    const movesOn = deed.kind === 'archive' || (deed.kind === 'label' && deed.remove.length > 0);
-    return !(movesOn && supersedes(changed.get(deed.threadId) ?? []));
-  };
-  return deeds
-    .filter((deed) => holds(deed) && !('threadId' in deed && overtaken.includes(deed.threadId ?? '')))
-    .map((deed) => ('afterwards' in deed ? { ...deed, afterwards: deed.afterwards?.filter(holds) } : deed));
-}
-
-/** One call of one hook: the agent decides, the history is read once more, and the executor acts. */
-export function createTurns(
-  { ledger, journal, registry, clock }: Services,
-  executor: Executor,
-  sync: Sync,
-  contextFor: (agent: Agent, unfinished: Thread[]) => AgentContext,
-): TakeTurn {
-  const take = (agent: Agent, threads: Thread[]): Map<string, QueueEntry> =>
-    new Map(
-      threads.flatMap(({ id }) => {
-        const wake = ledger.queue.get(queueKey(agent.id, id));
-        ledger.queue.delete(queueKey(agent.id, id));
-        return wake ? [[id, wake] as const] : [];
-      }),
-    );
-
-  const threw = (agent: Agent, error: MailroomError): TurnOutcome => {
-    const nothing = { deeds: [], overtaken: [], queuedMore: false };
-    if (mayBeAboutOneItem(error)) return { ...nothing, crash: error };
-    journal.fault(agent.id, error);
-    return { ...nothing, obstacle: error };
-  };
-
-  /** Queues what the agent wants to see again, and drops it from `wakes`. Gives the error if time or quota ran out. */
-  const requeue = (agent: Agent, effects: Effect[], wakes: Map<string, QueueEntry>): MailroomError | undefined => {
-    const retries = effects.filter((effect) => effect.kind === 'retry');
-    for (const { threadId, changes } of effects.filter((effect) => effect.kind === 'wake')) {
-      enqueue(ledger, agent.id, threadId, { at: clock.now(), changes, backlog: true });
-    }
-    const errors = retries.map(({ error }) => error);
-    const outage = outageAmong(errors, wakes.size);
-    if (outage) journal.fault(agent.id, outage);
-    for (const { threadId, error } of retries) {
-      const wake = wakes.get(threadId);
-      wakes.delete(threadId);
-      if (wake) recordFailure({ ledger, journal }, { agent: agent.id, threadId, wake, error });
-    }
-    return errors.find(({ code }) => code === 'deadline');
-  };
-
-  return (agent, threads, hook) => {
-    const decision = attempt(() => hook(contextFor(agent, threads)));
-    if (!decision.ok) return threw(agent, decision.error);
-    const effects = decision.value;
-    const dryRun = registry.isDry(agent);
-
-    // A model takes seconds, in which the owner may have acted. The owner wins.
-    const changed = !dryRun && effects.some(changesMail) ? sync() : new Map<string, Change[]>();
-    const overtaken = threads.map(({ id }) => id).filter((id) => changed.has(id));
-    const undisturbed = threads.filter(({ id }) => !changed.has(id));
-    const wakes = take(agent, undisturbed);
-    const deadline = requeue(agent, effects, wakes);
-    const allDeeds = effects.filter(
-      (effect): effect is WriteEffect => effect.kind !== 'wake' && effect.kind !== 'retry',
-    );
-    const deeds = stillValid(allDeeds, overtaken, changed);
-    if (dryRun) for (const [id, wake] of wakes) putBack(ledger, agent.id, id, { ...wake, rehearsed: true });
-    executor.execute({ id: agent.id, may: registry.permissionsOf(agent), dryRun }, deeds, wakes);
-
-    const queuedMore = effects.some(({ kind }) => kind === 'wake');
-    return { deeds, overtaken, queuedMore, obstacle: journal.faults.get(agent.id) ?? deadline };
-  };
 }
 
 type ThreadHook = 'onLabel' | 'postLabel';
@@ -216,11 +107,15 @@ export function createDispatcher(
 ): Dispatcher {
   /** No thread is tried twice in one execution, unless it has changed. */
   const handed = new Map<string, Change[]>();
+  /** How many threads that cost quota each agent has had, for `threadsPerRun`. */
   const taken = new Map<Agent, number>();
-  const owedPostLabel = new Set(registry.agents);
-  const short = new Set<Agent>();
+  const awaitingPostLabel = new Set(registry.agents);
+  const outOfBudget = new Set<Agent>();
   /** The hooks that throw whatever thread they are given. They get no more threads in this execution. */
   const broken = new Set<string>();
+
+  /** The agents whose `onLabel` met an outage. Their `postLabel` may not need what is down, so it still runs. */
+  const blockedInOnLabel = new Set<Agent>();
 
   const switchedOn = registry.agents.filter((agent) => {
     const isOn = attempt(() => {
@@ -231,41 +126,47 @@ export function createDispatcher(
     if (!isOn.ok) journal.fault(agent.id, isOn.error);
     return isOn.ok && isOn.value;
   });
-  const able = (): Agent[] => switchedOn.filter((agent) => !journal.faults.has(agent.id) && !short.has(agent));
+  const able = (): Agent[] => switchedOn.filter((agent) => !journal.faults.has(agent.id) && !outOfBudget.has(agent));
+
+  const costFor = (agent: Agent) => (thread: Thread) => estimateUnits(agent, thread, registry);
 
   const waitingFor = (agent: Agent): [string, QueueEntry][] =>
     [...queuedFor(agent.id, ledger)].filter(
-      ([id, wake]) =>
-        JSON.stringify(handed.get(queueKey(agent.id, id))) !== JSON.stringify(wake.changes) &&
-        !(wake.rehearsed && registry.isDry(agent)) &&
-        !isRestingAfterKills(wake, clock.startedAt),
+      ([id, entry]) =>
+        JSON.stringify(handed.get(queueKey(agent.id, id))) !== JSON.stringify(entry.changes) &&
+        !(entry.rehearsed && registry.isDry(agent)) &&
+        !isRestingAfterKills(entry, clock.startedAt),
     );
 
-  const isNews = (agent: Agent, { changes, backlog, tries, killed }: QueueEntry): boolean =>
+  const isNew = (agent: Agent, { changes, backlog, tries, killed }: QueueEntry): boolean =>
     !backlog &&
     !tries &&
     !killed &&
     (showsWatchedLabel(changes, registry.watchedBy(agent)) || changes.some(({ kind }) => kind === 'requested'));
 
-  const isUnfinished = (agent: Agent, wake: QueueEntry): boolean =>
-    !isNews(agent, wake) && (!wake.backlog || pace.allowsBacklog());
+  const isUnfinished = (agent: Agent, entry: QueueEntry): boolean =>
+    !isNew(agent, entry) && (!entry.backlog || pace.allowsBacklog());
 
-  const nextSlice = (agent: Agent, wanted: (wake: QueueEntry) => boolean, onlyThread?: string): Thread[] => {
-    const waiting = waitingFor(agent).filter(([id, wake]) => wanted(wake) && (onlyThread ?? id) === id);
+  const nextSlice = (agent: Agent, wanted: (entry: QueueEntry) => boolean, onlyThread?: string): Thread[] => {
+    const waiting = waitingFor(agent).filter(([id, entry]) => wanted(entry) && (onlyThread ?? id) === id);
     const allowance = (agent.threadsPerRun && settings.get(agent.threadsPerRun)) ?? Number.POSITIVE_INFINITY;
     const room = { units: pace.unitsLeft(), threads: allowance - (taken.get(agent) ?? 0), isFirst: !taken.has(agent) };
-    const threads = upToSuspect(byPriority(waiting)).map(([id, wake]) => toThread(id, wake, ledger));
-    const slice = cutSlice(agent, threads, room);
-    if (slice.length === 0 && waiting.length > 0 && room.threads > 0) short.add(agent);
+    const threads = upToSuspect(byPriority(waiting)).map(([id, entry]) => toThread(id, entry, ledger));
+    const slice = cutSlice(threads, costFor(agent), room);
+    if (slice.length === 0 && waiting.length > 0 && room.threads > 0) outOfBudget.add(agent);
     return slice;
   };
 
-  const rehearseOnwards = (cause: Agent, deeds: WriteEffect[]): void => {
-    const threads = asIfLabelled(deeds, ledger);
+  const continueDryRun = (cause: Agent, effects: WriteEffect[]): void => {
+    const threads = asIfLabelled(effects, ledger);
     const later = registry.agents.slice(registry.agents.indexOf(cause) + 1);
     for (const agent of able().filter((each) => later.includes(each) && registry.isDry(each))) {
-      const woken = threads.filter(({ changes }) => showsWatchedLabel(changes, registry.watchedBy(agent)));
-      const slice = cutSlice(agent, woken, { units: pace.unitsLeft(), threads: woken.length, isFirst: true });
+      const watched = threads.filter(({ changes }) => showsWatchedLabel(changes, registry.watchedBy(agent)));
+      const slice = cutSlice(watched, costFor(agent), {
+        units: pace.unitsLeft(),
+        threads: watched.length,
+        isFirst: true,
+      });
       if (slice.length === 0 || !pace.hasTime()) continue;
       const { crash } = turn(agent, hookFor(agent, 'onLabel', slice));
       if (crash) journal.fault(hookSource(agent, 'onLabel'), crash);
@@ -273,20 +174,32 @@ export function createDispatcher(
   };
 
   const turn = (agent: Agent, hook: Hook, slice: Thread[] = []): TurnOutcome => {
-    const outcome = pace.timed(() => killWatch.during(agent, slice, () => takeTurn(agent, slice, hook)));
+    const costly = slice.filter((thread) => costFor(agent)(thread) > 0);
+    const inHand = { agent: agent.id, threadIds: slice.map(({ id }) => id), readsMail: costly.length > 0 };
+    const outcome = pace.timed(() => killWatch.during(inHand, () => takeTurn(agent, slice, hook)));
     if (outcome.crash) return outcome;
     if (slice.length > 0 && !outcome.obstacle) forgetCrashes(ledger, agent.id);
-    if (outcome.obstacle?.code === 'deadline') short.add(agent);
+    if (outcome.obstacle?.code === 'deadline') outOfBudget.add(agent);
     else for (const { id, changes } of slice) handed.set(queueKey(agent.id, id), changes);
-    for (const id of outcome.overtaken) handed.delete(queueKey(agent.id, id));
-    const costly = slice.filter((thread) => unitsFor(agent, thread) > 0);
+    for (const id of outcome.changedMeanwhile) handed.delete(queueKey(agent.id, id));
     if (slice.length > 0) taken.set(agent, (taken.get(agent) ?? 0) + costly.length);
-    if (registry.isDry(agent)) rehearseOnwards(agent, outcome.deeds);
+    if (registry.isDry(agent)) continueDryRun(agent, outcome.effects);
     return outcome;
   };
 
-  const canRun = (agent: Agent, hook: ThreadHook): boolean =>
-    able().includes(agent) && !broken.has(hookSource(agent, hook)) && pace.hasTime();
+  const canRun = (agent: Agent, hook: ThreadHook): boolean => {
+    const isExempt = hook === 'postLabel' && blockedInOnLabel.has(agent) && !outOfBudget.has(agent);
+    return (isExempt || able().includes(agent)) && !broken.has(hookSource(agent, hook)) && pace.hasTime();
+  };
+
+  /** A turn with threads from the queue, which notes whether an outage leaves `postLabel` free to run. */
+  const callHook = (agent: Agent, hook: ThreadHook, slice: Thread[]): TurnOutcome => {
+    const faultBefore = journal.faults.get(agent.id);
+    const outcome = turn(agent, hookFor(agent, hook, slice), slice);
+    if (hook === 'onLabel' && outcome.hookWasBlocked) blockedInOnLabel.add(agent);
+    else if (outcome.hookWasBlocked || journal.faults.get(agent.id) !== faultBefore) blockedInOnLabel.delete(agent);
+    return outcome;
+  };
 
   const blameHook = (agent: Agent, hook: ThreadHook, error: MailroomError): void => {
     broken.add(hookSource(agent, hook));
@@ -298,8 +211,9 @@ export function createDispatcher(
     const [first] = slice;
     if (first && slice.length === 1) {
       handed.set(queueKey(agent.id, first.id), first.changes);
-      recordCrash({ ledger, journal }, { agent: agent.id, threadId: first.id, error });
+      recordCrash(ledger, { agent: agent.id, threadId: first.id, error });
       if (throwsOnEveryThread(ledger, agent.id)) blameHook(agent, hook, error);
+      else takeTurn(agent, slice, () => retry(first, error));
       return;
     }
     const edge = throwsOnEveryThread(ledger, agent.id) ? 1 : Math.ceil(slice.length / 2);
@@ -307,10 +221,10 @@ export function createDispatcher(
       if (!canRun(agent, hook)) return;
       // The first part took time, in which the owner may have acted on the second.
       const current = part.flatMap(({ id }) => {
-        const wake = ledger.queue.get(queueKey(agent.id, id));
-        return wake ? [toThread(id, wake, ledger)] : [];
+        const entry = ledger.queue.get(queueKey(agent.id, id));
+        return entry ? [toThread(id, entry, ledger)] : [];
       });
-      const { crash } = current.length > 0 ? turn(agent, hookFor(agent, hook, current), current) : {};
+      const { crash } = current.length > 0 ? callHook(agent, hook, current) : {};
       if (crash) isolate(agent, hook, current, crash);
     }
   };
@@ -322,8 +236,8 @@ export function createDispatcher(
       return [];
     }).crash?.message === message;
 
-  const hand = (agent: Agent, hook: ThreadHook, slice: Thread[]): TurnOutcome => {
-    const outcome = turn(agent, hookFor(agent, hook, slice), slice);
+  const handOver = (agent: Agent, hook: ThreadHook, slice: Thread[]): TurnOutcome => {
+    const outcome = callHook(agent, hook, slice);
     const { crash } = outcome;
     if (!crash) return outcome;
     if (slice.length === 0) journal.fault(hookSource(agent, hook), crash);
@@ -345,21 +259,21 @@ export function createDispatcher(
     turn,
     onLabel: (onlyThread) =>
       eachAgent('onLabel', (agent) => {
-        const slice = nextSlice(agent, (wake) => isNews(agent, wake), onlyThread);
-        if (slice.length > 0) hand(agent, 'onLabel', slice);
+        const slice = nextSlice(agent, (entry) => isNew(agent, entry), onlyThread);
+        if (slice.length > 0) handOver(agent, 'onLabel', slice);
         return slice.length > 0;
       }),
     postLabel: (onlyThread) =>
       eachAgent('postLabel', (agent) => {
-        const slice = nextSlice(agent, (wake) => isUnfinished(agent, wake), onlyThread);
-        if (slice.length === 0 && (onlyThread !== undefined || !owedPostLabel.delete(agent))) return false;
-        const { queuedMore } = hand(agent, 'postLabel', slice);
+        const slice = nextSlice(agent, (entry) => isUnfinished(agent, entry), onlyThread);
+        if (slice.length === 0 && (onlyThread !== undefined || !awaitingPostLabel.delete(agent))) return false;
+        const { queuedMore } = handOver(agent, 'postLabel', slice);
         // With its slice done, it may have more to find.
-        if (slice.length > 0) owedPostLabel.add(agent);
+        if (slice.length > 0) awaitingPostLabel.add(agent);
         return slice.length > 0 || queuedMore;
       }),
     ready: () => switchedOn.reduce((sum, agent) => sum + (isHeldUp(agent) ? 0 : waitingFor(agent).length), 0),
-    ranShort: () => short.size > 0,
-    resume: () => short.clear(),
+    ranShort: () => outOfBudget.size > 0,
+    resume: () => outOfBudget.clear(),
   };
 }

@@ -28,6 +28,11 @@ const isOutage = ({ code }: Pick<Fault, 'code'>): boolean => code === 'unavailab
 
 export const isLastTry = (triesSoFar = 0): boolean => triesSoFar >= MOST_TRIES - 1;
 
+/** Whether the thread will not be tried again after this error. */
+export function isFinalFailure(thread: { isLastTry: boolean }, error: MailroomError): boolean {
+  return error.code === 'not-found' || (thread.isLastTry && isAboutOneItem(error));
+}
+
 export interface ThreadFailure {
   agent: string;
   threadId: string;
@@ -103,20 +108,14 @@ export function throwsOnEveryThread(ledger: Ledger, agent: string): boolean {
   return (crashesOf(agent, ledger).get() ?? []).length >= TOO_MANY_TO_BLAME;
 }
 
-/** For a queued thread on which, alone, a hook threw. None is given up while the agent throws on every thread. */
-export function recordCrash(records: Records, { agent, threadId, error }: Omit<ThreadFailure, 'wake'>): void {
-  const { ledger } = records;
-  const wake = ledger.queue.get(queueKey(agent, threadId));
-  if (!wake) return;
+/** For a queued thread on which, alone, a hook threw. It counts as a try only if the agent works on other threads. */
+export function recordCrash(ledger: Ledger, { agent, threadId, error }: Omit<ThreadFailure, 'wake'>): void {
+  const entry = ledger.queue.get(queueKey(agent, threadId));
+  if (!entry) return;
   const slot = crashesOf(agent, ledger);
   if (error.code !== 'not-found') slot.set(unique([...(slot.get() ?? []), threadId]).slice(-TOO_MANY_TO_BLAME));
-  if (throwsOnEveryThread(ledger, agent)) {
-    // This sends it behind the threads that have not been tried, one of which may show that the agent works.
-    wake.tries ??= 1;
-    return;
-  }
-  ledger.queue.delete(queueKey(agent, threadId));
-  recordFailure(records, { agent, threadId, wake, error });
+  // This sends it behind the threads that have not been tried, one of which may show that the agent works.
+  if (throwsOnEveryThread(ledger, agent)) entry.tries ??= 1;
 }
 
 export function forgetCrashes(ledger: Ledger, agent: string): void {
@@ -136,67 +135,6 @@ export function recordScheduleFailure(
   if (!isLastTry(tries)) return 'try-again';
   journal.record({ agent, kind: 'skip', summary: 'gave up until its next scheduled time', reason: error.message });
   return 'give-up';
-}
-
-// Runs that are killed
-
-/** Fewer may be chance. */
-const KILLS_TO_REPORT = 3;
-const KILLS_TO_BLAME = 4;
-/** A try may cost six minutes of the day's trigger time. */
-const REST_AFTER_KILLS = { first: 15 * MINUTE, longest: 6 * HOUR };
-
-const THREAD_KILLS_RUNS =
-  'Apps Script killed every run that worked on this thread, probably for lack of memory or time.';
-const RUNS_ARE_KILLED =
-  'Apps Script has killed several runs, probably for lack of memory or time. If one thread is the cause, Mailroom gives it up, leaves it to you and goes on with the rest. Otherwise, Executions in the script editor shows the cause.';
-
-/** The slice that an agent was given, in the run that began at that time. */
-export interface SliceInHand {
-  agent: string;
-  threadIds: string[];
-  at: number;
-}
-
-/**
- * Each of these threads goes alone from now on. One is given up only if it keeps killing runs although the agent has
- * got through others, since whatever kills every run is not the fault of a thread.
- */
-export function recordKill({ ledger, journal }: Records, { agent, threadIds, at }: SliceInHand): void {
-  for (const threadId of threadIds) {
-    const wake = ledger.queue.get(queueKey(agent, threadId));
-    if (!wake) continue;
-    wake.killed = { ...wake.killed, times: (wake.killed?.times ?? 0) + 1, at };
-    if (wake.killed.times < KILLS_TO_BLAME || !wake.killed.othersWereServed) continue;
-    ledger.queue.delete(queueKey(agent, threadId));
-    journal.problem(new MailroomError('rejected', THREAD_KILLS_RUNS), threadId);
-    journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: THREAD_KILLS_RUNS });
-  }
-}
-
-/** The run has outlived these threads, which clears them. If one is finished, that tells against the other suspects. */
-export function recordSurvival(ledger: Ledger, agent: string, threadIds: string[], didWork: boolean): void {
-  const wakes = queuedFor(agent, ledger);
-  const served = didWork && threadIds.some((id) => !wakes.has(id));
-  for (const [id, wake] of wakes) {
-    if (threadIds.includes(id)) delete wake.killed;
-    else if (wake.killed && served) wake.killed.othersWereServed = true;
-  }
-}
-
-/** A thread that cannot be blamed yet is tried ever more rarely, so that the runs between can finish. */
-export function isRestingAfterKills({ killed }: QueueEntry, now: number): boolean {
-  if (!killed || killed.times < KILLS_TO_BLAME) return false;
-  const rest = REST_AFTER_KILLS.first * 2 ** (killed.times - KILLS_TO_BLAME);
-  return now < killed.at + Math.min(rest, REST_AFTER_KILLS.longest);
-}
-
-/** What to tell the owner, once the kills are too many for chance. */
-export function faultOfKills({ queue }: Ledger, killedInARow: number): MailroomError | undefined {
-  const counts = [killedInARow, ...[...queue.values()].map(({ killed }) => killed?.times ?? 0)];
-  return counts.some((count) => count >= KILLS_TO_REPORT)
-    ? new MailroomError('unexpected', RUNS_ARE_KILLED)
-    : undefined;
 }
 
 // When next: within this execution

@@ -1,8 +1,8 @@
+// Turns Gmail's history into changes to threads, tells our own echoes from the owner's doings, and queues the rest.
 import { categoriesIn } from './agent';
 import { unwrap } from './errors';
-import { labelsOfForgotten, labelsShownBy, rebuildRecord } from './forgotten';
 import type { Ledger } from './ledger';
-import { groupBy, last, unique, without } from './lists';
+import { groupBy, last, unique, without, zip } from './lists';
 import type { Mailbox, MailEvent } from './ports/mailbox';
 import type { Clock } from './ports/platform';
 import { addMissedWork, releaseKeptMail, trimQueue, wakeAgents } from './queue';
@@ -11,6 +11,8 @@ import type { Registry } from './registry';
 import type { Services } from './services';
 import { arrivals, type Change, isOwnersLabelling, isRealMail, supersedes } from './thread';
 import { MINUTE } from './time';
+
+// The start
 
 /**
  * Starts a blank ledger from the mailbox as it stands. All that came before is a blind spot, which the agents
@@ -35,7 +37,7 @@ export function adoptMailbox(
 const searchedKey = (agentId: string): string => `${agentId}/searched-blind-spot`;
 
 /** Asks each agent that has a `findWork` for its backlog, once. That includes an agent added after the install. */
-export function openBacklogs({ head, slots }: Ledger, { agents }: Registry): void {
+function openBacklogs({ head, slots }: Ledger, { agents }: Registry): void {
   const { from, noticedAt } = head.blindSpot;
   head.installedAt ??= noticedAt;
   for (const { id, findWork } of agents) {
@@ -46,6 +48,8 @@ export function openBacklogs({ head, slots }: Ledger, { agents }: Registry): voi
     head.missed = [...(head.missed ?? []), { agent: id, since: searched === undefined ? undefined : from }];
   }
 }
+
+// From Gmail's events to changes
 
 const byOwner = (kind: 'labelled' | 'unlabelled', label: string): Change => ({ kind, label, by: 'owner' });
 
@@ -101,21 +105,21 @@ export function changesIn(events: MailEvent[], record: ThreadRecord | undefined,
 }
 
 /** A label that was deleted comes off without a name. Unless the record drops it too, putting it on again looks like an echo. */
-export function dropDeletedLabels(events: MailEvent[], record: ThreadRecord | undefined): void {
+function dropDeletedLabels(events: MailEvent[], record: ThreadRecord | undefined): void {
   const deletions = events.filter(({ kind, changed }) => kind === 'unlabelled' && changed.length === 0);
   if (!record || deletions.length === 0) return;
   record.labels = record.labels.filter((label) => deletions.some(({ labels }) => labels.includes(label)));
 }
 
 /** Only now can our echoes be told from the owner's changes, and a replay after an overflow needs to tell them too. */
-export function noteAuthors(record: ThreadRecord, events: MailEvent[], changes: Change[], managed: string[]): void {
+function noteAuthors(record: ThreadRecord, events: MailEvent[], changes: Change[], managed: string[]): void {
   const changed = events.flatMap((event) => event.changed).filter((label) => managed.includes(label));
   const owners = changes.filter(isOwnersLabelling).map(({ label }) => label);
   const ours = without(unique([...(record.changedByUs ?? []), ...changed]), owners);
   record.changedByUs = ours.length > 0 ? ours : undefined;
 }
 
-export function applyChanges(record: ThreadRecord, changes: Change[], categories: string[]): void {
+function applyChanges(record: ThreadRecord, changes: Change[], categories: string[]): void {
   for (const change of changes) {
     if (change.kind === 'labelled') record.labels = unique([...record.labels, change.label]);
     if (change.kind === 'unlabelled') record.labels = without(record.labels, [change.label]);
@@ -127,6 +131,8 @@ export function applyChanges(record: ThreadRecord, changes: Change[], categories
   }
 }
 
+// The owner wins over writes that are still waiting
+
 const entersInbox = ({ kind, labels, changed }: MailEvent): boolean =>
   (kind === 'added' && labels.includes('INBOX')) || (kind === 'labelled' && changed.includes('INBOX'));
 
@@ -135,7 +141,7 @@ export function changedBy({ add, remove, before = [] }: RelabelIntent): string[]
   return [...without(add, before), ...before.filter((label) => remove.includes(label))];
 }
 
-function strike(intent: RelabelIntent, decided: string[]): void {
+function leaveOut(intent: RelabelIntent, decided: string[]): void {
   intent.add = without(intent.add, decided);
   intent.remove = without(intent.remove, decided);
   intent.manner ??= 'final';
@@ -145,7 +151,7 @@ function strike(intent: RelabelIntent, decided: string[]): void {
  * A swap of labels is one write. So if the old label came off and the new one never came on, that was not our swap
  * but the owner clearing the thread, and the ledger goes back to what it was before.
  */
-export function dropForestalledSwap(ledger: Ledger, threadId: string, events: MailEvent[]): void {
+function cancelOverruledSwap(ledger: Ledger, threadId: string, events: MailEvent[]): void {
   const shows = (kind: MailEvent['kind'], labels: string[]): boolean =>
     events.some((event) => event.kind === kind && event.changed.some((label) => labels.includes(label)));
   for (const [key, intent] of ledger.outbox) {
@@ -159,7 +165,7 @@ export function dropForestalledSwap(ledger: Ledger, threadId: string, events: Ma
 }
 
 /** What has happened to a thread outranks what we still meant to do to it, and what we could undo. */
-export function cancelStaleWrites(ledger: Ledger, threadId: string, events: MailEvent[], changes: Change[]): void {
+function cancelStaleWrites(ledger: Ledger, threadId: string, events: MailEvent[], changes: Change[]): void {
   const [isSuperseded, isInInbox] = [supersedes(changes), events.some(entersInbox)];
   if (isSuperseded || isInInbox || arrivals({ changes }, 'SENT').length > 0) ledger.undo.delete(threadId);
   if (isSuperseded) releaseKeptMail(ledger, threadId);
@@ -167,11 +173,13 @@ export function cancelStaleWrites(ledger: Ledger, threadId: string, events: Mail
 
   const decided = [...changes.filter(isOwnersLabelling).map(({ label }) => label), ...(isInInbox ? ['INBOX'] : [])];
   for (const [key, intent] of ledger.outbox) {
-    if (intent.kind === 'relabel' && intent.threadId === threadId) strike(intent, decided);
+    if (intent.kind === 'relabel' && intent.threadId === threadId) leaveOut(intent, decided);
     const step = intent.kind === 'held' ? intent.step : undefined;
     if (step?.kind === 'relabel' && step.threadId === threadId && step.remove.length > 0) ledger.outbox.delete(key);
   }
 }
+
+// When the history has expired
 
 const OVERLAP = 10 * MINUTE;
 const MOST_FOUND = 3000;
@@ -213,7 +221,7 @@ function mailEvents(ledger: Ledger, mailbox: Mailbox, registry: Registry): MailE
 }
 
 /** When the cursor has expired: the history that Gmail forgot, pieced together by search. */
-export function reconstructHistory(
+function reconstructHistory(
   ledger: Ledger,
   mailbox: Mailbox,
   registry: Registry,
@@ -231,6 +239,62 @@ export function reconstructHistory(
   ];
   return { events, cursor };
 }
+
+// Threads whose record was evicted
+
+/** An outline costs 40 units, so more threads than this are looked for by label instead. */
+const MOST_OUTLINED = 20;
+const MOST_PENDING_MESSAGES = 2000;
+
+function labelsByOutline(threadIds: string[], mailbox: Mailbox, registry: Registry): [string, string[]][] {
+  return zip(threadIds, mailbox.outlines(threadIds)).flatMap(([id, outline]): [string, string[]][] => {
+    if (!outline.ok) return [];
+    const carried = outline.value.filter(isRealMail).flatMap(({ labels }) => labels);
+    return [[id, registry.managed.filter((label) => carried.includes(label))]];
+  });
+}
+
+/** Finds only the labels that say that something is owed, as the others are on too many threads. */
+function labelsBySearch(threadIds: string[], mailbox: Mailbox, registry: Registry): [string, string[]][] {
+  if (threadIds.length === 0) return [];
+  const pending = registry.labels.flatMap(({ name, pending }) => (pending ? [name] : []));
+  const carriers = mailbox
+    .search(
+      pending.map((label) => ({ label })),
+      MOST_PENDING_MESSAGES,
+    )
+    .map((found) => new Set(unwrap(found).map(({ threadId }) => threadId)));
+  return threadIds.map((id) => [id, pending.filter((_, index) => carriers[index]?.has(id))]);
+}
+
+/** The ledger is bounded, so mail may come in a thread that is still open and has no record. Gmail has its labels. */
+export function labelsOfForgotten(
+  threadIds: string[],
+  ledger: Ledger,
+  mailbox: Mailbox,
+  registry: Registry,
+): Map<string, string[]> {
+  const unknown = unique(threadIds).filter((id) => !ledger.threads.has(id));
+  const isWorthOutlines = ledger.head.forgotAt !== undefined && unknown.length > 0 && unknown.length <= MOST_OUTLINED;
+  const outlined = new Map(isWorthOutlines ? labelsByOutline(unknown, mailbox, registry) : []);
+  const rest = unknown.filter((id) => !outlined.has(id));
+  return new Map([...outlined, ...labelsBySearch(rest, mailbox, registry)]);
+}
+
+/** A change of labels shows the message's other labels too, at no cost. */
+function labelsShownBy(events: MailEvent[], { managed }: Registry): string[] {
+  const shown = last(events.filter(({ changed }) => changed.length > 0))?.labels ?? [];
+  const changed = events.flatMap((event) => event.changed);
+  return managed.filter((label) => shown.includes(label) && !changed.includes(label));
+}
+
+/** Gives a thread that has no record one with the labels that Gmail showed. */
+export function rebuildRecord(ledger: Ledger, threadId: string, labels: string[] | undefined): void {
+  if (labels?.length && !ledger.threads.has(threadId))
+    Object.assign(ledger.touch(threadId), { labels, rebuiltWith: labels });
+}
+
+// The sync
 
 const isReply = (event: MailEvent): boolean =>
   event.kind === 'added' && event.messageId !== event.threadId && isRealMail(event);
@@ -257,9 +321,9 @@ function noteWaitingLabels({ outbox, threads }: Ledger): void {
 export type Sync = () => Map<string, Change[]>;
 
 export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry, clock: Clock): Sync {
-  const absorb = (threadId: string, events: MailEvent[], found: string[] | undefined): Change[] => {
+  const applyEvents = (threadId: string, events: MailEvent[], found: string[] | undefined): Change[] => {
     const isKnown = ledger.threads.has(threadId);
-    dropForestalledSwap(ledger, threadId, events);
+    cancelOverruledSwap(ledger, threadId, events);
     dropDeletedLabels(events, ledger.threads.get(threadId));
     const changes = changesIn(events, ledger.threads.get(threadId), registry.managed);
     const newest = last(events.filter((event) => event.kind === 'added' && isRealMail(event)))?.messageId;
@@ -291,7 +355,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry,
     // Nothing below can fail, so the queue and the cursor move together.
     const changed = new Map<string, Change[]>();
     for (const [threadId, own] of groupBy(events, (event) => event.threadId)) {
-      const changes = absorb(threadId, own, found.get(threadId));
+      const changes = applyEvents(threadId, own, found.get(threadId));
       if (changes.length > 0) changed.set(threadId, changes);
     }
     Object.assign(head, { cursor, syncedAt: now });

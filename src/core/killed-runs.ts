@@ -1,24 +1,81 @@
-import type { Agent } from './agent';
+// Finds the thread that kills runs. A killed run cannot say what it was doing, so it has to say so beforehand. That
+// costs a save, which is made only after a sign of trouble.
 import { areRunsMissing, killedInARow } from './budget';
-import { unitsFor } from './dispatch';
-import type { MailroomError } from './errors';
-import { faultOfKills, recordKill, recordSurvival, type SliceInHand } from './failures';
-import { queueKey } from './queue';
+import { MailroomError } from './errors';
+import type { Ledger } from './ledger';
+import { queuedFor, queueKey } from './queue';
+import type { QueueEntry } from './records';
 import type { Services } from './services';
-import type { Thread } from './thread';
+import { HOUR, MINUTE } from './time';
+
+/** Fewer may be chance. */
+const KILLS_TO_REPORT = 3;
+const KILLS_TO_BLAME = 4;
+/** A try may cost six minutes of the day's trigger time. */
+const REST_AFTER_KILLS = { first: 15 * MINUTE, longest: 6 * HOUR };
+
+const THREAD_KILLS_RUNS =
+  'Apps Script killed every run that worked on this thread, probably for lack of memory or time.';
+const RUNS_ARE_KILLED =
+  'Apps Script has killed several runs, probably for lack of memory or time. If one thread is the cause, Mailroom gives it up, leaves it to you and goes on with the rest. Otherwise, Executions in the script editor shows the cause.';
+
+/** The slice that an agent was given, in the run that began at that time. */
+interface SliceInHand {
+  agent: string;
+  threadIds: string[];
+  at: number;
+}
 
 /**
- * Finds the thread that kills runs. A killed run cannot say what it was doing, so it has to say so beforehand. That
- * costs a save, which is made only after a sign of trouble.
+ * Each of these threads goes alone from now on. One is given up only if it keeps killing runs although the agent has
+ * got through others, since whatever kills every run is not the fault of a thread.
  */
+function recordKill({ ledger, journal }: Services, { agent, threadIds, at }: SliceInHand): void {
+  for (const threadId of threadIds) {
+    const entry = ledger.queue.get(queueKey(agent, threadId));
+    if (!entry) continue;
+    entry.killed = { ...entry.killed, times: (entry.killed?.times ?? 0) + 1, at };
+    if (entry.killed.times < KILLS_TO_BLAME || !entry.killed.othersWereServed) continue;
+    ledger.queue.delete(queueKey(agent, threadId));
+    journal.problem(new MailroomError('rejected', THREAD_KILLS_RUNS), threadId);
+    journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: THREAD_KILLS_RUNS });
+  }
+}
+
+/** The run survived these threads, which clears them. Finishing one also shows that not every run is killed. */
+function recordSurvival(ledger: Ledger, agent: string, threadIds: string[], didWork: boolean): void {
+  const entries = queuedFor(agent, ledger);
+  const served = didWork && threadIds.some((id) => !entries.has(id));
+  for (const [id, entry] of entries) {
+    if (threadIds.includes(id)) delete entry.killed;
+    else if (entry.killed && served) entry.killed.othersWereServed = true;
+  }
+}
+
+/** A thread that cannot be blamed yet is tried ever more rarely, so that the runs between can finish. */
+export function isRestingAfterKills({ killed }: QueueEntry, now: number): boolean {
+  if (!killed || killed.times < KILLS_TO_BLAME) return false;
+  const rest = REST_AFTER_KILLS.first * 2 ** (killed.times - KILLS_TO_BLAME);
+  return now < killed.at + Math.min(rest, REST_AFTER_KILLS.longest);
+}
+
+/** What to tell the owner, once the kills are too many for chance. */
+function faultOfKills({ queue }: Ledger, killedInARow: number): MailroomError | undefined {
+  const counts = [killedInARow, ...[...queue.values()].map(({ killed }) => killed?.times ?? 0)];
+  return counts.some((count) => count >= KILLS_TO_REPORT)
+    ? new MailroomError('unexpected', RUNS_ARE_KILLED)
+    : undefined;
+}
+
 export interface KillWatch {
-  /** Holds the last run's death, if it died, against the threads that it had in hand. */
+  /** If the last run was killed, counts that against the threads that it was working on. */
   review(): { wasKilled: boolean; fault: MailroomError | undefined };
-  during<T>(agent: Agent, slice: Thread[], work: () => T): T;
+  during<T>(slice: { agent: string; threadIds: string[]; readsMail: boolean }, work: () => T): T;
 }
 
 /** Only trigger runs are watched: a card has so little time that its death says nothing about a thread. */
-export function createKillWatch({ ledger, journal, clock }: Services, isTriggerRun: boolean): KillWatch {
+export function createKillWatch(services: Services, isTriggerRun: boolean): KillWatch {
+  const { ledger, clock } = services;
   const inHand = ledger.slot<SliceInHand | undefined>('slice-in-hand');
   let mustLeaveATrace = areRunsMissing(ledger, clock.startedAt);
 
@@ -27,29 +84,27 @@ export function createKillWatch({ ledger, journal, clock }: Services, isTriggerR
       const slice = inHand.get();
       inHand.set(undefined);
       const faultBefore = faultOfKills(ledger, killedInARow(ledger));
-      if (slice) recordKill({ ledger, journal }, slice);
+      if (slice) recordKill(services, slice);
       // Asked twice, as a thread may have been given up just now, or have just reached the count.
       return { wasKilled: killedInARow(ledger) > 0, fault: faultBefore ?? faultOfKills(ledger, 0) };
     },
-    during: (agent, slice, work) => {
-      if (slice.length === 0) return work();
-      const threadIds = slice.map(({ id }) => id);
-      const hasSuspect = threadIds.some((id) => ledger.queue.get(queueKey(agent.id, id))?.killed);
+    during: ({ agent, threadIds, readsMail }, work) => {
+      if (threadIds.length === 0) return work();
+      const hasSuspect = threadIds.some((id) => ledger.queue.get(queueKey(agent, id))?.killed);
       const isWatched = isTriggerRun && (hasSuspect || killedInARow(ledger) > 0);
       if (isWatched || (isTriggerRun && mustLeaveATrace)) {
-        inHand.set({ agent: agent.id, threadIds, at: clock.startedAt });
+        inHand.set({ agent, threadIds, at: clock.startedAt });
         ledger.save();
         mustLeaveATrace = false;
       }
-      const isCostly = slice.some((thread) => unitsFor(agent, thread) > 0);
       let outcome: ReturnType<typeof work>;
       try {
         outcome = work();
       } finally {
         if (isTriggerRun) inHand.set(undefined);
       }
-      recordSurvival(ledger, agent.id, threadIds, isCostly);
-      // Or a later death would be held against this slice.
+      recordSurvival(ledger, agent, threadIds, readsMail);
+      // Otherwise a later kill would be counted against this slice.
       if (isWatched) ledger.save();
       return outcome;
     },

@@ -1,3 +1,4 @@
+// Mailroom's stored data: tables in user properties, cut into shards that fit, and trimmed to their budgets.
 import { attempt, MailroomError } from './errors';
 import type { Properties, Slot } from './ports/platform';
 import { FORMAT_VERSION, type Head, type Tables, type ThreadRecord } from './records';
@@ -81,7 +82,7 @@ export const BUDGETS: Partial<Record<keyof Tables, number>> = {
 
 /** Trimming goes a little further than it must, so that it is not needed at every save. */
 export const TRIM_TO = 0.92;
-const SHARE_FOR_PRECIOUS = 0.6;
+const SHARE_FOR_OPEN_THREADS = 0.6;
 
 /** The first entries that fit. */
 function fitting<T>(entries: [string, T][], bytes: number): [string, T][] {
@@ -115,17 +116,17 @@ export function threadsInProgress({ queue, outbox }: Tables): Set<string> {
  * Evicts records that can be rebuilt from Gmail's labels first. Threads in progress stay. Then come those with a
  * draft, those where something is owed and those that the owner cleared, which together never crowd out the newest.
  */
-export function trimThreads(tables: Tables, budget: number, isPrecious: (record: ThreadRecord) => boolean): void {
+export function trimThreads(tables: Tables, budget: number, isOpen: (record: ThreadRecord) => boolean): void {
   const inProgress = threadsInProgress(tables);
   const newestFirst = [...tables.threads].reverse();
   const rank = ([, { draft, overruled }]: [string, ThreadRecord]): number => (draft?.draftId ? 0 : overruled ? 2 : 1);
-  const precious = newestFirst.filter(([, record]) => isPrecious(record)).sort((a, b) => rank(a) - rank(b));
-  const byWorth = new Set([
+  const open = newestFirst.filter(([, record]) => isOpen(record)).sort((a, b) => rank(a) - rank(b));
+  const byPriority = new Set([
     ...newestFirst.filter(([id]) => inProgress.has(id)),
-    ...fitting(precious, budget * SHARE_FOR_PRECIOUS),
+    ...fitting(open, budget * SHARE_FOR_OPEN_THREADS),
     ...newestFirst,
   ]);
-  keepOnly(tables.threads, fitting([...byWorth], budget * TRIM_TO));
+  keepOnly(tables.threads, fitting([...byPriority], budget * TRIM_TO));
 }
 
 /** Every user property of Mailroom's own starts with this; the rest are settings. */
@@ -196,7 +197,7 @@ function read(stored: Record<string, string>): { head: Head; tables: Tables } {
   return { head: { cursor: '', syncedAt: 0, blindSpot: { noticedAt: 0 }, serial: 0 }, tables: readTables({}, {}) };
 }
 
-export function openLedger(properties: Properties, isPrecious: (record: ThreadRecord) => boolean): Ledger {
+export function openLedger(properties: Properties, isOpen: (record: ThreadRecord) => boolean): Ledger {
   const { head, tables } = read(properties.getAll());
 
   head.missed ??= tables.slots.get(MISSED_SLOT) as Head['missed'];
@@ -209,7 +210,7 @@ export function openLedger(properties: Properties, isPrecious: (record: ThreadRe
     const budget = (BUDGETS[table] ?? Number.POSITIVE_INFINITY) * share;
     if (bytes <= budget) return shards;
     if (table === 'threads') {
-      trimThreads(tables, budget, isPrecious);
+      trimThreads(tables, budget, isOpen);
       head.forgotAt = head.syncedAt;
     } else trimOldest(tables[table], budget);
     return toShards(tables[table]).shards;

@@ -37,3 +37,12 @@ export function lazy<T>(make: () => T): () => T {
     return made.value;
   };
 }
+
+/** A deep copy of plain data. Apps Script has no `structuredClone`. Instances of classes, such as errors, are shared. */
+export function copyOf<T>(value: T): T {
+  if (Array.isArray(value)) return value.map(copyOf) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  if (prototype !== null && Object.getPrototypeOf(prototype) !== null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, copyOf(each)])) as T;
+}

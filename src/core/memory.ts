@@ -3,7 +3,7 @@ import type { Bookkeeping, ReviseEffect, Revision, WriteEffect } from './effects
 import { MailroomError } from './errors';
 import type { Journal } from './journal';
 import { entryBytes, type Ledger } from './ledger';
-import { unique } from './lists';
+import { copyOf, unique } from './lists';
 import type { Knowledge } from './ports/knowledge';
 import type { Slot } from './ports/platform';
 import { queuedFor } from './queue';
@@ -52,19 +52,20 @@ const HELD_REPORT = '/held-report:';
 
 const slotKey = (agentId: string, key: string): string => `${agentId}/${key}`;
 
+/** It gives copies, so that the ledger changes only through effects, which a dry run leaves out. */
 export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
   return {
-    recall: <T>(key: string) => ledger.slot<T>(slotKey(agentId, key)).get(),
+    recall: <T>(key: string) => copyOf(ledger.slot<T>(slotKey(agentId, key)).get()),
     recallAll: <T>(prefix: string) => {
       const start = slotKey(agentId, prefix);
       const found = [...ledger.slots].filter(([key]) => key.startsWith(start));
-      return new Map(found.map(([key, value]) => [key.slice(start.length), value as T]));
+      return new Map(found.map(([key, value]) => [key.slice(start.length), copyOf(value) as T]));
     },
-    note: <T>(threadId: string) => ledger.threads.get(threadId)?.notes?.[agentId] as T | undefined,
+    note: <T>(threadId: string) => copyOf(ledger.threads.get(threadId)?.notes?.[agentId]) as T | undefined,
     draft: <Details>(threadId: string) =>
-      ledger.drafts.get(threadId) as { text: string; details?: Details } | undefined,
+      copyOf(ledger.drafts.get(threadId)) as { text: string; details?: Details } | undefined,
     queued: () => new Set(queuedFor(agentId, ledger).keys()),
-    blindSpot: () => ledger.head.blindSpot,
+    blindSpot: () => ({ ...ledger.head.blindSpot }),
     ageWhenSeen: ({ threadId, date }) => (ledger.threads.get(threadId)?.seenAt ?? ledger.head.syncedAt) - date,
     installedAt: () => ledger.head.installedAt ?? ledger.head.blindSpot.noticedAt,
     forgotAt: () => ledger.head.forgotAt ?? 0,
@@ -150,10 +151,10 @@ function rememberedIn(entries: WriteEffect[]): Extract<Bookkeeping, { kind: 'rem
   });
 }
 
-/** Refuses a deed that would take the agent's memory over its budget. Deleting and shrinking are always allowed. */
-export function checkBudget(agentId: string, deed: WriteEffect, ledger: Ledger): void {
+/** Refuses an effect that would take the agent's memory over its budget. Deleting and shrinking are always allowed. */
+export function checkBudget(agentId: string, effect: WriteEffect, ledger: Ledger): void {
   const sizeOf = (key: string, value: unknown): number => (value === undefined ? 0 : entryBytes([key, value]));
-  const growth = rememberedIn([deed]).reduce((bytes, { key, value }) => {
+  const growth = rememberedIn([effect]).reduce((bytes, { key, value }) => {
     const slot = slotKey(agentId, key);
     return bytes + sizeOf(slot, value) - sizeOf(slot, ledger.slots.get(slot));
   }, 0);

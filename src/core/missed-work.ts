@@ -1,7 +1,7 @@
+// Finds the work that is not in the queue: the backlog at install, and what the queue dropped when it was full.
 import type { Agent, AgentContext, QueueItem } from './agent';
 import { attempt, unwrap } from './errors';
-import { labelsOfForgotten, rebuildRecord } from './forgotten';
-import { changesIn } from './history';
+import { changesIn, labelsOfForgotten, rebuildRecord } from './history';
 import { entryBytes, type Ledger } from './ledger';
 import { groupBy, unique, without, zip } from './lists';
 import type { MailEvent } from './ports/mailbox';

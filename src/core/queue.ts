@@ -1,3 +1,4 @@
+// The threads that each agent has yet to deal with, and what happens when there are more than the ledger can hold.
 import type { Agent, QueueItem } from './agent';
 import { holdsDraftBy } from './batches';
 import { entryBytes, type Ledger } from './ledger';
@@ -20,7 +21,7 @@ export function splitQueueKey(key: string): { agentId: string; threadId: string 
 export function queuedFor(agentId: string, { queue }: Ledger): Map<string, QueueEntry> {
   const prefix = queueKey(agentId, '');
   const own = [...queue].filter(([key]) => key.startsWith(prefix));
-  return new Map(own.map(([key, wake]) => [key.slice(prefix.length), wake]));
+  return new Map(own.map(([key, entry]) => [key.slice(prefix.length), entry]));
 }
 
 /** Of two like changes, such as two saves of a draft, the later says it all. */
@@ -38,19 +39,19 @@ function startOf(earlier: QueueEntry | undefined, later: QueueEntry): Pick<Queue
   return { at: Math.min(earlier?.at ?? later.at, later.at), cursor: earlier?.cursor ?? later.cursor };
 }
 
-/** News makes a thread the newest work, with a clean slate. */
-export function enqueue({ queue }: Ledger, agentId: string, threadId: string, wake: QueueEntry): void {
+/** A new change moves the thread to the newest end, and clears its count of tries. */
+export function enqueue({ queue }: Ledger, agentId: string, threadId: string, entry: QueueEntry): void {
   const key = queueKey(agentId, threadId);
   const earlier = queue.get(key);
   queue.delete(key);
-  queue.set(key, { ...wake, ...startOf(earlier, wake), changes: joined(earlier?.changes ?? [], wake.changes) });
+  queue.set(key, { ...entry, ...startOf(earlier, entry), changes: joined(earlier?.changes ?? [], entry.changes) });
 }
 
 /** Returns work that was taken and not finished, before any news that has come since. */
-export function putBack({ queue }: Ledger, agentId: string, threadId: string, wake: QueueEntry): void {
+export function putBack({ queue }: Ledger, agentId: string, threadId: string, entry: QueueEntry): void {
   const key = queueKey(agentId, threadId);
   const newer = queue.get(key);
-  queue.set(key, newer ? { ...newer, ...startOf(wake, newer), changes: joined(wake.changes, newer.changes) } : wake);
+  queue.set(key, newer ? { ...newer, ...startOf(entry, newer), changes: joined(entry.changes, newer.changes) } : entry);
 }
 
 export function showsWatchedLabel(changes: Change[], watched: string[]): boolean {
@@ -87,10 +88,10 @@ export function wakeAgents(ledger: Ledger, registry: Registry, news: QueueItem &
 /** In bytes. Backlog is queued up to `refill`; only an agent's own `wake` effects take it further. */
 const BUDGET = { news: 75_000, backlog: 75_000, refill: 60_000 };
 /** How long work waits for an agent that is switched off or gone. */
-const PATIENCE = 7 * DAY;
+const LONGEST_WAIT = 7 * DAY;
 const MOST_KEPT = 30;
 
-type Entry = [key: string, wake: QueueEntry];
+type Entry = [key: string, entry: QueueEntry];
 
 const bytesOf = (entries: Entry[]): number => entries.reduce((bytes, entry) => bytes + entryBytes(entry), 0);
 const agentOf = ([key]: Entry): string => splitQueueKey(key).agentId;
@@ -160,7 +161,7 @@ function drop(ledger: Ledger, registry: Registry, entries: Entry[], isIdle: (age
       (first, [key, { at }]) => Math.min(first, at, threads.get(splitQueueKey(key).threadId)?.seenAt ?? at),
       head.syncedAt,
     );
-    const cursor = own.reduce((first, [, wake]) => earlierCursor(first, wake.cursor ?? first), head.cursor);
+    const cursor = own.reduce((first, [, entry]) => earlierCursor(first, entry.cursor ?? first), head.cursor);
     addMissedWork(ledger, {
       agent: agentId,
       since,
@@ -178,7 +179,8 @@ function drop(ledger: Ledger, registry: Registry, entries: Entry[], isIdle: (age
 export function trimQueue(ledger: Ledger, registry: Registry): void {
   const working = registry.agents.filter((agent) => registry.switchOf(agent) !== false).map(({ id }) => id);
   const isIdle = (agentId: string): boolean => !working.includes(agentId);
-  const isExpired = (entry: Entry): boolean => isIdle(agentOf(entry)) && entry[1].at < ledger.head.syncedAt - PATIENCE;
+  const isExpired = (entry: Entry): boolean =>
+    isIdle(agentOf(entry)) && entry[1].at < ledger.head.syncedAt - LONGEST_WAIT;
   drop(ledger, registry, [...ledger.queue].filter(isExpired), isIdle);
 
   const backlog = [...ledger.queue].filter(isBacklog);

@@ -1,7 +1,8 @@
+// One execution from start to end: catch up with Gmail, work through the queue, run the schedules, save.
 import type { Agent, AgentContext } from './agent';
 import { MAILROOM, sendAlerts, updateFaults } from './alerts';
-import { createPace, type Pace } from './budget';
-import { changesMail, createDispatcher, createTurns, type Dispatcher, hookSource } from './dispatch';
+import { createPace, type Pace, startingWithRoom } from './budget';
+import { createDispatcher, type Dispatcher, hookSource } from './dispatch';
 import type { WriteEffect } from './effects';
 import { attempt, MailroomError } from './errors';
 import { createExecutor } from './executor/executor';
@@ -19,6 +20,7 @@ import { coreSettings } from './settings/core-settings';
 import type { Settings } from './settings/setting';
 import type { Thread } from './thread';
 import { dueDay } from './time';
+import { changesMail, createTurns } from './turn';
 import { undoRun } from './undo';
 
 /** Makes an agent's schedule due now. With `day`, this also counts as that day's turn. */
@@ -27,12 +29,12 @@ export function requestSchedule(ledger: Ledger, agentId: string, now: number, da
   ledger.schedules.set(agentId, { ...mark, ...(day && { day }), owed: mark.owed ?? now });
 }
 
-export function isScheduleOwed(ledger: Ledger, agents: Agent[]): boolean {
+function isScheduleOwed(ledger: Ledger, agents: Agent[]): boolean {
   return agents.some(({ id }) => ledger.schedules.get(id)?.owed);
 }
 
 /** Runs what is due. A schedule stays owed until its last part has gone out, over as many runs as that takes. */
-export function runSchedules(
+function runSchedules(
   { ledger, journal, clock, registry }: Services,
   dispatcher: Dispatcher,
   pace: Pace,
@@ -48,7 +50,9 @@ export function runSchedules(
 
     while (mark.owed && pace.hasTime()) {
       const occasion = mark.owed;
-      const { deeds, obstacle, crash } = dispatcher.turn(agent, (context) => schedule.run(context, occasion));
+      const { effects, obstacle, crash } = dispatcher.turn(agent, (context) =>
+        schedule.run({ ...context, mail: startingWithRoom(context.mail) }, occasion),
+      );
       if (crash) {
         journal.fault(hookSource(agent, 'schedule'), crash);
         const next = recordScheduleFailure({ ledger, journal }, { agent: id, occasion, error: crash });
@@ -56,7 +60,7 @@ export function runSchedules(
       }
       if (crash || obstacle) break;
       // A dry run changes nothing, so it would be shown the same part for ever.
-      if (registry.isDry(agent) || !deeds.some(changesMail)) delete mark.owed;
+      if (registry.isDry(agent) || !effects.some(changesMail)) delete mark.owed;
     }
   }
 }
@@ -76,6 +80,8 @@ export interface RunnerOptions {
   /** Tells the owner by other means than the ledger, and throws. */
   onFailedSave(error: MailroomError): never;
   contextFor(agent: Agent, unfinished: Thread[]): AgentContext;
+  /** Called in each full run, after the sync and before the queue, for work that a button left to it. */
+  beforeWork?(perform: (agent: Agent, effects: WriteEffect[]) => void): void;
 }
 
 /** Each method is one execution's work. The caller holds the lock. */
@@ -85,15 +91,15 @@ export interface Runner {
   runSchedules(): RunReport['state'];
   /** Only one thread, after `prepare` has queued it or changed it. During a pause, no agent follows. */
   attend(threadId: string, prepare: () => void): RunReport['state'];
-  /** Carries out deeds in an agent's name, at the owner's request. */
-  perform(agent: Agent, deeds: WriteEffect[]): RunReport['state'];
+  /** Carries out effects in an agent's name, at the owner's request. */
+  perform(agent: Agent, effects: WriteEffect[]): RunReport['state'];
   /** Reverts the run that began at that time; by default, the last that changed anything. */
   undo(run?: number): RunReport['state'];
 }
 
-export function createRunner(services: Services, circumstances: RunnerOptions): Runner {
+export function createRunner(services: Services, options: RunnerOptions): Runner {
   const { ledger, mailbox, journal, clock, registry, pause } = services;
-  const { settings, quota, timeZone, contextFor, triggerId } = circumstances;
+  const { settings, quota, timeZone, contextFor, triggerId } = options;
   // The watch looks at the earlier runs, so it comes before the pace, which records this one.
   const killWatch = createKillWatch(services, triggerId !== undefined);
   const pace = createPace(ledger, clock, { quota, pause, triggerId });
@@ -128,8 +134,8 @@ export function createRunner(services: Services, circumstances: RunnerOptions): 
     }
   };
 
-  /** Labels from one agent wake the next within the same run, and new mail always goes before old. */
-  const workOffQueue = (onlyThread?: string): void => {
+  /** Labels from one agent reach the next within the same run, and new mail always goes before old. */
+  const processQueue = (onlyThread?: string): void => {
     do {
       if (onlyThread === undefined && pace.hasTime()) findMissedWork();
       sendHeldReports('mid-run');
@@ -153,16 +159,19 @@ export function createRunner(services: Services, circumstances: RunnerOptions): 
     }
   };
 
-  const dueSchedules = (): void => runSchedules(services, dispatcher, pace, circumstances);
+  const dueSchedules = (): void => runSchedules(services, dispatcher, pace, options);
+
+  const perform = (agent: Agent, effects: WriteEffect[]): void =>
+    executor.execute({ ...agent, dryRun: isDry() && effects.some(changesMail) }, effects);
 
   const stateAfter = (completed: boolean): RunReport['state'] => {
     if (pause.isOn()) return 'paused';
     if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, dispatcher.able()) || hasWorkToFind()))
       return 'more';
     if (journal.faults.size > 0) return 'stuck';
-    const hasSetbacks =
+    const hasRetries =
       journal.problems.some(({ threadId }) => threadId) && [...ledger.queue.values()].some(({ tries }) => tries);
-    return !completed || hasSetbacks || ledger.outbox.size > 0 ? 'more' : 'done';
+    return !completed || hasRetries || ledger.outbox.size > 0 ? 'more' : 'done';
   };
 
   /** Whatever happens in `work`, the fault is noted and the ledger is saved. */
@@ -181,7 +190,7 @@ export function createRunner(services: Services, circumstances: RunnerOptions): 
     pace.close();
     // A ledger without a cursor is a lost one, and must look lost to the next run too.
     const saved = ledger.head.cursor === '' ? undefined : attempt(ledger.save);
-    if (saved?.ok === false) circumstances.onFailedSave(saved.error);
+    if (saved?.ok === false) options.onFailedSave(saved.error);
     return stateAfter(outcome.ok);
   };
 
@@ -191,7 +200,7 @@ export function createRunner(services: Services, circumstances: RunnerOptions): 
   };
 
   /** This run may be killed too, so it tells the owner and saves before it starts on any work. */
-  const faceKilledRuns = (): void => {
+  const reviewKilledRuns = (): void => {
     const { wasKilled, fault } = killWatch.review();
     if (fault) journal.fault('killed runs', fault);
     if (!wasKilled) return;
@@ -202,7 +211,7 @@ export function createRunner(services: Services, circumstances: RunnerOptions): 
     ledger.save();
   };
 
-  const takeStock = (completed: boolean): void => {
+  const recordOutcome = (completed: boolean): void => {
     if (pace.isDaySpent()) journal.fault('trigger time', new MailroomError('quota', DAY_SPENT));
     const leftBacklog = !pace.allowsBacklog() && dispatcher.ready() > 0;
     updateFaults(services, completed && !dispatcher.ranShort() && pace.hasTime() && !leftBacklog);
@@ -215,14 +224,15 @@ export function createRunner(services: Services, circumstances: RunnerOptions): 
       if (pause.isOn()) return 'paused';
       if (clock.now() < (ledger.head.restUntil ?? 0)) return 'more';
       const work = (): void => {
-        workOffQueue();
+        processQueue();
         dueSchedules();
       };
       const state = execution(() => {
-        faceKilledRuns();
+        reviewKilledRuns();
         restRefusedAgents(services);
+        options.beforeWork?.(perform);
         withWaits(work, 'backlog');
-      }, takeStock);
+      }, recordOutcome);
       const isCutShort = dispatcher.ready() > 0 || (state === 'done' && !pace.hasTime());
       return isCutShort && state !== 'paused' && !journal.faults.has(MAILROOM) ? 'more' : state;
     },
@@ -231,10 +241,9 @@ export function createRunner(services: Services, circumstances: RunnerOptions): 
       execution(() => {
         prepare();
         sync();
-        if (!pause.isOn()) workOffQueue(threadId);
+        if (!pause.isOn()) processQueue(threadId);
       }),
-    perform: (agent, deeds) =>
-      execution(() => executor.execute({ ...agent, dryRun: isDry() && deeds.some(changesMail) }, deeds)),
+    perform: (agent, effects) => execution(() => perform(agent, effects)),
     undo: (run = ledger.head.undoableRun) => {
       const state = execution(() => {
         if (isDry()) throw new MailroomError('setting', 'DRY_RUN is on, so nothing was undone. Turn it off first.');
