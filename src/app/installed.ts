@@ -1,0 +1,10 @@
+import { builtInAgents } from '../agents/built-in';
+import { type Agent, inTurnOrder } from '../core/agent';
+
+import config from './config';
+
+// The build and the command line load this file too, so it imports nothing that needs Google's services.
+
+export const agents: Agent[] = inTurnOrder([...builtInAgents, ...(config.agents ?? [])]);
+
+export const effects = [...(config.effects ?? [])];
