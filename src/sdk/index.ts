@@ -1,6 +1,7 @@
 export * from '../core/agent';
 export * from '../core/batches';
 export * from '../core/cards';
+export { type Config, defineConfig } from '../core/config';
 export { lookUpSenders } from '../core/correspondents';
 export * from '../core/effects';
 export {
