@@ -67,18 +67,15 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
   const http = createHttp(clock);
   const api = createGoogleApi(http, clock);
   const quota = createMeter(clock, ledger.slot('gmail-units'));
-  const mailbox = createMailbox(
+  const mailbox = createMailbox({
     api,
-    quota,
+    meter: quota,
     clock,
-    () => registry().labels,
-    {
-      setting: () => settings.get(coreSettings.ownerName),
-      userFile: () => knowledge.ownerName(),
-      fromSentMail: ledger.slot('owner-name'),
-    },
-    ledger.slot('gmail-suspects'),
-  );
+    settings,
+    ledger,
+    ourLabels: () => registry().labels,
+    nameInUserFile: () => knowledge.ownerName(),
+  });
   const knowledge: Knowledge = createKnowledge({
     settings,
     clock,

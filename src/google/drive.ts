@@ -2,6 +2,7 @@ import { attempt, failure, hasCode, MailroomError, type Result, success, unwrap 
 import { unique, zip } from '../core/lists';
 import type { Drive, DriveFile, HttpRequest, HttpResponse, NewFile } from '../core/ports/platform';
 import { type GoogleApi, garbled, multipartUpload, parseJson, withQuery } from './api';
+import { TextDecoder } from './text-codecs';
 
 const FILES = 'https://www.googleapis.com/drive/v3/files';
 const UPLOADS = 'https://www.googleapis.com/upload/drive/v3/files';
@@ -21,9 +22,6 @@ const EXPORTS: Partial<Record<DriveFile['kind'], string>> = {
   sheet: 'text/csv',
   slides: 'text/plain',
 };
-
-/** Where Windows-1252 differs from Latin-1: bytes 0x80 to 0x9F. */
-const WINDOWS_1252 = '€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ';
 
 interface WireFile {
   id: string;
@@ -197,7 +195,7 @@ function decodeUtf16(bytes: Uint8Array): string | undefined {
 
 /** Western text has no long runs of accented letters; Shift JIS, GBK and Cyrillic read this way would be nonsense. */
 function decodeWindows1252(bytes: Uint8Array): string | undefined {
-  const text = Array.from(bytes, (byte) => WINDOWS_1252[byte - 0x80] ?? String.fromCharCode(byte)).join('');
+  const text = new TextDecoder('windows-1252').decode(bytes);
   return /(?:(\P{ASCII})(?!\1)){6}/u.test(text) ? undefined : text;
 }
 

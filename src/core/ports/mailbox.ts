@@ -15,7 +15,7 @@ export interface MessageStub extends MessageRef {
 
 /** Every condition applies to one message, not to its thread. Spam and trash are never found. */
 export interface Search {
-  /** A system label such as `INBOX`, or a label's name. */
+  /** A system label such as `INBOX`, the key of one of ours, or the name of one of the owner's. */
   label?: string;
   withoutLabels?: string[];
   after?: number;
@@ -53,6 +53,7 @@ export interface MailEvent {
 }
 
 export interface LabelSpec {
+  /** The label's key: its name in all code and records, and in Gmail until the owner renames it. */
   name: string;
   /** A background from Gmail's palette. */
   color?: string;
@@ -87,7 +88,15 @@ export interface Mailbox extends MailReader {
    */
   labelName(key: string): string;
   missingLabels(): string[];
-  createLabels(names: string[]): void;
+  /** Makes those that do not exist. */
+  createLabels(keys: string[]): void;
+  /**
+   * Applies `LABEL_PARENT` and `LABEL_NAMES` as far as they are right, and gives what is wrong with them. It makes no
+   * request unless they have changed.
+   */
+  renameLabels(): string[];
+  /** The same problems, each with its cure, without renaming anything. */
+  labelNameProblems(): string[];
   relabel(changes: Relabelling[]): Result<unknown>[];
 
   /** The content of a message's attachments. */

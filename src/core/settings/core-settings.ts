@@ -1,3 +1,4 @@
+import { parseLabelNames, tidyLabelName } from '../label-names';
 import { canonicalTimeZone } from '../time';
 import { driveLink, flag, optional, wholeNumber } from './kinds';
 import type { Setting } from './setting';
@@ -42,5 +43,17 @@ export const coreSettings = {
     ...optional('TIME_ZONE', 'a name such as Europe/Berlin', canonicalTimeZone, 'Your time zone, for schedules.'),
     fallbackText: "as the sidebar last saw it, else the manifest's",
   },
+  labelParent: optional(
+    'LABEL_PARENT',
+    'a label name, such as Mailroom',
+    (text) => tidyLabelName(text) || undefined,
+    "A label to nest all of Mailroom's labels under.",
+  ),
+  labelNames: optional(
+    'LABEL_NAMES',
+    'pairs such as "reply_needed: To answer; todo: Tasks"',
+    parseLabelNames,
+    "Your own names for Mailroom's labels.",
+  ),
   folderUrl: driveLink('MAILROOM_FOLDER_URL', 'Your Mailroom folder in Drive.'),
 };

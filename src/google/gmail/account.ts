@@ -1,16 +1,16 @@
-import { existing, hasCode, type Result, unwrap } from '../../core/errors';
-import { labelKey } from '../../core/label-names';
-import { chunked, groupBy, lazy, unique } from '../../core/lists';
-import type { LabelSpec, MailReader } from '../../core/ports/mailbox';
+import { existing, type Result, unwrap } from '../../core/errors';
+import { chunked, groupBy } from '../../core/lists';
+import type { MailReader } from '../../core/ports/mailbox';
 import type { Clock, Slot } from '../../core/ports/platform';
 import { DAY, HOUR } from '../../core/time';
 import type { Identity, Owner } from '../../mail/message';
 import { identityFor, isMailroomMail, isWrittenByOwner } from '../../mail/owner';
 import type { GmailCall, Transport } from './transport';
 
-interface GmailLabel {
+export interface GmailLabel {
   id: string;
   name: string;
+  color?: { backgroundColor?: string; textColor?: string };
 }
 
 interface SendAs {
@@ -22,18 +22,20 @@ interface SendAs {
   verificationStatus?: string;
 }
 
-/** Who the owner is, and how label names map to Gmail's ids. */
+/** Who the owner is, and which labels they have. Gmail is asked once, at first use. */
 export interface Account {
   owner(): Owner;
-  /** In Mailroom's own spelling, where the owner's label differs only in case. A deleted label has no name. */
-  labelNames(ids: string[] | undefined): string[];
-  labelId(name: string): string | undefined;
-  missingLabels(): string[];
-  createLabels(names: string[]): void;
+  /** Whoever makes or renames a label keeps this list in step. */
+  labels(): GmailLabel[];
+  isLoaded(): boolean;
 }
 
-const SYSTEM_LABEL = /^(INBOX|SENT|DRAFT|SPAM|TRASH|CHAT|SCHEDULED|UNREAD|STARRED|IMPORTANT|CATEGORY_[A-Z]+)$/;
-const LIST_LABELS: GmailCall = { path: 'labels', query: { fields: 'labels(id,name)' }, units: 1, expect: 'labels' };
+export const LIST_LABELS: GmailCall = {
+  path: 'labels',
+  query: { fields: 'labels(id,name,color)' },
+  units: 1,
+  expect: 'labels',
+};
 const LIST_SEND_AS: GmailCall = { path: 'settings/sendAs', units: 1, expect: 'sendAs' };
 
 function toOwner(sendAs: SendAs[]): Owner {
@@ -48,58 +50,19 @@ function toOwner(sendAs: SendAs[]): Owner {
   return { email, name, identities };
 }
 
-/** "a/b/c" needs "a" and "a/b", which Gmail does not create by itself. */
-function withParents(name: string): string[] {
-  return name.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/'));
-}
-
-export function createAccount(transport: Transport, ourLabels: () => LabelSpec[]): Account {
+export function createAccount(transport: Transport): Account {
+  let loaded: { labels: GmailLabel[]; owner: Owner } | undefined;
   // Any work needs both, so they share a round trip.
-  const load = lazy(() => {
+  const load = (): NonNullable<typeof loaded> => {
+    if (loaded) return loaded;
     const [labels, sendAs] = transport.all([LIST_LABELS, LIST_SEND_AS]) as [
       Result<{ labels: GmailLabel[] }>,
       Result<{ sendAs: SendAs[] }>,
     ];
-    return { labels: unwrap(labels).labels, owner: toOwner(unwrap(sendAs).sendAs) };
-  });
-  const specFor = (name: string): LabelSpec | undefined =>
-    ourLabels().find((spec) => labelKey(spec.name) === labelKey(name));
-
-  const labelId = (name: string): string | undefined => {
-    if (SYSTEM_LABEL.test(name)) return name;
-    const key = labelKey(name);
-    return load().labels.find((label) => labelKey(label.name) === key)?.id;
+    loaded = { labels: unwrap(labels).labels, owner: toOwner(unwrap(sendAs).sendAs) };
+    return loaded;
   };
-
-  const labelName = (id: string): string[] => {
-    if (SYSTEM_LABEL.test(id)) return [id];
-    const label = load().labels.find((each) => each.id === id);
-    return label ? [specFor(label.name)?.name ?? label.name] : [];
-  };
-
-  const create = (name: string): void => {
-    const backgroundColor = specFor(name)?.color;
-    const color = backgroundColor && { backgroundColor, textColor: '#000000' };
-    const body = { name, labelListVisibility: 'labelShow', messageListVisibility: 'show', color };
-    try {
-      load().labels.push(transport.one<GmailLabel>({ method: 'post', path: 'labels', body, units: 5, expect: 'id' }));
-    } catch (error) {
-      if (!hasCode(error, 'rejected')) throw error;
-      // It may exist after all, from an attempt whose answer was lost.
-      load().labels = transport.one<{ labels: GmailLabel[] }>(LIST_LABELS).labels;
-      if (!labelId(name)) throw error;
-    }
-  };
-
-  return {
-    owner: () => load().owner,
-    labelId,
-    labelNames: (ids = []) => ids.flatMap(labelName),
-    missingLabels: () => ourLabels().flatMap(({ name }) => (labelId(name) ? [] : [name])),
-    createLabels: (names) => {
-      for (const name of unique(names.flatMap(withParents))) if (!labelId(name)) create(name);
-    },
-  };
+  return { owner: () => load().owner, labels: () => load().labels, isLoaded: () => loaded !== undefined };
 }
 
 const MAILS_TO_READ = 5;
@@ -108,7 +71,7 @@ const MAILS_TO_LIST = 25;
 const LOOK_AGAIN_AFTER = { found: 7 * DAY, missing: 6 * HOUR };
 
 /** Where the owner's name comes from when Gmail gives none, as it may on a consumer account. */
-export interface NameSources {
+interface NameSources {
   /** `OWNER_NAME`, which wins over Gmail's name too. */
   setting(): string | undefined;
   userFile(): string | undefined;

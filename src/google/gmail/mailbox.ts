@@ -1,11 +1,14 @@
 import { attempt, hasCode, type Result, unwrap } from '../../core/errors';
-import type { Suspects } from '../../core/failures';
+import type { Ledger } from '../../core/ledger';
 import { chunked, groupBy, last, lazy, zip } from '../../core/lists';
 import type { DraftRef, LabelSpec, Mailbox, MailEvent, MessageRef, Relabelling } from '../../core/ports/mailbox';
-import type { Clock, Slot } from '../../core/ports/platform';
+import type { Clock } from '../../core/ports/platform';
+import { coreSettings } from '../../core/settings/core-settings';
+import type { Settings } from '../../core/settings/setting';
 import type { GmailMessage } from '../../mail/message';
 import type { GoogleApi } from '../api';
-import { type Account, createAccount, type NameSources, withName } from './account';
+import { createAccount, withName } from './account';
+import { createLabels, type Labels } from './labels';
 import { createReader, createSearch, toStub } from './reader';
 import { allPages, carrying, createTransport, type GmailCall, type Meter, type Transport } from './transport';
 
@@ -23,9 +26,9 @@ function saveCall({ threadId, mime, draftId }: { threadId: string; mime: string;
     : { method: 'post', path: 'drafts', ...mail, units: 10, expect: 'message' };
 }
 
-export function createDrafts(
+function createDrafts(
   transport: Transport,
-  account: Account,
+  labels: Labels,
 ): Pick<Mailbox, 'drafts' | 'draftMessages' | 'saveDrafts' | 'deleteDrafts'> {
   return {
     drafts: () =>
@@ -41,7 +44,7 @@ export function createDrafts(
         .all<GmailDraft>(
           draftIds.map((id) => ({ path: `drafts/${id}`, query: { format: 'minimal' }, units: 20, expect: 'message' })),
         )
-        .map((result) => attempt(() => toStub(unwrap(result).message, account))),
+        .map((result) => attempt(() => toStub(unwrap(result).message, labels))),
     saveDrafts: (drafts) =>
       transport.once<GmailDraft>(drafts.map(saveCall)).map((result) => attempt(() => toRef(unwrap(result)))),
     // Not retried here: a second attempt needs a second look at whether the draft is still untouched.
@@ -65,15 +68,15 @@ interface HistoryPage {
   nextPageToken?: string;
 }
 
-export function createHistory(transport: Transport, account: Account): Pick<Mailbox, 'currentCursor' | 'history'> {
+function createHistory(transport: Transport, labels: Labels): Pick<Mailbox, 'currentCursor' | 'history'> {
   const eventsIn = (record: HistoryRecord): MailEvent[] =>
     (Object.keys(KINDS) as (keyof typeof KINDS)[]).flatMap((field) =>
       (record[field] ?? []).map(({ message, labelIds }) => ({
         kind: KINDS[field],
         threadId: message.threadId,
         messageId: message.id,
-        labels: account.labelNames(message.labelIds),
-        changed: account.labelNames(labelIds),
+        labels: labels.fromIds(message.labelIds),
+        changed: labels.fromIds(labelIds),
       })),
     );
 
@@ -108,8 +111,8 @@ const BULK_UNITS = 50;
 const IDS_PER_BULK_CALL = 1000;
 
 /** Relabels by whichever is cheaper: one bulk call for threads that change alike, or one call per thread. */
-export function relabel(changes: Relabelling[], transport: Transport, account: Account): Result<unknown>[] {
-  const idsOf = (names: string[]): string[] => names.flatMap((name) => account.labelId(name) ?? []);
+function relabel(changes: Relabelling[], transport: Transport, labels: Labels): Result<unknown>[] {
+  const idsOf = (names: string[]): string[] => names.flatMap((name) => labels.find(name)?.id ?? []);
   const labelsOf = ({ add, remove }: Relabelling): object => ({
     addLabelIds: idsOf(add),
     removeLabelIds: idsOf(remove),
@@ -151,32 +154,58 @@ const UNITS_FOR_ACTING = 300;
 /** A larger job could never find room; it is paced as it goes. */
 const MOST_UNITS_TO_ASK_FOR = 5000;
 
-export function createMailbox(
-  api: GoogleApi,
-  meter: Meter,
-  clock: Clock,
-  ourLabels: () => LabelSpec[],
-  nameSources: NameSources,
-  suspects: Slot<Suspects | undefined>,
-): Mailbox {
-  const transport = createTransport(api, meter, clock, suspects);
-  const account = createAccount(transport, ourLabels);
-  const { relabelled, ...reader } = createReader(transport, account);
-  const searches = createSearch(transport, account);
+interface MailboxOptions {
+  api: GoogleApi;
+  meter: Meter;
+  clock: Clock;
+  settings: Settings;
+  ledger: Pick<Ledger, 'head' | 'slot'>;
+  /** Every agent's labels. */
+  ourLabels(): LabelSpec[];
+  /** The owner's name in user.md. */
+  nameInUserFile(): string | undefined;
+}
+
+export function createMailbox({
+  api,
+  meter,
+  clock,
+  settings,
+  ledger,
+  ourLabels,
+  nameInUserFile,
+}: MailboxOptions): Mailbox {
+  const transport = createTransport(api, meter, clock, ledger.slot('gmail-suspects'));
+  const account = createAccount(transport);
+  const labels = createLabels(transport, account, {
+    specs: ourLabels,
+    settings,
+    stored: ledger.slot('labels'),
+    hasRunBefore: ledger.head.cursor !== '',
+  });
+  const { relabelled, ...reader } = createReader(transport, labels);
+  const searches = createSearch(transport, labels);
+  const nameSources = {
+    setting: () => settings.get(coreSettings.ownerName),
+    userFile: nameInUserFile,
+    fromSentMail: ledger.slot<{ name: string; at: number }>('owner-name'),
+  };
 
   return {
     ...reader,
     ...searches,
-    ...createHistory(transport, account),
-    ...createDrafts(transport, account),
+    ...createHistory(transport, labels),
+    ...createDrafts(transport, labels),
     owner: lazy(() => withName(account.owner(), nameSources, { ...reader, ...searches }, clock)),
-    labelName: (key) => key,
-    missingLabels: account.missingLabels,
-    createLabels: account.createLabels,
+    labelName: labels.labelName,
+    missingLabels: labels.missingLabels,
+    createLabels: labels.createLabels,
+    renameLabels: labels.renameLabels,
+    labelNameProblems: labels.labelNameProblems,
     hasRoomFor: (messages) =>
       meter.unitsLeft() >= Math.min(messages * UNITS_PER_BODY + UNITS_FOR_ACTING, MOST_UNITS_TO_ASK_FOR),
     relabel: (changes) => {
-      const results = relabel(changes, transport, account);
+      const results = relabel(changes, transport, labels);
       relabelled(zip(changes, results).flatMap(([change, result]) => (result.ok ? [change] : [])));
       return results;
     },

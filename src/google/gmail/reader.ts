@@ -4,7 +4,8 @@ import type { Mailbox, MessageRef, MessageStub, Relabelling, Search } from '../.
 import type { GmailMessage, GmailPart, Message } from '../../mail/message';
 import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
 import { attachedParts, missingBodies, readMessage } from '../../mail/read';
-import type { Account } from './account';
+import type { GmailLabel } from './account';
+import type { Labels } from './labels';
 import { allPages, type GmailCall, type Transport } from './transport';
 
 const STUB_FIELDS = 'id,threadId,labelIds,internalDate';
@@ -12,17 +13,16 @@ const MESSAGE_FIELDS = `${STUB_FIELDS},payload`;
 /** Older messages of a longer thread are not parsed. */
 const LONGEST_CONVERSATION = 100;
 
-export interface Reader
-  extends Pick<Mailbox, 'messages' | 'headers' | 'outlines' | 'conversations' | 'files' | 'forget'> {
+interface Reader extends Pick<Mailbox, 'messages' | 'headers' | 'outlines' | 'conversations' | 'files' | 'forget'> {
   /** Keeps what was read in step with our own changes. */
   relabelled(changes: Relabelling[]): void;
 }
 
-export function toStub({ id, threadId, labelIds, internalDate }: GmailMessage, account: Account): MessageStub {
-  return { id, threadId, labels: account.labelNames(labelIds), date: Number(internalDate) };
+export function toStub({ id, threadId, labelIds, internalDate }: GmailMessage, labels: Labels): MessageStub {
+  return { id, threadId, labels: labels.fromIds(labelIds), date: Number(internalDate) };
 }
 
-export function createReader(transport: Transport, account: Account): Reader {
+export function createReader(transport: Transport, labels: Labels): Reader {
   const bodies = new Map<string, Message>();
   const outlines = new Map<string, MessageStub[]>();
 
@@ -33,7 +33,7 @@ export function createReader(transport: Transport, account: Account): Reader {
     expect: kind === 'threads' ? 'messages' : 'id',
   });
 
-  const parse = (gmail: GmailMessage): Message => readMessage(gmail, account.labelNames(gmail.labelIds));
+  const parse = (gmail: GmailMessage): Message => readMessage(gmail, labels.fromIds(gmail.labelIds));
 
   const contentOf = (messageId: string, { body: { attachmentId, data = '' } = {} }: GmailPart): string => {
     if (data || !attachmentId) return data;
@@ -75,7 +75,7 @@ export function createReader(transport: Transport, account: Account): Reader {
       remembered(outlines, threadIds, (wanted) =>
         fetch(
           wanted.map((id) => get('threads', id, 'minimal', STUB_FIELDS, 40)),
-          ({ messages }: { messages: GmailMessage[] }) => messages.map((message) => toStub(message, account)),
+          ({ messages }: { messages: GmailMessage[] }) => messages.map((message) => toStub(message, labels)),
         ),
       ),
     conversations: (threadIds) =>
@@ -127,49 +127,63 @@ function term(operator: string, value: string): string {
   return /^\w[\w.@+-]*$/.test(value) ? `${operator}:${value}` : `${operator}:"${value.replace(/["\\\r\n]/g, '')}"`;
 }
 
-function toQuery({ withoutLabels = [], after, from, to, toAny = [], notTo }: Search): string | undefined {
+/** Gmail's search finds a label by name alone, and how it treats quotation marks, brackets or emoji in one is not documented. */
+const isSearchable = ({ name }: GmailLabel): boolean => /^[\p{L}\p{N}_ /-]+$/u.test(name);
+
+function toQuery({ after, from, to, toAny = [], notTo }: Search, excluded: GmailLabel[]): string | undefined {
   const terms = [
     ...(after !== undefined && after >= 1000 ? [`after:${Math.floor(after / 1000)}`] : []),
     ...(from ? [term('from', from)] : []),
     ...(to ? [term('to', to)] : []),
     ...(toAny.length > 0 ? [`{${toAny.map((address) => term('to', address)).join(' ')}}`] : []),
     ...(notTo ? [term('-to', notTo)] : []),
-    ...withoutLabels.map((label) => term('-label', label)),
+    ...excluded.filter(isSearchable).map(({ name }) => term('-label', name)),
   ];
   return terms.join(' ') || undefined;
 }
 
-export function createSearch(transport: Transport, account: Account): Pick<Mailbox, 'search' | 'threadsWith'> {
-  const toCall = (search: Search, limit: number): GmailCall => ({
+export function createSearch(transport: Transport, labels: Labels): Pick<Mailbox, 'search' | 'threadsWith'> {
+  const existing = (names: string[] = []): GmailLabel[] => names.flatMap((name) => labels.find(name) ?? []);
+
+  const toCall = (search: Search, limit: number, alsoWith: GmailLabel[] = []): GmailCall => ({
     path: 'messages',
     query: {
-      labelIds: search.label && account.labelId(search.label),
-      q: toQuery(search),
+      labelIds: [...existing(search.label ? [search.label] : []), ...alsoWith].map(({ id }) => id),
+      q: toQuery(search, existing(search.withoutLabels)),
       maxResults: Math.min(limit, PAGE_SIZE),
       fields: 'messages(id,threadId),nextPageToken,resultSizeEstimate',
     },
     units: 5,
   });
 
-  const readOn = (search: Search, limit: number, first: Result<MessagePage>): MessageRef[] => {
-    const found = (pages: MessagePage[]): MessageRef[] => pages.flatMap((page) => page.messages ?? []);
+  const messagesIn = (pages: MessagePage[]): MessageRef[] => pages.flatMap((page) => page.messages ?? []);
+
+  /** The matches that the query could not exclude, listed by label id instead. */
+  const unwantedIn = (search: Search): MessageRef[] =>
+    existing(search.withoutLabels)
+      .filter((label) => !isSearchable(label))
+      .flatMap((label) => messagesIn(allPages(transport, toCall(search, PAGE_SIZE, [label]))));
+
+  const readOn = (search: Search, limit: number, first: MessagePage): MessageRef[] => {
+    const unwanted = new Set(first.messages?.length ? unwantedIn(search).map(({ id }) => id) : []);
+    const found = (pages: MessagePage[]): MessageRef[] => messagesIn(pages).filter(({ id }) => !unwanted.has(id));
     const wantsMore = (pages: MessagePage[]): boolean => found(pages).length < limit;
-    return found(allPages(transport, toCall(search, limit), wantsMore, unwrap(first))).slice(0, limit);
+    return found(allPages(transport, toCall(search, limit + unwanted.size), wantsMore, first)).slice(0, limit);
   };
 
   return {
     search: (searches, limit) => {
-      const possible = searches.filter(({ label }) => label === undefined || account.labelId(label));
+      const possible = searches.filter(({ label }) => label === undefined || labels.find(label));
       const firstPages = new Map(
         zip(possible, transport.all<MessagePage>(possible.map((each) => toCall(each, limit)))),
       );
       return searches.map((search) => {
         const first = firstPages.get(search);
-        return first ? attempt(() => readOn(search, limit, first)) : success([]);
+        return first ? attempt(() => readOn(search, limit, unwrap(first))) : success([]);
       });
     },
     threadsWith: (label, cursor, limit) => {
-      const labelIds = account.labelId(label);
+      const labelIds = labels.find(label)?.id;
       if (!labelIds) return [];
       const query = {
         labelIds,

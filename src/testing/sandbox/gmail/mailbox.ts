@@ -105,10 +105,7 @@ export class Labels {
   }
 
   create(name: string, looks: Omit<Label, 'id' | 'name' | 'type'> = {}): Label {
-    if (!name.trim() || name.length > MAX_NAME_LENGTH || RESERVED_NAMES.test(name.trim())) {
-      throw invalidArgument('Invalid label name');
-    }
-    if (this.named(name)) throw new ApiError(409, 'aborted', 'Label name exists or conflicts');
+    this.checkName(name);
     const label: Label = { ...looks, id: `Label_${++this.created}`, name: name.trim(), type: 'user' };
     this.byId.set(label.id, label);
     this.byKey.set(keyOf(name), label);
@@ -117,6 +114,22 @@ export class Labels {
 
   ensure(name: string): Label {
     return this.named(name) ?? this.create(name);
+  }
+
+  /** Only this label: those nested under it keep their names. */
+  rename(label: Label, name: string): void {
+    this.checkName(name, label);
+    this.byKey.delete(keyOf(label.name));
+    label.name = name.trim();
+    this.byKey.set(keyOf(name), label);
+  }
+
+  private checkName(name: string, self?: Label): void {
+    if (!name.trim() || name.length > MAX_NAME_LENGTH || RESERVED_NAMES.test(name.trim())) {
+      throw invalidArgument('Invalid label name');
+    }
+    const holder = this.named(name);
+    if (holder && holder !== self) throw new ApiError(409, 'aborted', 'Label name exists or conflicts');
   }
 
   delete(label: Label): void {

@@ -85,6 +85,7 @@ export const accountRoutes: Route[] = [
     answer: getLabel,
   },
   { endpoint: 'POST /labels', scopes: GMAIL_SCOPES.labels, gmailUnits: 5, returns: LABEL, answer: createLabel },
+  { endpoint: 'PATCH /labels/*', scopes: GMAIL_SCOPES.labels, gmailUnits: 5, returns: LABEL, answer: patchLabel },
   {
     endpoint: 'GET /history',
     scopes: GMAIL_SCOPES.read,
@@ -116,6 +117,16 @@ function createLabel({ user, json }: Call): Label {
     if (!COLOURS.split(' ').includes(colour)) throw new NotModelled(`the label colour ${colour}`);
   }
   return user.mailbox.labels.create(name, looks);
+}
+
+function patchLabel({ user: { mailbox }, id, json }: Call): Label {
+  const label = mailbox.labels.withId(id);
+  if (!label) throw notFound();
+  if (label.type === 'system') throw invalidArgument('Invalid update request');
+  const { name = label.name, ...others } = json() as Partial<Label>;
+  if (Object.keys(others).length > 0) throw new NotModelled('changing more of a label than its name');
+  mailbox.labels.rename(label, name);
+  return label;
 }
 
 function listHistory({ user: { mailbox }, parameters }: Call): object {
