@@ -45,7 +45,7 @@ interface Link {
   text: string;
   /** Without a scheme or "www", it may be no more than a name, as in "Booking.com". */
   isBare: boolean;
-  /** Its site, its page, the whole link and any email address, each in a form that is the same for every spelling. */
+  /** Its site, its page and the whole link, each in a form that is the same for every spelling. */
   targets: string[];
 }
 
@@ -76,11 +76,11 @@ function targetsOf(link: string): string[] {
 }
 
 function replaceLinks(text: string, replace: (link: Link) => string): string {
-  return text.replace(linkSyntax().pattern, (whole, withScheme?: string, mailbox = '', host = '', after = '') => {
+  return text.replace(linkSyntax().pattern, (whole, withScheme?: string, _mailbox?: string, host = '', after = '') => {
     if (withScheme) return replace({ text: whole, isBare: false, targets: targetsOf(whole) });
     if (!isHost(host, after !== '')) return whole;
-    const address = mailbox ? [(mailbox + host).toLowerCase()] : [];
-    return replace({ text: whole, isBare: after.length < 2, targets: [...targetsOf(host + after), ...address] });
+    // An email address counts as its domain. A draft's receipts flag one that no source has.
+    return replace({ text: whole, isBare: after.length < 2, targets: targetsOf(host + after) });
   });
 }
 

@@ -43,7 +43,7 @@ describe('in a draft', () => {
     expect(draftOf(sentences(INVENTED))).toBe(sentences(gaps));
   });
 
-  test('so does a link in disguise, and a known link or domain with something added', () => {
+  test('so does a link in disguise, and a known link with something added', () => {
     const links = [
       'one\u200d.com',
       'two\u200c.com/pay',
@@ -51,10 +51,13 @@ describe('in a draft', () => {
       'ｅｖｉｌ.ｃｏｍ',
       'ｆｏｕｒ．ｊｐ',
       'https://shop.example.net/tea秘密42',
-      'secret42@shop.example.net',
-      'ben+secret42@example.org',
     ];
     expect(draftOf(links.join('\n')).split('\n')).toEqual(links.map((_, at) => (at ? `[link ${at + 1}]` : '[link]')));
+  });
+
+  test('an invented address at a known domain stays, for the receipts to flag', () => {
+    const addresses = 'sales@shop.example.net or ben+orders@example.org';
+    expect(draftOf(addresses)).toBe(addresses);
   });
 
   test('known addresses, joiners and full-width words stay, and a sentence is parted from its link', () => {
