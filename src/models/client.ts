@@ -4,7 +4,8 @@
 import * as v from 'valibot';
 import { failure, hasCode, MailroomError, messageOf, type Result, unwrap } from '../core/errors';
 import { isWorthWaiting, withRetries } from '../core/failures';
-import { zip } from '../core/lists';
+import { fingerprint } from '../core/fingerprint';
+import { unique, zip } from '../core/lists';
 import type { ModelUsage, Question } from '../core/ports/model';
 import type { Clock, Finding, Http, Slot } from '../core/ports/platform';
 import { emailLayer, layer } from '../core/prompt';
@@ -25,10 +26,12 @@ import {
   pauseError,
   pauseOf,
   stateOn,
+  unusableMails,
   withHalfTheLoad,
   withoutPause,
   withPause,
   withPausesEnded,
+  withUnusableMails,
 } from './state';
 
 export type { ModelChoice } from './endpoint';
@@ -85,7 +88,8 @@ function checkQuestion(): Question<unknown> {
 
 export function createModels(services: ModelServices): Models {
   const { settings, clock, slot, persist } = services;
-  const { sendOnce, budgetError, state, usageThisExecution } = createSender(services);
+  const sender = createSender(services);
+  const { sendOnce, budgetError, state, usageThisExecution } = sender;
 
   const blockingError = (endpoint: Endpoint): MailroomError | undefined =>
     budgetError() ?? pauseError(state(), endpoint, clock.now());
@@ -140,7 +144,7 @@ export function createModels(services: ModelServices): Models {
   }
 
   function modelAt(endpoint: Endpoint): BatchingModel {
-    const isolator = createIsolator((questions, timeoutKind) => sendOnce(questions, endpoint, timeoutKind), clock);
+    const isolator = createIsolator(sender, endpoint, services);
     const usually = endpoint.hasCustomBase ? CALLS_AT_ONCE_TO_A_CUSTOM_BASE : CALLS_AT_ONCE;
     const losesCallsTogether = (): boolean => isolator.found() === 'hang' || isolator.found() === 'no-connection';
 
@@ -204,6 +208,8 @@ export function createModels(services: ModelServices): Models {
 // Telling a bad mail from an outage.
 
 const TRIAL_ANSWER_TOKENS = 100;
+/** How many different mails must get unusable answers in a row before the model is suspected. */
+const UNUSABLE_BEFORE_TRIAL = 5;
 const HARMLESS_MAIL = { id: 'm1', from: 'sam@example.com', subject: 'Hello', text: 'Thank you.' };
 
 const FAILS_ON_THIS_MAIL: Record<Exclude<Symptom, 'cut-off'>, string> = {
@@ -221,8 +227,13 @@ function withHarmlessMail({ prompt, schema }: Question<unknown>): Question<unkno
 
 const isUnanswered = (result?: Result<unknown>): boolean => result?.ok === false && reachedModel(result);
 
-const holdsMail = ({ prompt }: Question<unknown>): boolean =>
-  prompt.varying.some(({ sources }) => sources.includes('Gmail'));
+/** One for each mail of a batch, or one for a whole conversation. Ids are left out, since they are only positions. */
+function mailFingerprints({ prompt, isBatch }: Question<unknown>): string[] {
+  const data = prompt.varying.find(({ sources }) => sources.includes('Gmail'))?.text;
+  const items = data?.split('\n').slice(1) ?? [];
+  const mails = items.map((item) => item.replace(/"id":"[^"]*"/, ''));
+  return (isBatch || mails.length === 0 ? mails : [mails.join('')]).map(fingerprint);
+}
 
 function unusableModelError({ message }: MailroomError): MailroomError {
   return new MailroomError(
@@ -239,31 +250,46 @@ interface Isolator {
   found(): Symptom | undefined;
 }
 
-function createIsolator(
-  send: <T>(questions: Question<T>[], timeoutKind: TimeoutKind) => Sent<T>[],
-  clock: Clock,
-): Isolator {
+function createIsolator(sender: Sender, endpoint: Endpoint, { clock, slot }: ModelServices): Isolator {
   let found: Symptom | undefined;
-
-  /** The system prompts that have had a usable answer. A model may manage one task and not another. */
+  /** The system prompts that have had a usable answer in this execution. */
   const provenPrompts = new Set<string>();
 
   function tryHarmlessMail(question: Question<unknown>): Sent<unknown> {
-    const [trial] = send([withHarmlessMail(question)], 'trial') as [Sent<unknown>];
-    if (trial.ok) provenPrompts.add(question.prompt.system);
-    return !trial.ok && isUnanswered(trial) ? failure(unusableModelError(trial.error)) : trial;
+    const [trial] = sender.sendOnce([withHarmlessMail(question)], endpoint, 'trial') as [Sent<unknown>];
+    if (trial.ok) noteUsable(question);
+    return trial;
   }
 
-  /** An unusable answer counts against a mail only once the model has given a usable one about other mail. */
+  function noteUsable({ prompt: { system } }: Question<unknown>): void {
+    if (provenPrompts.has(system)) return;
+    provenPrompts.add(system);
+    slot.set(withUnusableMails(sender.state(), endpoint, system, []));
+  }
+
+  /** Gives how many different mails have had unusable answers since the task's last usable one. */
+  function noteUnusable(question: Question<unknown>): number {
+    const { system } = question.prompt;
+    const earlier = unusableMails(sender.state(), endpoint, system);
+    const mails = unique([...earlier, ...mailFingerprints(question)]).slice(0, UNUSABLE_BEFORE_TRIAL);
+    slot.set(withUnusableMails(sender.state(), endpoint, system, mails));
+    return mails.length;
+  }
+
+  /** Unusable answers about a few mails count against those mails. About many, the model itself is tested. */
   function confirmUnanswered<T>(questions: Question<T>[], results: Sent<T>[]): Sent<T>[] {
-    for (const [index, { prompt }] of questions.entries()) if (results[index]?.ok) provenPrompts.add(prompt.system);
+    questions.filter((_, index) => results[index]?.ok).forEach(noteUsable);
     const inDoubt = questions.filter(
       (question, index) =>
-        isUnanswered(results[index]) && holdsMail(question) && !provenPrompts.has(question.prompt.system),
+        isUnanswered(results[index]) &&
+        !provenPrompts.has(question.prompt.system) &&
+        mailFingerprints(question).length > 0,
     );
-    const trial = inDoubt[0] && tryHarmlessMail(inDoubt[0]);
+    const [suspect] = inDoubt.filter((question) => noteUnusable(question) >= UNUSABLE_BEFORE_TRIAL);
+    const trial = suspect && tryHarmlessMail(suspect);
     if (!trial || trial.ok) return results;
-    return zip(questions, results).map(([question, result]) => (inDoubt.includes(question) ? trial : result));
+    const outage = isUnanswered(trial) ? failure(unusableModelError(trial.error)) : trial;
+    return zip(questions, results).map(([question, result]) => (inDoubt.includes(question) ? outage : result));
   }
 
   /** A hang is too costly to repeat, and once some mail is known to be bad, repeating only slows the search for it. */
@@ -284,7 +310,8 @@ function createIsolator(
   function explain<T>(suspects: Question<T>[], failed: Sent<T>, symptom: Symptom): Sent<T>[] {
     const [first] = suspects as [Question<T>];
     const trial = tryHarmlessMail(first);
-    if (!trial.ok) return suspects.map(() => (trial.symptom || hasCode(trial.error, 'deadline') ? failed : trial));
+    if (!trial.ok && !reachedModel(trial))
+      return suspects.map(() => (trial.symptom || hasCode(trial.error, 'deadline') ? failed : trial));
     if (symptom === 'cut-off') return suspects.map(outOfTime);
 
     // The first failure may have been an outage that has just ended. A batch needs no second try: its halves get one.
@@ -296,7 +323,12 @@ function createIsolator(
 
   function ask<T>(questions: Question<T>[]): Sent<T>[] {
     const timeoutKind = found === 'hang' ? 'short' : 'usual';
-    const results = withRetries(questions, (some) => send(some, timeoutKind), clock, isWorthRepeating);
+    const results = withRetries(
+      questions,
+      (some) => sender.sendOnce(some, endpoint, timeoutKind),
+      clock,
+      isWorthRepeating,
+    );
     const failed = results.find(({ symptom }) => symptom);
     if (!failed?.symptom) return results;
     const suspects = questions.filter((_, index) => results[index]?.symptom);

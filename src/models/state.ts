@@ -9,6 +9,7 @@ import type { Endpoint } from './endpoint';
 /** These keep the state far inside its slot. */
 const MAX_PAUSES = 5;
 const MAX_MESSAGE_CHARS = 500;
+const MAX_TASKS = 8;
 const MIN_LOAD = 1 / 16;
 
 interface Pause {
@@ -32,6 +33,8 @@ export interface ModelState {
   lastAnswer?: { host: string; took: number };
   /** The milliseconds slept today until a rate limit lifted. */
   waited?: number;
+  /** For each task, the fingerprints of the mails that have had only unusable answers since its last usable one. */
+  unusable?: { task: string; mails: string[] }[];
 }
 
 export const NO_USAGE: ModelUsage = { calls: 0, inputTokens: 0, outputTokens: 0 };
@@ -47,7 +50,13 @@ export function addUsage(usage: ModelUsage, more: Partial<ModelUsage>): ModelUsa
 export function stateOn(day: string, stored: ModelState | undefined): ModelState {
   return stored?.day === day
     ? stored
-    : { day, usage: NO_USAGE, pauses: stored?.pauses ?? [], lastAnswer: stored?.lastAnswer };
+    : {
+        day,
+        usage: NO_USAGE,
+        pauses: stored?.pauses ?? [],
+        lastAnswer: stored?.lastAnswer,
+        unusable: stored?.unusable,
+      };
 }
 
 /** Changes with any setting that could cure a fault. Its 32 bits cannot give the key away. */
@@ -102,4 +111,20 @@ export function withPause(
 
 export function withPausesEnded(state: ModelState): ModelState {
   return { ...state, pauses: state.pauses.map((pause) => ({ ...pause, until: 0 })) };
+}
+
+/** One model with one system prompt. A model may manage one task and not another. */
+function taskOf(endpoint: Endpoint, system: string): string {
+  return hash(`${fingerprintOf(endpoint)} ${system}`);
+}
+
+export function unusableMails({ unusable = [] }: ModelState, endpoint: Endpoint, system: string): string[] {
+  return unusable.find(({ task }) => task === taskOf(endpoint, system))?.mails ?? [];
+}
+
+export function withUnusableMails(state: ModelState, endpoint: Endpoint, system: string, mails: string[]): ModelState {
+  const task = taskOf(endpoint, system);
+  const others = state.unusable?.filter((each) => each.task !== task) ?? [];
+  const unusable = mails.length > 0 ? [...others, { task, mails }].slice(-MAX_TASKS) : others;
+  return { ...state, unusable: unusable.length > 0 ? unusable : undefined };
 }

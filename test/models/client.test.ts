@@ -1,6 +1,6 @@
 import { MailroomError } from '../../src/core/errors';
 import { gemini, openai } from './providers';
-import { ANSWER, codes, MAIL, NOON, question, rig } from './rig';
+import { ANSWER, codes, NOON, question, rig } from './rig';
 
 const MINUTE = 60_000;
 const JSON_ANSWER = JSON.stringify(ANSWER);
@@ -12,8 +12,7 @@ const times = (count, code) => Array(count).fill(code);
 const waveSizes = (world) => world.waves.map(({ length }) => length);
 
 describe('answers', () => {
-  const read = (text) =>
-    rig(gemini.values, ({ body }) => (body.includes(MAIL) ? gemini.reply(text) : working())).ask()[0];
+  const read = (text) => rig(gemini.values, () => gemini.reply(text)).ask()[0];
 
   test.each([
     `<think>Maybe {"label":"todo","reason":"no"}</think>\n${JSON_ANSWER}`,

@@ -38,7 +38,7 @@ describe.each([gemini, vertex, openai, anthropic])('$name', (provider) => {
     expect(world.requests()[0].url).toBe(`https://gateway.example/v9${provider.path}`);
   });
 
-  test('a refused, cut, overlong or malformed answer about one mail is unanswered, and pauses nothing', () => {
+  test('a refused, cut, overlong or malformed answer is unanswered, and pauses nothing', () => {
     const malformed = ['', JSON_ANSWER.slice(0, -2), '{"label":"spam","reason":""}'].map((text) =>
       provider.reply(text),
     );
@@ -48,9 +48,9 @@ describe.each([gemini, vertex, openai, anthropic])('$name', (provider) => {
       provider.overflow(8192),
       ...malformed,
     ]) {
-      const world = rig(provider.values, ({ body }) => (body.includes(MAIL) ? response : provider.reply(JSON_ANSWER)));
+      const world = answering(response);
       expect(codes(world.ask())).toEqual(['unanswered']);
-      expect(world.requests().map(({ body }) => body.includes(MAIL))).toEqual([true, false]);
+      expect(world.requests()).toHaveLength(1);
       expect(world.execution().pausedBy()).toBeUndefined();
     }
   });

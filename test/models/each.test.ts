@@ -86,6 +86,11 @@ test('a small context is met by halving', () => {
   expect(sort(40, 20, (rows) => (rows.length > 2 ? gemini.overflow(2048) : rows)).outcomes).toEqual(range(40));
 });
 
+test('a model that refuses fewer than five mails is not suspected', () => {
+  const { outcomes, sizes } = sort(4, 20, () => refusal);
+  expect([new Set(outcomes), sizes]).toEqual([new Set(['unanswered']), [4, 2, 2, 1, 1, 1, 1]]);
+});
+
 test('a model that refuses everything is down, which one trial call shows', () => {
   const { outcomes, sizes } = sort(200, 20, () => refusal);
   expect([new Set(outcomes), sizes.length]).toEqual([new Set(['unavailable']), 10 + 1]);

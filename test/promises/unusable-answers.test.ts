@@ -14,6 +14,7 @@ const UNUSABLE: [string, object][] = [
   ['a refusal', rawAnswer('', 'SAFETY')],
 ];
 const odd = { ...question, subject: 'Odd one' };
+const five = ['A', 'B', 'C', 'D', 'E'].map((name) => ({ ...question, subject: `Order ${name}` }));
 
 describe.each(UNUSABLE)('when the model answers with %s', (_, unusable) => {
   const spoiling = (isSpoilt) =>
@@ -23,17 +24,37 @@ describe.each(UNUSABLE)('when the model answers with %s', (_, unusable) => {
     ['about every mail', (call) => call.emails.length > 0, []],
     ['for every draft', isDrafting, ['reply_needed']],
   ])('%s, mail waits, the owner is told once, and work resumes', (_, isSpoilt, labels) => {
-    const account = spoiling(isSpoilt).receive(question, odd).run(10);
-    expect([account.labelsOf(question), account.labelsOf(odd)]).toEqual([labels, labels]);
+    const account = spoiling(isSpoilt)
+      .receive(...five)
+      .run(10);
+    expect(five.map((mail) => account.labelsOf(mail))).toEqual(five.map(() => labels));
     expect(alerts(account)).toMatchObject([{ text: expect.stringContaining('no usable answer') }]);
     expect(textOf(account.addOn.openHome())).toContain('no usable answer');
-    expect(account.answerWith(defaultAnswers).advance(HOUR).run().drafts()).toHaveLength(2);
+    expect(account.answerWith(defaultAnswers).advance(HOUR).run().drafts()).toHaveLength(5);
   });
 
   test('about one mail, that gets the fallback label on the third try, without an alert', () => {
-    const account = spoiling(({ user }) => user.includes('Odd one')).receive(odd);
+    const account = spoiling(() => true).receive(odd);
     expect(account.run(2).labelsOf(odd)).toEqual([]);
     expect(account.run().labelsOf(odd)).toEqual(['review']);
+    expect(alerts(account)).toEqual([]);
+  });
+});
+
+describe('when mail arrives one at a time', () => {
+  const refusal = rawAnswer('', 'SAFETY');
+  const oneByOne = (account, mails) => mails.reduce((each, mail) => each.receive(mail).run(3), account);
+
+  test('the fifth unusable answer in a row shows that the model is down', () => {
+    const account = oneByOne(sandbox({ script: () => refusal }).setup(), five).run(7);
+    expect(five.map((mail) => account.labelsOf(mail))).toEqual([['review'], ['review'], ['review'], ['review'], []]);
+    expect(alerts(account)).toMatchObject([{ text: expect.stringContaining('no usable answer') }]);
+  });
+
+  test('a usable answer in between starts the count again', () => {
+    const script = (call) => (call.user.includes('Odd one') ? defaultAnswers(call) : refusal);
+    const account = oneByOne(sandbox({ script }).setup(), [...five.slice(0, 4), odd, five[4]]);
+    expect(account.labelsOf(five[4])).toEqual(['review']);
     expect(alerts(account)).toEqual([]);
   });
 });

@@ -119,10 +119,9 @@ test('a thread that the model leaves out is still listed', () => {
   expect(text).toMatch(/## News\n\n- Remembered.*## Also arrived\n\n- Forgotten/s);
 });
 
-test('a model that refuses every newsletter still yields a list, without lead sentences in its place', () => {
+test('a model that refuses everything still yields a list, without lead sentences in its place', () => {
   const account = sandbox().receive(newsletter('One')).run();
-  const refusing = (call) => (call.user.includes('The Leaf') ? rawAnswer('', 'SAFETY') : defaultAnswers(call));
-  const { text } = digestNow(account.answerWith(refusing));
+  const { text } = digestNow(account.answerWith(() => rawAnswer('', 'SAFETY')));
   expect(text).toContain('- One (The Leaf)');
   expect(text).not.toContain('Tea prices');
 });
