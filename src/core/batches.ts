@@ -28,8 +28,10 @@ export interface Batch<Item> {
   ): Batch<Next>;
 }
 
-export function batchOf(threads: Thread[]): Batch<Thread> {
-  return toBatch(zip(threads, threads), []);
+/** Starts from threads, or from items that each belong to one. */
+export function batchOf<Item extends Thread | { thread: Thread }>(items: Item[]): Batch<Item> {
+  const threadOf = (item: Thread | { thread: Thread }): Thread => ('thread' in item ? item.thread : item);
+  return toBatch(zip(items.map(threadOf), items), []);
 }
 
 function toBatch<Item>(entries: [Thread, Item][], effects: Effect[]): Batch<Item> {
