@@ -3,21 +3,21 @@ import {
   remove,
   runOnce,
   runOtherSchedules,
+  runStudioStep,
   sendDigest,
   sendTodaysDigest,
   setUp,
   type TriggerEvent,
   undo,
 } from './app/commands';
-import { desk } from './app/desk';
-import { diagnose } from './app/doctor';
-import { selfTest as runSelfTest } from './app/self-test/start';
-import { runStudioStep } from './app/studio';
+import * as sidebar from './app/buttons';
+import { diagnose } from './app/health';
+import { selfTest as runSelfTest } from './app/self-test';
 import type { RunReport } from './core/records';
 import type { SelfTestReport } from './core/self-test-result';
 import { executionLog } from './google/services';
-import * as sidebar from './sidebar';
-import { studioCard } from './sidebar/cards/studio';
+import type { DrawnCard } from './sidebar/draw';
+import { type AddOnEvent, type ButtonResponse, type ComposeResponse, type MenuResponse, openDraft } from './sidebar/events';
 
 /** Creates the labels and the trigger. Safe to repeat. */
 export function setup(): void {
@@ -70,30 +70,30 @@ export function uninstall(): void {
 
 // Gmail calls the rest: the manifest names the first three, and the cards the other two.
 
-export function onHomepage(event?: sidebar.AddOnEvent): sidebar.Card {
-  return sidebar.openHome(desk, event);
+export function onHomepage(event?: AddOnEvent): DrawnCard {
+  return sidebar.openHome(event);
 }
 
-export function onMessage(event: sidebar.AddOnEvent): sidebar.Card[] {
-  return sidebar.openMessage(desk, event);
+export function onMessage(event: AddOnEvent): DrawnCard[] {
+  return sidebar.openMessage(event);
 }
 
-export function onSettings(event: sidebar.AddOnEvent): sidebar.MenuResponse {
-  return sidebar.openSettings(desk, event);
+export function onSettings(event: AddOnEvent): MenuResponse {
+  return sidebar.openSettings(event);
 }
 
-export function onButton(event: sidebar.AddOnEvent): sidebar.ButtonResponse {
-  return sidebar.pressButton(desk, event);
+export function onButton(event: AddOnEvent): ButtonResponse {
+  return sidebar.pressButton(event);
 }
 
-export function onOpenDraft(event: sidebar.AddOnEvent): sidebar.ComposeResponse {
-  return sidebar.openDraft(event);
+export function onOpenDraft(event: AddOnEvent): ComposeResponse {
+  return openDraft(event);
 }
 
 // Workspace Studio calls these, once `mailroom deploy --with studio` has named them in the manifest.
 
-export function onStudioConfig(): sidebar.Card {
-  return studioCard();
+export function onStudioConfig(): DrawnCard {
+  return sidebar.openStudioConfig();
 }
 
 export function onStudioStep(): object {

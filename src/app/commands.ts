@@ -1,4 +1,4 @@
-import { summarizer } from '../agents/summarizer/agent';
+// What the script editor, the trigger and Workspace Studio can ask of Mailroom.
 import type { Agent } from '../core/agent';
 import { editorSetupIn, forgetTriggerRuns, measuredInterval } from '../core/budget';
 import { attempt, MailroomError } from '../core/errors';
@@ -9,9 +9,9 @@ import { coreSettings } from '../core/settings/core-settings';
 import { localTime } from '../core/time';
 import { scheduler } from '../google/scheduler';
 import type { App } from './assemble';
-import { type Caller, exclusively, isPaused, servicesOf, withRunner } from './execution';
+import { type Caller, exclusively, isPaused, readOnly, servicesOf, withRunner } from './execution';
 import { refreshFolderAgents } from './folder-agents';
-import { wrongRulesInSetting } from './learning';
+import { cardContextFor } from './card-context';
 import { continueSelfTest, removeSelfTestItems } from './self-test';
 import { settingGroups } from './setting-groups';
 
@@ -28,13 +28,13 @@ export function wrongSettings({ settings, registry }: App): string[] {
 /** Labels, cursor and trigger. Safe to repeat. Gives the minutes between runs. */
 export function setUp(caller: Caller): number {
   scheduler.requireConsent();
-  const minutes = exclusively(caller, (parts) => {
-    const { ledger, mailbox, settings, clock } = parts;
-    refreshFolderAgents(parts, clock.now(), 'now');
-    const wrong = wrongSettings(parts);
+  const minutes = exclusively(caller, (app) => {
+    const { ledger, mailbox, settings, clock } = app;
+    refreshFolderAgents(app, clock.now(), 'now');
+    const wrong = wrongSettings(app);
     if (wrong.length > 0) throw new MailroomError('setting', wrong.join('\n'));
 
-    if (ledger.head.cursor === '') adoptMailbox(servicesOf(parts), 'setup');
+    if (ledger.head.cursor === '') adoptMailbox(servicesOf(app), 'setup');
     mailbox.createLabels(mailbox.missingLabels());
     const asked = settings.get(coreSettings.runEveryMinutes);
     const known = ledger.head.trigger;
@@ -60,42 +60,53 @@ export function callerOf(event: TriggerEvent | undefined): Caller {
   return event?.triggerUid === undefined ? 'script' : { triggerId: String(event.triggerUid) };
 }
 
+/** A wrong value that an agent works around stops no run, so only the log would tell someone who has no sidebar. */
+function logWrongValues(app: App): void {
+  for (const agent of app.registry().agents) {
+    const found = attempt(() => agent.check?.(cardContextFor(app, agent), 'quick').filter(({ setting }) => setting));
+    for (const { level, message } of (found.ok && found.value) || []) if (level === 'problem') app.log.warn(message);
+  }
+}
+
 export function runOnce(caller: Caller): RunReport {
-  return withRunner(caller, (runner, parts) => {
-    continueSelfTest(parts);
-    for (const fault of wrongRulesInSetting(parts)) parts.log.warn(fault);
+  return withRunner(caller, (runner, app) => {
+    continueSelfTest(app);
+    logWrongValues(app);
     return runner.run();
   });
 }
 
 function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean): RunReport {
-  return withRunner(caller, (runner, parts) => {
-    const { ledger, registry, clock } = parts;
-    if (isPaused(parts)) return 'paused';
+  return withRunner(caller, (runner, app) => {
+    const { ledger, registry, clock } = app;
+    if (isPaused(app)) return 'paused';
     const agents = registry().agents.filter((agent) => agent.schedule && wanted(agent) && registry().isOn(agent));
     for (const { id } of agents) requestSchedule(ledger, id, clock.now());
     return runner.runSchedules();
   });
 }
 
+const sendsDigest = ({ schedule }: Agent): boolean => schedule?.isDigest === true;
+
 export function sendDigest(caller: Caller): RunReport {
-  return runSchedulesOf(caller, ({ id }) => id === summarizer.id);
+  return runSchedulesOf(caller, sendsDigest);
 }
 
 /** A trigger left by the earlier script takes the place of the day's schedule, so that there is still one digest a day. */
 export function sendTodaysDigest(caller: Caller): RunReport {
-  return withRunner(caller, (runner, parts) => {
-    const { ledger, registry, clock, timeZone } = parts;
-    if (isPaused(parts)) return 'paused';
+  return withRunner(caller, (runner, app) => {
+    const { ledger, registry, clock, timeZone } = app;
+    if (isPaused(app)) return 'paused';
     const today = localTime(clock.now(), timeZone()).date;
-    const isOwed = registry().isOn(summarizer) && ledger.schedules.get(summarizer.id)?.day !== today;
-    if (isOwed) requestSchedule(ledger, summarizer.id, clock.now(), today);
+    for (const { id } of registry().agents.filter(sendsDigest).filter(registry().isOn)) {
+      if (ledger.schedules.get(id)?.day !== today) requestSchedule(ledger, id, clock.now(), today);
+    }
     return runner.runSchedules();
   });
 }
 
 export function runOtherSchedules(caller: Caller): RunReport {
-  return runSchedulesOf(caller, ({ id }) => id !== summarizer.id);
+  return runSchedulesOf(caller, (agent) => !sendsDigest(agent));
 }
 
 export function undo(caller: Caller, run?: number): RunReport {
@@ -104,11 +115,33 @@ export function undo(caller: Caller, run?: number): RunReport {
 
 /** Removes the trigger and all that Mailroom stored for this user, their keys included. Mail, labels and drafts stay. */
 export function remove(caller: Caller): void {
-  const done = exclusively(caller, (parts) => {
+  const done = exclusively(caller, (app) => {
     scheduler.remove();
-    removeSelfTestItems(parts);
-    parts.properties.user.removeAll();
+    removeSelfTestItems(app);
+    app.properties.user.removeAll();
     return true;
   });
   if (!done) throw busy();
+}
+
+/** The part of `AddOnsResponseService` that a step needs. The published types do not have it. */
+interface ResponseService {
+  newReturnOutputVariablesAction(): object;
+  newHostAppAction(): { setWorkflowAction(action: object): object };
+  newRenderActionBuilder(): { setHostAppAction(action: object): { build(): object } };
+}
+
+declare const AddOnsResponseService: ResponseService;
+
+/**
+ * The Workspace Studio step: a short run, which gives way to one in progress. It takes no input, because history says
+ * what is new, and so a flow that fires twice does nothing twice.
+ */
+export function runStudioStep(): object {
+  // A flow outlives "Stop using Mailroom", and must not start it again.
+  if (readOnly('card').ledger.head.cursor !== '') runOnce('card');
+  const done = AddOnsResponseService.newHostAppAction().setWorkflowAction(
+    AddOnsResponseService.newReturnOutputVariablesAction(),
+  );
+  return AddOnsResponseService.newRenderActionBuilder().setHostAppAction(done).build();
 }

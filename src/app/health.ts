@@ -1,10 +1,13 @@
+// The one health check, behind the home card, `doctor` and `mailroom check`.
 import { closest } from 'fastest-levenshtein';
-import { categorizer } from '../agents/categorizer/agent';
+import { type CheckDepth, counted, type Finding } from '../core/cards';
+import { cardContextFor } from './card-context';
+import { refreshFolderAgents } from './folder-agents';
 import type { Agent } from '../core/agent';
 import { lastTriggerRun, measuredInterval, runInterval } from '../core/budget';
 import { attempt, type MailroomError } from '../core/errors';
 import { STORAGE_PREFIX } from '../core/ledger';
-import type { Finding } from '../core/ports/platform';
+import type { Finding as ReportLine } from '../core/ports/platform';
 import { queuedFor } from '../core/queue';
 import { DRAFT_CHECK_NOTICE, draftCheckFailed } from '../core/self-test-result';
 import { coreSettings } from '../core/settings/core-settings';
@@ -13,12 +16,11 @@ import { DAY, formatDate, localTime, MINUTE } from '../core/time';
 import { withheldFeatures } from '../google/consent';
 import { scheduler } from '../google/scheduler';
 import type { ModelChoice } from '../models/client';
-import { counted, spellInterval } from '../sidebar/widgets';
+import { formatInterval } from '../sidebar/home';
 import { briefingRequestOf, modelChoiceOf } from './agent-context';
 import type { App } from './assemble';
 import { wrongSettings } from './commands';
-import { failedSave, isPaused } from './execution';
-import { wrongRulesInMemory, wrongRulesInSetting } from './learning';
+import { type Caller, exclusively, failedSave, isPaused, readOnly } from './execution';
 import { lastSelfTest } from './self-test';
 import { settingGroups } from './setting-groups';
 
@@ -28,9 +30,7 @@ const LOSS_SHOWN_FOR = 3 * DAY;
 const LAST_RUN = 'Last run';
 const REPAIR = 'Run setup, or press Repair in the sidebar.';
 
-export interface HealthFinding extends Omit<Finding, 'level'> {
-  /** A `notice` is worth reading, though nothing is wrong. */
-  level: Finding['level'] | 'notice';
+export interface HealthFinding extends Finding {
   cure?: 'repair' | 'resume' | 'goLive';
   /** Where the owner can grant the access that is missing. */
   consentUrl?: string;
@@ -38,19 +38,16 @@ export interface HealthFinding extends Omit<Finding, 'level'> {
   headline?: string;
 }
 
-export interface Health {
+interface Health {
   /** `well` means that new mail is being handled; `held`, that it is not, by choice or for now. */
   state: 'well' | 'held' | 'problem';
   headline: string;
   findings: HealthFinding[];
 }
 
-/** `quick` goes by what is stored, and so suits a card that is opening. */
-export type Depth = 'quick' | 'thorough';
-
 /** Without a subject, it takes that of its check. */
 type Result = Omit<HealthFinding, 'subject'> & { subject?: string };
-type Check = (parts: App) => Result[];
+type Check = (app: App, depth: CheckDepth) => Result[];
 
 const ok = (message: string): Result => ({ level: 'ok', message });
 const notice = (message: string): Result => ({ level: 'notice', message });
@@ -65,13 +62,13 @@ const switchedOn = ({ registry }: App): Agent[] =>
   registry().agents.filter((agent) => registry().switchOf(agent) !== false);
 
 /** The shared model, which is `undefined`, and each other that an agent uses. */
-function modelsInUse(parts: App): (ModelChoice | undefined)[] {
-  const choices = switchedOn(parts).flatMap((agent) => modelChoiceOf(agent, parts.settings) ?? []);
+function modelsInUse(app: App): (ModelChoice | undefined)[] {
+  const choices = switchedOn(app).flatMap((agent) => modelChoiceOf(agent, app.settings) ?? []);
   return [undefined, ...new Map(choices.map((choice) => [choice.name, choice])).values()];
 }
 
-function modelObstacles(parts: App): MailroomError[] {
-  const found = attempt(() => modelsInUse(parts).flatMap((choice) => parts.models.pausedBy(choice) ?? []));
+function modelObstacles(app: App): MailroomError[] {
+  const found = attempt(() => modelsInUse(app).flatMap((choice) => app.models.pausedBy(choice) ?? []));
   return found.ok ? found.value : [];
 }
 
@@ -82,45 +79,45 @@ const permissions: Check = () => {
   return withheld.length > 0 ? withheld : [ok('Every scope is granted.')];
 };
 
-const pause: Check = (parts) => {
+const pause: Check = (app) => {
   const message = 'Mailroom is paused. Nothing runs until you resume in the sidebar; mail that comes is sorted then.';
-  return isPaused(parts) ? [{ ...warning(message), cure: 'resume', headline: 'Paused' }] : [];
+  return isPaused(app) ? [{ ...warning(message), cure: 'resume', headline: 'Paused' }] : [];
 };
 
-const trigger: Check = (parts) => {
-  const { ledger, settings, clock } = parts;
+const trigger: Check = (app) => {
+  const { ledger, settings, clock } = app;
   const { head } = ledger;
   const repairable = (result: Result): Result[] => [{ ...result, cure: 'repair' }];
   // Without its scopes, Mailroom may not even look at the triggers.
   if (scheduler.missingConsentUrl()) return [];
   if (!scheduler.isInstalled()) return repairable(problem(`The trigger is gone, so nothing runs by itself. ${REPAIR}`));
-  if (isPaused(parts)) return [];
+  if (isPaused(app)) return [];
 
   const silence = clock.now() - Math.max(head.syncedAt, head.restUntil ?? 0);
-  if (silence > patienceOf(parts) && !failedSave(parts)) {
+  if (silence > patienceOf(app) && !failedSave(app)) {
     const minutes = Math.round((clock.now() - head.syncedAt) / MINUTE);
     return repairable(problem(`Nothing has run for ${minutes} minutes. Runs have stopped.`));
   }
   if (!head.trigger) return repairable(notice('It still runs on an earlier trigger. Repair installs its own.'));
 
   const [asked, minutes] = [settings.get(coreSettings.runEveryMinutes), runInterval(ledger)];
-  const runs = `It runs ${spellInterval(minutes)}${measuredInterval(ledger) ? ', as measured' : ''}.`;
+  const runs = `It runs ${formatInterval(minutes)}${measuredInterval(ledger) ? ', as measured' : ''}.`;
   if (asked !== head.trigger.asked)
     return repairable(warning(`RUN_EVERY_MINUTES has changed, and the trigger has not. ${REPAIR}`));
   if (asked === minutes) return [ok(runs)];
   if (minutes >= HOURLY)
     return [warning('Google allows this trigger only one run an hour. Run now works at any time.')];
-  return [notice(`${runs} For ${spellInterval(asked)}, as you chose, run setup in the script editor.`)];
+  return [notice(`${runs} For ${formatInterval(asked)}, as you chose, run setup in the script editor.`)];
 };
 
-const storage: Check = (parts) => {
-  const { lostAt } = parts.ledger.head;
-  const failure = failedSave(parts);
+const storage: Check = (app) => {
+  const { lostAt } = app.ledger.head;
+  const failure = failedSave(app);
   const loss =
     'Mailroom found no record of its earlier work, and took your mailbox as it stands. Labelled threads count as dealt with.';
   return [
     ...(failure ? [problem(failure)] : []),
-    ...(lostAt !== undefined && parts.clock.now() - lostAt < LOSS_SHOWN_FOR ? [notice(loss)] : []),
+    ...(lostAt !== undefined && app.clock.now() - lostAt < LOSS_SHOWN_FOR ? [notice(loss)] : []),
   ];
 };
 
@@ -133,14 +130,14 @@ const ownerName: Check = ({ mailbox }) =>
   mailbox.owner().name ? [] : [warning('Your name is not known, so drafts go unsigned. Set OWNER_NAME.')];
 
 /** Gmail is asked only if a run has looked for the name in vain. */
-const ownerNameIfMissed: Check = (parts) => {
-  if (parts.ledger.slot<{ name: string }>('owner-name').get()?.name !== '') return [];
-  const checked = attempt(() => ownerName(parts));
+const ownerNameIfMissed: Check = (app) => {
+  if (app.ledger.slot<{ name: string }>('owner-name').get()?.name !== '') return [];
+  const checked = attempt(() => ownerName(app, 'quick'));
   return checked.ok ? checked.value : [];
 };
 
-const settingValues: Check = (parts) => {
-  const wrong = wrongSettings(parts).map(problem);
+const settingValues: Check = (app) => {
+  const wrong = wrongSettings(app).map(problem);
   return wrong.length > 0 ? wrong : [ok('Every value is understood.')];
 };
 
@@ -157,23 +154,27 @@ const settingNames: Check = ({ properties, registry }) => {
     });
 };
 
-/** What the owner has switched off. Only the categorizer's switches stop all the rest. */
-const switches: Check = ({ settings, registry }) => {
-  const { enabled, dryRun } = categorizer.settings;
-  if (!settings.get(enabled)) {
-    const message = `${enabled.name} is off, so new mail is not sorted. Agents act only on labels that you give.`;
+/** The agent that gives new mail its label, and so gives the others their work. */
+const sorterOf = ({ registry }: App): Agent | undefined => registry().agents.find(({ essential }) => essential);
+
+/** What the owner has switched off. Only the sorter's switches stop all the rest. */
+const switches: Check = (app) => {
+  const { settings, registry } = app;
+  const sorter = sorterOf(app);
+  if (sorter && !settings.get(sorter.settings.enabled)) {
+    const message = `${sorter.settings.enabled.name} is off, so new mail is not sorted. Agents act only on labels that you give.`;
     return [{ ...warning(message), headline: 'Sorting is switched off' }];
   }
   if (settings.get(coreSettings.dryRun)) {
     const message = 'DRY_RUN is on. In this dry run Mailroom says what it would do, and changes no mail.';
     return [{ ...warning(message), cure: 'goLive', headline: 'Dry run' }];
   }
-  if (settings.get(dryRun)) {
-    const message = `${dryRun.name} is on: the categorizer is in a dry run, so new mail gets no label and no draft.`;
+  if (sorter && settings.get(sorter.settings.dryRun)) {
+    const message = `${sorter.settings.dryRun.name} is on: the ${sorter.id} is in a dry run, so new mail gets no label and no draft.`;
     return [{ ...warning(message), headline: 'Sorting is in a dry run' }];
   }
   if (!settings.get(coreSettings.agentsEnabled))
-    return [notice('AGENTS_ENABLED is off, so mail is sorted, but there are no drafts and no digest.')];
+    return [notice('AGENTS_ENABLED is off, so mail is sorted, but no other agent works.')];
   return registry().agents.flatMap((agent) => {
     if (!registry().isOn(agent)) return agent.settings.enabled.fallback ? notice(`Switched off: ${agent.name}.`) : [];
     return registry().isDry(agent) ? notice(`In a dry run: ${agent.name}.`) : [];
@@ -181,12 +182,13 @@ const switches: Check = ({ settings, registry }) => {
 };
 
 /** Runs can come on time and report no fault, and still not reach the mail. */
-const newMail: Check = (parts) => {
-  const { ledger, registry, clock } = parts;
-  if (isPaused(parts) || !registry().isOn(categorizer) || registry().isDry(categorizer)) return [];
-  const overdue = [...queuedFor(categorizer.id, ledger).values()].filter(
+const newMail: Check = (app) => {
+  const { ledger, registry, clock } = app;
+  const sorter = sorterOf(app);
+  if (!sorter || isPaused(app) || !registry().isOn(sorter) || registry().isDry(sorter)) return [];
+  const overdue = [...queuedFor(sorter.id, ledger).values()].filter(
     ({ at, backlog, rehearsed, changes }) =>
-      !backlog && !rehearsed && clock.now() - at > patienceOf(parts) && changes.some(({ kind }) => kind === 'arrived'),
+      !backlog && !rehearsed && clock.now() - at > patienceOf(app) && changes.some(({ kind }) => kind === 'arrived'),
   );
   const message = `Sorting is behind: new mail is still waiting in ${counted(overdue.length, 'thread')}.`;
   return overdue.length > 0 ? [{ ...warning(message), headline: 'Catching up' }] : [];
@@ -198,11 +200,26 @@ const selfTestResult: Check = ({ ledger }) => {
   return report?.ok === false ? [warning(`The last self-test found a fault. ${report.summary}`)] : [];
 };
 
-const knowledge: Check = (parts) =>
-  parts.knowledge.check(switchedOn(parts).flatMap((agent) => briefingRequestOf(agent) ?? []));
+const knowledge: Check = (app) =>
+  app.knowledge.check(switchedOn(app).flatMap((agent) => briefingRequestOf(agent) ?? []));
+
+/** A check that fails hides no other agent's. */
+const agentChecks: Check = (app, depth) =>
+  app.registry().agents.flatMap((agent): Result[] => {
+    const found = attempt(() =>
+      (agent.check?.(cardContextFor(app, agent), depth) ?? []).map(({ level, subject, message, consequence }) => ({
+        level,
+        subject,
+        message: [message, consequence].filter(Boolean).join(' '),
+      })),
+    );
+    if (found.ok) return found.value;
+    const { code, message } = found.error;
+    return [problem(code === 'unexpected' ? `${agent.name} could not be checked. ${message}` : message)];
+  });
 
 /** In the order of the report. A check without a depth is always made. */
-const CHECKS: [subject: string, check: Check, only?: Depth][] = [
+const CHECKS: [subject: string, check: Check, only?: CheckDepth][] = [
   ['Permissions', permissions],
   ['Trigger', pause],
   ['Trigger', trigger],
@@ -213,19 +230,18 @@ const CHECKS: [subject: string, check: Check, only?: Depth][] = [
   ['Settings', settingNames, 'thorough'],
   ['Your name', ownerName, 'thorough'],
   ['Your name', ownerNameIfMissed, 'quick'],
-  ['Model', (parts) => modelsInUse(parts).map((choice) => parts.models.check(choice)), 'thorough'],
-  ['Model', (parts) => modelObstacles(parts).map(({ message }) => problem(message))],
+  ['Model', (app) => modelsInUse(app).map((choice) => app.models.check(choice)), 'thorough'],
+  ['Model', (app) => modelObstacles(app).map(({ message }) => problem(message))],
   ['Knowledge', knowledge, 'thorough'],
-  ['Rules', (parts) => wrongRulesInSetting(parts).map((fault) => problem(`${fault} Your other rules still apply.`))],
-  ['Rules', (parts) => wrongRulesInMemory(parts).map(problem), 'thorough'],
+  ['Agents', agentChecks],
   ['Self-test', selfTestResult],
   ['New mail', newMail],
 ];
 
 /** The first run that will not be waiting out a pause. */
-function nextTry(parts: App): Result[] {
-  const { ledger, clock, timeZone } = parts;
-  const waits = [ledger.head.restUntil, ...modelObstacles(parts).map(({ retryAt }) => retryAt)];
+function nextTry(app: App): Result[] {
+  const { ledger, clock, timeZone } = app;
+  const waits = [ledger.head.restUntil, ...modelObstacles(app).map(({ retryAt }) => retryAt)];
   const earliest = Math.max(clock.now(), ...waits.map((until) => until ?? 0));
   const [latest, interval] = [lastTriggerRun(ledger) ?? ledger.head.syncedAt, runInterval(ledger) * MINUTE];
   const at = latest + Math.max(1, Math.ceil((earliest - latest) / interval)) * interval;
@@ -237,7 +253,7 @@ function nextTry(parts: App): Result[] {
 }
 
 /** A fault stays a problem until a run gets past it, unless the thorough checks have just tried what it was about. */
-function lastRun({ ledger }: App, depth: Depth, modelFaults: string[]): Result[] {
+function lastRun({ ledger }: App, depth: CheckDepth, modelFaults: string[]): Result[] {
   return [...ledger.faults.values()].map(({ code, message }) => {
     const wasTriedAgain = code === 'setting' || code === 'knowledge' || modelFaults.includes(message);
     return depth === 'thorough' && wasTriedAgain ? warning(`It was held up: ${message}`) : problem(message);
@@ -256,21 +272,21 @@ function withoutRepeats(findings: HealthFinding[]): HealthFinding[] {
 }
 
 /** How Mailroom stands, for the home card, `doctor` and `mailroom check`. It never throws. */
-export function checkHealth(parts: App, depth: Depth): Health {
+export function checkHealth(app: App, depth: CheckDepth): Health {
   const run = (subject: string, check: Check): HealthFinding[] => {
-    const result = attempt(() => check(parts));
+    const result = attempt(() => check(app, depth));
     return (result.ok ? result.value : [problem(result.error.message)]).map((each) => ({ subject, ...each }));
   };
   // A model that answers its check is no longer paused, so these are noted first.
-  const modelFaults = modelObstacles(parts).map(({ message }) => message);
+  const modelFaults = modelObstacles(app).map(({ message }) => message);
   const checked = CHECKS.flatMap(([subject, check, only = depth]) => (only === depth ? run(subject, check) : []));
-  const isRetrying = parts.ledger.faults.size + modelObstacles(parts).length > 0;
+  const isRetrying = app.ledger.faults.size + modelObstacles(app).length > 0;
   const runsByItself = !checked.some(
     ({ level, cure, consentUrl }) => cure === 'resume' || ((cure ?? consentUrl) && level === 'problem'),
   );
   const findings = withoutRepeats([
     ...checked,
-    ...run(LAST_RUN, () => lastRun(parts, depth, modelFaults)),
+    ...run(LAST_RUN, () => lastRun(app, depth, modelFaults)),
     ...(isRetrying && runsByItself ? run('Next try', nextTry) : []),
   ]);
 
@@ -278,4 +294,22 @@ export function checkHealth(parts: App, depth: Depth): Health {
     return { state: 'problem', headline: 'Needs your attention', findings };
   const headline = findings.find((finding) => finding.headline)?.headline;
   return headline ? { state: 'held', headline, findings } : { state: 'well', headline: 'All is well', findings };
+}
+
+function examine(app: App): ReportLine[] {
+  refreshFolderAgents(app, app.clock.now(), 'now');
+  return checkHealth(app, 'thorough').findings.map(({ level, subject, message, consentUrl }) => ({
+    level: level === 'notice' ? 'ok' : level,
+    subject,
+    message: consentUrl ? `${message} Grant access at ${consentUrl}` : message,
+  }));
+}
+
+/** Checks everything that a run depends on. It never throws, and can look on while a run holds the lock. */
+export function diagnose(caller: Caller): { healthy: boolean; findings: ReportLine[] } {
+  const result = attempt(() => exclusively(caller, examine) ?? examine(readOnly(caller)));
+  const findings: ReportLine[] = result.ok
+    ? result.value
+    : [{ level: 'problem', subject: 'Stored data', message: result.error.message }];
+  return { healthy: findings.every(({ level }) => level !== 'problem'), findings };
 }

@@ -263,12 +263,15 @@ export interface Finding {
   consequence?: string;
 }
 
-/** One line of the owner's daily mail. Items with the same `section` stand together under that heading. */
-export interface DigestItem {
-  section: string;
-  text: string;
-  /** A second, quieter part, such as "asked 3 days ago". */
-  detail?: string;
-  /** The line links to this thread. */
-  threadId?: string;
-}
+/** Part of the owner's daily mail. Items with the same `section` stand together under that heading. */
+export type DigestItem = { section: string } & (
+  | {
+      text: string;
+      /** A second, quieter part, such as "asked 3 days ago". */
+      detail?: string;
+      /** The line links to this thread. */
+      threadId?: string;
+    }
+  /** Stands for the threads with this label: the digest lists the newest few, and counts the rest. */
+  | { label: string }
+);

@@ -1,15 +1,16 @@
 import { EXPECTED_MS } from '../../core/call-times';
-import { attempt, type MailroomError } from '../../core/errors';
+import { attempt, MailroomError } from '../../core/errors';
 import { byteLength, type Ledger } from '../../core/ledger';
 import type { Slot } from '../../core/ports/platform';
 import type { CheckResult, SelfTestReport, Timing } from '../../core/self-test-result';
 import type { Settings } from '../../core/settings/setting';
 import { MINUTE } from '../../core/time';
 import { describeWithheld, isGranted } from '../../google/consent';
-import { createTestCalls } from '../../google/self-test';
+import { createTestCalls, tryOutLock } from '../../google/self-test';
 import { clip } from '../../mail/text';
 import { modelSettings } from '../../models/settings';
 import type { App } from '../assemble';
+import { type Caller, exclusively } from '../execution';
 import { type Check, type CheckContext, STAGES, sharedDraft, type Verdict, verdict } from './checks';
 import { createTestItems, emptyInventory, type Inventory, isEmpty, itemName, TEST_PROPERTY } from './items';
 
@@ -115,13 +116,13 @@ function saveState({ ledger }: App, state: SelfTestState): void {
   ledger.save();
 }
 
-function createContext(parts: App, state: SelfTestState): CheckContext {
-  const calls = createTestCalls(parts.clock);
-  const items = createTestItems(parts, calls, state.inventory, () => saveState(parts, state));
+function createContext(app: App, state: SelfTestState): CheckContext {
+  const calls = createTestCalls(app.clock);
+  const items = createTestItems(app, calls, state.inventory, () => saveState(app, state));
   const noteTime = (name: string, ms: number, expectedMs: number): void => {
     state.timings[name] = [ms, expectedMs];
   };
-  return { ...parts, calls, items, noteTime, draft: sharedDraft(parts, calls, items) };
+  return { ...app, calls, items, noteTime, draft: sharedDraft(app, calls, items) };
 }
 
 function failedWith(error: MailroomError, { settings }: App, state: SelfTestState): Verdict {
@@ -145,15 +146,15 @@ function runCheck(check: Check, context: CheckContext, state: SelfTestState): Ve
 }
 
 /** Removes what an earlier execution left, and does the waiting checks that there is time for. */
-function advance(parts: App, state: SelfTestState): void {
-  const context = createContext(parts, state);
+function advance(app: App, state: SelfTestState): void {
+  const context = createContext(app, state);
   if (state.executions >= MOST_EXECUTIONS) {
     for (const name of waitingChecks(state)) {
       state.verdicts[name] = { status: 'failed', detail: `It did not finish in ${MOST_EXECUTIONS} executions.` };
     }
   }
   if (waitingChecks(state).length > 0) state.executions++;
-  saveState(parts, state);
+  saveState(app, state);
   context.items.removeAll();
 
   for (const stage of STAGES) {
@@ -162,18 +163,18 @@ function advance(parts: App, state: SelfTestState): void {
     for (const check of waiting) {
       const found = runCheck(check, context, state);
       if (found) state.verdicts[check.name] = found;
-      if (found?.status === 'failed') saveState(parts, state);
+      if (found?.status === 'failed') saveState(app, state);
     }
     context.items.removeAll();
-    saveState(parts, state);
+    saveState(app, state);
   }
 }
 
 /** Begins a new test. The lock is tried out beforehand, since that means letting go of it. */
-export function beginSelfTest(parts: App, lock: { works: boolean; ms: number }): SelfTestReport {
-  const leftOver = stateSlot(parts.ledger).get()?.inventory;
+function beginSelfTest(app: App, lock: { works: boolean; ms: number }): SelfTestReport {
+  const leftOver = stateSlot(app.ledger).get()?.inventory;
   const state: SelfTestState = {
-    startedAt: parts.clock.now(),
+    startedAt: app.clock.now(),
     executions: 0,
     verdicts: {
       [LOCK_CHECK]: verdict(
@@ -185,29 +186,38 @@ export function beginSelfTest(parts: App, lock: { works: boolean; ms: number }):
     timings: { Lock: [lock.ms, EXPECTED_MS.lock] },
     inventory: leftOver && !isEmpty(leftOver) ? leftOver : emptyInventory(),
   };
-  advance(parts, state);
+  advance(app, state);
   return buildReport(state);
 }
 
 /** Finishes a test that ran out of time or was killed. With none, or in a card's time, it makes no request. Never throws. */
-export function continueSelfTest(parts: App): void {
-  const { ledger, clock, log, properties } = parts;
+export function continueSelfTest(app: App): void {
+  const { ledger, clock, log, properties } = app;
   const state = stateSlot(ledger).get();
   if (!state || clock.timeLeft() < MINUTE) return;
   const hasChecks = waitingChecks(state).length > 0;
   if (!hasChecks && isEmpty(state.inventory) && !(TEST_PROPERTY in properties.user.getAll())) return;
-  const result = attempt(() => advance(parts, state));
+  const result = attempt(() => advance(app, state));
   if (!result.ok) log.warn(`The self-test could not go on: ${result.error.message}`);
   else if (hasChecks) log.info(buildReport(state).text);
 }
 
 /** For uninstalling, after which no run would come to remove them. Never throws. */
-export function removeSelfTestItems(parts: App): void {
-  const state = stateSlot(parts.ledger).get();
-  if (state) createContext(parts, state).items.removeAll();
+export function removeSelfTestItems(app: App): void {
+  const state = stateSlot(app.ledger).get();
+  if (state) createContext(app, state).items.removeAll();
 }
 
 export function lastSelfTest(ledger: Ledger): SelfTestReport | undefined {
   const state = stateSlot(ledger).get();
   return state && buildReport(state);
+}
+
+/** Checks Mailroom's assumptions about Google in this account, on drafts and files of its own. */
+export function selfTest(caller: Caller): SelfTestReport {
+  const lock = tryOutLock();
+  const report = lock && exclusively(caller, (app) => beginSelfTest(app, lock));
+  if (!report)
+    throw new MailroomError('busy', 'Mailroom is in the middle of a run. Start the self-test again in a few minutes.');
+  return report;
 }

@@ -1,0 +1,75 @@
+// What an agent's cards, actions and checks can see.
+import type { Agent } from '../core/agent';
+import type { AgentStatus, CardContext, OpenThread } from '../core/cards';
+import { attempt, hasCode, unwrap } from '../core/errors';
+import type { MessageStub } from '../core/ports/mailbox';
+import { queueKey } from '../core/queue';
+import { isRealMail } from '../core/thread';
+import { contextFor } from './agent-context';
+import type { App } from './assemble';
+
+export const usesModel = ({ models }: App): boolean => models.describe().provider !== 'none';
+
+export function modeOf({ registry }: App, agent: Agent): AgentStatus['mode'] {
+  if (!registry().isOn(agent)) return 'off';
+  return registry().isDry(agent) ? 'dry-run' : 'live';
+}
+
+/** Undefined while Gmail will not answer, as when a backlog has used this minute's quota. */
+export function outlineOf({ mailbox }: App, threadId: string): MessageStub[] | undefined {
+  const read = attempt(() => mailbox.outlines([threadId]).flatMap(unwrap));
+  return !read.ok && hasCode(read.error, 'quota', 'deadline', 'unavailable') ? undefined : unwrap(read);
+}
+
+/** Labels come from Gmail where they can, as the ledger has yet to hear what the owner did since the last run. */
+export function labelsOn({ ledger, registry }: App, threadId: string, outline: MessageStub[] | undefined): string[] {
+  const carried = outline?.filter(isRealMail).flatMap(({ labels }) => labels) ?? ledger.threads.get(threadId)?.labels;
+  return registry().labels.flatMap(({ name }) => (carried?.includes(name) ? [name] : []));
+}
+
+/** An agent gets copies, so that it can change neither the ledger nor what the next agent sees. */
+const copyOf = <T>(data: T): T => JSON.parse(JSON.stringify(data));
+
+export function openThread(app: App, agent: Agent, id: string, outline: MessageStub[] | undefined): OpenThread {
+  const { threads, drafts, queue, journal } = app.ledger;
+  const record = threads.get(id);
+  const { why, overruled, own, rebuiltWith } = record ?? {};
+  return copyOf({
+    id,
+    outline,
+    messages: outline?.filter(isRealMail) ?? [],
+    labels: labelsOn(app, id, outline),
+    known: record && { labels: record.labels, why, overruled, own, rebuiltWith },
+    draft: record?.draft && { ...record.draft, ...drafts.get(id) },
+    waiting: queue.get(queueKey(agent.id, id))?.changes ?? [],
+    actions: [...journal.values()].filter(({ threadId }) => threadId === id),
+  });
+}
+
+export function cardContextFor(app: App, agent: Agent): CardContext {
+  const { ledger, registry, knowledge } = app;
+  const statusOf = (each: Agent): AgentStatus => ({
+    id: each.id,
+    name: each.name,
+    mode: modeOf(app, each),
+    may: [...registry().permissionsOf(each)],
+    watches: [...registry().watchedBy(each)],
+  });
+  return {
+    ...contextFor(app, agent),
+    // These two throw on a wrong setting, which should spoil only the cards that ask.
+    get mode() {
+      return modeOf(app, agent);
+    },
+    get usesModel() {
+      return usesModel(app);
+    },
+    syncedAt: ledger.head.syncedAt,
+    agents: () => registry().agents.map(statusOf),
+    journal: () => copyOf([...ledger.journal.values()]),
+    tally: (counters, days = [...ledger.tallies.keys()]) =>
+      days.flatMap((day) => counters.map((name) => ledger.tallies.get(day)?.[name] ?? 0)).reduce((a, b) => a + b, 0),
+    thread: (id) => openThread(app, agent, id, outlineOf(app, id)),
+    rereadFolder: () => knowledge.refresh(),
+  };
+}

@@ -1,0 +1,227 @@
+// What the home card shows, gathered from the ledger, the health check and the agents.
+import { editorSetupIn, measuredInterval, runInterval } from '../core/budget';
+import { attempt } from '../core/errors';
+import { groupBy, unique, without, zip } from '../core/lists';
+import { queuedFor } from '../core/queue';
+import type { Action, QueueEntry } from '../core/records';
+import type { SettingGroup } from '../core/settings/setting';
+import { addDays, DAY, formatDate, localTime, weekdayOf } from '../core/time';
+import { undoableRuns } from '../core/undo-steps';
+import { clip } from '../mail/text';
+import type { ActionView, Concern, Counts, FasterTrigger, HomeView, UndoView } from '../sidebar/home';
+import type { App } from './assemble';
+import { isPaused } from './execution';
+import { allAgents } from './folder-agents';
+import { checkHealth, type HealthFinding, HOURLY } from './health';
+import { agentsThatLearn } from './lessons';
+import { cardContextFor } from './card-context';
+import type { AgentPart } from '../sidebar/frame';
+import { lastSelfTest } from './self-test';
+import { settingGroups } from './setting-groups';
+import { groupIdOf } from './settings-form';
+
+/** Their subjects fit the Gmail quota that a run leaves to the sidebar. */
+const ACTIONS_SHOWN = 6;
+const EXAMPLES_SHOWN = 5;
+const PROBLEMS_SHOWN = 5;
+const REMARKS_SHOWN = 10;
+const WEEKS_SHOWN = 4;
+const LABEL_COUNTER = 'label:';
+const DRY_RUN_PREFIX = 'would:';
+
+/** The home card is where a fault is read about, so no fault may keep it from opening. */
+function orElse<T>(fallback: T, work: () => T): T {
+  const result = attempt(work);
+  return result.ok ? result.value : fallback;
+}
+
+function formatMoment(instant: number, now: number, timeZone: string): string {
+  const { date, time } = localTime(instant, timeZone);
+  return `${date === localTime(now, timeZone).date ? 'Today' : formatDate(instant, timeZone)} ${time}`;
+}
+
+/** The journal holds no mail. Gmail names a thread after its first message, which may since have been deleted. */
+function threadsIn(actions: Action[], { mailbox }: App): Map<string, ActionView['thread']> {
+  const ids = unique(actions.flatMap(({ threadId }) => threadId ?? []));
+  return new Map(
+    zip(ids, mailbox.headers(ids)).map(([id, first]) => [
+      id,
+      first.ok ? { id, subject: clip(first.value.subject, 120) } : undefined,
+    ]),
+  );
+}
+
+function summaryOf({ kind, summary, dryRun }: Action): string {
+  const namesLabel = kind === 'label' && !/^(removed|back in) /.test(summary);
+  if (namesLabel) return `${dryRun ? 'would label' : 'labelled'} ${summary}`;
+  return summary;
+}
+
+/** The newest of each kind of thing that a dry run would do. */
+function examplesIn(newestFirst: Action[]): Action[] {
+  const telling = newestFirst.filter(({ dryRun, kind, threadId }) => dryRun && threadId && kind !== 'skip');
+  return [...groupBy(telling, ({ summary }) => summary).values()].flatMap((alike) => alike.slice(0, 1));
+}
+
+function actionViews(app: App, format: (instant: number) => string): Record<'recent' | 'examples', ActionView[]> {
+  const newestFirst = [...app.ledger.journal.values()].reverse();
+  const recent = newestFirst.slice(0, ACTIONS_SHOWN);
+  const examples = orElse(false, () => isAnyDry(app)) ? examplesIn(newestFirst).slice(0, EXAMPLES_SHOWN) : [];
+  const threads = orElse(new Map(), () => threadsIn([...recent, ...examples], app));
+  const agents = orElse([], () => app.registry().agents);
+  const toView = (action: Action): ActionView => ({
+    when: format(action.at),
+    agentName: agents.find(({ id }) => id === action.agent)?.name ?? 'Mailroom',
+    summary: summaryOf(action),
+    reason: action.reason,
+    dryRun: action.dryRun,
+    thread: threads.get(action.threadId),
+  });
+  return { recent: recent.map(toView), examples: examples.map(toView) };
+}
+
+function largestFirst({ mailbox }: App, counts: [key: string, count: number][]): Counts['labels'] {
+  const named = counts.flatMap(([key, count]) => (count > 0 ? [{ name: mailbox.labelName(key), count }] : []));
+  return named.sort((a, b) => b.count - a.count);
+}
+
+/** Adds up the days' counters that start with the prefix. */
+function countsIn(app: App, days: Record<string, number>[], prefix = ''): Counts {
+  const total = (counter: string): number => days.reduce((sum, day) => sum + (day[prefix + counter] ?? 0), 0);
+  const labels = unique(days.flatMap(Object.keys)).flatMap((counter) =>
+    counter.startsWith(prefix + LABEL_COUNTER) ? [counter.slice((prefix + LABEL_COUNTER).length)] : [],
+  );
+  return {
+    labels: largestFirst(app, labels.map((name) => [name, total(LABEL_COUNTER + name)])),
+    drafts: total('draft'),
+    sent: total('send'),
+    forwarded: total('forward'),
+    archived: total('archive'),
+  };
+}
+
+const isAnyDry = ({ registry }: App): boolean =>
+  registry().agents.some((agent) => registry().isOn(agent) && registry().isDry(agent));
+
+/** A dry run may have lasted for days. It is counted from the last day on which a label was really given. */
+function dryRunCounts(app: App): Counts {
+  const days = [...app.ledger.tallies].sort(([a], [b]) => a.localeCompare(b)).map(([, counts]) => counts);
+  const lastLiveDay = days.map((day) => countsIn(app, [day]).labels.length > 0).lastIndexOf(true);
+  return countsIn(app, days.slice(Math.max(lastLiveDay, 0)), DRY_RUN_PREFIX);
+}
+
+function undoViews(app: App, format: (instant: number) => string): UndoView[] {
+  return undoableRuns(app.ledger).map(({ run, threads, drafts, added, removed: { INBOX: archived = 0, ...removed } }) => ({
+    run,
+    when: format(run),
+    threads,
+    drafts,
+    archived,
+    added: largestFirst(app, Object.entries(added)),
+    removed: largestFirst(app, Object.entries(removed)),
+  }));
+}
+
+/** The card of the first setting that a message names. */
+function groupNamedIn(message: string, { ledger }: App): string | undefined {
+  const groups = settingGroups(allAgents(ledger));
+  const groupOf = (word: string): SettingGroup | undefined =>
+    groups.find(({ settings }) => settings.some(({ name }) => name === word));
+  const [group] = (message.match(/\w+/g) ?? []).flatMap((word) => groupOf(word) ?? []);
+  return group && groupIdOf(group);
+}
+
+/** The card has a section of its own for this. */
+const lacksNeededAccess = ({ level, consentUrl }: HealthFinding): boolean =>
+  level === 'problem' && consentUrl !== undefined;
+
+function concernsIn(findings: HealthFinding[], app: App): Concern[] {
+  const concerns = findings.flatMap(({ level, message: text, cure, consentUrl }): Concern[] => {
+    if (level === 'ok') return [];
+    return [{ level, text, cure, consentUrl, groupId: cure ? undefined : groupNamedIn(text, app) }];
+  });
+  const problems = concerns.filter(({ level }) => level === 'problem');
+  return [...problems.slice(0, PROBLEMS_SHOWN), ...without(concerns, problems).slice(0, REMARKS_SHOWN)];
+}
+
+function fasterTrigger({ ledger, clock }: App): FasterTrigger | undefined {
+  const { asked = HOURLY, granted = HOURLY } = ledger.head.trigger ?? {};
+  const triedAt = editorSetupIn(ledger).get();
+  if (asked >= HOURLY) return undefined;
+  if (runInterval(ledger) >= HOURLY) {
+    if (granted < HOURLY) return 'not-kept-to';
+    return triedAt === undefined ? 'untried' : 'refused';
+  }
+  // A trigger that the owner added by hand shows only in the runs.
+  if (granted >= HOURLY) return 'works';
+  if (triedAt === undefined || clock.now() - triedAt > DAY) return undefined;
+  return measuredInterval(ledger) === undefined ? 'unmeasured' : 'works';
+}
+
+const isRealWork = ({ changes }: QueueEntry): boolean =>
+  !changes.length || changes.some(({ kind }) => kind !== 'draft-changed');
+
+/** What waits for an agent that is off, or a dry run has already shown, is no backlog. */
+function waitingThreads({ ledger, registry }: App): number {
+  const { agents, isOn, isDry } = registry();
+  const ids = agents
+    .filter(isOn)
+    .flatMap((agent) => [...queuedFor(agent.id, ledger)].filter(([, entry]) => !(entry.rehearsed && isDry(agent))))
+    .flatMap(([threadId, entry]) => (isRealWork(entry) ? [threadId] : []));
+  return unique(ids).length;
+}
+
+const mondayOf = (day: string): string => addDays(day, -((weekdayOf(day) + 6) % 7));
+
+function recentWeeks(app: App): HomeView['weeks'] {
+  const weeks = [...groupBy([...app.ledger.tallies.keys()].sort(), mondayOf)].slice(-WEEKS_SHOWN).reverse();
+  const scoring = app.registry().agents.filter(({ cards }) => cards?.score);
+  return weeks.map(([monday, days]) => ({
+    monday: formatDate(Date.parse(monday), 'UTC'),
+    scores: scoring.map((agent) => orElse('', () => String(agent.cards?.score?.([...days], cardContextFor(app, agent)) ?? ''))),
+  }));
+}
+
+/** When a wrong setting leaves no agent a context, the health section says so once for them all. */
+function agentParts(app: App): AgentPart[] {
+  return app.registry().agents.flatMap((agent) => {
+    if (!agent.cards?.home) return [];
+    const context = cardContextFor(app, agent);
+    return [{ agent, sections: attempt(() => agent.cards?.home?.(context) ?? []) }];
+  });
+}
+
+export function homeView(app: App): HomeView {
+  const { ledger, models, clock } = app;
+  const { lastGoodRunAt, trigger } = ledger.head;
+  const timeZone = orElse('UTC', app.timeZone);
+  const format = (instant: number): string => formatMoment(instant, clock.now(), timeZone);
+  const { findings, ...health } = checkHealth(app, 'quick');
+  const paused = isPaused(app);
+  const isRunning = !paused && !findings.some(({ level, cure }) => level === 'problem' && cure === 'repair');
+  const isMeasured = measuredInterval(ledger) !== undefined;
+  const { recent, examples } = actionViews(app, format);
+  return {
+    consentUrl: findings.find(lacksNeededAccess)?.consentUrl,
+    health,
+    concerns: concernsIn(
+      findings.filter((finding) => !lacksNeededAccess(finding)),
+      app,
+    ),
+    paused,
+    lastGoodRun: lastGoodRunAt === undefined ? undefined : format(lastGoodRunAt),
+    interval: isRunning && (trigger || isMeasured) ? { minutes: runInterval(ledger), isMeasured } : undefined,
+    fasterTrigger: isRunning ? fasterTrigger(app) : undefined,
+    model: orElse(undefined, models.describe),
+    usage: orElse({ calls: 0, inputTokens: 0, outputTokens: 0 }, models.usageToday),
+    today: countsIn(app, [ledger.tallies.get(localTime(clock.now(), timeZone).date) ?? {}]),
+    dryRun: orElse(false, () => isAnyDry(app)) ? { counts: dryRunCounts(app), examples } : undefined,
+    waiting: orElse(0, () => waitingThreads(app)),
+    actions: recent,
+    weeks: orElse([], () => recentWeeks(app)),
+    hasLessons: orElse(false, () => agentsThatLearn(app).length > 0),
+    parts: orElse([], () => agentParts(app)),
+    undoable: undoViews(app, format),
+    hasSelfTest: lastSelfTest(ledger) !== undefined,
+  };
+}

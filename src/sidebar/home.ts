@@ -1,0 +1,239 @@
+import { aside, type Button, bold, button, buttons, type Card, counted, formatNumber, type Optional, paragraph, primary, row, type Section, section, type Tone, toned, type Widget } from '../core/cards';
+import type { ModelUsage } from '../core/ports/model';
+import type { ModelDescription } from '../models/endpoint';
+import type { Form } from './events';
+import { type AgentPart, fillFrame, joinButtons, problemSection } from './frame';
+import { consentButton, consentSection } from './welcome';
+
+export interface Concern {
+  level: 'problem' | 'warning' | 'notice';
+  text: string;
+  cure?: 'repair' | 'resume' | 'goLive';
+  consentUrl?: string;
+  /** The settings card that holds the setting at fault. */
+  groupId?: string;
+}
+
+/** Where the owner stands with trying for a trigger that is faster than hourly. */
+export type FasterTrigger = 'untried' | 'refused' | 'not-kept-to' | 'unmeasured' | 'works';
+
+export interface Counts {
+  labels: { name: string; count: number }[];
+  drafts: number;
+  sent: number;
+  forwarded: number;
+  archived: number;
+}
+
+export interface UndoView {
+  run: number;
+  when: string;
+  threads: number;
+  added: Counts['labels'];
+  removed: Counts['labels'];
+  archived: number;
+  drafts: number;
+}
+
+export interface ActionView {
+  when: string;
+  agentName: string;
+  summary: string;
+  reason: string;
+  dryRun: boolean;
+  thread?: { id: string; subject: string };
+}
+
+export interface HomeView {
+  consentUrl: string | undefined;
+  health: { state: 'well' | 'held' | 'problem'; headline: string };
+  concerns: Concern[];
+  paused: boolean;
+  lastGoodRun: string | undefined;
+  interval: { minutes: number; isMeasured: boolean } | undefined;
+  fasterTrigger: FasterTrigger | undefined;
+  model: ModelDescription | undefined;
+  usage: ModelUsage;
+  today: Counts;
+  /** What the agents that are in a dry run would have done. */
+  dryRun: { counts: Counts; examples: ActionView[] } | undefined;
+  /** Threads that an agent has yet to deal with. */
+  waiting: number;
+  /** Newest first, as are the weeks. */
+  actions: ActionView[];
+  /** What the agents say of each week, which is named by its Monday. */
+  weeks: { monday: string; scores: string[] }[];
+  hasLessons: boolean;
+  /** Newest first. */
+  undoable: UndoView[];
+  hasSelfTest: boolean;
+  parts: AgentPart[];
+}
+
+const ACTIONS_SHOWN_AT_FIRST = 3;
+const RUNS_SHOWN_AT_FIRST = 2;
+
+const CURES: Record<NonNullable<Concern['cure']>, string> = { repair: 'Repair', resume: 'Resume', goLive: 'Go live' };
+const HEALTH_TONES: Record<HomeView['health']['state'], Tone> = { well: 'good', held: 'warning', problem: 'bad' };
+const CONCERN_TONES: Record<Concern['level'], Tone> = { problem: 'bad', warning: 'warning', notice: 'quiet' };
+
+const STEPS_IN_THE_EDITOR = [
+  '1. At script.google.com, open the Mailroom project.',
+  '2. Choose the function setup, and press Run.',
+  '3. Come back to this card, which then says whether it worked.',
+];
+const STEPS_BY_HAND = [
+  "1. In the script editor, open Triggers and delete Mailroom's trigger.",
+  '2. Press Add Trigger, and choose the function run, Time-driven and Minutes timer.',
+  '3. After two runs, this card says whether it worked.',
+];
+const FASTER_TRIGGER: Record<FasterTrigger, string[]> = {
+  untried: ['A trigger made in the script editor may run more often than hourly:', ...STEPS_IN_THE_EDITOR],
+  refused: [
+    'Running setup in the editor did not work: Google gave an hourly trigger. One more way to try:',
+    ...STEPS_BY_HAND,
+  ],
+  'not-kept-to': [
+    'It did not work: Google took the faster trigger, but runs it hourly. One more way to try:',
+    ...STEPS_BY_HAND,
+  ],
+  unmeasured: [
+    'Google took the trigger from the script editor. After two runs, this card says whether it keeps to it.',
+  ],
+  works: ['It worked: the trigger from the script editor runs more often than hourly.'],
+};
+
+export const formatInterval = (minutes: number): string =>
+  ({ 1: 'every minute', 60: 'every hour' })[minutes] ??
+  (minutes > 60 ? `every ${minutes / 60} hours` : `every ${minutes} minutes`);
+
+function cureButton({ cure, consentUrl, groupId }: Concern): Optional<Button> {
+  if (consentUrl) return consentButton(consentUrl);
+  if (cure) return button(CURES[cure], cure);
+  return groupId && button('Open settings', 'openGroup', { groupId });
+}
+
+/** Each button stands under the first concern that it cures. */
+function concernWidgets(concern: Concern, index: number, all: Concern[]): Optional<Widget>[] {
+  const cureOf = ({ cure, consentUrl, groupId }: Concern): string | undefined => consentUrl ?? cure ?? groupId;
+  const cure = all.map(cureOf).indexOf(cureOf(concern)) === index && cureButton(concern);
+  const emphasised = cure && concern.level !== 'notice' ? primary(cure) : cure;
+  return [paragraph(toned(CONCERN_TONES[concern.level], concern.text)), buttons(emphasised)];
+}
+
+function healthSection({ health, lastGoodRun, interval, concerns, paused }: HomeView, controls: Widget[]): Optional<Section> {
+  const pace = interval && `Runs ${formatInterval(interval.minutes)}${interval.isMeasured ? ', as measured' : ''}`;
+  const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}` : 'No good run yet';
+  return section(undefined, [
+    row([bold(toned(HEALTH_TONES[health.state], health.headline)), toned('quiet', [lastRun, pace])]),
+    ...concerns.flatMap(concernWidgets),
+    ...joinButtons([
+      buttons(!paused && button('Run now', 'runNow')),
+      ...controls,
+      buttons(!paused && button('Pause', 'pause')),
+    ]),
+  ]);
+}
+
+function fasterTriggerSection({ fasterTrigger }: HomeView): Optional<Section> {
+  const [lead, ...steps] = fasterTrigger ? FASTER_TRIGGER[fasterTrigger] : [];
+  return section('A faster trigger', [lead && paragraph(lead), steps.length > 0 && paragraph(steps)], 1);
+}
+
+const listed = (...items: Optional<string>[]): string => items.filter(Boolean).join(', ');
+
+const listLabels = (labels: Counts['labels']): string =>
+  listed(...labels.map(({ name, count }) => `${formatNumber(count)} ${name}`));
+
+const listWritten = ({ drafts, sent, forwarded }: Counts): string =>
+  listed(
+    drafts > 0 && counted(drafts, 'draft'),
+    sent > 0 && `${counted(sent, 'mail')} to you`,
+    forwarded > 0 && counted(forwarded, 'forward'),
+  );
+
+function dryRunSection({ dryRun }: HomeView): Optional<Section> {
+  if (!dryRun) return undefined;
+  const { counts, examples } = dryRun;
+  const rows = [
+    counts.labels.length > 0 && row(listLabels(counts.labels), { above: 'Would label' }),
+    listWritten(counts) && row(listWritten(counts), { above: 'Would write' }),
+    counts.archived > 0 && row(counted(counts.archived, 'thread'), { above: 'Would archive' }),
+    ...examples.map(actionRow),
+  ];
+  const waiting = aside('It has had no mail to try yet. Run now looks for some.');
+  return section('What the dry run would do', rows.some(Boolean) ? rows : [waiting]);
+}
+
+function undoRow({ run, when, threads, added, removed, archived, drafts }: UndoView, index: number): Widget {
+  const text = [
+    bold(counted(threads, 'thread')),
+    added.length > 0 ? `Takes off ${listLabels(added)}` : '',
+    removed.length > 0 ? `Puts back ${listLabels(removed)}` : '',
+    archived > 0 ? `Returns ${formatNumber(archived)} to the inbox` : '',
+    drafts > 0 ? `Deletes ${counted(drafts, 'draft')}, if untouched` : '',
+  ];
+  return row(text, {
+    above: when,
+    button: button(index === 0 ? 'Undo last run' : 'Undo', 'undo', { run: String(run) }),
+  });
+}
+
+function modelRow({ model, usage }: HomeView): Optional<Widget> {
+  if (model?.provider === 'none') return row('None: plain rules do the work', { above: 'Model' });
+  const tokens = `${formatNumber(usage.inputTokens)} tokens in, ${formatNumber(usage.outputTokens)} out`;
+  const used = toned('quiet', `${counted(usage.calls, 'call')}, ${tokens}`);
+  return model?.provider && row([model.model, used], { above: 'Model' });
+}
+
+function todaySection(view: HomeView): Optional<Section> {
+  const [given, written] = [listLabels(view.today.labels), listWritten(view.today)];
+  const backlog = `${counted(view.waiting, 'thread')} to go. New mail comes first.`;
+  return section('Today', [
+    (given || !view.dryRun) && row(given || 'Nothing yet', { above: 'Labelled' }),
+    written && row(written, { above: 'Written' }),
+    view.waiting > 0 && row(backlog, { above: 'Backlog' }),
+    modelRow(view),
+  ]);
+}
+
+function actionRow({ when, agentName, summary, reason, dryRun, thread }: ActionView): Widget {
+  const sentence = summary.charAt(0).toUpperCase() + summary.slice(1);
+  const text = [thread && bold(thread.subject || '(no subject)'), sentence, reason && toned('quiet', reason)];
+  return row(text, { above: `${when} · ${agentName}${dryRun ? ' · dry run' : ''}`, threadId: thread?.id });
+}
+
+function scoresSection({ weeks, hasLessons }: HomeView, more: Widget[]): Section {
+  return section('Is it helping?', [
+    ...weeks.map(({ monday, scores }) => row(scores, { above: `The week from ${monday}` })),
+    ...joinButtons([buttons(hasLessons && button('Lessons', 'lessons')), ...more]),
+  ]);
+}
+
+export function homeCard(view: HomeView, typed: Form = {}, problem?: string): Card {
+  const actions = view.actions.length > 0 ? view.actions.map(actionRow) : [aside('What Mailroom does appears here.')];
+  const isAmongConcerns = problem && view.concerns.some(({ text }) => problem.includes(text) || text.includes(problem));
+  return fillFrame('home', view.parts, typed, ({ top, body, widgetsFor }) => ({
+    sections: [
+      !isAmongConcerns && problemSection(problem),
+      consentSection(view.consentUrl),
+      ...top,
+      healthSection(view, widgetsFor('controls')),
+      dryRunSection(view),
+      ...body,
+      todaySection(view),
+      fasterTriggerSection(view),
+      section('Recent actions', actions, ACTIONS_SHOWN_AT_FIRST),
+      section('Undo a run', view.undoable.map(undoRow), RUNS_SHOWN_AT_FIRST),
+      scoresSection(view, widgetsFor('scores')),
+      section(undefined, [
+        buttons(
+          button('Settings', 'settings'),
+          button('Check everything', 'checkUp'),
+          button('Self-test', 'selfTest'),
+          view.hasSelfTest && button('Last self-test', 'lastSelfTest'),
+        ),
+      ]),
+    ],
+  }));
+}

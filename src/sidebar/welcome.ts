@@ -1,0 +1,86 @@
+import { aside, type Button, bold, button, buttons, type Card, choiceField, field, type Optional, paragraph, primary, type Section, section, toned } from '../core/cards';
+import type { ModelDescription } from '../models/endpoint';
+import type { Form } from './events';
+import { problemSection } from './frame';
+
+export interface WelcomeView {
+  /** What the settings already name, as when an administrator has given everyone a key. */
+  model: ModelDescription | undefined;
+  dryRun: boolean;
+  consentUrl: string | undefined;
+  /** What each agent does, such as "sorts your inbox". */
+  work: string[];
+}
+
+export interface FirstChoices {
+  /** Undefined keeps the model that the settings already name. */
+  provider: string | undefined;
+  key: string;
+  dryRun: boolean;
+}
+
+const AS_SET_UP = 'as-set-up';
+
+const PROVIDERS: [string, string][] = [
+  ['gemini', 'Gemini, from Google'],
+  ['openai', 'OpenAI'],
+  ['anthropic', 'Claude, from Anthropic'],
+  ['none', 'No model: plain rules'],
+];
+
+export function firstChoicesIn({ provider, key = '', mode }: Form): FirstChoices {
+  return { provider: provider === AS_SET_UP ? undefined : provider, key, dryRun: mode !== 'live' };
+}
+
+export const consentButton = (consentUrl: string): Button => ({ text: 'Grant access', consentUrl });
+
+export function consentSection(url: string | undefined): Optional<Section> {
+  const text = 'Mailroom lacks some of the access that it asked for. Grant it, with every box ticked.';
+  return url && section(undefined, [paragraph(toned('bad', text)), buttons(consentButton(url))]);
+}
+
+function introduction({ work }: WelcomeView): string {
+  const listed = [work.slice(0, -1).join(', '), ...work.slice(-1)].filter(Boolean).join(' and ');
+  return `${listed && `It ${listed}. `}It never sends a reply for you.`;
+}
+
+function modelSection({ model }: WelcomeView, form: Form): Optional<Section> {
+  const ready: [string, string][] = model?.host ? [[AS_SET_UP, `Already set up: ${model.model} at ${model.host}`]] : [];
+  const suggested = model?.host ? AS_SET_UP : (model?.provider ?? 'gemini');
+  const options = [...ready, ...PROVIDERS];
+  return section('2. Choose who reads your mail', [
+    choiceField('provider', { style: 'radio', options, chosen: form.provider ?? suggested }),
+    field('key', { title: 'API key', hint: 'It is checked, kept for you alone, and never shown again.' }),
+    aside('Keys come from aistudio.google.com, platform.openai.com and console.anthropic.com.'),
+    paragraph(
+      'With a model, your mail and your Mailroom documents go to that company. With no model, nothing leaves your Google account.',
+    ),
+    paragraph(
+      bold('With an unpaid Gemini key, Google may use that content, and people may read it. Turn billing on first.'),
+    ),
+  ]);
+}
+
+/** Start comes last and not in a footer, so that on no screen can it be reached without passing both choices. */
+export function welcomeCard(view: WelcomeView, form: Form = {}, problem?: string): Card {
+  const options: [string, string][] = [
+    ['live', 'Live: label mail and write drafts'],
+    ['dry', 'Dry run: only say what it would do'],
+  ];
+  return { title: 'Welcome to Mailroom', sections: [
+    problemSection(problem),
+    consentSection(view.consentUrl),
+    section(undefined, [
+      paragraph(introduction(view)),
+    ]),
+    section('1. Choose how to begin', [
+      choiceField('mode', { style: 'radio', options, chosen: form.mode ?? (view.dryRun ? 'dry' : 'live') }),
+    ]),
+    modelSection(view, form),
+    section(undefined, [
+      form.key?.trim() && paragraph(toned('warning', 'The key was not kept. Paste it again.')),
+      buttons(primary(button('Start', 'start'))),
+      aside('You can change all this later, under Settings in the ⋮ menu.'),
+    ]),
+  ] };
+}
