@@ -1,3 +1,4 @@
+import * as sidebar from './app/buttons';
 import {
   callerOf,
   remove,
@@ -10,14 +11,19 @@ import {
   type TriggerEvent,
   undo,
 } from './app/commands';
-import * as sidebar from './app/buttons';
 import { diagnose } from './app/health';
 import { selfTest as runSelfTest } from './app/self-test';
 import type { RunReport } from './core/records';
 import type { SelfTestReport } from './core/self-test-result';
 import { executionLog } from './google/services';
 import type { DrawnCard } from './sidebar/draw';
-import { type AddOnEvent, type ButtonResponse, type ComposeResponse, type MenuResponse, openDraft } from './sidebar/events';
+import {
+  type AddOnEvent,
+  type ButtonResponse,
+  type ComposeResponse,
+  type MenuResponse,
+  openDraft,
+} from './sidebar/events';
 
 /** Creates the labels and the trigger. Safe to repeat. */
 export function setup(): void {

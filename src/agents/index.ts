@@ -4,3 +4,6 @@ export { followUp } from './follow-up/agent';
 export { replyDrafter } from './reply-drafter/agent';
 export { summarizer } from './summarizer/agent';
 export { todoForwarder } from './todo-forwarder/agent';
+
+// Not an agent itself: it makes one of each folder under agents/ in the owner's Drive.
+export { folderAgent } from './folder-agent/agent';

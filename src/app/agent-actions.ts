@@ -46,7 +46,10 @@ function postpone(ledger: Ledger, agent: Agent, action: string, parameters: Reco
   if (byteLength(textOf(entry)) > LIMITS.bytes)
     throw new MailroomError('not-allowed', `A request that waits for a run holds ${LIMITS.bytes} bytes. Shorten it.`);
   if (waiting.filter(({ agentId }) => agentId === agent.id).length >= LIMITS.waiting)
-    throw new MailroomError('quota', `${agent.name} has ${LIMITS.waiting} requests waiting. Try again after the next run.`);
+    throw new MailroomError(
+      'quota',
+      `${agent.name} has ${LIMITS.waiting} requests waiting. Try again after the next run.`,
+    );
   ledger.slots.set(POSTPONED + ledger.nextKey(), entry);
 }
 
@@ -85,7 +88,9 @@ function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: 
   if (app.settings.get(coreSettings.dryRun))
     throw new MailroomError('setting', 'This is a dry run, so no label is changed. Go live first.');
   const used = typeof agent.uses === 'function' ? agent.uses(app.settings, labels) : (agent.uses ?? []);
-  const allowed = permissionsOf(agent).includes('label') ? [...(agent.labels ?? []).map(({ name }) => name), ...used] : [];
+  const allowed = permissionsOf(agent).includes('label')
+    ? [...(agent.labels ?? []).map(({ name }) => name), ...used]
+    : [];
   const other = [...relabel.add, ...relabel.remove].find((key) => !allowed.includes(key));
   if (other !== undefined) {
     const cure = 'It needs "label" in `may`, and the label in `labels` or `uses`.';
@@ -96,7 +101,12 @@ function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: 
 const isBookkeeping = (effect: Effect): effect is Bookkeeping => ['note', 'remember', 'count'].includes(effect.kind);
 
 /** The runner first catches up with Gmail, so `started` is false if that fails. */
-function carryOut(runner: Runner, app: App, agent: Agent, result: ActionResult): Pick<ActionOutcome, 'started' | 'state'> {
+function carryOut(
+  runner: Runner,
+  app: App,
+  agent: Agent,
+  result: ActionResult,
+): Pick<ActionOutcome, 'started' | 'state'> {
   const { effects = [], later, relabel, cancel } = result;
   const { ledger, journal, clock } = app;
   let state: RunReport['state'] = 'done';
@@ -136,7 +146,8 @@ function replyTo(result: ActionResult, outcome: ActionOutcome, app: App, agent: 
   const { message, problem, card, replace, report } = result;
   if (report) return { card, replace, ...report(outcome, cardContextFor(app, agent)) };
   if (!hasWork(result)) return result;
-  if (!outcome.started) return { problem: outcome.obstacle ?? 'Gmail is busy, so nothing was done. Try again in a minute.' };
+  if (!outcome.started)
+    return { problem: outcome.obstacle ?? 'Gmail is busy, so nothing was done. Try again in a minute.' };
   return { message, card, replace, problem: problem ?? (outcome.state === 'done' ? undefined : outcome.obstacle) };
 }
 

@@ -1,4 +1,4 @@
-import { builtInAgents } from '../agents/built-in';
+import { agents as installedAgents } from './installed';
 import { createJournal, type Journal } from '../core/journal';
 import { type Ledger, openLedger, STORAGE_PREFIX } from '../core/ledger';
 import { lazy } from '../core/lists';
@@ -56,12 +56,12 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
   const log = executionLog;
 
   const registry = lazy(() => createRegistry(allAgents(ledger), settings));
-  const isPrecious = ({ overruled, draft, labels }: ThreadRecord): boolean =>
+  const isWorthKeeping = ({ overruled, draft, labels }: ThreadRecord): boolean =>
     Boolean(overruled || draft?.draftId) ||
     registry().labels.some(({ name, pending }) => pending && labels.includes(name));
   const ledger: Ledger = openLedger(
     access === 'locked' ? properties.user : { ...properties.user, setAll: () => {} },
-    isPrecious,
+    isWorthKeeping,
   );
 
   const http = createHttp(clock);
@@ -90,8 +90,9 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     owner: mailbox.owner,
     labels: () => registry().labels.map(({ name }) => name),
     builtIn: {
-      ids: builtInAgents.map(({ id }) => id),
-      labels: builtInAgents.flatMap(({ labels = [] }) => labels.map(({ name }) => name)),
+      agents: installedAgents,
+      ids: installedAgents.map(({ id }) => id),
+      labels: installedAgents.flatMap(({ labels = [] }) => labels.map(({ name }) => name)),
     },
   });
 

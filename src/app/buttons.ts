@@ -5,7 +5,18 @@ import { lazy } from '../core/lists';
 import { canonicalTimeZone } from '../core/time';
 import { threadLink } from '../mail/owner';
 import { type DrawnCard, draw } from '../sidebar/draw';
-import { type AddOnEvent, type ButtonResponse, buttonResponse, type Form, type MenuResponse, menuResponse, type OpenMessage, type Position, type Request, readEvent } from '../sidebar/events';
+import {
+  type AddOnEvent,
+  type ButtonResponse,
+  buttonResponse,
+  type Form,
+  type MenuResponse,
+  menuResponse,
+  type OpenMessage,
+  type Position,
+  type Request,
+  readEvent,
+} from '../sidebar/events';
 import { readAgentPress, tieToAgent } from '../sidebar/frame';
 import { homeCard } from '../sidebar/home';
 import { lessonsCard } from '../sidebar/lessons';

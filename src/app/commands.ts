@@ -3,15 +3,16 @@ import type { Agent } from '../core/agent';
 import { editorSetupIn, forgetTriggerRuns, measuredInterval } from '../core/budget';
 import { attempt, MailroomError } from '../core/errors';
 import { adoptMailbox } from '../core/history';
+import { unique } from '../core/lists';
 import type { RunReport } from '../core/records';
 import { requestSchedule } from '../core/run';
 import { coreSettings } from '../core/settings/core-settings';
 import { localTime } from '../core/time';
 import { scheduler } from '../google/scheduler';
 import type { App } from './assemble';
+import { cardContextFor } from './card-context';
 import { type Caller, exclusively, isPaused, readOnly, servicesOf, withRunner } from './execution';
 import { refreshFolderAgents } from './folder-agents';
-import { cardContextFor } from './card-context';
 import { continueSelfTest, removeSelfTestItems } from './self-test';
 import { settingGroups } from './setting-groups';
 
@@ -31,10 +32,11 @@ export function setUp(caller: Caller): number {
   const minutes = exclusively(caller, (app) => {
     const { ledger, mailbox, settings, clock } = app;
     refreshFolderAgents(app, clock.now(), 'now');
-    const wrong = wrongSettings(app);
+    const wrong = unique([...wrongSettings(app), ...mailbox.labelNameProblems()]);
     if (wrong.length > 0) throw new MailroomError('setting', wrong.join('\n'));
 
     if (ledger.head.cursor === '') adoptMailbox(servicesOf(app), 'setup');
+    mailbox.renameLabels();
     mailbox.createLabels(mailbox.missingLabels());
     const asked = settings.get(coreSettings.runEveryMinutes);
     const known = ledger.head.trigger;

@@ -53,7 +53,9 @@ function idleText(app: App): string {
   const sorter = app.registry().agents.find(({ essential }) => essential);
   const mode = sorter && modeOf(app, sorter);
   if (mode === 'off') return `Nothing was changed. The ${sorter?.id} is switched off in Settings.`;
-  return mode === 'dry-run' ? 'Nothing was changed. This is a dry run, so no label is changed.' : 'There is nothing new.';
+  return mode === 'dry-run'
+    ? 'Nothing was changed. This is a dry run, so no label is changed.'
+    : 'There is nothing new.';
 }
 
 /** A postponed action would not fit in a card's time either, so those wait for the trigger. */

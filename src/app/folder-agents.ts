@@ -1,5 +1,5 @@
-import { builtInAgents } from '../agents/built-in';
-import { folderAgent } from '../agents/folder-agent/agent';
+import { agents as installedAgents } from './installed';
+import { folderAgent } from '../agents';
 import type { Agent } from '../core/agent';
 import { attempt, MailroomError } from '../core/errors';
 import type { Journal } from '../core/journal';
@@ -60,9 +60,9 @@ function catchUpWithMended(ledger: Ledger, profiles: AgentProfile[], wasBroken: 
   }
 }
 
-/** A fault under an agent's id holds that agent. A built-in one works on, as it was last tuned. */
+/** A fault under an agent's id holds that agent. An installed one works on, as it was last tuned. */
 function reportProblems({ problems, broken = {} }: Reading, journal: Journal): void {
-  const toHold = new Set(Object.keys(broken).filter((id) => !builtInAgents.some((agent) => agent.id === id)));
+  const toHold = new Set(Object.keys(broken).filter((id) => !installedAgents.some((agent) => agent.id === id)));
   for (const { subject, message } of problems) {
     const id = nameKey(subject.split('/')[1] ?? '');
     const error = new MailroomError('knowledge', message.includes(subject) ? message : `${subject}: ${message}`);
@@ -73,14 +73,14 @@ function reportProblems({ problems, broken = {} }: Reading, journal: Journal): v
   }
 }
 
-/** The built-in agents as the folder tunes them, then the folder's own. */
+/** The installed agents as the folder tunes them, then the folder's own. */
 export function allAgents(ledger: Ledger): Agent[] {
   const profiles = keptProfiles(ledger);
-  const tuned = builtInAgents.map((agent) => {
+  const tuned = installedAgents.map((agent) => {
     const { name = agent.name, model } = profiles.find(({ id }) => id === agent.id) ?? {};
     return { ...agent, name, model };
   });
-  return [...tuned, ...profiles.filter(({ id }) => !builtInAgents.some((agent) => agent.id === id)).map(folderAgent)];
+  return [...tuned, ...profiles.filter(({ id }) => !installedAgents.some((agent) => agent.id === id)).map(folderAgent)];
 }
 
 /** Rereads the folder when the cache time is up. While it cannot be read, the agents stay as they were. */

@@ -1,12 +1,11 @@
 // The one health check, behind the home card, `doctor` and `mailroom check`.
 import { closest } from 'fastest-levenshtein';
-import { type CheckDepth, counted, type Finding } from '../core/cards';
-import { cardContextFor } from './card-context';
-import { refreshFolderAgents } from './folder-agents';
 import type { Agent } from '../core/agent';
 import { lastTriggerRun, measuredInterval, runInterval } from '../core/budget';
+import { type CheckDepth, counted, type Finding } from '../core/cards';
 import { attempt, type MailroomError } from '../core/errors';
 import { STORAGE_PREFIX } from '../core/ledger';
+import { without } from '../core/lists';
 import type { Finding as ReportLine } from '../core/ports/platform';
 import { queuedFor } from '../core/queue';
 import { DRAFT_CHECK_NOTICE, draftCheckFailed } from '../core/self-test-result';
@@ -19,8 +18,10 @@ import type { ModelChoice } from '../models/client';
 import { formatInterval } from '../sidebar/home';
 import { briefingRequestOf, modelChoiceOf } from './agent-context';
 import type { App } from './assemble';
+import { cardContextFor } from './card-context';
 import { wrongSettings } from './commands';
 import { type Caller, exclusively, failedSave, isPaused, readOnly } from './execution';
+import { refreshFolderAgents } from './folder-agents';
 import { lastSelfTest } from './self-test';
 import { settingGroups } from './setting-groups';
 
@@ -122,8 +123,14 @@ const storage: Check = (app) => {
 };
 
 const labels: Check = ({ mailbox }) => {
-  const missing = mailbox.missingLabels();
+  const missing = mailbox.missingLabels().map(mailbox.labelName);
   return [missing.length === 0 ? ok('They all exist.') : warning(`Missing: ${missing.join(', ')}. ${REPAIR}`)];
+};
+
+const labelNames: Check = (app) => {
+  if (app.ledger.head.cursor === '') return [];
+  const reportedAsWrong = wrongSettings(app);
+  return without(app.mailbox.labelNameProblems(), reportedAsWrong).map(warning);
 };
 
 const ownerName: Check = ({ mailbox }) =>
@@ -224,6 +231,7 @@ const CHECKS: [subject: string, check: Check, only?: CheckDepth][] = [
   ['Trigger', pause],
   ['Trigger', trigger],
   ['Stored data', storage],
+  ['Labels', labelNames],
   ['Labels', labels, 'thorough'],
   ['Settings', settingValues],
   ['Settings', switches],

@@ -8,14 +8,14 @@ import type { SettingGroup } from '../core/settings/setting';
 import { addDays, DAY, formatDate, localTime, weekdayOf } from '../core/time';
 import { undoableRuns } from '../core/undo-steps';
 import { clip } from '../mail/text';
+import type { AgentPart } from '../sidebar/frame';
 import type { ActionView, Concern, Counts, FasterTrigger, HomeView, UndoView } from '../sidebar/home';
 import type { App } from './assemble';
+import { cardContextFor } from './card-context';
 import { isPaused } from './execution';
 import { allAgents } from './folder-agents';
 import { checkHealth, type HealthFinding, HOURLY } from './health';
 import { agentsThatLearn } from './lessons';
-import { cardContextFor } from './card-context';
-import type { AgentPart } from '../sidebar/frame';
 import { lastSelfTest } from './self-test';
 import { settingGroups } from './setting-groups';
 import { groupIdOf } from './settings-form';
@@ -92,7 +92,10 @@ function countsIn(app: App, days: Record<string, number>[], prefix = ''): Counts
     counter.startsWith(prefix + LABEL_COUNTER) ? [counter.slice((prefix + LABEL_COUNTER).length)] : [],
   );
   return {
-    labels: largestFirst(app, labels.map((name) => [name, total(LABEL_COUNTER + name)])),
+    labels: largestFirst(
+      app,
+      labels.map((name) => [name, total(LABEL_COUNTER + name)]),
+    ),
     drafts: total('draft'),
     sent: total('send'),
     forwarded: total('forward'),
@@ -111,15 +114,17 @@ function dryRunCounts(app: App): Counts {
 }
 
 function undoViews(app: App, format: (instant: number) => string): UndoView[] {
-  return undoableRuns(app.ledger).map(({ run, threads, drafts, added, removed: { INBOX: archived = 0, ...removed } }) => ({
-    run,
-    when: format(run),
-    threads,
-    drafts,
-    archived,
-    added: largestFirst(app, Object.entries(added)),
-    removed: largestFirst(app, Object.entries(removed)),
-  }));
+  return undoableRuns(app.ledger).map(
+    ({ run, threads, drafts, added, removed: { INBOX: archived = 0, ...removed } }) => ({
+      run,
+      when: format(run),
+      threads,
+      drafts,
+      archived,
+      added: largestFirst(app, Object.entries(added)),
+      removed: largestFirst(app, Object.entries(removed)),
+    }),
+  );
 }
 
 /** The card of the first setting that a message names. */
@@ -178,7 +183,9 @@ function recentWeeks(app: App): HomeView['weeks'] {
   const scoring = app.registry().agents.filter(({ cards }) => cards?.score);
   return weeks.map(([monday, days]) => ({
     monday: formatDate(Date.parse(monday), 'UTC'),
-    scores: scoring.map((agent) => orElse('', () => String(agent.cards?.score?.([...days], cardContextFor(app, agent)) ?? ''))),
+    scores: scoring.map((agent) =>
+      orElse('', () => String(agent.cards?.score?.([...days], cardContextFor(app, agent)) ?? '')),
+    ),
   }));
 }
 

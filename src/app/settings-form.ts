@@ -152,6 +152,14 @@ const agentsAgree: Check = (after, changed) =>
     return found.ok ? found.value.filter(({ setting }) => changed.some(({ name }) => name === setting)) : [];
   });
 
+const labelNames: Check = ({ mailbox }, changed) => {
+  if (!changed.includes(coreSettings.labelParent) && !changed.includes(coreSettings.labelNames)) return [];
+  const problems = mailbox
+    .labelNameProblems()
+    .map((message): Finding => ({ level: 'problem', subject: 'Labels', message }));
+  return [...problems, { level: 'ok', subject: 'Labels', message: 'The next run renames your labels.' }];
+};
+
 /** One tiny call to each model that would be new. Before the first key there is nothing to call. */
 const models: Check = ({ settings, ledger, models: client }, changed) => {
   const hasChanged = (setting: Setting<unknown> | undefined): boolean => changed.some((each) => each === setting);
@@ -199,10 +207,10 @@ const knowledge: Check = (after, changed) =>
 /** Tries what a value's form cannot show, and throws if it would stop a run. Gives what the owner should hear. */
 function trySettings(app: App, edits: Edits, alsoTry: Setting<unknown>[] = []): Finding[] {
   const after = assemble(createClock(TIME_FOR_CHECKS), 'read-only', edited(app.properties.user.getAll(), edits));
-  const changed = [...edits.keys()].filter(
-    (setting) => after.settings.typed(setting) !== app.settings.typed(setting),
+  const changed = [...edits.keys()].filter((setting) => after.settings.typed(setting) !== app.settings.typed(setting));
+  const findings = [agentsAgree, labelNames, models, knowledge].flatMap((check) =>
+    check(after, [...changed, ...alsoTry]),
   );
-  const findings = [agentsAgree, models, knowledge].flatMap((check) => check(after, [...changed, ...alsoTry]));
   const problems = unique(findings.flatMap(({ level, message }) => (level === 'problem' ? [message] : [])));
   if (problems.length > 0) throw new MailroomError('setting', `Nothing was saved. ${problems.join('\n')}`);
   return findings;

@@ -39,7 +39,8 @@ export function threadView(app: App, message: OpenMessage): ThreadView | undefin
     const sections = attempt(() => {
       const [thread, context] = [openThread(app, agent, id, outline), cardContextFor(app, agent)];
       const state = cards.state?.(thread, context);
-      if (state) states.push({ label: state.label, title: state.title && String(state.title), why: String(state.why ?? '') });
+      if (state)
+        states.push({ label: state.label, title: state.title && String(state.title), why: String(state.why ?? '') });
       return cards.thread?.(thread, context) ?? [];
     });
     return [{ agent, sections }];

@@ -1,5 +1,15 @@
 // Turns plain data into Google's cards. All text is escaped here, and nowhere else.
-import { aside, type Button, type Card, formatNumber, type Optional, type Section, type Text, type Tone, type Widget } from '../core/cards';
+import {
+  aside,
+  type Button,
+  type Card,
+  formatNumber,
+  type Optional,
+  type Section,
+  type Text,
+  type Tone,
+  type Widget,
+} from '../core/cards';
 import { textToHtml } from '../mail/html';
 
 export type DrawnCard = GoogleAppsScript.Card_Service.Card;
@@ -119,6 +129,7 @@ export function draw({ title, sections, footer }: Card, linkTo: ThreadLink): Dra
     if (widgetsIn(section).length > 0) builder.addSection(drawSection(section, linkTo));
   }
   if (title) builder.setHeader(CardService.newCardHeader().setTitle(title));
-  if (footer) builder.setFixedFooter(CardService.newFixedFooter().setPrimaryButton(drawButton({ ...footer, primary: true })));
+  if (footer)
+    builder.setFixedFooter(CardService.newFixedFooter().setPrimaryButton(drawButton({ ...footer, primary: true })));
   return builder.build();
 }

@@ -1,6 +1,16 @@
 // A frame is a card of the sidebar's own with room for agents' sections. This fits those in, and ties their buttons
 // and fields to the agent that they came from.
-import { type ActionInput, type Button, type Card, type Optional, paragraph, type Section, section, toned, type Widget } from '../core/cards';
+import {
+  type ActionInput,
+  type Button,
+  type Card,
+  type Optional,
+  paragraph,
+  type Section,
+  section,
+  toned,
+  type Widget,
+} from '../core/cards';
 import { attempt, type MailroomError, type Result } from '../core/errors';
 import { countWidgets, cutToFit, draw, MOST_WIDGETS, present, widgetsIn } from './draw';
 import type { Form, Request } from './events';

@@ -1,4 +1,22 @@
-import { aside, type Button, bold, button, buttons, type Card, counted, formatNumber, type Optional, paragraph, primary, row, type Section, section, type Tone, toned, type Widget } from '../core/cards';
+import {
+  aside,
+  type Button,
+  bold,
+  button,
+  buttons,
+  type Card,
+  counted,
+  formatNumber,
+  type Optional,
+  paragraph,
+  primary,
+  row,
+  type Section,
+  section,
+  type Tone,
+  toned,
+  type Widget,
+} from '../core/cards';
 import type { ModelUsage } from '../core/ports/model';
 import type { ModelDescription } from '../models/endpoint';
 import type { Form } from './events';
@@ -121,7 +139,10 @@ function concernWidgets(concern: Concern, index: number, all: Concern[]): Option
   return [paragraph(toned(CONCERN_TONES[concern.level], concern.text)), buttons(emphasised)];
 }
 
-function healthSection({ health, lastGoodRun, interval, concerns, paused }: HomeView, controls: Widget[]): Optional<Section> {
+function healthSection(
+  { health, lastGoodRun, interval, concerns, paused }: HomeView,
+  controls: Widget[],
+): Optional<Section> {
   const pace = interval && `Runs ${formatInterval(interval.minutes)}${interval.isMeasured ? ', as measured' : ''}`;
   const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}` : 'No good run yet';
   return section(undefined, [

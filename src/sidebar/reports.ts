@@ -1,5 +1,17 @@
 // The cards that only tell: the check-up, a failure, the self-test and the Studio step.
-import { aside, bold, button, buttons, type Card, field, paragraph, row, section, type Tone, toned } from '../core/cards';
+import {
+  aside,
+  bold,
+  button,
+  buttons,
+  type Card,
+  field,
+  paragraph,
+  row,
+  section,
+  type Tone,
+  toned,
+} from '../core/cards';
 import type { Finding } from '../core/ports/platform';
 import type { CheckResult, SelfTestReport } from '../core/self-test-result';
 
@@ -24,12 +36,15 @@ export function checkupCard(findings: Finding[]): Card {
 
 /** In place of a card that could not be built. */
 export function failureCard(message: string): Card {
-  return { title: 'Mailroom cannot show this', sections: [
-    section(undefined, [
-      paragraph(toned('bad', message)),
-      buttons(button('Try again', 'reload'), button('Check everything', 'checkUp')),
-    ]),
-  ] };
+  return {
+    title: 'Mailroom cannot show this',
+    sections: [
+      section(undefined, [
+        paragraph(toned('bad', message)),
+        buttons(button('Try again', 'reload'), button('Check everything', 'checkUp')),
+      ]),
+    ],
+  };
 }
 
 const GROUPS: [CheckResult['status'], string, Tone][] = [
@@ -48,24 +63,27 @@ export function selfTestCard({ ok, finished, summary, checks, text }: SelfTestRe
       .map(({ name, detail }) => row([bold(toned(tone, name)), detail]));
     return section(title, rows, status === 'passed' ? PASSES_SHOWN_AT_FIRST : undefined);
   });
-  return { title: 'Self-test', sections: [
-    section(undefined, [
-      paragraph(bold(toned(ok ? 'good' : 'bad', summary))),
-      !finished &&
-        aside(
-          'A card has 30 seconds, so the next run does the rest. Running selfTest in the script editor does it all at once.',
-        ),
-    ]),
-    ...groups,
-    section('For a bug report', [
-      field('selfTestReport', {
-        title: 'Report, with call times',
-        hint: 'It holds no address, key or mail text.',
-        value: text,
-        multiline: true,
-      }),
-    ]),
-  ] };
+  return {
+    title: 'Self-test',
+    sections: [
+      section(undefined, [
+        paragraph(bold(toned(ok ? 'good' : 'bad', summary))),
+        !finished &&
+          aside(
+            'A card has 30 seconds, so the next run does the rest. Running selfTest in the script editor does it all at once.',
+          ),
+      ]),
+      ...groups,
+      section('For a bug report', [
+        field('selfTestReport', {
+          title: 'Report, with call times',
+          hint: 'It holds no address, key or mail text.',
+          value: text,
+          multiline: true,
+        }),
+      ]),
+    ],
+  };
 }
 
 /** What Workspace Studio shows when the step is added to a flow. */

@@ -1,4 +1,18 @@
-import { aside, button, buttons, type Card, choiceField, field, type Optional, paragraph, primary, row, section, toned, type Widget } from '../core/cards';
+import {
+  aside,
+  button,
+  buttons,
+  type Card,
+  choiceField,
+  field,
+  type Optional,
+  paragraph,
+  primary,
+  row,
+  section,
+  toned,
+  type Widget,
+} from '../core/cards';
 import { attempt } from '../core/errors';
 import { parseSetting, type Setting } from '../core/settings/setting';
 import type { Form } from './events';
@@ -67,7 +81,8 @@ function settingWidgets(view: SettingView, groupId: string, typed: Record<string
   const { name, kind, help, choices = [] } = setting;
   const value = typed[name] ?? own ?? shared;
   if (kind === 'secret') return keyWidgets(view, groupId);
-  if (kind === 'flag') return [{ kind: 'switch', name, text: help, above: name, isOn: understood(setting, value) === true }];
+  if (kind === 'flag')
+    return [{ kind: 'switch', name, text: help, above: name, isOn: understood(setting, value) === true }];
   if (kind !== 'choice')
     return [field(name, { title: name, hint: hintFor(view), value, multiline: kind === 'long-text' })];
 
@@ -84,7 +99,11 @@ export function groupCard(group: GroupView, typed: Record<string, string> = {}, 
   const unsaved = section(undefined, [
     lostKeys && paragraph(toned('warning', `The key that you typed in ${lostKeys} was not kept. Paste it again.`)),
   ]);
-  return { title: group.title, sections: [problemSection(problem), unsaved, section(undefined, widgets)], footer: save };
+  return {
+    title: group.title,
+    sections: [problemSection(problem), unsaved, section(undefined, widgets)],
+    footer: save,
+  };
 }
 
 function groupRow({ id, title, settings }: GroupView): Widget {
@@ -98,23 +117,29 @@ export function settingsCard({ groups, folderUrl }: SettingsView, problem?: stri
   const folderButtons = folderUrl
     ? [{ text: 'Open the folder', url: folderUrl }, button('Reread it now', 'rereadFolder')]
     : [button('Create a starter folder', 'createFolder')];
-  return { title: 'Settings', sections: [
-    problemSection(problem),
-    section(undefined, groups.slice(0, MOST_GROUPS).map(groupRow)),
-    section('Your Mailroom folder', [
-      aside('Documents in Drive that say who you are, what you know and how each agent should work.'),
-      buttons(...folderButtons),
-    ]),
-    section(undefined, [buttons(button('Stop using Mailroom', 'askToRemove'))]),
-  ] };
+  return {
+    title: 'Settings',
+    sections: [
+      problemSection(problem),
+      section(undefined, groups.slice(0, MOST_GROUPS).map(groupRow)),
+      section('Your Mailroom folder', [
+        aside('Documents in Drive that say who you are, what you know and how each agent should work.'),
+        buttons(...folderButtons),
+      ]),
+      section(undefined, [buttons(button('Stop using Mailroom', 'askToRemove'))]),
+    ],
+  };
 }
 
 export function removalCard(): Card {
-  return { title: 'Stop using Mailroom?', sections: [
-    section(undefined, [
-      paragraph('This deletes its trigger and all that it stores for you: your settings, your keys and its records.'),
-      paragraph('Your mail, labels, drafts and Mailroom folder stay as they are.'),
-      buttons(primary(button('Stop and delete', 'remove')), button('Keep it', 'reload')),
-    ]),
-  ] };
+  return {
+    title: 'Stop using Mailroom?',
+    sections: [
+      section(undefined, [
+        paragraph('This deletes its trigger and all that it stores for you: your settings, your keys and its records.'),
+        paragraph('Your mail, labels, drafts and Mailroom folder stay as they are.'),
+        buttons(primary(button('Stop and delete', 'remove')), button('Keep it', 'reload')),
+      ]),
+    ],
+  };
 }

@@ -1,4 +1,19 @@
-import { aside, type Button, bold, button, buttons, type Card, choiceField, field, type Optional, paragraph, primary, type Section, section, toned } from '../core/cards';
+import {
+  aside,
+  type Button,
+  bold,
+  button,
+  buttons,
+  type Card,
+  choiceField,
+  field,
+  type Optional,
+  paragraph,
+  primary,
+  type Section,
+  section,
+  toned,
+} from '../core/cards';
 import type { ModelDescription } from '../models/endpoint';
 import type { Form } from './events';
 import { problemSection } from './frame';
@@ -67,20 +82,21 @@ export function welcomeCard(view: WelcomeView, form: Form = {}, problem?: string
     ['live', 'Live: label mail and write drafts'],
     ['dry', 'Dry run: only say what it would do'],
   ];
-  return { title: 'Welcome to Mailroom', sections: [
-    problemSection(problem),
-    consentSection(view.consentUrl),
-    section(undefined, [
-      paragraph(introduction(view)),
-    ]),
-    section('1. Choose how to begin', [
-      choiceField('mode', { style: 'radio', options, chosen: form.mode ?? (view.dryRun ? 'dry' : 'live') }),
-    ]),
-    modelSection(view, form),
-    section(undefined, [
-      form.key?.trim() && paragraph(toned('warning', 'The key was not kept. Paste it again.')),
-      buttons(primary(button('Start', 'start'))),
-      aside('You can change all this later, under Settings in the ⋮ menu.'),
-    ]),
-  ] };
+  return {
+    title: 'Welcome to Mailroom',
+    sections: [
+      problemSection(problem),
+      consentSection(view.consentUrl),
+      section(undefined, [paragraph(introduction(view))]),
+      section('1. Choose how to begin', [
+        choiceField('mode', { style: 'radio', options, chosen: form.mode ?? (view.dryRun ? 'dry' : 'live') }),
+      ]),
+      modelSection(view, form),
+      section(undefined, [
+        form.key?.trim() && paragraph(toned('warning', 'The key was not kept. Paste it again.')),
+        buttons(primary(button('Start', 'start'))),
+        aside('You can change all this later, under Settings in the ⋮ menu.'),
+      ]),
+    ],
+  };
 }
