@@ -1,9 +1,8 @@
 // One line for each built-in agent.
 export { categorizer } from './categorizer/agent';
+// Not an agent itself: it makes one of each folder under agents/ in the owner's Drive.
+export { folderAgent } from './folder-agent/agent';
 export { followUp } from './follow-up/agent';
 export { replyDrafter } from './reply-drafter/agent';
 export { summarizer } from './summarizer/agent';
 export { todoForwarder } from './todo-forwarder/agent';
-
-// Not an agent itself: it makes one of each folder under agents/ in the owner's Drive.
-export { folderAgent } from './folder-agent/agent';

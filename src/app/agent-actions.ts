@@ -1,7 +1,6 @@
 // What happens when the owner presses an agent's button: the action is called, and the work that it returns is done.
 import type { Agent } from '../core/agent';
 import type { ActionInput, ActionOutcome, ActionResult, AgentAction, Later, Reply } from '../core/cards';
-import { changesMail } from '../core/dispatch';
 import type { Bookkeeping, Effect, WriteEffect } from '../core/effects';
 import { attempt, isAboutOneItem, MailroomError, unwrap } from '../core/errors';
 import { byteLength, type Ledger } from '../core/ledger';
@@ -10,6 +9,8 @@ import { enqueue, queueKey } from '../core/queue';
 import type { RunReport } from '../core/records';
 import { type Runner, requestSchedule } from '../core/run';
 import { coreSettings } from '../core/settings/core-settings';
+import { MINUTE } from '../core/time';
+import { changesMail } from '../core/turn';
 import type { AgentPress } from '../sidebar/frame';
 import type { App } from './assemble';
 import { cardContextFor, modeOf } from './card-context';
@@ -18,6 +19,8 @@ import { isPaused, readOnly, withRunner } from './execution';
 
 const POSTPONED = 'postponed:';
 const LIMITS = { waiting: 10, bytes: 2000, tries: 3 };
+/** No postponed action begins with less time left in the run, so that new mail still has its turn. */
+const TIME_FOR_MAIL = 3 * MINUTE;
 
 /** An action that a run has yet to call. */
 interface Postponed {
@@ -79,18 +82,15 @@ function relabelAsOwner({ mailbox }: App, relabel: NonNullable<ActionResult['rel
 
 /** Throws, before anything is done, if the agent asks for what it may not do. */
 function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: ActionResult): void {
-  const needsAgent = (later && !('schedule' in later)) || (effects as WriteEffect[]).some(changesMail);
+  const needsAgent = (later && !('schedule' in later)) || effects.some(changesMail);
   if (needsAgent && modeOf(app, agent) === 'off')
     throw new MailroomError('setting', `${agent.name} is switched off in Settings.`);
   if (!relabel) return;
 
-  const { labels, permissionsOf } = app.registry();
+  const { changeableBy, permissionsOf } = app.registry();
   if (app.settings.get(coreSettings.dryRun))
     throw new MailroomError('setting', 'This is a dry run, so no label is changed. Go live first.');
-  const used = typeof agent.uses === 'function' ? agent.uses(app.settings, labels) : (agent.uses ?? []);
-  const allowed = permissionsOf(agent).includes('label')
-    ? [...(agent.labels ?? []).map(({ name }) => name), ...used]
-    : [];
+  const allowed = permissionsOf(agent).includes('label') ? changeableBy(agent) : [];
   const other = [...relabel.add, ...relabel.remove].find((key) => !allowed.includes(key));
   if (other !== undefined) {
     const cure = 'It needs "label" in `may`, and the label in `labels` or `uses`.';
@@ -99,6 +99,10 @@ function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: 
 }
 
 const isBookkeeping = (effect: Effect): effect is Bookkeeping => ['note', 'remember', 'count'].includes(effect.kind);
+
+/** An action has no batch whose threads it could queue again. It has `later` for that. */
+const writesIn = (effects: Effect[]): WriteEffect[] =>
+  effects.filter((effect): effect is WriteEffect => effect.kind !== 'retry' && effect.kind !== 'wake');
 
 /** The runner first catches up with Gmail, so `started` is false if that fails. */
 function carryOut(
@@ -117,7 +121,7 @@ function carryOut(
     for (const entry of effects) keep(agent.id, entry, ledger, journal);
   } else {
     const before = clock.now();
-    state = runner.perform(agent, effects as WriteEffect[]);
+    state = runner.perform(agent, writesIn(effects));
     if (ledger.head.syncedAt < before) return { started: false, state };
   }
 
@@ -182,9 +186,10 @@ export function pressAgentButton({ agentId, action: name, input }: AgentPress): 
  * Calls the actions that buttons left for a run. An outage only delays one. One that fails or kills the run three
  * times is dropped, and the home card says so.
  */
-export function runPostponedActions(app: App, perform: (agent: Agent, effects: Effect[]) => void): void {
+export function runPostponedActions(app: App, perform: (agent: Agent, effects: WriteEffect[]) => void): void {
   const { ledger, journal, registry } = app;
   for (const [key, entry] of postponedIn(ledger)) {
+    if (app.clock.timeLeft() < TIME_FOR_MAIL) return;
     const agent = registry().agents.find(({ id }) => id === entry.agentId);
     if (!agent) ledger.slots.delete(key);
     if (!agent || !registry().switchOf(agent)) continue;
@@ -208,7 +213,7 @@ export function runPostponedActions(app: App, perform: (agent: Agent, effects: E
       const { effects = [], later } = called.value;
       const saved = attempt(() => later && saveForLater(app, agent, later));
       if (!saved.ok) journal.problem(saved.error);
-      perform(agent, effects);
+      perform(agent, writesIn(effects));
       continue;
     }
     journal.problem(called.error);

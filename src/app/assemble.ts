@@ -1,4 +1,3 @@
-import { agents as installedAgents } from './installed';
 import { createJournal, type Journal } from '../core/journal';
 import { type Ledger, openLedger, STORAGE_PREFIX } from '../core/ledger';
 import { lazy } from '../core/lists';
@@ -19,6 +18,7 @@ import { executionLog, manifestTimeZone, scriptProperties, userCache, userProper
 import { createKnowledge } from '../knowledge';
 import { createModels, type Models } from '../models/client';
 import { allAgents } from './folder-agents';
+import { agents as installedAgents } from './installed';
 
 /** Outside the ledger, as the sidebar notes it without taking the lock. */
 export const SEEN_TIME_ZONE = `${STORAGE_PREFIX}time-zone`;

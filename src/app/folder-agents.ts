@@ -1,4 +1,3 @@
-import { agents as installedAgents } from './installed';
 import { folderAgent } from '../agents';
 import type { Agent } from '../core/agent';
 import { attempt, MailroomError } from '../core/errors';
@@ -13,6 +12,7 @@ import { MINUTE } from '../core/time';
 import { nameKey } from '../knowledge/drive/folders';
 import { knowledgeSettings } from '../knowledge/settings';
 import { clip } from '../mail/text';
+import { agents as installedAgents } from './installed';
 
 const READING = 'folder';
 const PROFILE = 'folder:';
