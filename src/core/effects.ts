@@ -123,3 +123,8 @@ export function threadIdOf(deed: WriteEffect): string | undefined {
 // The first release's names.
 export type Deed = WriteEffect;
 export type Sequel = AfterSuccess;
+
+const STAYS_INSIDE = ['note', 'remember', 'count', 'skip', 'retry', 'wake', 'revise'];
+
+/** Whether it does more than keep the agent's own records. Pause and the owner's last-minute changes stop these. */
+export const actsForOwner = ({ kind }: Effect): boolean => !STAYS_INSIDE.includes(kind);

@@ -170,7 +170,10 @@ export interface ReviseIntent extends ReviseEffect {
   agent: string;
 }
 
-export type Intent = ReviseIntent | RelabelIntent | DiscardIntent | DraftIntent | SendIntent | HeldIntent;
+/** A write in the outbox: what its effect saved, and what the executor adds. */
+export type Intent<Saved = object> = Saved & { kind: string; agent: string };
+
+export type OldIntent = ReviseIntent | RelabelIntent | DiscardIntent | DraftIntent | SendIntent | HeldIntent;
 
 export interface KeptDraft {
   text: string;
@@ -209,7 +212,7 @@ export interface Tables {
   drafts: Map<string, KeptDraft>;
   /** By agent id and thread id. */
   queue: Map<string, QueueEntry>;
-  outbox: Map<string, Intent>;
+  outbox: Map<string, OldIntent>;
   journal: Map<string, Action>;
   /** Counters, by the owner's day. */
   tallies: Map<string, Record<string, number>>;

@@ -1,1 +1,3 @@
-export {};
+import type { AnyEffectType } from '../core/effect-type';
+
+export const builtInEffects: AnyEffectType[] = [];

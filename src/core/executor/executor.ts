@@ -4,7 +4,7 @@ import { recordFailure } from '../failures';
 import { without } from '../lists';
 import { checkBudget, keep } from '../memory';
 import { putBack } from '../queue';
-import type { Intent, QueueEntry } from '../records';
+import type { OldIntent as Intent, QueueEntry } from '../records';
 import type { Services } from '../services';
 import type { Settings } from '../settings/setting';
 import { isOwnersLabelling } from '../thread';
