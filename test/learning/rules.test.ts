@@ -1,4 +1,4 @@
-import { parseRuleSetting } from '../../src/agents/categorizer/rule-syntax';
+import { parseRuleSetting } from '../../src/agents/categorizer/rules';
 import { sandbox } from '../support/account';
 import { newsletter, press, sortedAs, withOwnMemory } from './owner';
 

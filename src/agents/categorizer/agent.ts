@@ -1,6 +1,8 @@
 import {
   type AgentContext,
   asArrivals,
+  button,
+  buttons,
   byThread,
   categoriesIn,
   DAY,
@@ -10,10 +12,13 @@ import {
   type QueueItem,
   unwrap,
 } from '../../sdk';
-import { categoryLabels, rivalsOf, type SortingNote } from './labels';
-import { MESSAGES_READ } from './reading';
+import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels, TODO } from './labels';
+import { always, correctionsSection, remarkOnLesson, replay, weeklyScore } from './learning-cards';
+import { presets } from './presets';
+import { checkRules } from './rules';
 import { categorizerSettings } from './settings';
-import { sortThreads, unitsToSort } from './sort';
+import { giveFallbackLabel, MESSAGES_READ, sortThreads } from './sort';
+import { correct, labelSection, sortNow, threadState } from './thread-card';
 
 const MOST_FOUND = 50_000;
 const MOST_SENT = 5000;
@@ -30,7 +35,7 @@ function searchStart({ memory, settings, now }: AgentContext, since: number | un
 
 /** Threads that still say that a reply is needed, although the owner has written since the label was put on. */
 function answeredSince(since: number, { mail }: AgentContext): QueueItem[] {
-  const searches = [{ label: 'SENT', withoutLabels: ['reply_needed'], after: since }, { label: 'reply_needed' }];
+  const searches = [{ label: 'SENT', withoutLabels: [REPLY_NEEDED], after: since }, { label: REPLY_NEEDED }];
   const [sent = [], owed = []] = mail.search(searches, MOST_SENT).map(unwrap);
   const owedThreads = byThread(owed);
   return [...byThread(sent)]
@@ -45,7 +50,7 @@ function unsortedAfter(after: number, { mail, memory, labels }: AgentContext): Q
     const note = memory.note<SortingNote>(threadId);
     return !queued.has(threadId) && note?.on !== '' && !messages.some(({ id }) => id === note?.on);
   };
-  const found = mail.search([{ label: 'INBOX', withoutLabels: rivalsOf('', labels), after }], MOST_FOUND);
+  const found = mail.search([{ label: 'INBOX', withoutLabels: sortingLabels(labels), after }], MOST_FOUND);
   const threads = [...byThread(found.flatMap(unwrap))].filter(isUnsorted);
   if (threads.length === 0) return [];
 
@@ -60,23 +65,46 @@ function unsortedAfter(after: number, { mail, memory, labels }: AgentContext): Q
 }
 
 /** The inbox mail that has no category, and the owner's answers that went unnoticed. */
-export function findUnsorted(context: AgentContext, since?: number): QueueItem[] {
+function findUnsorted(context: AgentContext, since?: number): QueueItem[] {
   const unsorted = unsortedAfter(searchStart(context, since), context);
   return since === undefined ? unsorted : [...answeredSince(since, context), ...unsorted];
 }
 
 export const categorizer = defineAgent({
-  id: 'categorizer',
+  id: AGENT_ID,
   name: 'Categorizer',
   settings: categorizerSettings,
+  order: 10,
   labels: categoryLabels,
+  uses: (_settings, labels) => sortingLabels(labels),
   watches: (_settings, labels) => ['INBOX', 'SENT', ...categoriesIn(labels)],
   followsThreads: true,
   may: ['label'],
   essential: true,
-  unitsFor: unitsToSort,
   threadsPerRun: categorizerSettings.maxPerRun,
-  onLabel: (threads, context) => sortThreads(threads, context),
-  postLabel: (context) => (context.unfinished().length > 0 ? sortThreads(context.unfinished(), context) : []),
+  onLabel: sortThreads,
+  postLabel: (context) => sortThreads(context.unfinished(), context),
+  onGiveUp: giveFallbackLabel,
   findWork: findUnsorted,
+  presets,
+  starterFiles: {
+    'agent.md': 'Say how to sort your mail, for instance: "Anything from my accountant is todo."',
+    'memory.md': '',
+  },
+  check: checkRules,
+  digest: () => [
+    { section: 'You owe a reply', label: REPLY_NEEDED },
+    { section: 'You have to do', label: TODO },
+  ],
+  cards: {
+    state: threadState,
+    thread: (thread, context) => [labelSection(thread, context)],
+    home: () => [{ place: 'scores', widgets: [buttons(button('Rehearse', 'replay'))] }],
+    score: weeklyScore,
+    lessons: (context) => ({
+      sections: [correctionsSection(context)],
+      remarkOn: (line) => remarkOnLesson(line, context),
+    }),
+  },
+  actions: { correct, sortNow, always, replay },
 });

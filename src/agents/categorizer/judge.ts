@@ -1,3 +1,5 @@
+// Chooses a label for each new mail: by a rule if one applies, else by the model, else by its wording.
+
 import {
   type AgentContext,
   archiveOnLabel,
@@ -22,15 +24,13 @@ import {
   unlinked,
   zip,
 } from '../../sdk';
-import { type Correction, examplesFor, notesFor } from './corrections';
-import { BUILT_IN_CATEGORIES, ownersCategories } from './labels';
-import type { Experience } from './learn';
-import { ends, owesMore } from './owed';
-import { matchesDescription, sortPlainly } from './plain/sort';
+import { BUILT_IN_CATEGORIES, ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE } from './labels';
+import { type Correction, examplesFor, type Learnt, notesFor } from './learning';
+import { endsRequest, type Owed, owesMore } from './owed';
 import { buildCategorizerPrompt, verdictsSchema } from './prompt';
-import type { News } from './reading';
-import { type Rule, readRulebook, reasonOf, ruleFor } from './rules';
+import { type Rule, readRuleSet, reasonOf, ruleFor } from './rules';
 import { categorizerSettings } from './settings';
+import { matchesDescription, sortWithoutModel } from './without-model';
 
 const TOKENS_PER_VERDICT = 70;
 
@@ -41,8 +41,15 @@ export interface Verdict {
   isByModel?: boolean;
 }
 
-export interface Unjudged extends Pick<News, 'earlier' | 'answered' | 'owed'> {
+export interface MailToJudge {
+  /** The newest incoming message. */
   message: Message;
+  /** Those that came just before it and were neither sorted nor answered, oldest first. */
+  earlier: Message[];
+  /** What the owner owed this thread before the new mail came. */
+  owed?: Owed;
+  /** Whether the owner wrote last, and has left nobody waiting. */
+  answered: boolean;
 }
 
 interface Guidance {
@@ -51,12 +58,12 @@ interface Guidance {
   batchSize: number;
 }
 
-type Judge = (mails: Unjudged[]) => Result<Verdict>[];
+type Judge = (mails: MailToJudge[]) => Result<Verdict>[];
 
 /** Judges again those mails for which `again` gives something to judge, and lets `choose` pick between the verdicts. */
-function reconsidered(
-  judged: [Unjudged, Result<Verdict>][],
-  again: (mail: Unjudged, verdict: Verdict) => Unjudged | undefined,
+function judgeAgain(
+  judged: [MailToJudge, Result<Verdict>][],
+  again: (mail: MailToJudge, verdict: Verdict) => MailToJudge | undefined,
   method: Judge,
   choose: (first: Verdict, second: Verdict) => Verdict,
 ): Result<Verdict>[] {
@@ -69,26 +76,24 @@ function reconsidered(
   });
 }
 
-function isFromCorrespondents({ message, earlier, owed }: Unjudged): boolean {
+function isFromCorrespondents({ message, earlier, owed }: MailToJudge): boolean {
   return [message, ...earlier, ...(owed?.requests ?? [])].every((each) => each.isFromCorrespondent);
 }
 
 /** A model can overlook that a mail went to everyone, and cannot know what an unreadable one holds. */
-function corrected({ label, reason }: Verdict, message: Message, owner: Owner): Verdict {
+function withSafeguards({ label, reason }: Verdict, message: Message, owner: Owner): Verdict {
   const isForEveryone = (): boolean =>
     !automationOf(message) && isBroadcast(message, owner) && !namesPerson(message.text, owner);
-  if (label === 'reply_needed' && isForEveryone())
-    return { label: 'review', reason: 'It went to many people at once.' };
-  if (label === 'summarize' && message.unread && isFromPerson(message))
-    return { label: 'review', reason: message.unread };
+  if (label === REPLY_NEEDED && isForEveryone()) return { label: REVIEW, reason: 'It went to many people at once.' };
+  if (label === SUMMARIZE && message.unread && isFromPerson(message)) return { label: REVIEW, reason: message.unread };
   return { label, reason: unlinked(reason, [message]), isByModel: true };
 }
 
-function askingModel(
+function modelAsker(
   model: Model,
   { corrections, notes }: Guidance,
   context: AgentContext,
-): (mails: Unjudged[], batchSize: number) => Result<Verdict>[] {
+): (mails: MailToJudge[], batchSize: number) => Result<Verdict>[] {
   const { settings, labels, mail, now, timeZone } = context;
   const briefing = context.briefing();
   const categories = ownersCategories(labels);
@@ -105,7 +110,7 @@ function askingModel(
               id,
               message,
               earlier,
-              stillUnanswered: owed?.label === 'reply_needed',
+              stillUnanswered: owed?.label === REPLY_NEEDED,
               openRequest: owed && last(owed.requests),
             }));
             const messages = emails.map(({ message }) => message);
@@ -125,11 +130,11 @@ function askingModel(
  * correspondents, and a person's mail is judged again alone before a shared answer may archive it or bury its request.
  */
 function byModel(model: Model, guidance: Guidance, context: AgentContext): Judge {
-  const ask = askingModel(model, guidance, context);
+  const ask = modelAsker(model, guidance, context);
   const archives = context.settings.get(archiveOnLabel);
   return (mails) => {
     const owner = context.mail.owner();
-    const isAtRisk = ({ message, earlier }: Unjudged): boolean =>
+    const isAtRisk = ({ message, earlier }: MailToJudge): boolean =>
       [message, ...earlier].some((each) =>
         archives ? isFromPerson(each) : asksOwner(each, owner) && !isBroadcast(each, owner),
       );
@@ -137,9 +142,9 @@ function byModel(model: Model, guidance: Guidance, context: AgentContext): Judge
     const verdicts = new Map(
       groups.flatMap((group) => {
         const isShared = group.length > 1 && guidance.batchSize > 1;
-        const checked = reconsidered(
+        const checked = judgeAgain(
           zip(group, ask(group, guidance.batchSize)),
-          (mail, { label }) => (isShared && label === 'summarize' && isAtRisk(mail) ? mail : undefined),
+          (mail, { label }) => (isShared && label === SUMMARIZE && isAtRisk(mail) ? mail : undefined),
           (doubted) => ask(doubted, 1),
           (_, alone) => alone,
         );
@@ -148,28 +153,32 @@ function byModel(model: Model, guidance: Guidance, context: AgentContext): Judge
     );
     return mails.map((mail) => {
       const verdict = verdicts.get(mail) as Result<Verdict>;
-      return verdict.ok ? success(corrected(verdict.value, mail.message, owner)) : verdict;
+      return verdict.ok ? success(withSafeguards(verdict.value, mail.message, owner)) : verdict;
     });
   };
 }
 
-function plainly({ labels, mail }: AgentContext): Judge {
+function byWording({ labels, mail }: AgentContext): Judge {
   return (mails) =>
     mails.map(({ message }) =>
       attempt(() => {
         const category = ownersCategories(labels).find((each) => matchesDescription(message, each));
         if (category) return { label: category.label, reason: 'Its words match this category.' };
-        return sortPlainly({ message, owner: mail.owner(), knownCorrespondent: message.isFromCorrespondent === true });
+        return sortWithoutModel({
+          message,
+          owner: mail.owner(),
+          knownCorrespondent: message.isFromCorrespondent === true,
+        });
       }),
     );
 }
 
-function withRules(method: Judge, rules: Rule[]): Judge {
+function withRules(method: Judge, rules: Rule[], context: AgentContext): Judge {
   return (mails) => {
     const ruled = mails.map((mail) => ({ mail, rule: ruleFor(mail.message, rules) }));
     const judged = method(ruled.flatMap(({ mail, rule }) => (rule ? [] : [mail])));
     return ruled.flatMap(({ rule }) =>
-      rule ? [success({ label: rule.label, reason: reasonOf(rule) })] : judged.splice(0, 1),
+      rule ? [success({ label: rule.label, reason: reasonOf(rule, context) })] : judged.splice(0, 1),
     );
   };
 }
@@ -177,17 +186,19 @@ function withRules(method: Judge, rules: Rule[]): Judge {
 /** A request is not hidden by a remark that came after it in the same run: it is then judged by itself. */
 function withEarlierRequests(method: Judge, { mail }: AgentContext): Judge {
   const hiddenRequest = (
-    { message, earlier }: Unjudged,
+    { message, earlier }: MailToJudge,
     { label, isByModel = false }: Verdict,
-  ): Unjudged | undefined => {
-    if (label === 'reply_needed' || earlier.length === 0) return undefined;
+  ): MailToJudge | undefined => {
+    if (label === REPLY_NEEDED || earlier.length === 0) return undefined;
     const owner = mail.owner();
-    const open = openRequestsIn(earlier, owner).filter((request) => !ends([message], request, { owner, isByModel }));
+    const open = openRequestsIn(earlier, owner).filter(
+      (request) => !endsRequest([message], request, { owner, isByModel }),
+    );
     const request = last(open.filter((each) => wantsAnswer(each, owner))) ?? last(open);
     return request && { message: request, earlier: [], answered: false };
   };
   return (mails) =>
-    reconsidered(zip(mails, method(mails)), hiddenRequest, method, (newest, request) =>
+    judgeAgain(zip(mails, method(mails)), hiddenRequest, method, (newest, request) =>
       owesMore(request.label, newest.label) ? request : newest,
     );
 }
@@ -224,20 +235,20 @@ function withHistory(
 /** Rules decide before the model is asked. Throws when the model or the knowledge cannot be used, before any mail is read. */
 export function judge(
   context: AgentContext,
-  { corrections, rulebook }: Experience,
+  { corrections, ruleSet }: Learnt,
   batchSize = context.settings.get(categorizerSettings.batchSize),
 ): Judge {
   const model = context.model();
-  const { rules, notes } = rulebook ?? readRulebook(context, false);
-  const method = model ? byModel(model, { corrections, notes, batchSize }, context) : plainly(context);
+  const { rules, notes } = ruleSet ?? readRuleSet(context, false);
+  const method = model ? byModel(model, { corrections, notes, batchSize }, context) : byWording(context);
   // A model needs the history to keep strangers apart, and the plain rules to tell a pitch from a question.
   const needsHistory = (message: Message, count: number): boolean =>
     dependsOnHistory(message) || (model ? count > 1 && batchSize > 1 : !automationOf(message));
-  const decide = withEarlierRequests(withRules(withHistory(method, needsHistory, context), rules), context);
+  const decide = withEarlierRequests(withRules(withHistory(method, needsHistory, context), rules, context), context);
   return (mails) =>
     zip(mails, decide(mails)).map(([{ answered }, verdict]) =>
-      answered && verdict.ok && verdict.value.label === 'reply_needed'
-        ? success({ label: 'review', reason: 'You have already answered.' })
+      answered && verdict.ok && verdict.value.label === REPLY_NEEDED
+        ? success({ label: REVIEW, reason: 'You have already answered.' })
         : verdict,
     );
 }

@@ -1,12 +1,20 @@
 import type { AgentLabel, Effect } from '../../sdk';
 
-export const BUILT_IN_CATEGORIES = ['reply_needed', 'todo', 'review', 'summarize'] as const;
+export const AGENT_ID = 'categorizer';
+
+// These are keys. The owner may have renamed the labels, so text for the owner takes `context.labelName(key)`.
+export const REPLY_NEEDED = 'reply_needed';
+export const TODO = 'todo';
+export const REVIEW = 'review';
+export const SUMMARIZE = 'summarize';
+
+export const BUILT_IN_CATEGORIES = [REPLY_NEEDED, TODO, REVIEW, SUMMARIZE] as const;
 
 export const categoryLabels: AgentLabel[] = [
-  { name: 'reply_needed', color: '#f691b3', pending: true, when: 'A person expects a written answer from you.' },
-  { name: 'todo', color: '#fad165', pending: true, when: 'You have to do something other than reply.' },
-  { name: 'review', color: '#a479e2', when: 'Worth your own eyes, but nothing is owed.' },
-  { name: 'summarize', color: '#43d692', when: 'A line in the digest is enough.' },
+  { name: REPLY_NEEDED, color: '#f691b3', pending: true, when: 'A person expects a written answer from you.' },
+  { name: TODO, color: '#fad165', pending: true, when: 'You have to do something other than reply.' },
+  { name: REVIEW, color: '#a479e2', when: 'Worth your own eyes, but nothing is owed.' },
+  { name: SUMMARIZE, color: '#43d692', when: 'A line in the digest is enough.' },
 ];
 
 export interface Category {
@@ -21,11 +29,14 @@ export function ownersCategories(labels: AgentLabel[]): Category[] {
   );
 }
 
+/** The labels that show that a thread has been sorted: the categories, and those that take over from one. */
+export function sortingLabels(labels: AgentLabel[]): string[] {
+  return labels.flatMap(({ name, when, succeeds }) => ((when ?? succeeds) === undefined ? [] : [name]));
+}
+
 /** What must come off a thread for it to have this category alone. */
-export function rivalsOf(category: string, labels: AgentLabel[]): string[] {
-  return labels.flatMap(({ name, when, succeeds }) =>
-    name !== category && (when ?? succeeds) !== undefined ? [name] : [],
-  );
+export function labelsReplacedBy(category: string, labels: AgentLabel[]): string[] {
+  return sortingLabels(labels).filter((label) => label !== category);
 }
 
 /** What the categorizer last did about a thread. */
@@ -38,6 +49,6 @@ export interface SortingNote {
   of?: string;
 }
 
-export function noting(threadId: string, value: SortingNote): Effect {
+export function saveNote(threadId: string, value: SortingNote): Effect {
   return { kind: 'note', threadId, value };
 }

@@ -15,9 +15,10 @@ import {
   unansweredMessages,
   withdraws,
 } from '../../sdk';
+import { REPLY_NEEDED, TODO } from './labels';
 
-/** The labels that say that something is owed, the weightier first. */
-const OWED_LABELS = ['reply_needed', 'todo'] as const;
+/** The labels that say that something is owed, the more urgent first. */
+const OWED_LABELS = [REPLY_NEEDED, TODO] as const;
 
 type OwedLabel = (typeof OWED_LABELS)[number];
 
@@ -44,7 +45,7 @@ export function owesMore(label: string, than: string): boolean {
 export function owedIn(label: OwedLabel, conversation: Message[], unsorted: string[], owner: Owner): Owed | undefined {
   const unanswered = unansweredMessages(conversation, owner);
   const incoming = conversation.filter((message) => speakerOf(message, owner) === 'other');
-  const candidates = (label === 'todo' ? incoming : unanswered).filter(({ id }) => !unsorted.includes(id));
+  const candidates = (label === TODO ? incoming : unanswered).filter(({ id }) => !unsorted.includes(id));
   const likeliest = likeliestRequest(candidates, owner);
   if (!likeliest) return undefined;
   const found = openRequestsIn(candidates, owner);
@@ -52,7 +53,7 @@ export function owedIn(label: OwedLabel, conversation: Message[], unsorted: stri
   return { label, requests, isAcknowledged: requests.every((request) => !unanswered.includes(request)) };
 }
 
-interface Reading {
+interface EndOptions {
   owner: Owner;
   /** A model has read the request and what followed, and found nothing owed. */
   isByModel: boolean;
@@ -63,7 +64,11 @@ interface Reading {
  * Whether later mail that asks for nothing ends a request. Only whoever asked can end it, unless someone says outright
  * that they have taken it over. Plain rules need it said in so many words; a model's reading is trusted.
  */
-export function ends(later: Message[], request: Message, { owner, isByModel, isAcknowledged }: Reading): boolean {
+export function endsRequest(
+  later: Message[],
+  request: Message,
+  { owner, isByModel, isAcknowledged }: EndOptions,
+): boolean {
   return later.some((message) => {
     if (withdraws(message, request, owner)) return true;
     // Someone has written, so the mail that bounced got through after all.

@@ -46,7 +46,7 @@ const EARLIER_SHOWN = 2;
 const SHARE_OF_A_NEWSLETTER = 0.4;
 const SHARE_OF_AN_EARLIER_MESSAGE = 0.4;
 
-export interface EmailToSort {
+interface EmailToSort {
   id: string;
   message: Message;
   earlier: Message[];
@@ -63,7 +63,7 @@ export interface Example {
   wanted?: string;
 }
 
-export interface SortingData {
+interface SortingData {
   emails: EmailToSort[];
   examples?: Example[];
   /** The lines of memory.md that are not rules for code. */

@@ -1,19 +1,79 @@
+// Rules sort mail by its sender, domain or list, before any model is asked. They come from LABEL_RULES and memory.md.
+
 import {
   type AgentContext,
   automationOf,
+  type CheckDepth,
   categoriesIn,
+  essence,
+  type Finding,
   fingerprint,
   isInDomain,
   type Lesson,
   lessonsIn,
   listIdOf,
   type Message,
-  type Settings,
+  optional,
 } from '../../sdk';
-import { categoryNamed, RULE_FORMS, readRules, type TypedRule, unknownLabel } from './rule-syntax';
-import { categorizerSettings } from './settings';
+import { SUMMARIZE } from './labels';
 
-/** The marks of the rules that we wrote and have not withdrawn. One whose line is missing, the owner deleted. */
+const KIND = /^(?:(list)(?:[- ]?id)?|from|sender|domain)(?:\s*:\s*|\s+)/i;
+const NAMED = /^[^<>@:=]*<([^<>\s]+)>/;
+const BARE = /^(?:[^\s<>:,@]*@)?[\p{L}\p{N}_+.-]+/u;
+const ADDRESS_OR_DOMAIN = /^(?:\*?@|([^\s@]+)@)?([\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+)$/u;
+const ARROW = /\s*(?:[-=–—]+>|[→⇒–—]|\s-\s)\s*/g;
+/** A field of one line holds several rules with commas or semicolons between them. */
+const BETWEEN_RULES = /[;；\r\n]|(?<=[:=>→] ?[\p{L}_/ -]{1,40}),/u;
+
+export interface TypedRule {
+  /** `ben@example.org`, `@example.org` or `list news.example.org`. */
+  source: string;
+  label: string;
+}
+
+function readSource(text: string): { source: string; rest: string } | undefined {
+  const [kind = '', isList] = KIND.exec(text) ?? [];
+  const after = text.slice(kind.length);
+  const [typed, bracketed] = NAMED.exec(after) ?? BARE.exec(after) ?? [];
+  if (!typed) return undefined;
+  const [name, rest] = [(bracketed ?? typed).toLowerCase(), after.slice(typed.length)];
+  if (isList) return { source: `list ${name}`, rest };
+  const [, local = '', domain] = ADDRESS_OR_DOMAIN.exec(name) ?? [];
+  return domain ? { source: `${local}@${domain}`, rest } : undefined;
+}
+
+/** The rules on one line: one, or several when senders share a label. None when the line is no rule. */
+export function readRules(line: string): TypedRule[] {
+  const plain = line
+    .normalize('NFKC')
+    .replace(/\s(?:#|\/\/|\().*$/, '')
+    .replace(/["“”„`]|\*\*|mailto:/g, '')
+    .replace(ARROW, ': ');
+  const read = readSource(plain.trim());
+  if (!read) return [];
+  const others = /^\s*,/.test(read.rest) ? readRules(read.rest.replace(',', '')) : [];
+  const label = others[0]?.label ?? read.rest.replace(/^[\s:=,]+/, '').replace(/[\s.]+$/, '');
+  return label === '' || /[@:=]/.test(label) ? [] : [{ source: read.source, label }, ...others];
+}
+
+const RULE_FORMS =
+  'one rule a line, such as "ben@example.org: todo", "@example.org: review" or "list newMail.example.org: summarize"';
+
+/** A line that is no rule is kept, so that it can be named while the others apply. */
+export function parseRuleSetting(text: string): (TypedRule | { unreadable: string })[] {
+  const lines = lessonsIn(text.split(/[\r\n]+/)).flatMap((lesson) => lesson.text.split(BETWEEN_RULES));
+  return lines.flatMap((line): ReturnType<typeof parseRuleSetting> => {
+    const rules = readRules(line);
+    return rules.length > 0 || line.trim() === '' ? rules : [{ unreadable: line.trim().slice(0, 200) }];
+  });
+}
+
+export const rulesSetting = {
+  ...optional('LABEL_RULES', RULE_FORMS, parseRuleSetting, 'Your own rules by sender, domain or list, one a line.'),
+  kind: 'long-text' as const,
+};
+
+/** Hashes of the rules that we wrote and have not withdrawn. If such a line is missing, the owner deleted it. */
 export const WRITTEN_RULES = 'written-rules';
 /** After an address, more words than this are a remark about someone, not a mistyped label. */
 const WORDS_IN_A_LABEL = 2;
@@ -25,17 +85,17 @@ export interface Rule extends TypedRule {
 }
 
 /** All that the owner wrote, and all that was learnt, about sorting. */
-export interface Rulebook {
+export interface RuleSet {
   rules: Rule[];
   /** The other lines of memory.md, which only a model can follow. */
   notes: string[];
 }
 
-export const spellRule = ({ source, label }: TypedRule): string => `${source}: ${label}`;
+export const formatRule = ({ source, label }: TypedRule): string => `${source}: ${label}`;
 
-export const markOf = (rule: TypedRule): string => fingerprint(spellRule(rule));
+export const ruleHash = (rule: TypedRule): string => fingerprint(formatRule(rule));
 
-/** Its list, or else its sender. */
+/** What a rule would name: the message's list, or else its sender. */
 export function sourceOf(message: Message): string {
   const list = listIdOf(message);
   return list ? `list ${list}` : message.from.email;
@@ -48,52 +108,89 @@ export function isFromMachine(message: Message): boolean {
   );
 }
 
-function resolved(rule: TypedRule, categories: string[]): TypedRule[] {
-  const label = categoryNamed(rule.label, categories);
+type Labels = Pick<AgentContext, 'labels' | 'labelName'>;
+
+/**
+ * A rule may name a category by its key, its name in Gmail, or the last part of a nested name. "Reply needed" and
+ * "To-do" count too. Keys come first, since the rules that we write use them.
+ */
+function categoryNamed(typed: string, { labels, labelName }: Labels): string | undefined {
+  const plain = (name: string): string => essence(name).toLowerCase().replace('summarise', SUMMARIZE);
+  const lastPart = (key: string): string => labelName(key).replace(/.*\//, '');
+  const categories = categoriesIn(labels);
+  // A name made only of emoji has no letters to compare.
+  const isNamed = (name: string): boolean => (plain(name) || name) === (plain(typed) || typed);
+  return (
+    categories.find(isNamed) ??
+    categories.find((key) => isNamed(labelName(key))) ??
+    categories.find((key) => isNamed(lastPart(key)))
+  );
+}
+
+function withKey(rule: TypedRule, context: Labels): TypedRule[] {
+  const label = categoryNamed(rule.label, context);
   return label ? [{ ...rule, label }] : [];
 }
 
-/** Why a line of memory.md that was meant as a rule is not applied. */
-export function faultIn({ text }: Lesson, categories: string[]): string | undefined {
-  const wrong = readRules(text).find(
-    ({ label }) => label.split(' ').length <= WORDS_IN_A_LABEL && !categoryNamed(label, categories),
-  );
-  return wrong && unknownLabel(wrong, categories);
+function unknownLabel({ source, label }: TypedRule, { labels, labelName }: Labels): string {
+  const names = categoriesIn(labels).map((key) => labelName(key));
+  return `The rule for ${source} names the label "${label}"; use one of ${names.join(', ')}.`;
 }
 
-/** A wrong rule stops only itself: it is left out of `rules`, and `faults` says why. */
-export function rulesInSetting(settings: Settings, categories: string[]): { rules: Rule[]; faults: string[] } {
-  const { name } = categorizerSettings.rules;
-  const lines = settings.get(categorizerSettings.rules) ?? [];
+/** Why a line of memory.md that was meant as a rule is not applied. */
+export function problemInLesson({ text }: Lesson, context: Labels): string | undefined {
+  const wrong = readRules(text).find(
+    ({ label }) => label.split(' ').length <= WORDS_IN_A_LABEL && !categoryNamed(label, context),
+  );
+  return wrong && unknownLabel(wrong, context);
+}
+
+/** A wrong rule stops only itself: it is left out of `rules`, and `problems` says why. */
+export function rulesInSetting(context: AgentContext): { rules: Rule[]; problems: string[] } {
+  const { name } = rulesSetting;
+  const lines = context.settings.get(rulesSetting) ?? [];
   return {
-    rules: lines.flatMap((line) => ('unreadable' in line ? [] : resolved(line, categories))),
-    faults: lines.flatMap((line) => {
+    rules: lines.flatMap((line) => ('unreadable' in line ? [] : withKey(line, context))),
+    problems: lines.flatMap((line) => {
       if ('unreadable' in line) return `${name} has the line ${JSON.stringify(line.unreadable)}; use ${RULE_FORMS}.`;
-      return categoryNamed(line.label, categories) ? [] : `${name}: ${unknownLabel(line, categories)}`;
+      return categoryNamed(line.label, context) ? [] : `${name}: ${unknownLabel(line, context)}`;
     }),
   };
 }
 
-/** The sender chooses a list's id, so only one that reads back as this very rule may be written down. */
-export function readsBack(rule: TypedRule): boolean {
-  const read = readRules(spellRule(rule)).map(spellRule);
-  return rule.source.length <= LONGEST_SOURCE && read.length === 1 && read[0] === spellRule(rule);
+/** Only a thorough check looks at memory.md, which takes a request to Drive. */
+export function checkRules(context: AgentContext, depth: CheckDepth): Finding[] {
+  const problem = (message: string): Finding => ({ level: 'problem', subject: 'Rules', message });
+  const lessons = depth === 'thorough' ? lessonsIn(context.lessons(true)) : [];
+  return [
+    ...rulesInSetting(context).problems.map((message) => ({
+      ...problem(message),
+      setting: rulesSetting.name,
+      consequence: 'Your other rules still apply.',
+    })),
+    ...lessons.flatMap((lesson) => problemInLesson(lesson, context) ?? []).map((text) => problem(`memory.md: ${text}`)),
+  ];
+}
+
+/** The sender chooses a list's id, so a rule is only saved if its line parses back to the same rule. */
+export function isWritable(rule: TypedRule): boolean {
+  const read = readRules(formatRule(rule)).map(formatRule);
+  return rule.source.length <= LONGEST_SOURCE && read.length === 1 && read[0] === formatRule(rule);
 }
 
 /** The owner's rules come first. */
-export function readRulebook(context: AgentContext, fresh: boolean): Rulebook {
-  const categories = categoriesIn(context.labels);
+export function readRuleSet(context: AgentContext, fresh: boolean): RuleSet {
   const written = context.memory.recall<string[]>(WRITTEN_RULES) ?? [];
   const rulesIn = ({ line, entry, text }: Lesson): Rule[] =>
     readRules(text)
-      .flatMap((rule) => resolved(rule, categories))
+      .flatMap((rule) => withKey(rule, context))
       .map((rule) => {
-        const isOurs = entry !== text && text === spellRule(rule) && written.includes(markOf(rule));
+        const isOurs = entry !== text && text === formatRule(rule) && written.includes(ruleHash(rule));
         return isOurs ? { ...rule, learnt: line } : rule;
       });
 
   const lessons = lessonsIn(context.lessons(fresh)).map((lesson) => ({ ...lesson, rules: rulesIn(lesson) }));
-  const rules = [...rulesInSetting(context.settings, categories).rules, ...lessons.flatMap((lesson) => lesson.rules)];
+  const rules = [...rulesInSetting(context).rules, ...lessons.flatMap((lesson) => lesson.rules)];
   return {
     rules: [...rules.filter(({ learnt }) => !learnt), ...rules.filter(({ learnt }) => learnt)],
     notes: lessons.filter((lesson) => lesson.rules.length === 0).map(({ text }) => text),
@@ -115,6 +212,8 @@ export function ruleFor(message: Message, rules: Rule[]): Rule | undefined {
   );
 }
 
-export function reasonOf({ source, label, learnt }: Rule): string {
-  return learnt ? `Learnt rule: you twice moved mail from ${source} to ${label}.` : `Your rule for ${source}.`;
+export function reasonOf({ source, label, learnt }: Rule, { labelName }: Labels): string {
+  return learnt
+    ? `Learnt rule: you twice moved mail from ${source} to ${labelName(label)}.`
+    : `Your rule for ${source}.`;
 }

@@ -1,17 +1,14 @@
-import { agentSettings, choice, optional, wholeNumber } from '../../sdk';
-import { BUILT_IN_CATEGORIES } from './labels';
-import { parseRuleSetting, RULE_FORMS } from './rule-syntax';
+import { agentSettings, choice, wholeNumber } from '../../sdk';
+import { BUILT_IN_CATEGORIES, REVIEW } from './labels';
+import { rulesSetting } from './rules';
 
 export const categorizerSettings = {
   ...agentSettings('LABEL'),
-  rules: {
-    ...optional('LABEL_RULES', RULE_FORMS, parseRuleSetting, 'Your own rules by sender, domain or list, one a line.'),
-    kind: 'long-text' as const,
-  },
+  rules: rulesSetting,
   fallbackLabel: choice(
     'DEFAULT_FALLBACK_LABEL',
     BUILT_IN_CATEGORIES,
-    'review',
+    REVIEW,
     'For mail that the model will not sort.',
   ),
   batchSize: wholeNumber('BATCH_SIZE', 20, [1, 50], 'Threads sorted in one model call.'),

@@ -1,34 +1,125 @@
+// Sorts a batch of threads: reads what is new in each, has it judged, and turns the verdict into effects.
+
 import {
   type AgentContext,
   arrivals,
   asksOwner,
   attempt,
+  batchOf,
   categoriesIn,
   type Effect,
+  existing,
   haveSameAuthor,
+  inOrderOfArrival,
   isAboutOneItem,
+  isAnswered,
+  isMailroomMail,
   isOwnersLabelling,
+  isWrittenByOwner,
   last,
+  lazy,
   type MailroomError,
   type Message,
   type Result,
-  retry,
-  sift,
+  readWithInlineAnswers,
   soleMessageOf,
   speakerOf,
   type Thread,
+  unansweredMessages,
+  unique,
+  unwrap,
   zip,
 } from '../../sdk';
-import { judge, type Unjudged, type Verdict } from './judge';
-import { noting, rivalsOf, type SortingNote } from './labels';
-import { learnFrom } from './learn';
-import { ends, owedLabelOf, owesMore } from './owed';
-import { type Job, MESSAGES_READ, type News, ownersLastWord, readNews, toJob } from './reading';
+import { judge, type MailToJudge, type Verdict } from './judge';
+import { labelsReplacedBy, REPLY_NEEDED, type SortingNote, saveNote, TODO } from './labels';
+import { learnFrom } from './learning';
+import { endsRequest, owedIn, owedLabelOf, owesMore } from './owed';
 import { categorizerSettings } from './settings';
 
-/** The owner's choice stands, and stands alone. */
-export function yieldToOwner(thread: Thread, context: AgentContext): Effect[] {
-  if (ownersLastWord(thread, context) < 0) return [];
+interface Job {
+  thread: Thread;
+  /** The incoming messages that neither we nor the owner have decided about. */
+  unsorted: string[];
+}
+
+/** Where in the thread's changes the owner last added or removed a category; -1 if they did not. */
+function lastOwnerChangeIndex({ changes }: Thread, { labels }: AgentContext): number {
+  const categories = categoriesIn(labels);
+  return changes.map((change) => isOwnersLabelling(change) && categories.includes(change.label)).lastIndexOf(true);
+}
+
+function toJob(thread: Thread, context: AgentContext): Job {
+  const since = arrivals({ changes: thread.changes.slice(lastOwnerChangeIndex(thread, context) + 1) }, 'INBOX');
+  return { thread, unsorted: since.slice(since.indexOf(context.memory.note<SortingNote>(thread.id)?.on ?? '') + 1) };
+}
+
+/** From this many new messages on, the whole thread is cheaper to read than they are. */
+export const MESSAGES_READ = 3;
+
+/** What is new in a thread. */
+interface NewMail extends Omit<MailToJudge, 'message'> {
+  /** Undefined when no incoming message is left to sort. */
+  message?: Message;
+  /** The owner archived it before it was sorted. It is sorted if it comes back. */
+  archived: boolean;
+}
+
+function newIdsOf({ thread, unsorted }: Job): string[] {
+  return unique([...unsorted, ...arrivals(thread, 'SENT').slice(-1)]);
+}
+
+function inOrder(messages: Message[], thread: Thread): Message[] {
+  return inOrderOfArrival(
+    [...messages].sort((a, b) => a.date - b.date),
+    thread,
+  );
+}
+
+/** `all` is what was read: the new messages, and perhaps the rest of the thread. */
+function toNewMail(job: Job, all: Message[], { mail }: AgentContext): NewMail {
+  const { thread, unsorted } = job;
+  const owner = mail.owner();
+  const read = all.filter(({ id }) => newIdsOf(job).includes(id));
+  const [messages, conversation] = [inOrder(read, thread), inOrder(all, thread)];
+  const incoming = messages.filter((message) => !isWrittenByOwner(message, owner) && !isMailroomMail(message, owner));
+  const inInbox = incoming.filter(({ labels }) => labels.includes('INBOX'));
+  // An absence notice or a thumbs-up must not hide the question that came just before it.
+  const message = last(inInbox.filter((each) => speakerOf(each, owner))) ?? last(inInbox);
+  const before = messages.slice(0, message ? messages.indexOf(message) : 0);
+  const owedLabel = owedLabelOf(thread);
+  const wroteLast = last(messages.flatMap((each) => speakerOf(each, owner) ?? [])) === 'owner';
+  return {
+    message,
+    earlier: unansweredMessages(before, owner).filter((each) => inInbox.includes(each)),
+    owed: owedLabel && message && owedIn(owedLabel, conversation, unsorted, owner),
+    answered: wroteLast && isAnswered(conversation, owner),
+    archived: read.every(
+      ({ labels }) => !labels.includes('INBOX') || labels.includes('TRASH') || labels.includes('SPAM'),
+    ),
+  };
+}
+
+/** Who is owed what shows only in the whole thread. */
+function needsWholeThread({ thread, unsorted }: Job): boolean {
+  return unsorted.length >= MESSAGES_READ || (owedLabelOf(thread) !== undefined && !soleMessageOf(thread));
+}
+
+/** Reads only the new messages, unless something is owed. */
+function readNewMail(jobs: Job[], context: AgentContext): Result<NewMail>[] {
+  const { mail } = context;
+  const whole = jobs.filter(needsWholeThread);
+  const conversations = new Map(zip(whole, mail.conversations(whole.map(({ thread }) => thread.id))));
+  const results = readWithInlineAnswers(jobs.filter((job) => !conversations.has(job)).flatMap(newIdsOf), mail);
+  return jobs.map((job) => {
+    const conversation = conversations.get(job);
+    const own = conversation ? [] : results.splice(0, newIdsOf(job).length);
+    return attempt(() => toNewMail(job, conversation ? unwrap(conversation) : existing(own), context));
+  });
+}
+
+/** Keeps the category that the owner chose, and takes the others off. */
+function acceptOwnersChoice(thread: Thread, context: AgentContext): Effect[] {
+  if (lastOwnerChangeIndex(thread, context) < 0) return [];
   const { id: threadId, changes, labels } = thread;
   const added = changes
     .filter(isOwnersLabelling)
@@ -36,11 +127,17 @@ export function yieldToOwner(thread: Thread, context: AgentContext): Effect[] {
   const chosen = last(added.filter(({ label }) => categoriesIn(context.labels).includes(label)))?.label;
   const previous = context.memory.note<SortingNote>(threadId) ?? { on: '' };
   const on = last(arrivals(thread, 'INBOX')) ?? previous.on;
-  const isAnswered = previous.as === 'reply_needed' && arrivals(thread, 'SENT').length > 0;
-  const note = noting(threadId, on === previous.on && !isAnswered ? previous : { on });
+  const isAnswered = previous.as === REPLY_NEEDED && arrivals(thread, 'SENT').length > 0;
+  const note = saveNote(threadId, on === previous.on && !isAnswered ? previous : { on });
   if (chosen === undefined) return [note];
   return [
-    { kind: 'label', threadId, add: [], remove: rivalsOf(chosen, context.labels), reason: `You chose ${chosen}.` },
+    {
+      kind: 'label',
+      threadId,
+      add: [],
+      remove: labelsReplacedBy(chosen, context.labels),
+      reason: `You chose ${context.labelName(chosen)}.`,
+    },
     note,
   ];
 }
@@ -48,53 +145,37 @@ export function yieldToOwner(thread: Thread, context: AgentContext): Effect[] {
 /** The owner answered and then put the label on, so they mean to write more. */
 function isFlaggedSinceAnswer({ changes }: Thread): boolean {
   const since = changes.slice(changes.map(({ kind }) => kind).lastIndexOf('arrived') + 1);
-  return since.filter(isOwnersLabelling).some(({ kind, label }) => kind === 'labelled' && label === 'reply_needed');
+  return since.filter(isOwnersLabelling).some(({ kind, label }) => kind === 'labelled' && label === REPLY_NEEDED);
 }
 
-/** For a thread whose news needs no judgement. It keeps its label, unless that asked for the answer just given. */
-export function settle({ thread, unsorted }: Job, { answered, archived }: News, context: AgentContext): Effect[] {
+/** For a thread whose new mail needs no verdict. Its label stays, except `reply_needed` once the owner has answered. */
+function keepLabel({ thread, unsorted }: Job, { answered, archived }: NewMail, context: AgentContext): Effect[] {
   const { id: threadId, labels } = thread;
-  const yielded = yieldToOwner(thread, context);
+  const accepted = acceptOwnersChoice(thread, context);
   const previous = context.memory.note<SortingNote>(threadId);
   const on = archived ? undefined : last(unsorted);
 
-  if (answered && labels.includes('reply_needed') && !isFlaggedSinceAnswer(thread)) {
+  if (answered && labels.includes(REPLY_NEEDED) && !isFlaggedSinceAnswer(thread)) {
     return [
-      ...yielded,
-      { kind: 'label', threadId, add: [], remove: ['reply_needed'], reason: 'You have answered.' },
-      // The label has served, so whichever the owner gives next corrects nothing.
-      noting(threadId, { on: on ?? last(arrivals(thread, 'INBOX')) ?? previous?.on ?? '' }),
+      ...accepted,
+      { kind: 'label', threadId, add: [], remove: [REPLY_NEEDED], reason: 'You have answered.' },
+      // The note names no label, so the next one that the owner gives does not count as a correction.
+      saveNote(threadId, { on: on ?? last(arrivals(thread, 'INBOX')) ?? previous?.on ?? '' }),
     ];
   }
-  if (!on || ownersLastWord(thread, context) >= 0) return yielded;
-  return [noting(threadId, { ...previous, on, of: previous?.as && (previous.of ?? previous.on) })];
+  if (!on || lastOwnerChangeIndex(thread, context) >= 0) return accepted;
+  return [saveNote(threadId, { ...previous, on, of: previous?.as && (previous.of ?? previous.on) })];
 }
 
-const UNITS = { perMessage: 60, wholeThread: 120, forTheAgentsAfter: 25, forACorrection: 20 };
-
-export function unitsToSort(thread: Thread): number {
-  const messages =
-    Math.min(arrivals(thread, 'INBOX').length, MESSAGES_READ) + Math.min(arrivals(thread, 'SENT').length, 1);
-  const toLearn = thread.changes.some(isOwnersLabelling) ? UNITS.forACorrection : 0;
-  const toRead = Math.max(messages * UNITS.perMessage, owedLabelOf(thread) ? UNITS.wholeThread : 0);
-  return toLearn + (messages && toRead + UNITS.forTheAgentsAfter);
-}
-
-function sorted({ thread, unsorted }: Job, { label, reason }: Verdict, context: AgentContext): Effect[] {
+function applyVerdict({ thread, unsorted }: Job, { label, reason }: Verdict, context: AgentContext): Effect[] {
   const { id: threadId, changes } = thread;
-  const isAllThereIs =
+  const isOnlyMessage =
     changes.length === 1 && unsorted[0] === threadId && thread.labels.length === 0 && !thread.newestMessageId;
-  const messageIds = isAllThereIs ? unsorted : soleMessageOf(thread);
+  const messageIds = isOnlyMessage ? unsorted : soleMessageOf(thread);
   return [
-    { kind: 'label', threadId, add: [label], remove: rivalsOf(label, context.labels), reason, messageIds },
-    noting(threadId, { on: last(unsorted) ?? '', as: label }),
+    { kind: 'label', threadId, add: [label], remove: labelsReplacedBy(label, context.labels), reason, messageIds },
+    saveNote(threadId, { on: last(unsorted) ?? '', as: label }),
   ];
-}
-
-function failedToSort(job: Job, error: MailroomError, context: AgentContext): Effect[] {
-  if (!job.thread.isLastTry || !isAboutOneItem(error) || job.unsorted.length === 0) return retry(job.thread, error);
-  const label = owedLabelOf(job.thread) ?? context.settings.get(categorizerSettings.fallbackLabel);
-  return sorted(job, { label, reason: `Fallback label, after three tries: ${error.message}` }, context);
 }
 
 function withCaveat({ label, reason }: Verdict, { clipped, unread }: Message): Verdict {
@@ -103,31 +184,28 @@ function withCaveat({ label, reason }: Verdict, { clipped, unread }: Message): V
 }
 
 /** Whether all that is new is an absence notice, a reaction or the like, which must not displace what is still owed. */
-function isBesideThePoint(message: Message, thread: Thread, { mail }: AgentContext): boolean {
+function isAutoReplyOnOpenThread(message: Message, thread: Thread, { mail }: AgentContext): boolean {
   return owedLabelOf(thread) !== undefined && !speakerOf(message, mail.owner());
 }
 
-/** While the model or the knowledge is unavailable no new mail is read, but the owner's own doings are still followed. */
-function beforeReading(job: Job, outage: MailroomError | undefined, context: AgentContext): Job | Effect[] {
-  const { thread, unsorted } = job;
-  if (unsorted.length > 0) return outage ? retry(thread, outage) : job;
-  const mayBeAnswered = arrivals(thread, 'SENT').length > 0 && thread.labels.includes('reply_needed');
-  return mayBeAnswered ? job : yieldToOwner(thread, context);
+/** Without new mail, a thread is read only to see whether the owner's mail has answered it. */
+function needsReading({ thread, unsorted }: Job): boolean {
+  return unsorted.length > 0 || (arrivals(thread, 'SENT').length > 0 && thread.labels.includes(REPLY_NEEDED));
 }
 
-type Read = Job & News & Unjudged;
+type ReadJob = Job & NewMail & MailToJudge;
 
-function afterReading(job: Job, news: Result<News>, context: AgentContext): Read | Effect[] {
-  if (!news.ok) return failedToSort(job, news.error, context);
-  const { message } = news.value;
+function afterReading(job: Job, newMail: NewMail, context: AgentContext): ReadJob | Effect[] {
+  const { message } = newMail;
   // A form's mail counts as sent too, so it is read even when a filter has already labelled it.
   const isDecided = job.unsorted.length === 0;
-  if (!message || isDecided || isBesideThePoint(message, job.thread, context)) return settle(job, news.value, context);
-  return { ...job, ...news.value, message };
+  if (!message || isDecided || isAutoReplyOnOpenThread(message, job.thread, context))
+    return keepLabel(job, newMail, context);
+  return { ...job, ...newMail, message };
 }
 
 /** The effects that keep what was owed before, or undefined if the verdict on the new mail takes its place. */
-function keepOwed(job: Read, { label, isByModel = false }: Verdict, context: AgentContext): Effect[] | undefined {
+function keepOwed(job: ReadJob, { label, isByModel = false }: Verdict, context: AgentContext): Effect[] | undefined {
   const { owed, message, earlier } = job;
   if (!owed || owesMore(label, owed.label)) return undefined;
   const owner = context.mail.owner();
@@ -136,38 +214,48 @@ function keepOwed(job: Read, { label, isByModel = false }: Verdict, context: Age
     (each) => asksOwner(each, owner) || owed.requests.some((request) => haveSameAuthor(each, request, owner)),
   );
   // Putting `todo` on again would forward a bystander's remark as a new task.
-  if (label === owed.label) return label === 'todo' && !addsToIt ? settle(job, job, context) : undefined;
-  if (owed.requests.every((request) => ends(later, request, { ...owed, owner, isByModel }))) return undefined;
+  if (label === owed.label) return label === TODO && !addsToIt ? keepLabel(job, job, context) : undefined;
+  if (owed.requests.every((request) => endsRequest(later, request, { ...owed, owner, isByModel }))) return undefined;
   // The label is put on again so that the draft takes in what was added.
-  const needsNewDraft = owed.label === 'reply_needed' && addsToIt;
+  const needsNewDraft = owed.label === REPLY_NEEDED && addsToIt;
   return needsNewDraft
-    ? sorted(job, { label: owed.label, reason: 'What was asked earlier is still unanswered.' }, context)
-    : settle(job, job, context);
+    ? applyVerdict(job, { label: owed.label, reason: 'What was asked earlier is still unanswered.' }, context)
+    : keepLabel(job, job, context);
 }
 
-function afterJudging(job: Read, verdict: Result<Verdict>, context: AgentContext): Effect[] {
-  if (!verdict.ok) return failedToSort(job, verdict.error, context);
-  return keepOwed(job, verdict.value, context) ?? sorted(job, withCaveat(verdict.value, job.message), context);
+function afterJudging(job: ReadJob, verdict: Verdict, context: AgentContext): Effect[] {
+  return keepOwed(job, verdict, context) ?? applyVerdict(job, withCaveat(verdict, job.message), context);
 }
 
 /** Learns from the owner, reads what is new, and has it judged. A thread leaves at the first step that settles it. */
 export function sortThreads(threads: Thread[], context: AgentContext): Effect[] {
-  const { effects: learnt, postponed, ...experience } = learnFrom(threads, context);
-  const jobs = threads.filter(({ id }) => !postponed.has(id)).map((thread) => toJob(thread, context));
-  const hasNewMail = jobs.some(({ unsorted }) => unsorted.length > 0);
-  const judging = hasNewMail ? attempt(() => judge(context, experience)) : undefined;
-  const outage = judging?.ok === false ? judging.error : undefined;
+  const learning = learnFrom(threads, context);
+  const judging = lazy(() => attempt(() => judge(context, learning)));
+  const sorting = batchOf(threads)
+    .stepWith(
+      () => learning.results,
+      (thread) => toJob(thread, context),
+    )
+    .step((job) => {
+      // This throws while the model or the knowledge is unavailable, so that new mail waits unread.
+      if (job.unsorted.length > 0) unwrap(judging());
+      return needsReading(job) ? job : acceptOwnersChoice(job.thread, context);
+    })
+    .stepWith(
+      (jobs) => readNewMail(jobs, context),
+      (job, newMail) => afterReading(job, newMail, context),
+    )
+    .stepWith(
+      (jobs) => unwrap(judging())(jobs),
+      (job, verdict) => afterJudging(job, verdict, context),
+    );
+  return [...learning.effects, ...sorting.effects];
+}
 
-  const unread = sift(jobs, (job) => beforeReading(job, outage, context));
-  const read = sift(zip(unread.rest, readNews(unread.rest, context)), ([job, news]) =>
-    afterReading(job, news, context),
-  );
-  const verdicts = judging?.ok ? judging.value(read.rest) : [];
-  return [
-    ...learnt,
-    ...[...postponed].flatMap(([id, error]) => retry({ id }, error)),
-    ...unread.effects,
-    ...read.effects,
-    ...zip(read.rest, verdicts).flatMap(([job, verdict]) => afterJudging(job, verdict, context)),
-  ];
+/** Mail that cannot be sorted still gets a label, so that the owner sees it. */
+export function giveFallbackLabel(thread: Thread, error: MailroomError, context: AgentContext): Effect[] {
+  const job = toJob(thread, context);
+  if (!isAboutOneItem(error) || job.unsorted.length === 0) return [];
+  const label = owedLabelOf(thread) ?? context.settings.get(categorizerSettings.fallbackLabel);
+  return applyVerdict(job, { label, reason: `Fallback label, after three tries: ${error.message}` }, context);
 }

@@ -1,30 +1,31 @@
 import {
+  type ActionOutcome,
   type AgentContext,
+  button,
+  buttons,
   defineAgent,
   type Effect,
   existing,
   labelledBy,
+  type Reply,
   type Settings,
   soleMessageOf,
   type Thread,
 } from '../../sdk';
 import { noteReplies, sendNextDigest } from './digest';
-import { summarizerSettings } from './settings';
+import { presets } from './presets';
+import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
+import { summarizeThread } from './thread-summary';
 
-/** To see whether the thread is in the inbox, and archive it. */
-const UNITS = 50;
-
-export const unitsToAdmit = (thread: Thread): number => (labelledBy(thread, 'summarize') === 'owner' ? UNITS : 0);
-
-/** The label appearing asks for a place in the next digest, even for a thread that has been in one. */
-export function admit(threads: Thread[], { settings, memory, mail }: AgentContext): Effect[] {
-  const labelled = threads.filter((thread) => labelledBy(thread, 'summarize'));
+/** A newly labelled thread goes in the next digest, even if it has been in one. It may be archived at once. */
+function onSummarizeLabel(threads: Thread[], { settings, memory, mail }: AgentContext): Effect[] {
+  const labelled = threads.filter((thread) => labelledBy(thread, SUMMARIZE));
   const again = labelled.filter(({ id }) => memory.note(id));
   const effects = again.map(({ id }): Effect => ({ kind: 'note', threadId: id, value: undefined }));
   if (!settings.get(summarizerSettings.archiveOnLabel)) return effects;
 
   // What the owner labels may be archived already, and an undo must not bring it to the inbox.
-  const byOwner = labelled.filter((thread) => labelledBy(thread, 'summarize') === 'owner').map(({ id }) => id);
+  const byOwner = labelled.filter((thread) => labelledBy(thread, SUMMARIZE) === 'owner').map(({ id }) => id);
   const inInbox = existing(mail.outlines(byOwner)).flatMap((outline) =>
     outline.filter(({ labels }) => labels.includes('INBOX')),
   );
@@ -40,21 +41,49 @@ export function admit(threads: Thread[], { settings, memory, mail }: AgentContex
   ];
 }
 
+function followLabels(threads: Thread[], context: AgentContext): Effect[] {
+  return [...noteReplies(threads, context), ...onSummarizeLabel(threads, context)];
+}
+
+function reportDigest({ state, actions, obstacle }: ActionOutcome): Reply {
+  const digest = actions.find(({ kind }) => kind === 'send');
+  if (obstacle && !digest) return { problem: obstacle };
+  if (digest?.dryRun) return { message: 'This is a dry run, so the digest was not sent.' };
+  if (state === 'more')
+    return {
+      message: digest ? 'Part of the digest is sent. The next run goes on with the rest.' : 'The next run sends it.',
+    };
+  return {
+    message: digest ? 'The digest is on its way.' : 'No digest: nothing is waiting for one, or the summarizer is off.',
+  };
+}
+
 const hasOwnDigests = (settings: Settings): boolean => Boolean(settings.get(summarizerSettings.customLabels)?.length);
 
 export const summarizer = defineAgent({
   id: 'summarizer',
   name: 'Summarizer',
   settings: summarizerSettings,
-  labels: [{ name: 'summarized', color: '#cccccc', succeeds: 'summarize' }],
-  watches: (settings) => (hasOwnDigests(settings) ? ['summarize', 'summarized'] : ['summarize']),
+  labels: [{ name: SUMMARIZED, color: '#cccccc', succeeds: SUMMARIZE }],
+  uses: [SUMMARIZE],
+  watches: (settings) => (hasOwnDigests(settings) ? [SUMMARIZE, SUMMARIZED] : [SUMMARIZE]),
   followsThreads: true,
   may: ['label', 'archive', 'send'],
-  unitsFor: unitsToAdmit,
-  onLabel: (threads, context) => [...noteReplies(threads, context), ...admit(threads, context)],
-  postLabel: (context) => [...noteReplies(context.unfinished(), context), ...admit(context.unfinished(), context)],
+  readsMail: (thread) => labelledBy(thread, SUMMARIZE) === 'owner',
+  onLabel: followLabels,
+  postLabel: (context) => followLabels(context.unfinished(), context),
   schedule: {
+    isDigest: true,
     at: (settings) => ({ hour: settings.get(summarizerSettings.hour), minute: 0 }),
-    run: (context, occasion) => sendNextDigest(context, occasion),
+    run: sendNextDigest,
   },
+  presets,
+  starterFiles: { 'agent.md': 'Say what your digest should put first, and what deserves only a few words.' },
+  cards: {
+    home: () => [{ place: 'controls', widgets: [buttons(button('Digest now', 'digestNow'))] }],
+    thread: ({ id }) => [
+      { place: 'controls', widgets: [buttons(button('Summarize thread', 'summarizeThread', { threadId: id }))] },
+    ],
+  },
+  actions: { digestNow: () => ({ later: { schedule: true }, report: reportDigest }), summarizeThread },
 });

@@ -1,8 +1,11 @@
+// The daily digest: finds the threads that are waiting, and sends them one part at a time.
+
 import {
   type AfterSuccess,
   type AgentContext,
   arrivals,
   byThread,
+  counted,
   type Effect,
   formatDate,
   groupBy,
@@ -12,8 +15,8 @@ import {
   type MailReader,
   type Message,
   type MessageStub,
-  quotaReached,
   type Result,
+  rememberList,
   type SendEffect,
   type Thread,
   threadLink,
@@ -22,21 +25,21 @@ import {
   without,
   zip,
 } from '../../sdk';
-import { type Digest, type DigestItem, nameOf, renderHtml, renderText, type Section } from './layout';
-import { OWED_WEIGHT, openMatters } from './owed';
+import { type Digest, type DigestSection, type Line, nameOf, renderHtml, renderText } from './layout';
+import { openMatters } from './open-matters';
 import { IMPORTANCE, type Summary } from './prompt';
-import { summarizerSettings } from './settings';
+import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
 import { type Summarize, type SummaryMethod, summaryMethod } from './summaries';
 
 const LEFT_OUT = 'Also arrived';
 
-export interface Entry {
-  item: DigestItem;
+interface Entry {
+  item: Line;
   summary?: Summary;
 }
 
 /** Groups by theme, the most important first. What has no summary is still listed, last. */
-export function byTheme(entries: Entry[]): Section[] {
+function byTheme(entries: Entry[]): DigestSection[] {
   const rank = ({ summary }: Entry): number => (summary ? IMPORTANCE.indexOf(summary.importance) : IMPORTANCE.length);
   const themeOf = (entry?: Entry): string => entry?.summary?.theme || LEFT_OUT;
   const ranked = [...entries].sort((a, b) => rank(a) - rank(b));
@@ -46,24 +49,24 @@ export function byTheme(entries: Entry[]): Section[] {
   }));
 }
 
-export const MOST_LISTED = 5000;
+const MOST_LISTED = 5000;
 
-export interface WaitingThread {
+interface WaitingThread {
   id: string;
   /** The messages that carry the label, newest first. */
   messageIds: string[];
 }
 
-export interface Pile {
+interface WaitingList {
   /** One of the owner's own labels; undefined for the main digest. */
   label?: string;
   threads: WaitingThread[];
 }
 
 /** The owner's own labels come first, so a thread that also has `summarize` is in their digest and no other. */
-export function waitingPiles({ settings, mail, memory }: AgentContext): Pile[] {
+function waitingByLabel({ settings, mail, memory }: AgentContext): WaitingList[] {
   const custom = settings.get(summarizerSettings.customLabels) ?? [];
-  const searches = [...custom.map((label) => ({ label, withoutLabels: ['summarized'] })), { label: 'summarize' }];
+  const searches = [...custom.map((label) => ({ label, withoutLabels: [SUMMARIZED] })), { label: SUMMARIZE }];
 
   return zip([...custom, undefined], mail.search(searches, MOST_LISTED)).map(([label, found]) => {
     const threads = [...byThread(unwrap(found))].map(([id, messages]) => ({
@@ -75,13 +78,13 @@ export function waitingPiles({ settings, mail, memory }: AgentContext): Pile[] {
   });
 }
 
-export interface Read {
+interface ReadThread {
   thread: WaitingThread;
   /** Undefined when it cannot be read; it is listed all the same. */
   message?: Message;
 }
 
-function ifItBelongs(thread: WaitingThread, result: Result<Message>, mail: MailReader): Read[] {
+function ifRealMail(thread: WaitingThread, result: Result<Message>, mail: MailReader): ReadThread[] {
   if (result.ok) {
     const message = result.value;
     return isRealMail(message) && !isMailroomMail(message, mail.owner()) ? [{ thread, message }] : [];
@@ -92,12 +95,12 @@ function ifItBelongs(thread: WaitingThread, result: Result<Message>, mail: MailR
 }
 
 /** The newest message of each thread that belongs in a digest. An outage is thrown. */
-export function readNewest(threads: WaitingThread[], mail: MailReader): Read[] {
+function readNewest(threads: WaitingThread[], mail: MailReader): ReadThread[] {
   const results = mail.messages(threads.map(({ messageIds }) => messageIds[0] ?? ''));
-  return zip(threads, results).flatMap(([thread, result]) => ifItBelongs(thread, result, mail));
+  return zip(threads, results).flatMap(([thread, result]) => ifRealMail(thread, result, mail));
 }
 
-export function toEntries(read: Read[], summarize: Summarize, ownerEmail: string): Entry[] {
+function toEntries(read: ReadThread[], summarize: Summarize, ownerEmail: string): Entry[] {
   const messages = read.flatMap(({ message }) => message ?? []);
   const summaries = new Map(zip(messages, summarize(messages)));
   return read.map(({ thread: { id, messageIds }, message }) => {
@@ -108,26 +111,26 @@ export function toEntries(read: Read[], summarize: Summarize, ownerEmail: string
   });
 }
 
-/** By the owner's label, when a digest last took all of its threads. */
-const DIGESTED_AT = 'digested-at';
+/** For each of the owner's labels, when a digest last took all of its threads. */
+const DIGESTED_AT = 'noteDigested-at';
 const REOPENED = 'reopened';
 const MOST_REOPENED = 200;
-/** Each costs 40 Gmail units. */
+/** How many threads one part of a digest looks at to find repeats. */
 const MOST_CHECKED = 50;
 
 /** Notes the `summarized` threads that have had a reply, for the owner's next digests. */
 export function noteReplies(threads: Thread[], { memory, settings }: AgentContext): Effect[] {
   if (!settings.get(summarizerSettings.customLabels)?.length) return [];
   const isReopened = (thread: Thread): boolean =>
-    thread.labels.includes('summarized')
+    thread.labels.includes(SUMMARIZED)
       ? arrivals(thread, 'INBOX').length > 0
-      : thread.changes.some((each) => each.kind === 'unlabelled' && each.label === 'summarized' && each.by === 'agent');
+      : thread.changes.some((each) => each.kind === 'unlabelled' && each.label === SUMMARIZED && each.by === 'agent');
   const ids = threads.filter(isReopened).map(({ id }) => id);
-  const value = unique([...(memory.recall<string[]>(REOPENED) ?? []), ...ids]).slice(-MOST_REOPENED);
-  return ids.length > 0 ? [{ kind: 'remember', key: REOPENED, value }] : [];
+  const reopened = unique([...(memory.recall<string[]>(REOPENED) ?? []), ...ids]).slice(-MOST_REOPENED);
+  return ids.length > 0 ? [rememberList(REOPENED, reopened)] : [];
 }
 
-export function allDigested({ settings, memory, now }: AgentContext): Effect[] {
+function recordCompletion({ settings, memory, now }: AgentContext): Effect[] {
   const labels = settings.get(summarizerSettings.customLabels) ?? [];
   if (labels.length === 0 && !memory.recall(REOPENED)) return [];
   return [
@@ -137,8 +140,9 @@ export function allDigested({ settings, memory, now }: AgentContext): Effect[] {
 }
 
 /**
- * Gmail labels the messages that are there, so a later message without the label shows that the label is older. If
- * it is older than the last digest, or the thread was `summarized` when that message came, a digest has had it.
+ * Gmail labels only the messages that a thread has at the time, so a later message without the label tells us when
+ * the label was there at the latest. The thread has been in a digest if that message came before the last digest, or
+ * came while the thread was `summarized`.
  */
 function wasDigested(
   thread: WaitingThread,
@@ -148,16 +152,16 @@ function wasDigested(
 ): boolean {
   const messages = outline.filter(isRealMail);
   const next = messages[messages.findIndex(({ id }) => id === thread.messageIds[0]) + 1];
-  if (!next || messages.some(({ labels }) => labels.includes('summarize'))) return false;
+  if (!next || messages.some(({ labels }) => labels.includes(SUMMARIZE))) return false;
   return next.date < digestedAt || context.memory.recall<string[]>(REOPENED)?.includes(thread.id) === true;
 }
 
 /**
  * Sorting a reply takes `summarized` off, and the owner's label stays on the old messages. The thread's note then
- * keeps them out of the next digest. Where the note may have been evicted, Gmail has to tell.
+ * keeps them out of the next digest. If the note may have been evicted, the thread's messages are checked.
  */
-export function withoutRepeats(
-  { label, threads }: Pile,
+function withoutRepeats(
+  { label, threads }: WaitingList,
   context: AgentContext,
 ): { fresh: WaitingThread[]; repeats: WaitingThread[] } {
   const { mail, memory } = context;
@@ -176,13 +180,13 @@ export function withoutRepeats(
   const repeats = zip(checked, mail.outlines(checked.map(({ id }) => id))).flatMap(([thread, outline]) =>
     outline.ok && wasDigested(thread, outline.value, digestedAt, context) ? [thread] : [],
   );
-  // Behind a repeat there may be more, so the unchecked wait for the next part or the next digest.
+  // One repeat suggests that there are more, so unchecked threads wait for the next part or the next digest.
   const unchecked = repeats.length > 0 ? without(doubtful, checked) : [];
   return { fresh: without(threads, [...repeats, ...unchecked]), repeats };
 }
 
 const PROGRESS = 'progress';
-/** The ids wait in the ledger until the digest is sent, so a longer thread is relabelled as a whole. */
+/** The ids wait in the ledger until the digest is sent, so a longer thread is relabelPart as a whole. */
 const MOST_IDS_KEPT = 10;
 
 /** How many parts of each digest have gone out on this occasion. */
@@ -193,37 +197,37 @@ interface Progress {
 
 /** One mail of a digest, which has as many as its threads need. */
 interface Part {
-  label: Pile['label'];
-  read: Read[];
+  label: WaitingList['label'];
+  read: ReadThread[];
   number: number;
   of: number;
 }
 
-const digested = ({ id, messageIds }: WaitingThread): AfterSuccess => ({
+const noteDigested = ({ id, messageIds }: WaitingThread): AfterSuccess => ({
   kind: 'note',
   threadId: id,
   value: messageIds[0],
 });
 
-function relabelled({ label, read }: Part): AfterSuccess[] {
+function relabelPart({ label, read }: Part): AfterSuccess[] {
   return read.map(({ thread }) => ({
     kind: 'label',
     threadId: thread.id,
-    add: ['summarized'],
-    remove: ['summarize'],
+    add: [SUMMARIZED],
+    remove: [SUMMARIZE],
     reason: 'It was in the digest.',
     messageIds: label || thread.messageIds.length > MOST_IDS_KEPT ? undefined : thread.messageIds,
   }));
 }
 
-function advanced({ occasion, parts }: Progress, { label = '', number }: Part): AfterSuccess {
+function saveProgress({ occasion, parts }: Progress, { label = '', number }: Part): AfterSuccess {
   return { kind: 'remember', key: PROGRESS, value: { occasion, parts: { ...parts, [label]: number } } };
 }
 
-function mailFor({ label, read, number, of }: Part, method: SummaryMethod, context: AgentContext): SendEffect {
+function composePart({ label, read, number, of }: Part, method: SummaryMethod, context: AgentContext): SendEffect {
   const { mail, now, timeZone } = context;
-  const title = `${label ? `${label} digest` : 'Digest'} for ${formatDate(now, timeZone)}`;
-  const count = `${read.length} ${read.length === 1 ? 'thread' : 'threads'}`;
+  const title = `${label ? `${context.labelName(label)} digest` : 'Digest'} for ${formatDate(now, timeZone)}`;
+  const count = counted(read.length, 'thread');
   const partOf = of > 1 ? `part ${number} of ${of}` : undefined;
   const origin = method.usesModel ? 'Summarised by a model' : 'Opening lines, chosen without a model';
   const digest: Digest = {
@@ -231,7 +235,7 @@ function mailFor({ label, read, number, of }: Part, method: SummaryMethod, conte
     subtitle: partOf ? `${count}, ${partOf}` : count,
     owed: label === undefined && number === 1 ? openMatters(context) : [],
     themes: byTheme(toEntries(read, method.summarize, mail.owner().email)),
-    footer: `${origin}. These threads are now labelled “summarized”.`,
+    footer: `${origin}. These threads are now labelled “${context.labelName(SUMMARIZED)}”.`,
   };
   return {
     kind: 'send',
@@ -243,19 +247,23 @@ function mailFor({ label, read, number, of }: Part, method: SummaryMethod, conte
   };
 }
 
-function sendPart({ label, threads }: Pile, progress: Progress, context: AgentContext): Effect[] {
+function sendPart({ label, threads }: WaitingList, progress: Progress, context: AgentContext): Effect[] {
   if (threads.length === 0) return [];
   const method = summaryMethod(context);
   const size = context.settings.get(summarizerSettings.perDigest);
   const taken = threads.slice(0, size);
-  if (!context.mail.hasRoomFor(taken.length + OWED_WEIGHT)) throw quotaReached();
   const read = readNewest(taken, context.mail);
-  const noted = taken.map(digested);
+  const noted = taken.map(noteDigested);
   if (read.length === 0) return [...noted, ...sendPart({ label, threads: threads.slice(size) }, progress, context)];
 
   const sent = progress.parts[label ?? ''] ?? 0;
   const part: Part = { label, read, number: sent + 1, of: sent + Math.ceil(threads.length / size) };
-  return [{ ...mailFor(part, method, context), afterwards: [...relabelled(part), ...noted, advanced(progress, part)] }];
+  return [
+    {
+      ...composePart(part, method, context),
+      afterwards: [...relabelPart(part), ...noted, saveProgress(progress, part)],
+    },
+  ];
 }
 
 /** The next part of the next digest that has mail waiting; nothing when there is none. */
@@ -263,10 +271,10 @@ export function sendNextDigest(context: AgentContext, occasion: number): Effect[
   const remembered = context.memory.recall<Progress>(PROGRESS);
   const progress = remembered?.occasion === occasion ? remembered : { occasion, parts: {} };
   const effects: Effect[] = [];
-  for (const pile of waitingPiles(context)) {
-    const { fresh, repeats } = withoutRepeats(pile, context);
-    effects.push(...repeats.map(digested), ...sendPart({ ...pile, threads: fresh }, progress, context));
+  for (const list of waitingByLabel(context)) {
+    const { fresh, repeats } = withoutRepeats(list, context);
+    effects.push(...repeats.map(noteDigested), ...sendPart({ ...list, threads: fresh }, progress, context));
     if (effects.some(({ kind }) => kind === 'send')) return effects;
   }
-  return [...effects, ...allDigested(context)];
+  return [...effects, ...recordCompletion(context)];
 }

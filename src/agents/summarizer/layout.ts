@@ -1,15 +1,15 @@
 import { type Address, escapeHtml } from '../../sdk';
 
-export interface DigestItem {
+export interface Line {
   subject: string;
-  byline: string;
-  link: string;
+  byline?: string;
+  link?: string;
   summary?: string;
 }
 
-export interface Section {
+export interface DigestSection {
   heading: string;
-  items: DigestItem[];
+  items: Line[];
   footnote?: string;
 }
 
@@ -17,8 +17,8 @@ export interface Section {
 export interface Digest {
   title: string;
   subtitle: string;
-  owed: Section[];
-  themes: Section[];
+  owed: DigestSection[];
+  themes: DigestSection[];
   footer: string;
 }
 
@@ -41,20 +41,22 @@ const STYLE = {
   footer: 'margin:32px 0 0;font-size:13px;color:#5f6368',
 };
 
-const subjectOf = ({ subject }: DigestItem): string => subject || '(no subject)';
+const subjectOf = ({ subject }: Line): string => subject || '(no subject)';
 
 const element = (tag: string, style: string, text?: string): string =>
   text ? `<${tag} dir="auto" style="${style}">${escapeHtml(text)}</${tag}>` : '';
 
-const linkHtml = (item: DigestItem, style: string): string =>
-  `<a href="${escapeHtml(item.link)}" dir="auto" style="${style}">${escapeHtml(subjectOf(item))}</a>`;
+const linkHtml = (item: Line, style: string): string =>
+  item.link
+    ? `<a href="${escapeHtml(item.link)}" dir="auto" style="${style}">${escapeHtml(subjectOf(item))}</a>`
+    : `<span dir="auto">${escapeHtml(subjectOf(item))}</span>`;
 
-/** Set tighter than the news, which should not have to wait for the second screen. */
-function owedItemHtml(item: DigestItem): string {
+/** Set tightly, so that the summaries still begin on a phone's first screen. */
+function owedItemHtml(item: Line): string {
   return `<div style="${STYLE.owedItem}">${linkHtml(item, STYLE.owedLink)}${element('div', STYLE.owedByline, item.byline)}</div>`;
 }
 
-function newsItemHtml(item: DigestItem): string {
+function newsItemHtml(item: Line): string {
   const lines = [
     linkHtml(item, STYLE.link),
     element('p', STYLE.quiet, item.byline),
@@ -64,9 +66,9 @@ function newsItemHtml(item: DigestItem): string {
 }
 
 function sectionHtml(
-  { heading, items, footnote }: Section,
+  { heading, items, footnote }: DigestSection,
   headingStyle: string,
-  itemHtml: (item: DigestItem) => string,
+  itemHtml: (item: Line) => string,
 ): string {
   const parts = [
     element('h2', headingStyle, heading),
@@ -91,9 +93,11 @@ export function renderHtml({ title, subtitle, owed, themes, footer }: Digest): s
 }
 
 export function renderText({ title, subtitle, owed, themes, footer }: Digest): string {
-  const itemText = (item: DigestItem): string =>
-    [`- ${subjectOf(item)} (${item.byline})`, item.summary, item.link].filter(Boolean).join('\n  ');
-  const sectionText = ({ heading, items, footnote }: Section): string =>
+  const itemText = (item: Line): string =>
+    [`- ${subjectOf(item)}${item.byline ? ` (${item.byline})` : ''}`, item.summary, item.link]
+      .filter(Boolean)
+      .join('\n  ');
+  const sectionText = ({ heading, items, footnote }: DigestSection): string =>
     [`## ${heading}`, ...items.map(itemText), footnote].filter(Boolean).join('\n\n');
   return [`${title}\n${subtitle}`, ...[...owed, ...themes].map(sectionText), footer].join('\n\n');
 }

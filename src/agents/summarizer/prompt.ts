@@ -43,7 +43,7 @@ export const summariesSchema = v.object({
   ),
 });
 
-export interface DigestData {
+interface DigestData {
   emails: { id: string; message: Message }[];
   now: number;
   timeZone: string;

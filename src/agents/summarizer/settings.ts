@@ -1,11 +1,23 @@
-import { agentSettings, archiveOnLabel, emailAddress, labelKey, optional, type Setting, wholeNumber } from '../../sdk';
+import {
+  agentSettings,
+  archiveOnLabel,
+  emailAddress,
+  labelKey,
+  optional,
+  parseClock,
+  type Setting,
+  wholeNumber,
+} from '../../sdk';
+
+/** The categorizer's label for mail that belongs in the digest. */
+export const SUMMARIZE = 'summarize';
+/** Takes its place once the thread has been in a digest. */
+export const SUMMARIZED = 'summarized';
 
 /** "7", "07:00", "7 am" and "7 Uhr" are all seven o'clock. */
 function parseHour(text: string): number | undefined {
-  const [, digits, half] = /^(\d{1,2})(?:[:.]00?)?\s*(?:([ap])\.?m\.?|h|uhr)?$/i.exec(text.normalize('NFKC')) ?? [];
-  const hour = Number(digits);
-  if (half) return hour >= 1 && hour <= 12 ? (hour % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : undefined;
-  return hour <= 23 ? hour : undefined;
+  const minutes = parseClock(text);
+  return minutes !== undefined && minutes % 60 === 0 && minutes < 24 * 60 ? minutes / 60 : undefined;
 }
 
 function parseLabels(text: string): string[] {

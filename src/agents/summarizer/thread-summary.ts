@@ -1,14 +1,23 @@
+// The "Summarize thread" button: its prompt, its summary without a model, and its card.
+
 import * as v from 'valibot';
 import {
+  type ActionInput,
+  type ActionResult,
   type AgentContext,
   type AgentKnowledge,
+  aside,
+  attempt,
   automationOf,
+  type Card,
+  type CardContext,
   clip,
   condense,
   emailLayer,
   findAsks,
   formatDay,
   type GlobalKnowledge,
+  hasCode,
   isRealMail,
   knowledgeLayers,
   last,
@@ -18,8 +27,11 @@ import {
   type Message,
   type Owner,
   type Prompt,
+  paragraph,
   retrievedLayers,
+  section,
   speakerOf,
+  toned,
   topicOf,
   unlinked,
   unwrap,
@@ -41,7 +53,7 @@ Answer in JSON.`;
 const THREAD_CHARS = 24_000;
 const NEWEST_CHARS = 6000;
 
-export const threadSummarySchema = v.object({ summary: v.string(), open: v.array(v.string()) });
+const threadSummarySchema = v.object({ summary: v.string(), open: v.array(v.string()) });
 
 interface ThreadData {
   /** Oldest first. */
@@ -57,7 +69,7 @@ function roomFor(index: number, count: number): number {
 }
 
 /** The messages of which the prompt holds only a part. */
-export function countShortened(messages: Message[]): number {
+function countShortened(messages: Message[]): number {
   return messages.filter(
     ({ text, clipped }, index) => clipped || condense(text, text.length).length > roomFor(index, messages.length),
   ).length;
@@ -126,8 +138,8 @@ function tidy({ summary, open }: ThreadSummary, messages: Message[]): ThreadSumm
   return { summary: clip(unlinked(summary, messages).trim(), 2500), open: asks.slice(0, MOST_OPEN) };
 }
 
-/** For the sidebar. It changes nothing, and throws when the model or the knowledge cannot be used. */
-export function summarizeThread(threadId: string, context: AgentContext): CardSummary {
+/** Throws when the model or the knowledge cannot be used. */
+function summarize(threadId: string, context: AgentContext): CardSummary {
   const { mail, now, timeZone } = context;
   const model = context.model();
   const messages = mail.conversations([threadId]).flatMap(unwrap).filter(isRealMail);
@@ -146,4 +158,26 @@ export function summarizeThread(threadId: string, context: AgentContext): CardSu
   const [answer] = model.ask([{ prompt, schema: threadSummarySchema, answerTokens: 700 }]).map(unwrap);
   const omitted = describeOmissions(total, messages.length, countShortened(messages));
   return { ...tidy(answer as ThreadSummary, messages), omitted, usesModel: true };
+}
+
+function summaryCard({ summary, open, omitted, usesModel }: CardSummary): Card {
+  return {
+    title: 'This thread in short',
+    sections: [
+      section(undefined, [
+        paragraph(summary || toned('quiet', 'It has no text to summarize.')),
+        omitted && paragraph(toned('warning', omitted)),
+        !usesModel &&
+          aside('You chose no model, so plain rules did this. These are the lead sentences of its messages.'),
+      ]),
+      section('Still asked of you', open.map(paragraph)),
+    ],
+  };
+}
+
+export function summarizeThread({ parameters: { threadId = '' } }: ActionInput, context: CardContext): ActionResult {
+  const result = attempt(() => summarize(threadId, context));
+  if (!result.ok && hasCode(result.error, 'deadline'))
+    return { problem: 'The summary could not be made in the time that a card has. Try again shortly.' };
+  return { card: summaryCard(unwrap(result)) };
 }

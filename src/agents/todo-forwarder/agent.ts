@@ -2,6 +2,7 @@ import {
   type AgentContext,
   agentSwitches,
   attempt,
+  batchOf,
   defineAgent,
   type Effect,
   emailAddress,
@@ -11,15 +12,13 @@ import {
   last,
   type Message,
   type Owner,
-  retry,
   type Settings,
   skip,
   speakerOf,
   type Thread,
-  zip,
 } from '../../sdk';
 
-export const todoForwarderSettings = {
+const todoForwarderSettings = {
   ...agentSwitches('TODO_FORWARDER'),
   email: {
     ...emailAddress('TODO_FORWARDER_EMAIL', "Each new todo is forwarded here, such as to your task app's address."),
@@ -27,15 +26,11 @@ export const todoForwarderSettings = {
   },
 };
 
-export const FORWARDED = 'todo-forwarded';
-
-/** To read the thread and its attachments, send, and label. */
-const UNITS = 330;
+const TODO = 'todo';
+const FORWARDED = 'todo-forwarded';
 
 const isNewTodo = (thread: Thread): boolean =>
-  labelledBy(thread, 'todo') !== undefined && !thread.labels.includes(FORWARDED);
-
-export const unitsToForward = (thread: Thread): number => (isNewTodo(thread) ? UNITS : 0);
+  labelledBy(thread, TODO) !== undefined && !thread.labels.includes(FORWARDED);
 
 /** The task is in what others wrote last. Failing that, it is the owner's own mail. */
 function taskIn(messages: Message[], owner: Owner): Message | undefined {
@@ -48,7 +43,7 @@ function forward(thread: Thread, conversation: Message[], { mail, memory }: Agen
   if (conversation.some(({ labels }) => labels.includes(FORWARDED))) return [];
   const original = taskIn(inOrderOfArrival(conversation, thread), mail.owner());
   if (!original) return skip(thread, "Mailroom's own mail, drafts, spam and trash are not forwarded.");
-  if (memory.note(thread.id) === original.id && labelledBy(thread, 'todo') !== 'owner') return [];
+  if (memory.note(thread.id) === original.id && labelledBy(thread, TODO) !== 'owner') return [];
 
   const threadId = thread.id;
   const reason = 'It is a new todo.';
@@ -68,17 +63,18 @@ function forward(thread: Thread, conversation: Message[], { mail, memory }: Agen
   ];
 }
 
-export function forwardTodos(threads: Thread[], context: AgentContext): Effect[] {
+function forwardTodos(threads: Thread[], context: AgentContext): Effect[] {
   const todos = context.settings.get(todoForwarderSettings.email) ? threads.filter(isNewTodo) : [];
-  return zip(todos, context.mail.conversations(todos.map(({ id }) => id))).flatMap(([thread, read]) =>
-    read.ok ? forward(thread, read.value, context) : retry(thread, read.error),
-  );
+  return batchOf(todos).stepWith(
+    (batch) => context.mail.conversations(batch.map(({ id }) => id)),
+    (thread, conversation) => forward(thread, conversation, context),
+  ).effects;
 }
 
 /** Without an address nothing is queued, so setting one forwards no old todos. With a mistyped one, todos wait. */
 function watchedLabels(settings: Settings): string[] {
   const address = attempt(() => settings.get(todoForwarderSettings.email));
-  return address.ok && address.value === undefined ? [] : ['todo'];
+  return address.ok && address.value === undefined ? [] : [TODO];
 }
 
 export const todoForwarder = defineAgent({
@@ -88,7 +84,7 @@ export const todoForwarder = defineAgent({
   labels: [{ name: FORWARDED, color: '#cccccc' }],
   watches: watchedLabels,
   may: ['send', 'label'],
-  unitsFor: unitsToForward,
-  onLabel: (threads, context) => forwardTodos(threads, context),
+  readsMail: isNewTodo,
+  onLabel: forwardTodos,
   postLabel: (context) => forwardTodos(context.unfinished(), context),
 });

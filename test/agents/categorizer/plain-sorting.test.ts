@@ -1,4 +1,4 @@
-import { matchesDescription, sortPlainly } from '../../../src/agents/categorizer/plain/sort';
+import { matchesDescription, sortWithoutModel } from '../../../src/agents/categorizer/without-model';
 import { mia, plainMessage } from '../../support/plain-message';
 
 const owner = { ...mia, identities: [] };
@@ -14,7 +14,7 @@ const copied = { to: [ana], cc: [mia] };
 const pitch = 'We help companies like yours grow. Do you have 15 minutes this week?';
 
 const sort = (text, fields = {}, knownCorrespondent = false) =>
-  sortPlainly({ message: plainMessage(text, fields), owner, knownCorrespondent });
+  sortWithoutModel({ message: plainMessage(text, fields), owner, knownCorrespondent });
 
 describe.each([
   [

@@ -1,0 +1,303 @@
+// Sorting for an owner who chose no model: by headers, wording and who is addressed.
+
+import {
+  type Ask,
+  addressedAs,
+  asksIn,
+  asksOfOwner,
+  automationOf,
+  BULK,
+  type Cues,
+  countCues,
+  findAsks,
+  fold,
+  hasCue,
+  hasDeadline,
+  isBroadcast,
+  isForwardSubject,
+  isFromPublisher,
+  isOwnAddress,
+  MACHINE_WRITTEN,
+  type Message,
+  type Owner,
+  ownSentences,
+  PUBLISHER_MAILBOX,
+  replyEnvelope,
+  unique,
+  withoutLinks,
+  wordsOf,
+} from '../../sdk';
+import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
+
+const PROMOTION: Cues = [
+  /\b\d\d ?% (?:off|rabatt|de (?:reduction|remise|descuento))|\b(?:shop|buy|order) now\b|\bfree shipping|\blimited time|\b(?:promo|discount|coupon) code/,
+  /\b(?:sale|deals?|offers?|discounts?|half price|don't miss|last chance|save (?:up to )?[$€£]?\d+|early[- ]bird|webinar|conference|win an?|survey|donate|upgrade)\b/,
+  /\b(?:sparen sie|rabatt\w*|gutschein\w*|angebote?|soldes|promo\w*|offres?|profitez|rebajas|ofertas?|descuentos?|ahorra|sconto|korting)\b|セール|割引|クーポン|キャンペーン|优惠/,
+];
+
+/** What only a seller writes. */
+const SELLING: Cues = [
+  /\b(?:we|i) (?:help|speciali[sz]e in|work with) (?:\w+ ){0,3}(?:companies|businesses|teams|brands|founders|startups|agencies|firms|clients)|\b(?:companies|businesses|teams|brands) like yours/,
+  /\b(?:boost|grow|increase|double|triple|scale|cut|reduce|10x) (?:your|their) (?:\w+ ){0,2}(?:revenue|sales|traffic|leads|pipeline|conversions?|costs?|spend|rankings?)/,
+  /\bif (?:you're |you are )?not interested,? (?:just )?reply|\breply ["']?(?:stop|no)\b|\b(?:don't want|rather not|prefer not) (?:to )?(?:hear|receive)/,
+  /\b(?:seo|lead generation|qualified leads|backlinks?|guest post|link building|(?:dedicated|offshore) (?:developers|team))\b|\bour (?:portfolio|rates start)|\bwe are an? (?:\w+ ){0,3}(?:agency|team of \d+)/,
+  /\bfree (?:audit|consultation|demo)|\bno obligation|無料(?:診断|相談)|導入(?:実績|事例)/,
+  /\bwir (?:helfen|unterstutzen) (?:\w+ )?unternehmen|\b(?:aidons|aide|accompagnons) (?:les|des) (?:pme|entreprises)|\bayudamos a (?:\w+ )?(?:empresas|negocios|pymes)/,
+];
+
+/** What a seller writes, but so may a new customer. */
+const OUTREACH: Cues = [
+  /\b(?:1[05]|20|30|fifteen)[- ]?min|\bquick (?:call|chat|demo|question)\b|\bbook a (?:demo|call)|\bworth a (?:\w+ )?(?:chat|call|conversation|look)|(?:15|30)分(?:ほど|程度)/,
+  /\b(?:came across|noticed|stumbled (?:up)?on) your (?:website|site|company|profile|linkedin)|\bright person\b|突然のご連絡/,
+  /\b(?:bumping this|top of your inbox|circling back|my (?:(?:last|previous) (?:e-?mail|note)|offer)|know you're busy)\b/,
+  /\bour (?:\w+ )?(?:platform|solution|agency|services|clients)\b|\bunsere (?:plattform|losung|agentur)|\bnotre (?:plateforme|solution|agence)|\bnuestra (?:plataforma|solucion|agencia)|弊社の?サービス/,
+  /\bfree trial|\bcase stud(?:y|ies)|\bby (?:up to )?\d\d ?%|\bunverbindlich|\bsans engagement|\bsin compromiso|無料トライアル/,
+];
+
+/** Something went wrong that would otherwise have seen to itself. */
+const FAILED_PAYMENT: Cues = [
+  /\b(?:payment|charge|card|renewal|debit) (?:\w+ ){0,4}(?:failed|declined|unsuccessful|(?:could not|couldn't) be|(?:did not|didn't) go through)/,
+  /\b(?:unable to|couldn't|could not) (?:process|charge|collect)/,
+  /\bzahlung .{0,30}fehlgeschlagen|\bkonnten? .{0,40}nicht (?:abgebucht|eingezogen|abbuchen)/,
+  /\b(?:paiement|prelevement) .{0,30}(?:echoue|refuse|rejete)|\bechec (?:du|de) (?:paiement|prelevement)/,
+  /\bpago .{0,30}(?:fallido|rechazado)|\bno (?:hemos podido|pudimos|se pudo) (?:procesar|cobrar)/,
+  /\bpagamento (?:non riuscito|rifiutato|recusado)|\bbetaling (?:is )?mislukt/,
+  /(?:決済|支払い?|引き?落と?し).{0,10}(?:失敗|できません)|(?:付款|支付|扣款)失败/,
+];
+
+/** Something that the owner must do, whoever says so. */
+const OBLIGATION: Cues = [
+  /(?<!\bno (?:further )?)\baction (?:is )?(?:required|needed)|\b(?:overdue|past due|unpaid|outstanding (?:balance|invoice|amount))\b|\bupdate your (?:payment|billing|card)/,
+  /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\bamount due\b(?!\W{0,4}0[.,]00)|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
+  /\bmust be (?:paid|signed|submitted|returned|renewed|completed)|[$€£][\d.,]{1,12} is (?:now )?(?:due|payable)|\bapprove or (?:reject|decline)|\bcheck-in is (?:now )?open/,
+  /\byour\b.{0,100}\bwill (?:stop working|be (?:suspended|deleted|closed|deactivated|disabled))\b/,
+  /\bzur (?:unterschrift|freigabe)\b|\b(?:a signer|pour signature|para (?:su )?firmar?|revisar y firmar)\b/,
+  /\bassigned (?:\S+ ){0,6}to you\b|\bassigned you\b|\brequested your (?:review|signature|approval)|\b(?:signature|review|approval) (?:is )?(?:requested|required)|\breview and sign|\b(?:awaiting|waiting for|needs) your (?:signature|approval|review)/,
+  /\byour (?:\S+ ){0,3}(?:domain|certificate|licen[cs]e|passport|card|password|membership|subscription|policy|registration|permit)\b.{0,40}\b(?:expires|will expire|has expired|is expiring|about to expire)|\b(?:verify|confirm) your (?:e-?mail|account|identity|address)/,
+  /\b(?:mahnung|zahlungserinnerung|uberfallig|zahlbar bis|fallig am|handlungsbedarf|aktion erforderlich)\b|\bbitte (?:uberweisen|unterschreiben|unterzeichnen|verlangern)|\b(?:dir|ihnen) zugewiesen/,
+  /\b(?:impayee?|action requise|a (?:regler|payer) avant|(?:veuillez|merci de) (?:regler|signer|renouveler)|arrive a expiration)\b/,
+  /\bpago .{0,30}(?:pendiente|vencido)|\b(?:accion (?:requerida|necesaria)|factura (?:vencida|pendiente)|pendiente de (?:pago|firma))\b/,
+  /\bpagamento (?:scaduto|pendente)|\bbetalingsherinnering/,
+  /支払い?期[限日]|未払|未納|要対応|署名(?:依頼|をお願い)|更新手続|逾期/,
+];
+
+/** The matter is closed, or closes by itself. */
+const SETTLED: Cues = [
+  /\bno (?:further )?action (?:is )?(?:needed|required|necessary)|\b(?:don't|do not) (?:need|have) to do anything|\bnothing (?:you need )?to do\b|\b(?:paid in full|(?:is now|has now been) paid)|\b(?:charged|debited|collected|paid|renews?) automatically|\bautomatically (?:be )?(?:charged?|debit(?:ed)?|renew(?:ed)?)/,
+  /\bnichts (?:weiter )?(?:zu )?tun\b|\bkein handlungsbedarf|\bautomatisch (?:\w+ ){0,4}(?:abgebucht|eingezogen)|\baucune action|\bpreleve automatiquement|\bno (?:tienes?|necesitas?) (?:que )?hacer nada|(?:手続き|対応)は(?:不要|必要ありません)/,
+];
+
+/** Automatic mail that is worth a look although nothing is owed. */
+const ALERT: Cues = [
+  /\bsecurity (?:alert|notice|advisory|incident)|\b(?:new|unusual|suspicious|unrecogni[sz]ed) (?:sign-?in|log-?in|device|activity)|\bpassword (?:was|has been) (?:changed|reset)|\b(?:two-(?:step|factor)|2-step|recovery (?:e-?mail|phone))\b.{0,40}\b(?:turned|changed|disabled|added|removed)|\bdata breach|\b(?:verification|security|one-time) code/,
+  /\b(?:flight|train|booking|appointment|reservation|order)\b.{0,40}\b(?:cancell?ed|delayed|rescheduled|changed)|\b(?:outage|mentioned you|(?:build|run|deploy|deployment|backup|job) failed)\b/,
+  /\b(?:sicherheits(?:warnung|hinweis)|neue anmeldung|alerte de securite|nouvelle connexion|alerta de seguridad|nuevo inicio de sesion|avviso di sicurezza|alerta de seguranca|beveiligingsmelding)\b|セキュリティ(?:通知|警告)|新しい.{0,8}ログイン|不審な|安全提醒/,
+];
+
+/** Subjects of calendar mail that wants no answer. */
+const CALENDAR_NEWS: Cues = [
+  /^(?:accepted|declined|tentative|cancell?ed|angenommen|zugesagt|abgelehnt|abgesagt|accepte|refuse|annule|aceptad|rechazad|cancelad|承諾|辞退|キャンセル)|^[^:]{0,25}(?:cancell?ed|abgesagt|annule|cancelado)[^:]{0,15}:/,
+];
+
+interface Mail {
+  message: Message;
+  owner: Owner;
+  /** The owner has written to this sender before. */
+  knownCorrespondent: boolean;
+}
+
+interface Verdict {
+  label: (typeof BUILT_IN_CATEGORIES)[number];
+  /** It is stored, so it quotes no mail. */
+  reason: string;
+}
+
+/** Automatic mail says what it is about at the top; further down come advertisements and small print. */
+const OPENING_CHARS = 1200;
+
+function openingOf({ subject, text }: Message): string {
+  return `${subject}\n\n${withoutLinks(text).slice(0, OPENING_CHARS)}`;
+}
+
+function setsTask(text: string): boolean {
+  return findAsks(text).some(({ kind, sentence }) => kind === 'request' && hasDeadline(sentence));
+}
+
+function sortByWording(text: string, routine: string): Verdict {
+  const folded = fold(text);
+  if (hasCue(folded, FAILED_PAYMENT)) return { label: TODO, reason: 'A payment has failed.' };
+  // An advertisement also gives orders and deadlines, but nothing is lost by ignoring it.
+  const isOwed = hasCue(folded, OBLIGATION) || (setsTask(text) && !hasCue(folded, PROMOTION));
+  if (isOwed && !hasCue(folded, SETTLED)) {
+    return { label: TODO, reason: 'An automatic notice of something you must do.' };
+  }
+  if (hasCue(folded, ALERT)) return { label: REVIEW, reason: 'An automatic alert that is worth a look.' };
+  return { label: SUMMARIZE, reason: routine };
+}
+
+/** Articles talk of deadlines and breaches too, so in a long mailing only the subject counts. */
+function sortBulk(message: Message, routine: string): Verdict {
+  const text = withoutLinks(message.text).length > 2 * OPENING_CHARS ? message.subject : openingOf(message);
+  const isAdvertisement = countCues(fold(text), PROMOTION) >= 2;
+  return isAdvertisement ? { label: SUMMARIZE, reason: routine } : sortByWording(text, routine);
+}
+
+function sortNotice(message: Message, routine: string): Verdict {
+  return sortByWording(openingOf(message), routine);
+}
+
+/** Nobody waits for one reader of a broadcast to answer, but it may set them all a task. */
+function sortBroadcast(message: Message): Verdict {
+  const verdict = sortBulk(message, 'An announcement to many people.');
+  if (verdict.label === TODO) return { label: TODO, reason: 'An announcement of something you must do.' };
+  return isFromPublisher(message) ? verdict : { label: REVIEW, reason: 'It went to many people at once.' };
+}
+
+function sortAsks(asks: Ask[], { message, owner }: Mail): Verdict {
+  const when = hasDeadline(message.text) ? ', with a deadline' : '';
+  const toAnswer = asks.find(({ wants }) => wants === 'answer');
+  if (!toAnswer) return { label: TODO, reason: `You are asked to do something${when}.` };
+  if ('refusal' in replyEnvelope(message, owner)) {
+    return { label: TODO, reason: `You are asked for something${when}, but the sender takes no replies.` };
+  }
+  const what = { question: 'asks you a question', request: 'asks you for an answer', proposal: 'makes a proposal' };
+  return { label: REPLY_NEEDED, reason: `The sender ${what[toAnswer.kind]}${when}.` };
+}
+
+function sortListMail(mail: Mail): Verdict {
+  const { message, owner } = mail;
+  const isInTo = addressedAs(message, owner).startsWith('to');
+  const asks = asksOfOwner(message, owner, isInTo);
+  if (asks.length > 0) return sortAsks(asks, mail);
+  if (isInTo && message.unread) return { label: REVIEW, reason: message.unread };
+  if (isInTo) return { label: REVIEW, reason: 'List mail addressed to you that asks nothing of you.' };
+  return { label: SUMMARIZE, reason: 'Discussion on a mailing list, not addressed to you.' };
+}
+
+function sortPersonalMail(mail: Mail): Verdict {
+  const { message, owner } = mail;
+  const addressed = addressedAs(message, owner);
+  const ownAsks = asksOfOwner(message, owner);
+  if (ownAsks.length > 0) return sortAsks(ownAsks, mail);
+  if (message.unread) return { label: REVIEW, reason: message.unread };
+  if (asksIn(message).length > 0) return { label: REVIEW, reason: 'What it asks is put to someone else.' };
+  if (addressed === 'cc') return { label: REVIEW, reason: 'You are copied in, and nothing is asked of you.' };
+  const folded = fold(ownSentences(message.text).join(' '));
+  if (hasCue(folded, OBLIGATION) && !hasCue(folded, SETTLED)) {
+    return { label: TODO, reason: 'It tells of something you must pay, sign or renew.' };
+  }
+  return { label: REVIEW, reason: 'A personal message that asks nothing of you.' };
+}
+
+function isPitch(folded: string): boolean {
+  const selling = countCues(folded, SELLING);
+  return selling > 0 && selling + countCues(folded, OUTREACH) + countCues(folded, BULK) >= 2;
+}
+
+function sortUnmarkedMail(mail: Mail): Verdict {
+  const { message, owner, knownCorrespondent } = mail;
+  const isNoteToSelf = isOwnAddress(message.from.email, owner) && message.replyTo.length === 0;
+  if (isNoteToSelf && findAsks(message.text).length > 0)
+    return { label: TODO, reason: 'A reminder from your own address.' };
+  // Someone who passes on a newsletter, or answers one, has not written it.
+  if (knownCorrespondent || isForwardSubject(message.subject) || 'in-reply-to' in message.headers) {
+    return sortPersonalMail(mail);
+  }
+  const folded = fold(`${message.subject} ${message.text}`);
+  if (isPitch(folded)) return { label: SUMMARIZE, reason: 'It reads like a sales pitch from a stranger.' };
+  const isBulk = countCues(folded, BULK) >= 2 || PUBLISHER_MAILBOX.test(message.from.email);
+  if (isBulk) return sortBulk(message, 'It looks like bulk mail.');
+  const isAutomatic = hasCue(folded, MACHINE_WRITTEN) && message.replyTo.length === 0;
+  return isAutomatic ? sortNotice(message, 'It says that it was sent automatically.') : sortPersonalMail(mail);
+}
+
+function sortByKind(mail: Mail): Verdict {
+  const { message } = mail;
+  switch (automationOf(message)) {
+    case 'bounce':
+      return { label: TODO, reason: 'A message of yours was not delivered.' };
+    case 'auto-reply':
+      return { label: REVIEW, reason: 'An automatic reply, such as an absence notice.' };
+    case 'delivery-notice':
+      return { label: REVIEW, reason: 'News of a delivery, which has not failed.' };
+    case 'reaction':
+      return { label: REVIEW, reason: 'A reaction to a message.' };
+    case 'invitation':
+      return hasCue(fold(message.subject), CALENDAR_NEWS)
+        ? { label: REVIEW, reason: 'News about an event in your calendar.' }
+        : { label: TODO, reason: 'An invitation to accept or decline.' };
+    case 'newsletter':
+      return sortBulk(message, 'A newsletter or promotion.');
+    case 'notification':
+      return sortNotice(message, 'A routine notification.');
+    case 'discussion-list':
+      return sortListMail(mail);
+    default:
+      return isBroadcast(message, mail.owner) ? sortBroadcast(message) : sortUnmarkedMail(mail);
+  }
+}
+
+/** Sorts by headers and wording alone. In doubt it prefers `reply_needed`, since a missed reply costs the most. */
+export function sortWithoutModel(mail: Mail): Verdict {
+  const verdict = sortByKind(mail);
+  const isForged = /\bdmarc=fail\b/i.test(mail.message.headers['authentication-results'] ?? '');
+  return isForged && verdict.label === TODO
+    ? { label: REVIEW, reason: 'It urges you to act, but its sender could not be verified.' }
+    : verdict;
+}
+
+/** Grammar, and the words with which people describe any kind of mail. */
+const STOP_WORDS = `the and for from with about that this these those when whenever which who whose what where any anything all
+  every everything some someone something anyone other are was were been being has have had does can could will would should
+  you your our their them they its his her mine such like also only into than then there regarding related relating concerning
+  mail email message thread send sent sender write written ask asking mention contain include including need want get new
+  please label thing people person one open company business work time day week today good make take give
+  look come use help question request information update der die das den dem ein eine einen einer und oder von mit fur uber wenn alle mein meine
+  nachricht nachrichten geht les des une pour avec sur dans quand qui que tout tous mes mon courriel concernant los las una
+  del para por con sobre cuando todo todos mis correo mensaje`;
+
+/** What follows these words describes mail that does not belong. */
+const EXCEPTION = /\b(?:not|never|except|excluding|unless|nicht|ausser|sauf|excepto|salvo)\b/;
+const UNSPACED_WORD = /[\u4e00-\u9fff]{2,}|[\u30a1-\u30fc]{2,}/g;
+const UNSPACED_STOP_WORDS = /^(?:メール|メッセージ|場合|関連|連絡|邮件)$/;
+
+function stem(word: string): string {
+  const singular = word.replace(/ies$/, 'y').replace(/(?<=ung)en$|(?<=\w\w[^s])s$/, '');
+  return singular.replace(/(?<=\w{4})(?:ing|ed|e)$/, '').replace(/(?<=\w{3})(\w)\1$/, '$1');
+}
+
+function stemsOf(folded: string): string[] {
+  return wordsOf(folded.replace(/[\u3040-\u9fff]/g, ' '))
+    .filter((word) => word.length > 2 && word.length < 40)
+    .map(stem);
+}
+
+function termsOf(folded: string): string[] {
+  const stopStems = new Set(stemsOf(STOP_WORDS));
+  const unspaced = (folded.match(UNSPACED_WORD) ?? []).filter((word) => !UNSPACED_STOP_WORDS.test(word));
+  return unique([...stemsOf(folded).filter((each) => !stopStems.has(each)), ...unspaced]);
+}
+
+function occurrencesIn(text: string): (term: string) => number {
+  const folded = fold(withoutLinks(text));
+  const stems = stemsOf(folded);
+  return (term) =>
+    /[\u30a1-\u9fff]/.test(term) ? folded.split(term).length - 1 : stems.filter((each) => each === term).length;
+}
+
+/**
+ * Whether a message fits a category that the owner described, judged by shared words. A wrong match is worse than a
+ * miss, so one passing mention in the text is never enough.
+ */
+export function matchesDescription(message: Message, { label, when }: { label: string; when: string }): boolean {
+  const [wanted = '', ...exceptions] = fold(when).split(EXCEPTION);
+  const terms = termsOf(`${fold(label)} ${wanted}`);
+  const excluded = termsOf(exceptions.join(' ')).filter((term) => !terms.includes(term));
+  const inSubject = occurrencesIn(message.subject);
+  const inText = occurrencesIn(message.text);
+  if (excluded.some((term) => inSubject(term) > 0)) return false;
+  if (terms.some((term) => inSubject(term) > 0)) return true;
+  // The longer the text, the likelier a word turns up by chance.
+  const mentions = terms.reduce((sum, term) => sum + inText(term), 0);
+  return mentions >= 2 + Math.floor(message.text.length / 1500);
+}
