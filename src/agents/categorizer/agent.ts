@@ -1,24 +1,11 @@
-import {
-  type AgentContext,
-  asArrivals,
-  button,
-  buttons,
-  byThread,
-  categoriesIn,
-  DAY,
-  defineAgent,
-  HOUR,
-  type MessageRef,
-  type QueueItem,
-  unwrap,
-} from '../../sdk';
-import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels, TODO } from './labels';
-import { always, correctionsSection, remarkOnLesson, replay, weeklyScore } from './learning-cards';
+import { unwrap, type MessageRef, asArrivals, DAY, HOUR, defineAgent, categoriesIn, type QueueItem, type AgentContext, byThread, button, buttons } from '../../sdk';
+import { sortingLabels, AGENT_ID, REPLY_NEEDED, TODO, categoryLabels, type SortingNote } from './labels';
+import { weeklyScore, correctionsSection, remarkOnLesson, always, replay } from './learning-cards';
 import { presets } from './presets';
 import { checkRules } from './rules';
 import { categorizerSettings } from './settings';
-import { giveFallbackLabel, MESSAGES_READ, sortThreads } from './sort';
-import { correct, labelSection, sortNow, threadState } from './thread-card';
+import { sortThreads, giveFallbackLabel, MESSAGES_READ } from './sort';
+import { threadState, labelSection, correct, sortNow } from './thread-card';
 
 const MOST_FOUND = 50_000;
 const MOST_SENT = 5000;

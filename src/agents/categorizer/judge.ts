@@ -1,36 +1,13 @@
 // Chooses a label for each new mail: by a rule if one applies, else by the model, else by its wording.
 
-import {
-  type AgentContext,
-  archiveOnLabel,
-  askAboutEach,
-  asksOfOwner,
-  asksOwner,
-  attempt,
-  automationOf,
-  dependsOnHistory,
-  isBroadcast,
-  isFromPerson,
-  last,
-  lookUpSenders,
-  type Message,
-  type Model,
-  namesPerson,
-  type Owner,
-  openRequestsIn,
-  type Result,
-  success,
-  topicOf,
-  unlinked,
-  zip,
-} from '../../sdk';
-import { BUILT_IN_CATEGORIES, ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE } from './labels';
-import { type Correction, examplesFor, type Learnt, notesFor } from './learning';
-import { endsRequest, type Owed, owesMore } from './owed';
-import { buildCategorizerPrompt, verdictsSchema } from './prompt';
-import { type Rule, readRuleSet, reasonOf, ruleFor } from './rules';
+import { lookUpSenders, attempt, type Result, success, last, zip, type Model, archiveOnLabel, topicOf, asksOfOwner, namesPerson, automationOf, dependsOnHistory, isFromPerson, isBroadcast, type Message, type Owner, unlinked, asksOwner, openRequestsIn, askAboutEach, type AgentContext } from '../../sdk';
+import { ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE, BUILT_IN_CATEGORIES, shortName } from './labels';
+import { examplesFor, notesFor, type Correction, type Learnt } from './learning';
+import { owesMore, endsRequest, type Owed } from './owed';
+import { verdictsSchema, buildCategorizerPrompt } from './prompt';
+import { readRuleSet, ruleFor, reasonOf, type Rule } from './rules';
 import { categorizerSettings } from './settings';
-import { matchesDescription, sortWithoutModel } from './without-model';
+import { sortWithoutModel, matchesDescription } from './without-model';
 
 const TOKENS_PER_VERDICT = 70;
 
@@ -97,7 +74,11 @@ function modelAsker(
   const { settings, labels, mail, now, timeZone } = context;
   const briefing = context.briefing();
   const categories = ownersCategories(labels);
-  const schema = verdictsSchema([...BUILT_IN_CATEGORIES, ...categories.map(({ label }) => label)]);
+  const keys = [...BUILT_IN_CATEGORIES, ...categories.map(({ label }) => label)];
+  const schema = verdictsSchema(keys);
+  // A key may itself be nested, so only a name that differs from it is shortened.
+  const ownersName = (key: string): string => (context.labelName(key) === key ? key : shortName(context.labelName(key)));
+  const names = Object.fromEntries(keys.map((key) => [key, ownersName(key)]));
   const bodyChars = settings.get(categorizerSettings.bodyChars);
   return (mails, batchSize) =>
     mails.length === 0
@@ -116,7 +97,7 @@ function modelAsker(
             const messages = emails.map(({ message }) => message);
             const learnt = { examples: examplesFor(messages, corrections, mail), notes: notesFor(messages, notes) };
             const prompt = buildCategorizerPrompt(
-              { emails, owner, now, timeZone, categories, bodyChars, ...learnt },
+              { emails, owner, now, timeZone, categories, names, bodyChars, ...learnt },
               briefing.about(topicOf(messages, owner)),
               briefing.global,
             );

@@ -29,6 +29,9 @@ export function ownersCategories(labels: AgentLabel[]): Category[] {
   );
 }
 
+/** "Tasks", for a label that is nested as "Mailroom/Tasks". */
+export const shortName = (name: string): string => name.slice(name.lastIndexOf('/') + 1);
+
 /** The labels that show that a thread has been sorted: the categories, and those that take over from one. */
 export function sortingLabels(labels: AgentLabel[]): string[] {
   return labels.flatMap(({ name, when, succeeds }) => ((when ?? succeeds) === undefined ? [] : [name]));

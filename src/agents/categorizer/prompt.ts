@@ -1,24 +1,5 @@
 import * as v from 'valibot';
-import {
-  type Address,
-  type AgentKnowledge,
-  addressedAs,
-  automationOf,
-  clip,
-  condense,
-  displayAddress,
-  emailLayer,
-  formatDay,
-  type GlobalKnowledge,
-  knowledgeLayers,
-  type Layer,
-  layer,
-  MAIL_IS_DATA,
-  type Message,
-  type Owner,
-  type Prompt,
-  retrievedLayers,
-} from '../../sdk';
+import { type AgentKnowledge, type GlobalKnowledge, emailLayer, knowledgeLayers, type Layer, layer, MAIL_IS_DATA, type Prompt, retrievedLayers, formatDay, displayAddress, automationOf, type Address, type Message, type Owner, addressedAs, clip, condense } from '../../sdk';
 import type { Category } from './labels';
 
 const ROLE = `You sort one person's incoming email. That person is the owner. Give each email exactly one label, by what it needs from the owner. Judge each on its own.
@@ -72,6 +53,8 @@ interface SortingData {
   now: number;
   timeZone: string;
   categories: Category[];
+  /** What the owner calls each label in Gmail, by key. Their instructions may use these names. */
+  names?: Record<string, string>;
   bodyChars: number;
 }
 
@@ -130,6 +113,12 @@ function correctionsLayer(examples: Example[] = []): Layer[] {
   return layer("THE OWNER'S CORRECTIONS", lines.length > 0 ? [lead, ...lines].join('\n') : undefined, ['Gmail']);
 }
 
+function namesLayer(names: Record<string, string> = {}): Layer[] {
+  const renamed = Object.entries(names).filter(([key, name]) => name !== key);
+  const lines = renamed.map(([key, name]) => `${JSON.stringify(name)} means ${key}.`);
+  return layer("THE OWNER'S NAMES FOR THE LABELS", lines.join('\n') || undefined, ['Gmail']);
+}
+
 export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
   const { owner, categories } = data;
   const definitions = categories.map(({ label, when }) => `${label}: ${when}`).join('\n');
@@ -146,6 +135,7 @@ export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, g
     ],
     varying: [
       ...layer('CONTEXT', `Today is ${formatDay(data.now, data.timeZone)}. The owner is ${who}.`),
+      ...namesLayer(data.names),
       ...retrievedLayers(own),
       ...layer("THE OWNER'S NOTES", data.notes?.join('\n'), ['memory.md']),
       ...correctionsLayer(data.examples),

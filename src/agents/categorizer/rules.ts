@@ -1,21 +1,7 @@
 // Rules sort mail by its sender, domain or list, before any model is asked. They come from LABEL_RULES and memory.md.
 
-import {
-  type AgentContext,
-  automationOf,
-  type CheckDepth,
-  categoriesIn,
-  essence,
-  type Finding,
-  fingerprint,
-  isInDomain,
-  type Lesson,
-  lessonsIn,
-  listIdOf,
-  type Message,
-  optional,
-} from '../../sdk';
-import { SUMMARIZE } from './labels';
+import { essence, fingerprint, optional, isInDomain, type Lesson, lessonsIn, automationOf, listIdOf, type Message, categoriesIn, type AgentContext, type CheckDepth, type Finding } from '../../sdk';
+import { SUMMARIZE, shortName } from './labels';
 
 const KIND = /^(?:(list)(?:[- ]?id)?|from|sender|domain)(?:\s*:\s*|\s+)/i;
 const NAMED = /^[^<>@:=]*<([^<>\s]+)>/;
@@ -23,7 +9,7 @@ const BARE = /^(?:[^\s<>:,@]*@)?[\p{L}\p{N}_+.-]+/u;
 const ADDRESS_OR_DOMAIN = /^(?:\*?@|([^\s@]+)@)?([\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+)$/u;
 const ARROW = /\s*(?:[-=–—]+>|[→⇒–—]|\s-\s)\s*/g;
 /** A field of one line holds several rules with commas or semicolons between them. */
-const BETWEEN_RULES = /[;；\r\n]|(?<=[:=>→] ?[\p{L}_/ -]{1,40}),/u;
+const BETWEEN_RULES = /[;；\r\n]|(?<=[:=>→] ?[\p{L}\p{N}_/ -]{1,40}),/u;
 
 export interface TypedRule {
   /** `ben@example.org`, `@example.org` or `list news.example.org`. */
@@ -116,14 +102,13 @@ type Labels = Pick<AgentContext, 'labels' | 'labelName'>;
  */
 function categoryNamed(typed: string, { labels, labelName }: Labels): string | undefined {
   const plain = (name: string): string => essence(name).toLowerCase().replace('summarise', SUMMARIZE);
-  const lastPart = (key: string): string => labelName(key).replace(/.*\//, '');
   const categories = categoriesIn(labels);
   // A name made only of emoji has no letters to compare.
   const isNamed = (name: string): boolean => (plain(name) || name) === (plain(typed) || typed);
   return (
     categories.find(isNamed) ??
     categories.find((key) => isNamed(labelName(key))) ??
-    categories.find((key) => isNamed(lastPart(key)))
+    categories.find((key) => isNamed(shortName(labelName(key))))
   );
 }
 

@@ -1,17 +1,4 @@
-import {
-  type ActionOutcome,
-  type AgentContext,
-  button,
-  buttons,
-  defineAgent,
-  type Effect,
-  existing,
-  labelledBy,
-  type Reply,
-  type Settings,
-  soleMessageOf,
-  type Thread,
-} from '../../sdk';
+import { existing, type Settings, labelledBy, soleMessageOf, type Thread, defineAgent, type AgentContext, button, buttons, type Reply, type ActionOutcome, type Effect } from '../../sdk';
 import { noteReplies, sendNextDigest } from './digest';
 import { presets } from './presets';
 import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';

@@ -1,35 +1,11 @@
 // The daily digest: finds the threads that are waiting, and sends them one part at a time.
 
-import {
-  type AfterSuccess,
-  type AgentContext,
-  arrivals,
-  byThread,
-  counted,
-  type Effect,
-  formatDate,
-  groupBy,
-  isAboutOneItem,
-  isMailroomMail,
-  isRealMail,
-  type MailReader,
-  type Message,
-  type MessageStub,
-  type Result,
-  rememberList,
-  type SendEffect,
-  type Thread,
-  threadLink,
-  unique,
-  unwrap,
-  without,
-  zip,
-} from '../../sdk';
-import { type Digest, type DigestSection, type Line, nameOf, renderHtml, renderText } from './layout';
+import { isAboutOneItem, type Result, unwrap, groupBy, unique, without, zip, rememberList, type MailReader, type MessageStub, arrivals, isRealMail, type Thread, formatDate, type Message, isMailroomMail, threadLink, type AgentContext, byThread, counted, type SendEffect, type AfterSuccess, type Effect } from '../../sdk';
+import { nameOf, renderHtml, renderText, type Line, type DigestSection, type Digest } from './layout';
 import { openMatters } from './open-matters';
 import { IMPORTANCE, type Summary } from './prompt';
 import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
-import { type Summarize, type SummaryMethod, summaryMethod } from './summaries';
+import { summaryMethod, type Summarize, type SummaryMethod } from './summaries';
 
 const LEFT_OUT = 'Also arrived';
 

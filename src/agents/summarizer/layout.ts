@@ -1,4 +1,4 @@
-import { type Address, escapeHtml } from '../../sdk';
+import { escapeHtml, type Address } from '../../sdk';
 
 export interface Line {
   subject: string;

@@ -1,21 +1,7 @@
 // The top of the digest: what the other agents have to say, such as the replies that the owner owes.
 
-import {
-  type AgentContext,
-  counted,
-  DAY,
-  type DigestItem,
-  existing,
-  groupBy,
-  isWrittenByOwner,
-  type Message,
-  newestOfEachThread,
-  threadLink,
-  unique,
-  unwrap,
-  zip,
-} from '../../sdk';
-import { type DigestSection, type Line, nameOf } from './layout';
+import { existing, unwrap, groupBy, unique, zip, DAY, type Message, isWrittenByOwner, threadLink, type AgentContext, newestOfEachThread, counted, type DigestItem } from '../../sdk';
+import { nameOf, type Line, type DigestSection } from './layout';
 
 const SHOWN = 4;
 const MOST_COUNTED = 500;

@@ -1,22 +1,4 @@
-import {
-  type AgentContext,
-  agentSwitches,
-  attempt,
-  batchOf,
-  defineAgent,
-  type Effect,
-  emailAddress,
-  inOrderOfArrival,
-  isMailroomMail,
-  labelledBy,
-  last,
-  type Message,
-  type Owner,
-  type Settings,
-  skip,
-  speakerOf,
-  type Thread,
-} from '../../sdk';
+import { attempt, last, agentSwitches, emailAddress, type Settings, inOrderOfArrival, labelledBy, type Thread, type Message, type Owner, isMailroomMail, speakerOf, defineAgent, type AgentContext, batchOf, skip, type Effect } from '../../sdk';
 
 const todoForwarderSettings = {
   ...agentSwitches('TODO_FORWARDER'),
