@@ -1,11 +1,24 @@
-import { unwrap, type MessageRef, asArrivals, DAY, HOUR, defineAgent, categoriesIn, type QueueItem, type AgentContext, byThread, button, buttons } from '../../sdk';
-import { sortingLabels, AGENT_ID, REPLY_NEEDED, TODO, categoryLabels, type SortingNote } from './labels';
-import { weeklyScore, correctionsSection, remarkOnLesson, always, replay } from './learning-cards';
+import {
+  type AgentContext,
+  asArrivals,
+  button,
+  buttons,
+  byThread,
+  categoriesIn,
+  DAY,
+  defineAgent,
+  HOUR,
+  type MessageRef,
+  type QueueItem,
+  unwrap,
+} from '../../sdk';
+import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels, TODO } from './labels';
+import { always, correctionsSection, remarkOnLesson, replay, weeklyScore } from './learning-cards';
 import { presets } from './presets';
 import { checkRules } from './rules';
 import { categorizerSettings } from './settings';
-import { sortThreads, giveFallbackLabel, MESSAGES_READ } from './sort';
-import { threadState, labelSection, correct, sortNow } from './thread-card';
+import { giveFallbackLabel, MESSAGES_READ, sortThreads } from './sort';
+import { correct, labelSection, sortNow, threadState } from './thread-card';
 
 const MOST_FOUND = 50_000;
 const MOST_SENT = 5000;
@@ -84,6 +97,8 @@ export const categorizer = defineAgent({
     { section: 'You have to do', label: TODO },
   ],
   cards: {
+    does: 'sorts your inbox',
+    withoutModel: 'labels come from plain rules',
     state: threadState,
     thread: (thread, context) => [labelSection(thread, context)],
     home: () => [{ place: 'scores', widgets: [buttons(button('Rehearse', 'replay'))] }],

@@ -1,13 +1,36 @@
 // Chooses a label for each new mail: by a rule if one applies, else by the model, else by its wording.
 
-import { lookUpSenders, attempt, type Result, success, last, zip, type Model, archiveOnLabel, topicOf, asksOfOwner, namesPerson, automationOf, dependsOnHistory, isFromPerson, isBroadcast, type Message, type Owner, unlinked, asksOwner, openRequestsIn, askAboutEach, type AgentContext } from '../../sdk';
-import { ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE, BUILT_IN_CATEGORIES, shortName } from './labels';
-import { examplesFor, notesFor, type Correction, type Learnt } from './learning';
-import { owesMore, endsRequest, type Owed } from './owed';
-import { verdictsSchema, buildCategorizerPrompt } from './prompt';
-import { readRuleSet, ruleFor, reasonOf, type Rule } from './rules';
+import {
+  type AgentContext,
+  archiveOnLabel,
+  askAboutEach,
+  asksOfOwner,
+  asksOwner,
+  attempt,
+  automationOf,
+  dependsOnHistory,
+  isBroadcast,
+  isFromPerson,
+  last,
+  lookUpSenders,
+  type Message,
+  type Model,
+  namesPerson,
+  type Owner,
+  openRequestsIn,
+  type Result,
+  success,
+  topicOf,
+  unlinked,
+  zip,
+} from '../../sdk';
+import { BUILT_IN_CATEGORIES, ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE, shortName } from './labels';
+import { type Correction, examplesFor, type Learnt, notesFor } from './learning';
+import { endsRequest, type Owed, owesMore } from './owed';
+import { buildCategorizerPrompt, verdictsSchema } from './prompt';
+import { type Rule, readRuleSet, reasonOf, ruleFor } from './rules';
 import { categorizerSettings } from './settings';
-import { sortWithoutModel, matchesDescription } from './without-model';
+import { matchesDescription, sortWithoutModel } from './without-model';
 
 const TOKENS_PER_VERDICT = 70;
 
@@ -77,7 +100,8 @@ function modelAsker(
   const keys = [...BUILT_IN_CATEGORIES, ...categories.map(({ label }) => label)];
   const schema = verdictsSchema(keys);
   // A key may itself be nested, so only a name that differs from it is shortened.
-  const ownersName = (key: string): string => (context.labelName(key) === key ? key : shortName(context.labelName(key)));
+  const ownersName = (key: string): string =>
+    context.labelName(key) === key ? key : shortName(context.labelName(key));
   const names = Object.fromEntries(keys.map((key) => [key, ownersName(key)]));
   const bodyChars = settings.get(categorizerSettings.bodyChars);
   return (mails, batchSize) =>

@@ -1,10 +1,48 @@
 // What the sidebar shows of the categorizer's learning: the weekly score, the owner's corrections, and a replay of them.
 
-import { attempt, hasCode, isAboutOneItem, zip, type Lesson, lessonsIn, clip, categoriesIn, button, section, type Optional, type Widget, type Section, type Card, bold, toned, paragraph, aside, row, buttons, counted, percent, type CardContext, type ActionInput, type Reply, type ActionOutcome, type ActionResult } from '../../sdk';
+import {
+  type ActionInput,
+  type ActionOutcome,
+  type ActionResult,
+  aside,
+  attempt,
+  bold,
+  button,
+  buttons,
+  type Card,
+  type CardContext,
+  categoriesIn,
+  clip,
+  counted,
+  hasCode,
+  isAboutOneItem,
+  type Lesson,
+  lessonsIn,
+  type Optional,
+  paragraph,
+  percent,
+  type Reply,
+  row,
+  type Section,
+  section,
+  toned,
+  type Widget,
+  zip,
+} from '../../sdk';
 import { judge } from './judge';
 import { AGENT_ID } from './labels';
-import { correctionsIn, storeCorrections, CORRECTED, withdrawnFrom, type Correction } from './learning';
-import { readRules, problemInLesson, rulesInSetting, isWritable, readRuleSet, type TypedRule, rulesSetting, type Rule, formatRule } from './rules';
+import { CORRECTED, type Correction, correctionsIn, storeCorrections, withdrawnFrom } from './learning';
+import {
+  formatRule,
+  isWritable,
+  problemInLesson,
+  type Rule,
+  readRuleSet,
+  readRules,
+  rulesInSetting,
+  rulesSetting,
+  type TypedRule,
+} from './rules';
 
 /** The share of that week's labels that the owner left alone. */
 export function weeklyScore(days: string[], { labels, tally }: CardContext): string | undefined {

@@ -1,9 +1,46 @@
 // Turns the owner's label changes into corrections, and repeated corrections into rules.
 
-import { attempt, existing, type Result, success, chunked, last, unique, without, lessonsThatFit, rememberAll, rememberList, type MailReader, arrivals, type Change, isOwnersLabelling, type Thread, localTime, datedLesson, isInDomain, organisationOf, type Message, clip, categoriesIn, type AgentMemory, type AgentContext, type Effect } from '../../sdk';
-import { REPLY_NEEDED, TODO, type SortingNote } from './labels';
+import {
+  type AgentContext,
+  type AgentMemory,
+  arrivals,
+  attempt,
+  type Change,
+  categoriesIn,
+  chunked,
+  clip,
+  datedLesson,
+  type Effect,
+  existing,
+  isInDomain,
+  isOwnersLabelling,
+  last,
+  lessonsThatFit,
+  localTime,
+  type MailReader,
+  type Message,
+  organisationOf,
+  type Result,
+  rememberAll,
+  rememberList,
+  success,
+  type Thread,
+  unique,
+  without,
+} from '../../sdk';
+import { REPLY_NEEDED, type SortingNote, TODO } from './labels';
 import type { Example } from './prompt';
-import { sourceOf, isFromMachine, isWritable, readRuleSet, WRITTEN_RULES, type Rule, type RuleSet, formatRule, ruleHash } from './rules';
+import {
+  formatRule,
+  isFromMachine,
+  isWritable,
+  type Rule,
+  type RuleSet,
+  readRuleSet,
+  ruleHash,
+  sourceOf,
+  WRITTEN_RULES,
+} from './rules';
 
 const PREFIX = 'correction/';
 

@@ -1,6 +1,20 @@
 // A new message does not wipe out what the owner owed before it. This file decides when it does.
 
-import { type Thread, automationOf, isFromPerson, type Message, type Owner, speakerOf, confirmsReceipt, haveSameAuthor, isPostscript, likeliestRequest, openRequestsIn, unansweredMessages, withdraws } from '../../sdk';
+import {
+  automationOf,
+  confirmsReceipt,
+  haveSameAuthor,
+  isFromPerson,
+  isPostscript,
+  likeliestRequest,
+  type Message,
+  type Owner,
+  openRequestsIn,
+  speakerOf,
+  type Thread,
+  unansweredMessages,
+  withdraws,
+} from '../../sdk';
 import { REPLY_NEEDED, TODO } from './labels';
 
 /** The labels that say that something is owed, the more urgent first. */

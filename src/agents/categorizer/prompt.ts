@@ -1,5 +1,24 @@
 import * as v from 'valibot';
-import { type AgentKnowledge, type GlobalKnowledge, emailLayer, knowledgeLayers, type Layer, layer, MAIL_IS_DATA, type Prompt, retrievedLayers, formatDay, displayAddress, automationOf, type Address, type Message, type Owner, addressedAs, clip, condense } from '../../sdk';
+import {
+  type Address,
+  type AgentKnowledge,
+  addressedAs,
+  automationOf,
+  clip,
+  condense,
+  displayAddress,
+  emailLayer,
+  formatDay,
+  type GlobalKnowledge,
+  knowledgeLayers,
+  type Layer,
+  layer,
+  MAIL_IS_DATA,
+  type Message,
+  type Owner,
+  type Prompt,
+  retrievedLayers,
+} from '../../sdk';
 import type { Category } from './labels';
 
 const ROLE = `You sort one person's incoming email. That person is the owner. Give each email exactly one label, by what it needs from the owner. Judge each on its own.

@@ -1,6 +1,20 @@
 // Rules sort mail by its sender, domain or list, before any model is asked. They come from LABEL_RULES and memory.md.
 
-import { essence, fingerprint, optional, isInDomain, type Lesson, lessonsIn, automationOf, listIdOf, type Message, categoriesIn, type AgentContext, type CheckDepth, type Finding } from '../../sdk';
+import {
+  type AgentContext,
+  automationOf,
+  type CheckDepth,
+  categoriesIn,
+  essence,
+  type Finding,
+  fingerprint,
+  isInDomain,
+  type Lesson,
+  lessonsIn,
+  listIdOf,
+  type Message,
+  optional,
+} from '../../sdk';
 import { SUMMARIZE, shortName } from './labels';
 
 const KIND = /^(?:(list)(?:[- ]?id)?|from|sender|domain)(?:\s*:\s*|\s+)/i;

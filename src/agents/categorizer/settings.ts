@@ -1,5 +1,5 @@
 import { agentSettings, choice, wholeNumber } from '../../sdk';
-import { REVIEW, BUILT_IN_CATEGORIES } from './labels';
+import { BUILT_IN_CATEGORIES, REVIEW } from './labels';
 import { rulesSetting } from './rules';
 
 export const categorizerSettings = {

@@ -1,10 +1,39 @@
 // Sorts a batch of threads: reads what is new in each, has it judged, and turns the verdict into effects.
 
-import { attempt, existing, isAboutOneItem, MailroomError, type Result, unwrap, last, lazy, unique, zip, arrivals, inOrderOfArrival, isOwnersLabelling, soleMessageOf, type Thread, type Message, isMailroomMail, isWrittenByOwner, speakerOf, asksOwner, haveSameAuthor, isAnswered, unansweredMessages, categoriesIn, type AgentContext, batchOf, readWithInlineAnswers, type Effect } from '../../sdk';
-import { judge, type Verdict, type MailToJudge } from './judge';
-import { labelsReplacedBy, saveNote, REPLY_NEEDED, TODO, type SortingNote } from './labels';
+import {
+  type AgentContext,
+  arrivals,
+  asksOwner,
+  attempt,
+  batchOf,
+  categoriesIn,
+  type Effect,
+  existing,
+  haveSameAuthor,
+  inOrderOfArrival,
+  isAboutOneItem,
+  isAnswered,
+  isMailroomMail,
+  isOwnersLabelling,
+  isWrittenByOwner,
+  last,
+  lazy,
+  type MailroomError,
+  type Message,
+  type Result,
+  readWithInlineAnswers,
+  soleMessageOf,
+  speakerOf,
+  type Thread,
+  unansweredMessages,
+  unique,
+  unwrap,
+  zip,
+} from '../../sdk';
+import { judge, type MailToJudge, type Verdict } from './judge';
+import { labelsReplacedBy, REPLY_NEEDED, type SortingNote, saveNote, TODO } from './labels';
 import { learnFrom } from './learning';
-import { owedLabelOf, owesMore, owedIn, endsRequest } from './owed';
+import { endsRequest, owedIn, owedLabelOf, owesMore } from './owed';
 import { categorizerSettings } from './settings';
 
 interface Job {

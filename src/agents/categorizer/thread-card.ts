@@ -1,7 +1,26 @@
 // The categorizer's part of a thread's card: its label and why, "Sort now", and the buttons that correct it.
 
-import { last, without, type MessageStub, asArrivals, categoriesIn, button, type Section, aside, primary, buttons, type OpenThread, type AgentStatus, type CardContext, type ThreadState, type ActionInput, type Reply, type ActionOutcome, type ActionResult } from '../../sdk';
-import { sortingLabels, labelsReplacedBy, AGENT_ID, REPLY_NEEDED, type SortingNote } from './labels';
+import {
+  type ActionInput,
+  type ActionOutcome,
+  type ActionResult,
+  type AgentStatus,
+  asArrivals,
+  aside,
+  button,
+  buttons,
+  type CardContext,
+  categoriesIn,
+  last,
+  type MessageStub,
+  type OpenThread,
+  primary,
+  type Reply,
+  type Section,
+  type ThreadState,
+  without,
+} from '../../sdk';
+import { AGENT_ID, labelsReplacedBy, REPLY_NEEDED, type SortingNote, sortingLabels } from './labels';
 
 const isSent = ({ labels }: MessageStub): boolean => labels.includes('SENT') && !labels.includes('INBOX');
 

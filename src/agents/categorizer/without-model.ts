@@ -1,7 +1,33 @@
 // Sorting for an owner who chose no model: by headers, wording and who is addressed.
 
-import { unique, asksIn, asksOfOwner, type Ask, findAsks, hasDeadline, BULK, MACHINE_WRITTEN, PUBLISHER_MAILBOX, automationOf, isBroadcast, isFromPublisher, type Message, type Owner, ownSentences, addressedAs, isOwnAddress, replyEnvelope, isForwardSubject, type Cues, countCues, fold, hasCue, withoutLinks, wordsOf } from '../../sdk';
-import { REPLY_NEEDED, TODO, REVIEW, SUMMARIZE, BUILT_IN_CATEGORIES } from './labels';
+import {
+  type Ask,
+  addressedAs,
+  asksIn,
+  asksOfOwner,
+  automationOf,
+  BULK,
+  type Cues,
+  countCues,
+  findAsks,
+  fold,
+  hasCue,
+  hasDeadline,
+  isBroadcast,
+  isForwardSubject,
+  isFromPublisher,
+  isOwnAddress,
+  MACHINE_WRITTEN,
+  type Message,
+  type Owner,
+  ownSentences,
+  PUBLISHER_MAILBOX,
+  replyEnvelope,
+  unique,
+  withoutLinks,
+  wordsOf,
+} from '../../sdk';
+import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
 
 const PROMOTION: Cues = [
   /\b\d\d ?% (?:off|rabatt|de (?:reduction|remise|descuento))|\b(?:shop|buy|order) now\b|\bfree shipping|\blimited time|\b(?:promo|discount|coupon) code/,

@@ -1,4 +1,17 @@
-import { existing, type Settings, labelledBy, soleMessageOf, type Thread, defineAgent, type AgentContext, button, buttons, type Reply, type ActionOutcome, type Effect } from '../../sdk';
+import {
+  type ActionOutcome,
+  type AgentContext,
+  button,
+  buttons,
+  defineAgent,
+  type Effect,
+  existing,
+  labelledBy,
+  type Reply,
+  type Settings,
+  soleMessageOf,
+  type Thread,
+} from '../../sdk';
 import { noteReplies, sendNextDigest } from './digest';
 import { presets } from './presets';
 import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
@@ -67,6 +80,7 @@ export const summarizer = defineAgent({
   presets,
   starterFiles: { 'agent.md': 'Say what your digest should put first, and what deserves only a few words.' },
   cards: {
+    does: 'sends you a daily digest',
     home: () => [{ place: 'controls', widgets: [buttons(button('Digest now', 'digestNow'))] }],
     thread: ({ id }) => [
       { place: 'controls', widgets: [buttons(button('Summarize thread', 'summarizeThread', { threadId: id }))] },

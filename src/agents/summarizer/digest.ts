@@ -1,11 +1,35 @@
 // The daily digest: finds the threads that are waiting, and sends them one part at a time.
 
-import { isAboutOneItem, type Result, unwrap, groupBy, unique, without, zip, rememberList, type MailReader, type MessageStub, arrivals, isRealMail, type Thread, formatDate, type Message, isMailroomMail, threadLink, type AgentContext, byThread, counted, type SendEffect, type AfterSuccess, type Effect } from '../../sdk';
-import { nameOf, renderHtml, renderText, type Line, type DigestSection, type Digest } from './layout';
+import {
+  type AfterSuccess,
+  type AgentContext,
+  arrivals,
+  byThread,
+  counted,
+  type Effect,
+  formatDate,
+  groupBy,
+  isAboutOneItem,
+  isMailroomMail,
+  isRealMail,
+  type MailReader,
+  type Message,
+  type MessageStub,
+  type Result,
+  rememberList,
+  type SendEffect,
+  type Thread,
+  threadLink,
+  unique,
+  unwrap,
+  without,
+  zip,
+} from '../../sdk';
+import { type Digest, type DigestSection, type Line, nameOf, renderHtml, renderText } from './layout';
 import { openMatters } from './open-matters';
 import { IMPORTANCE, type Summary } from './prompt';
 import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
-import { summaryMethod, type Summarize, type SummaryMethod } from './summaries';
+import { type Summarize, type SummaryMethod, summaryMethod } from './summaries';
 
 const LEFT_OUT = 'Also arrived';
 
@@ -60,7 +84,8 @@ interface ReadThread {
   message?: Message;
 }
 
-function ifRealMail(thread: WaitingThread, result: Result<Message>, mail: MailReader): ReadThread[] {
+/** Spam, trash, deleted mail and Mailroom's own mail are left out. */
+function unlessExcluded(thread: WaitingThread, result: Result<Message>, mail: MailReader): ReadThread[] {
   if (result.ok) {
     const message = result.value;
     return isRealMail(message) && !isMailroomMail(message, mail.owner()) ? [{ thread, message }] : [];
@@ -73,7 +98,7 @@ function ifRealMail(thread: WaitingThread, result: Result<Message>, mail: MailRe
 /** The newest message of each thread that belongs in a digest. An outage is thrown. */
 function readNewest(threads: WaitingThread[], mail: MailReader): ReadThread[] {
   const results = mail.messages(threads.map(({ messageIds }) => messageIds[0] ?? ''));
-  return zip(threads, results).flatMap(([thread, result]) => ifRealMail(thread, result, mail));
+  return zip(threads, results).flatMap(([thread, result]) => unlessExcluded(thread, result, mail));
 }
 
 function toEntries(read: ReadThread[], summarize: Summarize, ownerEmail: string): Entry[] {

@@ -1,4 +1,4 @@
-import { escapeHtml, type Address } from '../../sdk';
+import { type Address, escapeHtml } from '../../sdk';
 
 export interface Line {
   subject: string;

@@ -1,7 +1,21 @@
 // The top of the digest: what the other agents have to say, such as the replies that the owner owes.
 
-import { existing, unwrap, groupBy, unique, zip, DAY, type Message, isWrittenByOwner, threadLink, type AgentContext, newestOfEachThread, counted, type DigestItem } from '../../sdk';
-import { nameOf, type Line, type DigestSection } from './layout';
+import {
+  type AgentContext,
+  counted,
+  DAY,
+  type DigestItem,
+  existing,
+  groupBy,
+  isWrittenByOwner,
+  type Message,
+  newestOfEachThread,
+  threadLink,
+  unique,
+  unwrap,
+  zip,
+} from '../../sdk';
+import { type DigestSection, type Line, nameOf } from './layout';
 
 const SHOWN = 4;
 const MOST_COUNTED = 500;

@@ -1,5 +1,18 @@
 import * as v from 'valibot';
-import { type AgentKnowledge, type GlobalKnowledge, emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt, retrievedLayers, formatDay, type Message, clip, condense } from '../../sdk';
+import {
+  type AgentKnowledge,
+  clip,
+  condense,
+  emailLayer,
+  formatDay,
+  type GlobalKnowledge,
+  knowledgeLayers,
+  layer,
+  MAIL_IS_DATA,
+  type Message,
+  type Prompt,
+  retrievedLayers,
+} from '../../sdk';
 import { nameOf } from './layout';
 
 const ROLE = `You write the owner's daily digest of routine email. They read it on a phone, instead of the emails.

@@ -1,4 +1,13 @@
-import { labelKey, agentSettings, archiveOnLabel, emailAddress, optional, wholeNumber, type Setting, parseClock } from '../../sdk';
+import {
+  agentSettings,
+  archiveOnLabel,
+  emailAddress,
+  labelKey,
+  optional,
+  parseClock,
+  type Setting,
+  wholeNumber,
+} from '../../sdk';
 
 /** The categorizer's label for mail that belongs in the digest. */
 export const SUMMARIZE = 'summarize';

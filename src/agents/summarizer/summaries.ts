@@ -1,4 +1,22 @@
-import { topicOf, hasDeadline, type Automation, automationOf, type Message, unlinked, ownSentences, withoutGreeting, type Cues, clip, fold, hasCue, sentencesOf, withoutLinks, wordsOf, askAboutEach, type AgentContext } from '../../sdk';
+import {
+  type AgentContext,
+  type Automation,
+  askAboutEach,
+  automationOf,
+  type Cues,
+  clip,
+  fold,
+  hasCue,
+  hasDeadline,
+  type Message,
+  ownSentences,
+  sentencesOf,
+  topicOf,
+  unlinked,
+  withoutGreeting,
+  withoutLinks,
+  wordsOf,
+} from '../../sdk';
 import { buildSummarizerPrompt, type Summary, summariesSchema } from './prompt';
 
 const LEAD_CHARS = 220;

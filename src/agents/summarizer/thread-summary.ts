@@ -1,7 +1,41 @@
 // The "Summarize thread" button: its prompt, its summary without a model, and its card.
 
 import * as v from 'valibot';
-import { attempt, hasCode, MailroomError, unwrap, last, type AgentKnowledge, type GlobalKnowledge, emailLayer, knowledgeLayers, layer, MAIL_IS_DATA, type Prompt, retrievedLayers, isRealMail, formatDay, topicOf, findAsks, automationOf, type Message, type Owner, unlinked, speakerOf, clip, condense, type AgentContext, section, type Card, toned, paragraph, aside, type CardContext, type ActionInput, type ActionResult } from '../../sdk';
+import {
+  type ActionInput,
+  type ActionResult,
+  type AgentContext,
+  type AgentKnowledge,
+  aside,
+  attempt,
+  automationOf,
+  type Card,
+  type CardContext,
+  clip,
+  condense,
+  emailLayer,
+  findAsks,
+  formatDay,
+  type GlobalKnowledge,
+  hasCode,
+  isRealMail,
+  knowledgeLayers,
+  last,
+  layer,
+  MAIL_IS_DATA,
+  MailroomError,
+  type Message,
+  type Owner,
+  type Prompt,
+  paragraph,
+  retrievedLayers,
+  section,
+  speakerOf,
+  toned,
+  topicOf,
+  unlinked,
+  unwrap,
+} from '../../sdk';
 import { nameOf } from './layout';
 import { leadSentences } from './summaries';
 

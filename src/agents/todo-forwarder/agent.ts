@@ -1,4 +1,22 @@
-import { attempt, last, agentSwitches, emailAddress, type Settings, inOrderOfArrival, labelledBy, type Thread, type Message, type Owner, isMailroomMail, speakerOf, defineAgent, type AgentContext, batchOf, skip, type Effect } from '../../sdk';
+import {
+  type AgentContext,
+  agentSwitches,
+  attempt,
+  batchOf,
+  defineAgent,
+  type Effect,
+  emailAddress,
+  inOrderOfArrival,
+  isMailroomMail,
+  labelledBy,
+  last,
+  type Message,
+  type Owner,
+  type Settings,
+  skip,
+  speakerOf,
+  type Thread,
+} from '../../sdk';
 
 const todoForwarderSettings = {
   ...agentSwitches('TODO_FORWARDER'),
