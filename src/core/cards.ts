@@ -1,7 +1,9 @@
 // An agent's part of the sidebar, as plain data. The sidebar escapes every string and keeps to Google's limits.
+import type { Message, Owner } from '../mail/message';
 import type { AgentContext, QueueItem } from './agent';
 import type { Effect } from './effects';
 import type { MessageStub } from './ports/mailbox';
+import type { Question } from './ports/model';
 import type { Action, RunReport } from './records';
 import type { Change, OurDraft } from './thread';
 
@@ -261,6 +263,23 @@ export interface Finding {
   setting?: string;
   /** What it means for now, such as "Your other rules still apply." Left out when a save is refused. */
   consequence?: string;
+}
+
+/** A made-up mail that asks a made-up owner a plain question. */
+export interface SampleMail {
+  message: Message;
+  owner: Owner;
+  now: number;
+  timeZone: string;
+  /** Asks the agent's model. Put none of the real owner's knowledge in the prompt. */
+  ask<T>(question: Question<T>): T;
+}
+
+/** The agent's line in the self-test, which shows whether the owner's model can do its work. */
+export interface ModelTest {
+  /** Such as "Sorting". */
+  name: string;
+  run(sample: SampleMail): { passed: boolean; detail: string };
 }
 
 /** Part of the owner's daily mail. Items with the same `section` stand together under that heading. */
