@@ -75,10 +75,11 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
 /** In bytes, for the lessons that an agent wrote itself, and for the values that it keeps under one prefix. */
 const BOUND = { lessons: 6000, entries: 11_000 };
 
-/** The newest items, which come last, for as long as they fit. */
+/** The newest items, which come last, for as long as they fit. One that could never fit takes no other with it. */
 function newestWithin<T>(items: T[], bytes: number, sizeOf = (item: T): number => entryBytes(['', item])): T[] {
   let room = bytes;
   const fits = (item: T): boolean => {
+    if (sizeOf(item) > bytes) return false;
     room -= sizeOf(item);
     return room >= 0;
   };

@@ -6,7 +6,7 @@ import { DAY } from '../../src/testing/sandbox/limits';
 import { scratchFolder } from '../cli/scratch';
 import { sandbox } from '../support/account';
 import { BULK, settle } from './forgetting';
-import { alerts, digests, mailFor, many, problemsOf } from './observations';
+import { alerts, digests, mailFor, many, problemsOf, question, reportOf } from './observations';
 
 let bundle: string;
 
@@ -53,4 +53,38 @@ test('an agent that remembers too much is refused, and the others go on', () => 
   expect(alerts(account)).toHaveLength(1);
   expect(digests(account.advance(DAY).run())).toHaveLength(1);
   expect(account.google.userProperties.bytes()).toBeLessThan(100_000);
+});
+
+test('an agent can reach no write, and what it changes in its copy of a mail reaches no other agent', () => {
+  const account = sandbox({ bundle }).run();
+  account.receive({ ...question, from: 'ben@example.org', labels: ['INBOX', 'meddler'] }).run();
+  expect(reportOf(account).actions[0]).toMatchObject({
+    agent: 'meddler',
+    reason: 'conversations hasRoomFor headers messages outlines owner search',
+  });
+  expect(account.modelCalls).toHaveLength(2);
+  for (const { user } of account.modelCalls) expect(user).toContain(question.text);
+  expect(JSON.stringify(account.onlyDraft().to)).toContain('ben@example.org');
+});
+
+test.each(['Bad', 'Worse'])(
+  'a thread that an agent throws on (%s) holds up no other, and ends in onGiveUp',
+  (subject) => {
+    const account = sandbox({ bundle, settings: { LABEL_ENABLED: 'false' } }).run();
+    const [before, bad, after] = ['First', subject, 'Last'].map((each) => ({ subject: each, labels: ['picky'] }));
+    account.receive(before, bad, after).run();
+    expect([before, bad, after].map((mail) => account.labelsOf(mail).includes('picked'))).toEqual([true, false, true]);
+    expect(account.run().labelsOf(bad)).not.toContain('unpickable');
+    expect(account.run().labelsOf(bad)).toContain('unpickable');
+    expect(reportOf(account.run())).toMatchObject({ state: 'done', problems: [] });
+  },
+);
+
+test('an outage in onLabel does not keep postLabel from the threads that the agent follows', () => {
+  const account = sandbox({ bundle, settings: { LABEL_ENABLED: 'false' } }).run();
+  const followed = account.deliver({ subject: 'Followed', labels: ['blocked'] });
+  account.run().owner.unlabel(followed, 'blocked');
+  account.receive({ subject: 'Blocked', labels: ['blocked'] }).run();
+  expect(problemsOf(account)).toContain('The handbook cannot be read.');
+  expect(seenBy(account, 'blocked')).toEqual([followed.threadId]);
 });
