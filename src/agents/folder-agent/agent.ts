@@ -6,7 +6,8 @@ import {
   type AgentProfile,
   agentSettings,
   arrivals,
-  attempt,
+  type Batch,
+  batchOf,
   DAY,
   defineAgent,
   draftHolder,
@@ -24,22 +25,19 @@ import {
   type Message,
   type MessageStub,
   promptText,
-  type Result,
-  retry,
-  siftOrRetry,
   skip,
   speakerOf,
   type Thread,
   topicOf,
   unlinked,
-  unwrap,
   withdrawDraftBy,
   without,
   withSourcedLinks,
-  zip,
 } from '../../sdk';
 import { buildFolderAgentPrompt } from './prompt';
-import { beat, reportMail } from './reports';
+import { reportMail, scheduledReport } from './reports';
+
+// What the model may decide, and the effects of its decision
 
 /** Sorting an old backlog must not bring a flood of drafts and reports. */
 const MAX_AGE_DAYS = 7;
@@ -56,10 +54,7 @@ interface Decision {
 }
 
 /** The model is offered only what the agent may do. The executor checks again. */
-export function decisionSchema(
-  { labels, schedule }: AgentProfile,
-  { may }: AgentContext,
-): v.GenericSchema<unknown, Decision> {
+function decisionSchema({ labels, schedule }: AgentProfile, { may }: AgentContext): v.GenericSchema<unknown, Decision> {
   return v.object({
     reason: v.string(),
     ...(may.includes('label') && { labels: v.array(v.picklist([...labels, ...CATEGORIES_TO_ADD])) }),
@@ -71,7 +66,7 @@ export function decisionSchema(
   }) as v.GenericSchema<unknown, Decision>;
 }
 
-export function carryOut(
+function effectsOf(
   profile: AgentProfile,
   thread: Thread,
   message: Message,
@@ -113,7 +108,9 @@ export function carryOut(
   return effects.length > 0 ? effects : skip(thread, reason);
 }
 
-/** A word aside to a colleague is no answer: the owner must have written to whom the draft is for. */
+// Withdrawing drafts
+
+/** The owner must have written to the person that the draft is for. A side note to a colleague is no answer. */
 function hasAnswered(thread: Thread, mail: MailReader): boolean {
   const sent = arrivals(thread, 'SENT');
   if (sent.length === 0 || !thread.draft) return false;
@@ -128,7 +125,7 @@ function hasAnswered(thread: Thread, mail: MailReader): boolean {
   );
 }
 
-function whyItIsSpent(thread: Thread, outline: MessageStub[], label: string, mail: MailReader): string | undefined {
+function whyObsolete(thread: Thread, outline: MessageStub[], label: string, mail: MailReader): string | undefined {
   if (draftHolder(outline, thread.draft) === 'nobody') return 'It was sent or discarded.';
   if (thread.draft?.refined) return undefined;
   if (hasAnswered(thread, mail)) return 'You have answered.';
@@ -137,44 +134,37 @@ function whyItIsSpent(thread: Thread, outline: MessageStub[], label: string, mai
 }
 
 /** Withdraws the agent's untouched drafts that have lost their purpose. This needs no model. */
-export function withdrawSpentDrafts(
-  { id, label = '' }: AgentProfile,
-  woken: Thread[],
-  { mail }: AgentContext,
-): Effect[] {
-  const threads = woken.filter((thread) => holdsDraftBy(id, thread));
-  return zip(threads, mail.outlines(threads.map((thread) => thread.id))).flatMap(([thread, outline]) => {
-    const reason = attempt(() => whyItIsSpent(thread, unwrap(outline), label, mail));
-    if (!reason.ok) return retry(thread, reason.error);
-    return reason.value ? withdrawDraftBy(id, thread, reason.value) : [];
-  });
+function withdrawObsoleteDrafts({ id, label = '' }: AgentProfile, threads: Thread[], { mail }: AgentContext): Effect[] {
+  return batchOf(threads.filter((thread) => holdsDraftBy(id, thread))).stepWith(
+    (holding) => mail.outlines(holding.map((thread) => thread.id)),
+    (thread, outline) => {
+      const reason = whyObsolete(thread, outline, label, mail);
+      return reason ? withdrawDraftBy(id, thread, reason) : [];
+    },
+  ).effects;
 }
+
+// Handling a labelled thread
 
 const ANSWER_TOKENS = 900;
 const NEEDS_A_MODEL = 'Following its instructions takes a model, and Mailroom is set to use none.';
 
-const UNITS = { handling: 120, reporting: 220, tidying: 100 };
-
 const isToHandle = ({ label = '' }: AgentProfile, thread: Thread): boolean => labelledBy(thread, label) !== undefined;
 
-export function unitsToHandle(profile: AgentProfile, thread: Thread): number {
-  const tidying = holdsDraftBy(profile.id, thread) ? UNITS.tidying : 0;
-  if (!isToHandle(profile, thread)) return tidying;
-  return tidying + (profile.may.includes('report') ? UNITS.reporting : UNITS.handling);
-}
-
-function newestMessages(threads: Thread[], { mail }: AgentContext): Result<Message | undefined>[] {
-  const newest = zip(threads, mail.outlines(threads.map(({ id }) => id))).map(([thread, outline]) =>
-    attempt(() => last(inOrderOfArrival(unwrap(outline), thread))?.id),
-  );
-  const ids = newest.flatMap((id) => (id.ok && id.value ? [id.value] : []));
-  const read = new Map(zip(ids, mail.messages(ids)));
-  return newest.map((id) =>
-    attempt(() => {
-      const message = read.get(unwrap(id) ?? '');
-      return message && unwrap(message);
-    }),
-  );
+/** Leaves out threads with no real mail, and Mailroom's own reports. */
+function withNewestMessage(threads: Thread[], { mail }: AgentContext): Batch<{ thread: Thread; message: Message }> {
+  return batchOf(threads)
+    .stepWith(
+      (all) => mail.outlines(all.map(({ id }) => id)),
+      (thread, outline) => {
+        const newest = last(inOrderOfArrival(outline, thread));
+        return newest ? { thread, messageId: newest.id } : [];
+      },
+    )
+    .stepWith(
+      (all) => mail.messages(all.map(({ messageId }) => messageId)),
+      ({ thread }, message) => (isMailroomMail(message, mail.owner()) ? [] : { thread, message }),
+    );
 }
 
 /** One call for each thread, so that nothing of one correspondent's mail can reach another's draft. */
@@ -186,35 +176,30 @@ function decideAbout(profile: AgentProfile, threads: Thread[], context: AgentCon
   const briefing = context.briefing();
   const memory = context.lessons();
   const owner = mail.owner();
+  const schema = decisionSchema(profile, context);
 
-  const newest = zip(
-    threads.map((thread) => ({ thread })),
-    newestMessages(threads, context),
-  );
-  const { effects: unread, rest: cases } = siftOrRetry(newest, ({ thread }, result) => {
-    const message = unwrap(result);
-    return message && !isMailroomMail(message, owner) ? { thread, message } : [];
-  });
-  const questions = cases.map(({ thread, message }) => {
-    const data = { emails: [{ id: 'm1', message, labels: thread.labels }], owner, now, timeZone, memory };
-    const prompt = buildFolderAgentPrompt(data, briefing.about(topicOf([message], owner)), briefing.global);
-    return { prompt, schema: decisionSchema(profile, context), answerTokens: ANSWER_TOKENS };
-  });
-  const decided = zip(zip(cases, questions), model.ask(questions)).flatMap(([[{ thread, message }, asked], answer]) => {
-    if (!answer.ok) return retry(thread, answer.error);
-    const body = withSourcedLinks(answer.value.body ?? '', [promptText(asked.prompt)]);
-    const reason = unlinked(answer.value.reason, [message]);
-    return carryOut(profile, thread, message, { ...answer.value, body, reason }, context);
-  });
-  return [...unread, ...decided];
+  return withNewestMessage(threads, context)
+    .step(({ thread, message }) => {
+      const data = { emails: [{ id: 'm1', message, labels: thread.labels }], owner, now, timeZone, memory };
+      const prompt = buildFolderAgentPrompt(data, briefing.about(topicOf([message], owner)), briefing.global);
+      return { thread, message, prompt };
+    })
+    .stepWith(
+      (all) => model.ask(all.map(({ prompt }) => ({ prompt, schema, answerTokens: ANSWER_TOKENS }))),
+      ({ thread, message, prompt }, decision) => {
+        const body = withSourcedLinks(decision.body ?? '', [promptText(prompt)]);
+        const reason = unlinked(decision.reason, [message]);
+        return effectsOf(profile, thread, message, { ...decision, body, reason }, context);
+      },
+    ).effects;
 }
 
-export function handleThreads(profile: AgentProfile, woken: Thread[], context: AgentContext): Effect[] {
-  const labelled = woken.filter((thread) => isToHandle(profile, thread));
+function handleThreads(profile: AgentProfile, threads: Thread[], context: AgentContext): Effect[] {
+  const labelled = threads.filter((thread) => isToHandle(profile, thread));
   const decided = decideAbout(profile, labelled, context);
   const redrafted = decided.flatMap((effect) => (effect.kind === 'draft' ? [effect.threadId] : []));
-  const others = woken.filter(({ id }) => !redrafted.includes(id));
-  return [...withdrawSpentDrafts(profile, others, context), ...decided];
+  const others = threads.filter(({ id }) => !redrafted.includes(id));
+  return [...withdrawObsoleteDrafts(profile, others, context), ...decided];
 }
 
 /** The agent that an `agents/<id>/agent.md` defines, on the same contract as the built-in ones. */
@@ -226,13 +211,16 @@ export function folderAgent(profile: AgentProfile): Agent {
     name: profile.name ?? id,
     settings: agentSettings(`AGENT_${id.toUpperCase().replace(/[^\p{L}\p{N}]+/gu, '_')}`),
     labels: [...own, ...profile.labels.map((name) => ({ name }))],
+    uses: CATEGORIES_TO_ADD,
     watches: label ? [label] : [],
     followsThreads: true,
     may: profile.may,
     model: profile.model,
-    unitsFor: (thread) => unitsToHandle(profile, thread),
     onLabel: (threads, context) => handleThreads(profile, threads, context),
     postLabel: (context) => handleThreads(profile, context.unfinished(), context),
-    schedule: schedule && { at: () => schedule, run: (context, occasion) => beat(profile, context, occasion) },
+    schedule: schedule && {
+      at: () => schedule,
+      run: (context, occasion) => scheduledReport(profile, context, occasion),
+    },
   });
 }

@@ -13,7 +13,6 @@ import {
   type Message,
   type Model,
   newestOfEachThread,
-  quotaReached,
   type SendEffect,
   textToHtml,
   threadLink,
@@ -25,7 +24,7 @@ import { buildFolderAgentPrompt } from './prompt';
 
 const PAGE = "max-width:600px;font:16px/1.45 -apple-system,'Segoe UI',Roboto,Arial,sans-serif;overflow-wrap:anywhere";
 
-export interface Report {
+interface Report {
   text: string;
   threads: { message: Message; line: string }[];
 }
@@ -69,7 +68,6 @@ function gather({ label }: AgentProfile, { mail, now }: AgentContext): { message
   const search = label ? { label } : { label: 'INBOX', after: now - 7 * DAY };
   const newest = newestOfEachThread(mail.search([search], MESSAGES_LISTED).flatMap(unwrap));
   const ids = newest.slice(0, THREADS_READ).map(({ id }) => id);
-  if (!mail.hasRoomFor(ids.length)) throw quotaReached();
   const messages = existing(mail.messages(ids)).filter(
     (message) => isRealMail(message) && !isMailroomMail(message, mail.owner()),
   );
@@ -101,7 +99,7 @@ function byModel(model: Model, briefing: Briefing, messages: Message[], context:
 }
 
 /** The recurring work of `heartbeat.md`: one report for each occasion, if there is anything to tell. */
-export function beat(profile: AgentProfile, context: AgentContext, occasion: number): Effect[] {
+export function scheduledReport(profile: AgentProfile, context: AgentContext, occasion: number): Effect[] {
   if (!context.may.includes('report') || context.memory.recall(REPORTED) === occasion) return [];
   const model = context.model();
   const briefing = model && context.briefing();

@@ -1,31 +1,30 @@
 import {
   type AgentContext,
-  arrivals,
   asArrivals,
   attempt,
+  batchOf,
   byThread,
+  type CardContext,
   DAY,
   defineAgent,
   type Effect,
-  failure,
-  hasCode,
-  isAboutOneItem,
+  formatDate,
+  last,
   lazy,
-  type MailroomError,
   type Message,
   type MessageRef,
+  type OpenThread,
   type QueueItem,
   type Result,
   readConversations,
-  retry,
-  sift,
   skip,
   soleMessageOf,
   type Thread,
+  type ThreadState,
   unwrap,
-  zip,
 } from '../../sdk';
-import { decide, endWait, isWaiting, type Matter, type News, needsModel, needsReading, newsOf } from './decide';
+import { decide, endWait, isWaiting, needsModel, needsReading, type SentMail, type Update, updateOf } from './decide';
+import { presets } from './presets';
 import {
   AWAITING,
   dropOldestWaits,
@@ -34,9 +33,13 @@ import {
   followUpSettings,
   isOverdue,
   keepWait,
-  wakeOverdue,
+  nudgeDueAt,
+  queueOverdue,
+  waitIn,
 } from './waits';
-import { type Methods, methodsFor, type Nudge } from './writer';
+import { type Nudge, type Strategy, strategyFor } from './writer';
+
+// Finding sent mail that the history did not show
 
 const MOST_FOUND = 200;
 const MOST_MISSED = 5000;
@@ -68,7 +71,7 @@ function sentBeforeInstall(context: AgentContext): MessageRef[] {
 }
 
 /** What the owner sent since then, or just before the install, and is not yet known to be waiting for. */
-export function findSent(context: AgentContext, since?: number): QueueItem[] {
+function findSent(context: AgentContext, since?: number): QueueItem[] {
   const sent =
     since === undefined
       ? sentBeforeInstall(context)
@@ -79,38 +82,25 @@ export function findSent(context: AgentContext, since?: number): QueueItem[] {
     .map(([threadId, messages]) => ({ threadId, changes: asArrivals('SENT', messages) }));
 }
 
-const UNITS = { sent: 130, due: 200, other: 150 };
+// Following a thread
 
-export function unitsToFollow(thread: Thread): number {
-  if (thread.changes.some(({ kind }) => kind === 'due')) return UNITS.due;
-  if (thread.labels.includes(AWAITING)) return UNITS.other;
-  return arrivals(thread, 'SENT').length > 0 ? UNITS.sent : 0;
+/** While the model or the knowledge is unavailable, only a thread whose wait may end is read. The others wait. */
+function beforeReading(thread: Thread, strategy: () => Strategy, context: AgentContext): Update | Effect[] {
+  const update = updateOf(thread, context);
+  if (update.ownersChoice === 'unlabelled') return endWait(thread, 'You took the label off.', update.sent);
+  if (needsModel(update, context)) strategy();
+  return needsReading(update) ? update : [];
 }
 
-/** A wait that outlived its thread, or its last try, would fall due again in every run. */
-function failed(thread: Thread, error: MailroomError): Effect[] {
-  const isFinal = error.code === 'not-found' || (thread.isLastTry && isAboutOneItem(error));
-  return [...(isFinal ? [dropWait(thread.id)] : []), ...retry(thread, error)];
-}
-
-/** While the model or the knowledge is unavailable, only what may end a wait goes on to be read. */
-function beforeReading(news: News, methods: () => Result<Methods>, context: AgentContext): News | Effect[] {
-  const { thread, ownersWord, sent } = news;
-  if (ownersWord === 'unlabelled') return endWait(thread, 'You took the label off.', sent);
-  const needed = needsModel(news, context) ? methods() : undefined;
-  if (needed?.ok === false) return retry(thread, needed.error);
-  return needsReading(news) ? news : [];
-}
-
-function read(all: News[], { mail }: AgentContext): Result<Message[]>[] {
-  const wanted = all.map((news) => ({
-    threadId: news.thread.id,
-    messageIds: isWaiting(news) ? undefined : soleMessageOf(news.thread),
+function read(all: Update[], { mail }: AgentContext): Result<Message[]>[] {
+  const wanted = all.map((update) => ({
+    threadId: update.thread.id,
+    messageIds: isWaiting(update) ? undefined : soleMessageOf(update.thread),
   }));
   return readConversations(wanted, mail);
 }
 
-function startWait({ thread: { id: threadId }, message }: Matter, awaitsAnswer: boolean): Effect[] {
+function startWait({ thread: { id: threadId }, message }: SentMail, awaitsAnswer: boolean): Effect[] {
   if (!awaitsAnswer) return [];
   return [
     { kind: 'label', threadId, add: [AWAITING], remove: [], reason: 'Your mail asks for something.' },
@@ -118,59 +108,54 @@ function startWait({ thread: { id: threadId }, message }: Matter, awaitsAnswer: 
   ];
 }
 
-function draftNudge({ thread, message }: Matter, { body, note }: Nudge): Effect[] {
+function draftNudge({ thread, message }: SentMail, { body, note }: Nudge): Effect[] {
   const done = dropWait(thread.id);
   if (body.trim() === '') return [done, ...skip(thread, note || 'The model saw no reason for a nudge.')];
   const reason = 'Your mail has had no answer.';
   return [
     { kind: 'draft', threadId: thread.id, original: message, body: body.trim(), reason, afterwards: [done] },
-    // If Gmail turns the draft down once more, the core gives the thread up, and so must we.
+    // If Gmail turns the draft down once more, the engine gives the thread up without calling `onGiveUp`.
     ...(thread.isLastTry ? [done] : []),
   ];
 }
 
-export function followThreads(threads: Thread[], context: AgentContext): Effect[] {
-  const methods = lazy(() => attempt(() => methodsFor(context)));
-  const { effects, rest: toRead } = sift(threads, (thread) => beforeReading(newsOf(thread, context), methods, context));
-
-  const decisions = zip(toRead, read(toRead, context)).map(([news, conversation]) => {
-    const decision = attempt(() => decide(news, unwrap(conversation), context));
-    return decision.ok ? decision.value : { effects: failed(news.thread, decision.error) };
-  });
-
-  const settle = <T>(
-    matters: Matter[],
-    ask: (usable: Methods, matters: Matter[]) => Result<T>[],
-    act: (matter: Matter, answer: T) => Effect[],
-  ): Effect[] => {
-    if (matters.length === 0) return [];
-    const usable = methods();
-    const answers: Result<T>[] = usable.ok ? ask(usable.value, matters) : matters.map(() => failure(usable.error));
-    return zip(matters, answers).flatMap(([matter, answer]) =>
-      answer.ok ? act(matter, answer.value) : failed(matter.thread, answer.error),
+function followThreads(threads: Thread[], context: AgentContext): Effect[] {
+  const chosen = lazy(() => attempt(() => strategyFor(context)));
+  const strategy = (): Strategy => unwrap(chosen());
+  const decided = batchOf(threads)
+    .step((thread) => beforeReading(thread, strategy, context))
+    .stepWith(
+      (updates) => read(updates, context),
+      (update, conversation) => decide(update, conversation, context),
     );
-  };
-  const toJudge = decisions.flatMap((decision) => decision.toJudge ?? []);
-  const toNudge = decisions.flatMap((decision) => decision.toNudge ?? []);
+  const toJudge = batchOf(decided.items.flatMap((decision) => decision.toJudge ?? []));
+  const toNudge = batchOf(decided.items.flatMap((decision) => decision.toNudge ?? []));
   return [
-    ...effects,
-    ...decisions.flatMap((decision) => decision.effects),
-    ...settle(toJudge, (usable, matters) => usable.awaitAnswers(matters), startWait),
-    ...settle(toNudge, (usable, matters) => usable.writeNudges(matters), draftNudge),
+    ...decided.effects,
+    ...decided.items.flatMap(({ effects }) => effects),
+    ...toJudge.stepWith((mails) => strategy().awaitAnswers(mails), startWait).effects,
+    ...toNudge.stepWith((mails) => strategy().writeNudges(mails), draftNudge).effects,
   ];
 }
 
-/**
- * A retry in an outage stops the agent for this run, before `postLabel` has seen the answers that came in. So sent
- * mail that must wait is queued behind them, and reports the outage from there.
- */
-function followNews(threads: Thread[], context: AgentContext): Effect[] {
-  return followThreads(threads, context).map((effect) => {
-    if (effect.kind !== 'retry' || isAboutOneItem(effect.error) || hasCode(effect.error, 'deadline', 'not-found'))
-      return effect;
-    const changes = threads.find(({ id }) => id === effect.threadId)?.changes ?? [];
-    return { kind: 'wake', threadId: effect.threadId, changes };
-  });
+// What the owner sees
+
+function nudgeStatus(thread: OpenThread, context: CardContext): string {
+  if (thread.draft?.agent === FOLLOW_UP) return 'A nudge has been drafted.';
+  const wait = waitIn(thread, context);
+  if (!wait || context.mode === 'off') return '';
+  return `If none comes, a nudge is due on ${formatDate(nudgeDueAt(wait.since, context), context.timeZone)}.`;
+}
+
+function waitingState(thread: OpenThread, context: CardContext): ThreadState | undefined {
+  if (!thread.labels.includes(AWAITING)) return undefined;
+  const newest = last(thread.messages);
+  const isIncoming = newest && (newest.labels.includes('INBOX') || !newest.labels.includes('SENT'));
+  const why =
+    isIncoming && newest.date > context.syncedAt
+      ? 'A message has come. The next run sees whether it is the answer.'
+      : `You are waiting for an answer to your mail. ${nudgeStatus(thread, context)}`;
+  return { label: AWAITING, why: why.trim() };
 }
 
 export const followUp = defineAgent({
@@ -181,11 +166,15 @@ export const followUp = defineAgent({
   watches: ['SENT', AWAITING],
   followsThreads: true,
   may: ['label', 'draft'],
-  unitsFor: unitsToFollow,
-  onLabel: (threads, context) => [...dropOldestWaits(context), ...followNews(threads, context)],
+  onLabel: (threads, context) => [...dropOldestWaits(context), ...followThreads(threads, context)],
   postLabel: (context) => [
     ...dropOldestWaits(context),
-    ...(context.unfinished().length > 0 ? followThreads(context.unfinished(), context) : wakeOverdue(context)),
+    ...(context.unfinished().length > 0 ? followThreads(context.unfinished(), context) : queueOverdue(context)),
   ],
+  // A wait that was left behind would fall due again in every run.
+  onGiveUp: (thread) => [dropWait(thread.id)],
   findWork: findSent,
+  cards: { state: waitingState },
+  digest: () => [{ section: 'You are waiting for', label: AWAITING }],
+  presets,
 });

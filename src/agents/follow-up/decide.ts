@@ -30,64 +30,68 @@ import {
   holdsNudge,
   isOverdue,
   keepWait,
-  lookAtSent,
+  queueSent,
   type Wait,
   waitIn,
   withdrawNudge,
 } from './waits';
 
-/** What the ledger says about a thread. What came before the owner's last word on the label no longer counts. */
-export interface News {
+// What has changed
+
+/** What the ledger says about a thread. Changes from before the owner last added or removed the label do not count. */
+export interface Update {
   thread: Thread;
   wait?: Wait;
-  ownersWord?: 'labelled' | 'unlabelled';
+  ownersChoice?: 'labelled' | 'unlabelled';
   /** Message ids. */
   sent: string[];
   received: string[];
-  /** Every kind of change since that word. */
+  /** Every kind of change since that choice. */
   kinds: Change['kind'][];
 }
 
-export function newsOf(thread: Thread, context: AgentContext): News {
+export function updateOf(thread: Thread, context: AgentContext): Update {
   const wait = waitIn(thread, context);
   const isUnderWay = wait !== undefined || holdsNudge(thread);
-  const words = thread.changes.map((change, at) => {
+  const choices = thread.changes.map((change, at) => {
     if (!isOwnersLabelling(change) || change.label !== AWAITING) return undefined;
     // A new message may bear its thread's label, which is not the owner asking anew.
     const cameWithMail = change.kind === 'labelled' && thread.changes[at - 1]?.kind === 'arrived';
     return cameWithMail && isUnderWay ? undefined : change.kind;
   });
-  const lastWord = words.map(Boolean).lastIndexOf(true);
-  const changes = thread.changes.slice(lastWord + 1);
+  const lastChoice = choices.map(Boolean).lastIndexOf(true);
+  const changes = thread.changes.slice(lastChoice + 1);
   return {
     thread,
     wait,
-    ownersWord: words[lastWord],
+    ownersChoice: choices[lastChoice],
     sent: arrivals({ changes }, 'SENT'),
     received: arrivals({ changes }, 'INBOX'),
     kinds: changes.map(({ kind }) => kind),
   };
 }
 
-export function isWaiting({ thread, wait }: News): boolean {
+export function isWaiting({ thread, wait }: Update): boolean {
   return wait !== undefined || thread.labels.includes(AWAITING);
 }
 
-export function needsReading(news: News): boolean {
-  const { thread, ownersWord, sent, kinds } = news;
-  if (ownersWord) return ownersWord === 'labelled';
+export function needsReading(update: Update): boolean {
+  const { thread, ownersChoice, sent, kinds } = update;
+  if (ownersChoice) return ownersChoice === 'labelled';
   if (holdsNudge(thread) && kinds.includes('draft-changed')) return true;
-  return isWaiting(news) ? kinds.some((kind) => ['arrived', 'binned', 'due'].includes(kind)) : sent.length > 0;
+  return isWaiting(update) ? kinds.some((kind) => ['arrived', 'binned', 'due'].includes(kind)) : sent.length > 0;
 }
 
-/** Whether reading the thread can lead nowhere but to the model. */
-export function needsModel(news: News, { may }: AgentContext): boolean {
-  if (news.ownersWord) return false;
-  if (!isWaiting(news)) return news.sent.length > 0;
-  return may.includes('draft') && news.kinds.every((kind) => kind === 'due');
+/** Whether there is no point in reading the thread without the model. */
+export function needsModel(update: Update, { may }: AgentContext): boolean {
+  if (update.ownersChoice) return false;
+  if (!isWaiting(update)) return update.sent.length > 0;
+  return may.includes('draft') && update.kinds.every((kind) => kind === 'due');
 }
 
-/** Of these, none is the awaited answer: a help desk's receipt no more than an absence notice or a thumbs-up. */
+// What to do about it
+
+/** Automatic mail that is not the awaited answer, such as an absence notice, a help desk's receipt or a thumbs-up. */
 const NO_ANSWER: (Automation | undefined)[] = [
   'auto-reply',
   'delivery-notice',
@@ -97,17 +101,17 @@ const NO_ANSWER: (Automation | undefined)[] = [
 ];
 
 /** The owner's message, which is to be judged or followed by a nudge. */
-export interface Matter {
+export interface SentMail {
   thread: Thread;
   message: Message;
-  /** What went before it and belongs to the matter, oldest first. */
+  /** What went before it and belongs with it, oldest first. */
   earlier: Message[];
 }
 
 export interface Decision {
   effects: Effect[];
-  toJudge?: Matter;
-  toNudge?: Matter;
+  toJudge?: SentMail;
+  toNudge?: SentMail;
 }
 
 /** Someone who was only copied, and was neither spoken to nor works with those who were. */
@@ -123,7 +127,7 @@ function isBystander(email: string, { to, cc, text }: Message, owner: Owner): bo
 function endsWait(message: Message, messages: Message[], owner: Owner): boolean {
   const automation = automationOf(message);
   if (isOwnAddress(message.from.email, owner) || NO_ANSWER.includes(automation)) return false;
-  const asking = last(messages.slice(0, messages.indexOf(message)).filter((each) => canBeChased(each, owner)));
+  const asking = last(messages.slice(0, messages.indexOf(message)).filter((each) => canBeFollowedUp(each, owner)));
   if (!asking) return true;
   if (automation !== 'bounce') return !isBystander(message.from.email, asking, owner);
 
@@ -135,7 +139,7 @@ function endsWait(message: Message, messages: Message[], owner: Owner): boolean 
 }
 
 /** Whether the owner wrote it themselves, to someone who could answer. */
-function canBeChased(message: Message, owner: Owner): boolean {
+function canBeFollowedUp(message: Message, owner: Owner): boolean {
   const isByHand = isWrittenByOwner(message, owner) && !isMailroomMail(message, owner) && !automationOf(message);
   return isByHand && !('refusal' in followUpEnvelope(message, owner));
 }
@@ -146,24 +150,24 @@ function shareRecipient(one: Message, other: Message): boolean {
 
 /** Ends the wait. What the owner has sent since may start another, so it is looked at afresh. */
 export function endWait(thread: Thread, reason: string, sentSince: string[] = []): Effect[] {
-  return [dropWait(thread.id), ...withdrawNudge(thread, reason), ...lookAtSent(thread.id, sentSince)];
+  return [dropWait(thread.id), ...withdrawNudge(thread, reason), ...queueSent(thread.id, sentSince)];
 }
 
-function startByHand({ thread, received }: News, messages: Message[], context: AgentContext): Decision | undefined {
+function startByHand({ thread, received }: Update, messages: Message[], context: AgentContext): Decision | undefined {
   const owner = context.mail.owner();
   if (messages.some((message) => received.includes(message.id) && endsWait(message, messages, owner))) return undefined;
-  const about = last(messages.filter((message) => canBeChased(message, owner)));
+  const about = last(messages.filter((message) => canBeFollowedUp(message, owner)));
   if (!about) return { effects: skip(thread, 'You sent nothing here that a nudge could follow.') };
   return { effects: [keepWait(thread.id, { about: about.id, since: context.now })] };
 }
 
-function considerSent({ thread, sent }: News, messages: Message[], context: AgentContext): Decision {
+function considerSent({ thread, sent }: Update, messages: Message[], context: AgentContext): Decision {
   const owner = context.mail.owner();
   const installedAt = context.memory.installedAt();
   const wasDueAtInstall = ({ date }: Message): boolean => date < installedAt && isOverdue(date, installedAt, context);
   const unanswered = messages
     .slice(messages.map((message) => endsWait(message, messages, owner)).lastIndexOf(true) + 1)
-    .filter((message) => sent.includes(message.id) && canBeChased(message, owner) && !wasDueAtInstall(message));
+    .filter((message) => sent.includes(message.id) && canBeFollowedUp(message, owner) && !wasDueAtInstall(message));
   const message = last(unanswered);
   const earlier = unanswered.filter((each) => message && each !== message && shareRecipient(each, message));
   return {
@@ -172,7 +176,7 @@ function considerSent({ thread, sent }: News, messages: Message[], context: Agen
   };
 }
 
-function takeAnswer({ thread, wait, sent, received }: News, messages: Message[], owner: Owner): Decision | undefined {
+function takeAnswer({ thread, wait, sent, received }: Update, messages: Message[], owner: Owner): Decision | undefined {
   const isNew = ({ id, date }: Message): boolean => received.includes(id) || (wait !== undefined && date > wait.since);
   const answer = last(messages.filter((message) => isNew(message) && endsWait(message, messages, owner)));
   if (!answer) return undefined;
@@ -193,10 +197,10 @@ function considerNudge(thread: Thread, wait: Wait, conversation: Message[], cont
   const about = messages.find(({ id }) => id === wait.about);
   if (!about) return decline('The mail that a nudge would follow is gone.');
 
-  // An owner who has written to the same people again has broken the silence.
-  const chaser = last(messages.filter((each) => canBeChased(each, owner) && shareRecipient(about, each)));
-  const isChased = chaser !== undefined && chaser.date > wait.since;
-  if (isChased) return { effects: [keepWait(thread.id, { about: chaser.id, since: chaser.date })] };
+  // If the owner has written to the same people again, the wait starts anew from that message.
+  const latest = last(messages.filter((each) => canBeFollowedUp(each, owner) && shareRecipient(about, each)));
+  const wroteAgain = latest !== undefined && latest.date > wait.since;
+  if (wroteAgain) return { effects: [keepWait(thread.id, { about: latest.id, since: latest.date })] };
 
   if (!isOverdue(wait.since, context.now, context)) return { effects: [] };
   if (!context.may.includes('draft')) return decline('A nudge is due, but drafting is switched off.');
@@ -208,21 +212,21 @@ function considerNudge(thread: Thread, wait: Wait, conversation: Message[], cont
   return { effects: [], toNudge: { thread, message: about, earlier } };
 }
 
-function keepWaiting({ thread, wait, sent }: News, conversation: Message[], context: AgentContext): Decision {
+function keepWaiting({ thread, wait, sent }: Update, conversation: Message[], context: AgentContext): Decision {
   if (wait) return considerNudge(thread, wait, conversation, context);
-  const wroteAgain = conversation.some((each) => sent.includes(each.id) && canBeChased(each, context.mail.owner()));
+  const wroteAgain = conversation.some((each) => sent.includes(each.id) && canBeFollowedUp(each, context.mail.owner()));
   if (wroteAgain) return { effects: withdrawNudge(thread, 'You have written again.') };
   const isGone = draftHolder(conversation, thread.draft) === 'nobody';
   return { effects: isGone ? withdrawNudge(thread, 'It was discarded.') : [] };
 }
 
 /** Gmail's own labels decide whether a thread is waiting, as the ledger may have forgotten it. */
-export function decide(news: News, conversation: Message[], context: AgentContext): Decision {
-  const messages = inOrderOfArrival(conversation, news.thread);
-  if (!messages.some(({ labels }) => labels.includes(AWAITING))) return considerSent(news, messages, context);
+export function decide(update: Update, conversation: Message[], context: AgentContext): Decision {
+  const messages = inOrderOfArrival(conversation, update.thread);
+  if (!messages.some(({ labels }) => labels.includes(AWAITING))) return considerSent(update, messages, context);
   return (
-    (news.ownersWord === 'labelled' ? startByHand(news, messages, context) : undefined) ??
-    takeAnswer(news, messages, context.mail.owner()) ??
-    keepWaiting(news, conversation, context)
+    (update.ownersChoice === 'labelled' ? startByHand(update, messages, context) : undefined) ??
+    takeAnswer(update, messages, context.mail.owner()) ??
+    keepWaiting(update, conversation, context)
   );
 }

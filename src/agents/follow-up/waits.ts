@@ -32,7 +32,8 @@ export interface Wait {
   since: number;
 }
 
-export const waitIn = ({ id }: Thread, { memory }: AgentContext): Wait | undefined => memory.recall(WAIT + id);
+export const waitIn = ({ id }: Pick<Thread, 'id'>, { memory }: AgentContext): Wait | undefined =>
+  memory.recall(WAIT + id);
 
 export const keepWait = (threadId: string, wait: Wait | undefined): Bookkeeping => ({
   kind: 'remember',
@@ -46,16 +47,20 @@ export const holdsNudge = (thread: Thread): boolean => holdsDraftBy(FOLLOW_UP, t
 
 export const withdrawNudge = (thread: Thread, reason: string): Effect[] => withdrawDraftBy(FOLLOW_UP, thread, reason);
 
-export function lookAtSent(threadId: string, messageIds: string[]): Effect[] {
+export function queueSent(threadId: string, messageIds: string[]): Effect[] {
   const changes = messageIds.map((messageId): Change => ({ kind: 'arrived', label: 'SENT', messageId }));
   return changes.length > 0 ? [{ kind: 'wake', threadId, changes }] : [];
 }
 
-export function isOverdue(since: number, at: number, { settings, timeZone }: AgentContext): boolean {
-  const days = settings.get(followUpSettings.days);
+export function nudgeDueAt(since: number, { settings, timeZone }: AgentContext): number {
+  return afterWorkingDays(since, settings.get(followUpSettings.days), settings.get(workingTimeSettings.days), timeZone);
+}
+
+export function isOverdue(since: number, at: number, context: AgentContext): boolean {
+  const days = context.settings.get(followUpSettings.days);
   // Every run asks this of every wait, and most are too young to need the calendar.
   if (at - since < (days - 1) * DAY) return false;
-  return afterWorkingDays(since, days, settings.get(workingTimeSettings.days), timeZone) <= at;
+  return nudgeDueAt(since, context) <= at;
 }
 
 const waitsNewestFirst = ({ memory }: AgentContext): [string, Wait][] =>
@@ -69,7 +74,7 @@ export function dropOldestWaits(context: AgentContext): Effect[] {
 }
 
 /** Queues the threads whose time is up, without a request. */
-export function wakeOverdue(context: AgentContext): Effect[] {
+export function queueOverdue(context: AgentContext): Effect[] {
   const queued = context.memory.queued();
   return waitsNewestFirst(context)
     .slice(0, MOST_WAITS)

@@ -21,7 +21,7 @@ import {
   writeLetter,
   zip,
 } from '../../sdk';
-import type { Matter } from './decide';
+import type { SentMail } from './decide';
 import { buildFollowUpPrompt, type FollowUpData, nudgeSchema, verdictsSchema } from './prompt';
 
 /** Worded to avoid the choice between a familiar and a formal "you", where the language allows. */
@@ -48,25 +48,24 @@ const TOKENS = { verdict: 25, nudge: 400 };
 
 export type Nudge = v.InferOutput<typeof nudgeSchema>;
 
-export interface Methods {
-  awaitAnswers(matters: Matter[]): Result<boolean>[];
-  writeNudges(matters: Matter[]): Result<Nudge>[];
+/** The two judgements that are made by the model, or by plain rules when the owner chose none. */
+export interface Strategy {
+  awaitAnswers(mails: SentMail[]): Result<boolean>[];
+  writeNudges(mails: SentMail[]): Result<Nudge>[];
 }
 
-function plainly({ mail }: AgentContext): Methods {
+function withRules({ mail }: AgentContext): Strategy {
   return {
-    awaitAnswers: (matters) =>
-      matters.map(({ message, earlier }) =>
-        success([...earlier, message].some(({ text }) => findAsks(text).length > 0)),
-      ),
-    writeNudges: (matters) =>
-      matters.map(({ message }) =>
+    awaitAnswers: (mails) =>
+      mails.map(({ message, earlier }) => success([...earlier, message].some(({ text }) => findAsks(text).length > 0))),
+    writeNudges: (mails) =>
+      mails.map(({ message }) =>
         success({ body: plainNudge({ sent: message, signOffName: firstNameOf(mail.owner()) }), note: '' }),
       ),
   };
 }
 
-function byModel(model: Model, briefing: Briefing, { mail, now, timeZone }: AgentContext): Methods {
+function withModel(model: Model, briefing: Briefing, { mail, now, timeZone }: AgentContext): Strategy {
   const promptFor = (task: FollowUpData['task'], emails: FollowUpData['emails']): Prompt => {
     const owner = mail.owner();
     const messages = emails.map(({ message }) => message);
@@ -74,8 +73,8 @@ function byModel(model: Model, briefing: Briefing, { mail, now, timeZone }: Agen
     return buildFollowUpPrompt({ task, emails, owner, now, timeZone }, knowledge, briefing.global);
   };
   return {
-    awaitAnswers: (matters) =>
-      askAboutEach(model, matters, {
+    awaitAnswers: (mails) =>
+      askAboutEach(model, mails, {
         batchSize: BATCH_SIZE,
         question: (batch) => {
           const emails = batch.map(({ id, item }) => ({ id, ...item }));
@@ -84,8 +83,8 @@ function byModel(model: Model, briefing: Briefing, { mail, now, timeZone }: Agen
         },
       }).map((verdict) => attempt(() => unwrap(verdict).awaitsAnswer)),
     // One call each, so that nothing of one correspondent's mail can reach another's nudge.
-    writeNudges: (matters) => {
-      const prompts = matters.map((matter) => promptFor('nudge', [{ id: 'm1', ...matter }]));
+    writeNudges: (mails) => {
+      const prompts = mails.map((sent) => promptFor('nudge', [{ id: 'm1', ...sent }]));
       const answers = model.ask(prompts.map((prompt) => ({ prompt, schema: nudgeSchema, answerTokens: TOKENS.nudge })));
       return zip(prompts, answers).map(([prompt, answer]) =>
         attempt(() => {
@@ -98,7 +97,7 @@ function byModel(model: Model, briefing: Briefing, { mail, now, timeZone }: Agen
 }
 
 /** Throws when the model or the knowledge cannot be used. */
-export function methodsFor(context: AgentContext): Methods {
+export function strategyFor(context: AgentContext): Strategy {
   const model = context.model();
-  return model ? byModel(model, context.briefing(), context) : plainly(context);
+  return model ? withModel(model, context.briefing(), context) : withRules(context);
 }

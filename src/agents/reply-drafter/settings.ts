@@ -1,5 +1,10 @@
 import { agentSettings, wholeNumber } from '../../sdk';
 
+export const DRAFTER = 'reply-drafter';
+
+/** The label that asks for a draft. The categorizer owns it. */
+export const REPLY_NEEDED = 'reply_needed';
+
 export const replyDrafterSettings = {
   ...agentSettings('REPLY_DRAFTER'),
   maxAgeDays: wholeNumber(

@@ -2,6 +2,7 @@ import {
   type AgentContext,
   allTookPart,
   arrivals,
+  type Batch,
   DAY,
   dependsOnHistory,
   draftHolder,
@@ -21,6 +22,8 @@ import {
   type MessageStub,
   messageToAnswer,
   type Owner,
+  type Result,
+  readConversations,
   replyEnvelope,
   skip,
   speakerOf,
@@ -29,7 +32,9 @@ import {
   visibleTo,
   withdrawDraftBy,
 } from '../../sdk';
-import { replyDrafterSettings } from './settings';
+import { DRAFTER, REPLY_NEEDED, replyDrafterSettings } from './settings';
+
+// Who reads the reply
 
 /** Who will read a reply. A draft may draw only on mail that all of them have seen. */
 export interface Audience {
@@ -38,7 +43,7 @@ export interface Audience {
   readers: string[];
 }
 
-export function audienceOf({ to, cc }: Envelope): Audience {
+function audienceOf({ to, cc }: Envelope): Audience {
   return { correspondent: to[0]?.email ?? '', readers: emailsOf([...to, ...cc]) };
 }
 
@@ -52,42 +57,7 @@ export function isExchangedWith(audience: Audience, message: Message, owner: Own
   return emailsOf([message.from, ...message.replyTo]).every((email) => email === correspondent);
 }
 
-export function seenBy({ readers }: Audience, earlier: Message[], answered: Message): Message[] {
-  return visibleTo(readers, earlier, answered);
-}
-
-/** A fact that a draft states. Without a source it is flagged: nothing that the drafter was given supports it. */
-export interface Receipt {
-  fact: string;
-  /** A document's name, or words such as "Ben's message of 3 March". */
-  source?: string;
-  /** The thread of a message that is the source. */
-  threadId?: string;
-}
-
-/** What the sidebar shows beside a draft. It holds the draft's own words and the names of sources, but nobody's mail. */
-export interface DraftDetails {
-  /** The owner's instructions for this draft, oldest first. */
-  turns: string[];
-  /** For the owner alone. */
-  note: string;
-  receipts: Receipt[];
-  /** What the owner must fill in, without the square brackets. */
-  gaps: string[];
-}
-
-export const DRAFTER = 'reply-drafter';
-
-/** A reply that is to be written. */
-export interface Assignment {
-  thread: Thread;
-  message: Message;
-  /** What the audience has seen of the conversation before that message, oldest first. */
-  earlier: Message[];
-  audience: Audience;
-  /** Our untouched draft for this same message is there. */
-  hasDraft: boolean;
-}
+// Who asked for a draft
 
 /** Editing, sending or discarding the draft cancels what was asked before. */
 function requestsIn({ changes }: Thread): string[] {
@@ -106,8 +76,10 @@ export function instructionsFor(thread: Thread): string[] {
 
 /** Only the label appearing, or the button, asks for a draft. So one that the owner discarded stays gone. */
 export function askedBy(thread: Thread): 'owner' | 'agent' | undefined {
-  return isRequested(thread) ? 'owner' : labelledBy(thread, 'reply_needed');
+  return isRequested(thread) ? 'owner' : labelledBy(thread, REPLY_NEEDED);
 }
+
+// The draft that is already there
 
 export const holdsDraft = (thread: Thread): boolean => holdsDraftBy(DRAFTER, thread);
 
@@ -117,19 +89,19 @@ export const withdraw = (thread: Thread, reason: string): Effect[] => withdrawDr
 function holderOf(thread: Thread, outline: MessageStub[], { memory }: AgentContext): ReturnType<typeof draftHolder> {
   const holder = draftHolder(outline, thread.draft);
   // Drafts stored before there was a flag show it only in their details.
-  const isRefined = thread.draft?.refined || memory.draft<DraftDetails>(thread.id)?.details?.turns?.length;
+  const isRefined = thread.draft?.refined || memory.draft<{ turns?: string[] }>(thread.id)?.details?.turns?.length;
   return holder === 'mailroom' && isRefined && !isRequested(thread) ? 'owner' : holder;
 }
 
 function hasJustAnswered(thread: Thread, newest: MessageStub | undefined, { mail }: AgentContext): boolean {
   if (!newest || !arrivals(thread, 'SENT').includes(newest.id)) return false;
-  return existing(mail.conversations([thread.id])).some((read) =>
-    isAnswered(inOrderOfArrival(read, thread), mail.owner()),
+  return existing(mail.conversations([thread.id])).some((messages) =>
+    isAnswered(inOrderOfArrival(messages, thread), mail.owner()),
   );
 }
 
-/** Follows a draft that is already there, and withdraws it once it has no purpose. */
-export function tidyUp(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] {
+/** Withdraws our draft once it has no purpose. */
+function tidyUp(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] {
   const holder = holderOf(thread, outline, context);
   if (holder === 'nobody') return withdraw(thread, 'It was sent or discarded.');
   // Withdrawing spares a draft that was edited, but would delete one that was only refined.
@@ -138,14 +110,27 @@ export function tidyUp(thread: Thread, outline: MessageStub[], context: AgentCon
   const newest = last(inOrderOfArrival(outline, thread));
   if (hasJustAnswered(thread, newest, context)) return withdraw(thread, 'You have answered.');
 
-  if (holder === 'owner' || thread.labels.includes('reply_needed')) return [];
-  const lostLabel = thread.changes.some((change) => change.kind === 'unlabelled' && change.label === 'reply_needed');
+  if (holder === 'owner' || thread.labels.includes(REPLY_NEEDED)) return [];
+  const lostLabel = thread.changes.some((change) => change.kind === 'unlabelled' && change.label === REPLY_NEEDED);
   const isOutdated = newest !== undefined && newest.id !== thread.draft?.answers;
   return lostLabel || isOutdated ? withdraw(thread, 'The thread no longer needs this reply.') : [];
 }
 
+// Whether to write a new one
+
+/** A reply that is to be written. */
+export interface Assignment {
+  thread: Thread;
+  message: Message;
+  /** What the audience has seen of the conversation before that message, oldest first. */
+  earlier: Message[];
+  audience: Audience;
+  /** Our untouched draft for this same message is there. */
+  hasDraft: boolean;
+}
+
 /** Why no draft is made, where that can be told without reading any mail. */
-export function declineUnread(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] | undefined {
+function declineUnread(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] | undefined {
   const newest = last(inOrderOfArrival(outline, thread));
   if (!newest) return [];
   if (holderOf(thread, outline, context) === 'owner')
@@ -156,22 +141,22 @@ export function declineUnread(thread: Thread, outline: MessageStub[], context: A
 }
 
 /** Adds what the owner has shown about the sender, which counts for more than the message's headers do. */
-function withOwnersSay(message: Message, thread: Thread, { mail }: AgentContext): Message {
+function withOwnersWishes(message: Message, thread: Thread, { mail }: AgentContext): Message {
   // The button can say at once that the sender takes no replies. A label cannot, so it gets its draft regardless.
   const isClosed = [message.from, ...message.replyTo].every(({ email }) => takesNoReplies(email));
   const isPressed = isRequested(thread) && (!isClosed || holdsDraft(thread));
-  if (isPressed || labelledBy(thread, 'reply_needed') === 'owner') return { ...message, isReplyWanted: true };
+  if (isPressed || labelledBy(thread, REPLY_NEEDED) === 'owner') return { ...message, isReplyWanted: true };
   return dependsOnHistory(message) ? lookUpSenders([message], mail)(message) : message;
 }
 
-export function assign(
+function assign(
   thread: Thread,
   outline: MessageStub[],
-  read: Message[],
+  messages: Message[],
   context: AgentContext,
 ): Assignment | Effect[] {
   const owner = context.mail.owner();
-  const conversation = inOrderOfArrival(read, thread);
+  const conversation = inOrderOfArrival(messages, thread);
   if (isAnswered(conversation, owner))
     return [...withdraw(thread, 'You have answered.'), ...skip(thread, 'You wrote last.')];
   const chosen = messageToAnswer(conversation, owner, thread.draft?.answers) ?? last(conversation);
@@ -183,13 +168,35 @@ export function assign(
   if (wasDrafted && !wantsAnother) return [];
 
   const decline = (why: string): Effect[] => [...withdraw(thread, why), ...skip(thread, why)];
-  const message = withOwnersSay(chosen, thread, context);
+  const message = withOwnersWishes(chosen, thread, context);
   const envelope = replyEnvelope(message, owner);
   if ('refusal' in envelope) return decline(envelope.refusal);
   if (message.unread && !message.isReplyWanted && findAsks(message.subject).length === 0)
     return decline(message.unread);
 
   const audience = audienceOf(envelope);
-  const earlier = seenBy(audience, conversation.slice(0, conversation.indexOf(chosen)), message);
+  const earlier = visibleTo(audience.readers, conversation.slice(0, conversation.indexOf(chosen)), message);
   return { thread, message, earlier, audience, hasDraft: wasDrafted && isThere };
+}
+
+function read(threads: { thread: Thread; outline: MessageStub[] }[], { mail }: AgentContext): Result<Message[]>[] {
+  const realIds = (outline: MessageStub[]): string[] => outline.filter(isRealMail).map(({ id }) => id);
+  const wanted = threads.map(({ thread, outline }) => ({ threadId: thread.id, messageIds: realIds(outline) }));
+  return readConversations(wanted, mail);
+}
+
+/** Ends every thread that needs no new reply, reading no more of it than that takes. */
+export function triage(batch: Batch<Thread>, context: AgentContext): Batch<Assignment> {
+  return batch
+    .stepWith(
+      (threads) => context.mail.outlines(threads.map(({ id }) => id)),
+      (thread, outline) => {
+        if (!askedBy(thread)) return tidyUp(thread, outline, context);
+        return declineUnread(thread, outline, context) ?? { thread, outline };
+      },
+    )
+    .stepWith(
+      (threads) => read(threads, context),
+      ({ thread, outline }, conversation) => assign(thread, outline, conversation, context),
+    );
 }

@@ -1,18 +1,20 @@
 import {
   type AgentContext,
+  attempt,
   DAY,
   type Effect,
+  existing,
   groupBy,
   type Language,
   languageOf,
-  type MailReader,
   type Message,
   type MessageRef,
-  quotaReached,
-  retry,
+  type Result,
+  readLists,
   type Search,
   speakerOf,
   unique,
+  unwrap,
   zip,
 } from '../../sdk';
 import { type Assignment, isExchangedWith } from './triage';
@@ -98,6 +100,8 @@ const LOOK_AGAIN_AFTER = 5 * DAY;
 const MOST_LISTED = 25;
 /** One more than the samples wanted, since some turn out long, or meant for someone else. */
 const MOST_READ = { forSamples: 4, forStyle: 8 };
+/** The list for the style, and the first draft's. */
+const ALWAYS_READ = 2;
 const MOST_SAMPLES = 3;
 const LONGEST_SAMPLE = 700;
 
@@ -108,8 +112,8 @@ interface StyleRecord {
 
 interface Voice {
   style?: Style;
-  /** The assignments that can be written now, each with what the owner has written to its correspondent. */
-  samples: [Assignment, string[]][];
+  /** For each assignment, what the owner has written to its correspondent. A failure makes that draft wait. */
+  samples: Result<string[]>[];
   effects: Effect[];
 }
 
@@ -119,27 +123,14 @@ function repliesFirst(refs: MessageRef[]): MessageRef[] {
   return [...refs].sort((a, b) => opensThread(a) - opensThread(b));
 }
 
-/** Reads all the lists in one round. A list with a message that could not be read is undefined. */
-function readLists(lists: (MessageRef[] | undefined)[], mail: MailReader): (Message[] | undefined)[] {
-  const ids = unique(lists.flatMap((refs = []) => refs.map(({ id }) => id)));
-  const read = new Map(zip(ids, mail.messages(ids)));
-  return lists.map((refs) => {
-    const results = refs?.flatMap(({ id }) => read.get(id) ?? []);
-    const isWhole = results?.every((result) => result.ok || result.error.code === 'not-found');
-    return isWhole ? results?.flatMap((result) => (result.ok ? [result.value] : [])) : undefined;
-  });
-}
-
-/** How many of the lists can be read without sleeping for quota. */
-function affordable(lists: (MessageRef[] | undefined)[], mail: MailReader): number {
-  const bodiesIn = (count: number): number => lists.slice(0, count).reduce((sum, refs = []) => sum + refs.length, 0);
-  const tooMany = lists.findIndex((refs, index) => refs?.length && !mail.hasRoomFor(bodiesIn(index + 1)));
-  return tooMany < 0 ? lists.length : tooMany;
+/** The messages that still exist, or undefined if any other could not be read. */
+function ifAllRead(results: Result<Message>[]): Message[] | undefined {
+  return results.every((result) => result.ok || result.error.code === 'not-found') ? existing(results) : undefined;
 }
 
 /**
- * One round of searches and one of reads. What Gmail fails to give is done without. Drafts whose samples would
- * outrun this minute's quota are left for the next run, but never all of them.
+ * Takes one round of searches and one of reads. If Gmail fails to give the samples, the draft is written without.
+ * If this minute's quota has no room for them, the draft waits for the next run, unless it is the first.
  */
 export function findVoice(assignments: Assignment[], { mail, memory, now }: AgentContext): Voice {
   const owner = mail.owner();
@@ -164,17 +155,22 @@ export function findVoice(assignments: Assignment[], { mail, memory, now }: Agen
       .slice(0, MOST_READ.forSamples),
   );
   const isTooFew = toAnyone !== undefined && toAnyone.length < FEWEST_FOR_A_STYLE;
-  const lists = [isTooFew ? [] : toAnyone, ...toEach];
-  const [forStyle, ...forSamples] = readLists(lists.slice(0, Math.max(2, affordable(lists, mail))), mail);
-  const postponed = assignments.slice(forSamples.length).flatMap(({ thread }) => retry(thread, quotaReached()));
+  const lists = [isTooFew ? [] : toAnyone, ...toEach].map((refs = []) => refs.map(({ id }) => id));
+  const [forStyle, ...forSamples] = readLists(lists, mail, ALWAYS_READ);
 
   const ownWords = (messages: Message[]): string[] =>
     messages.flatMap((message) => (speakerOf(message, owner) === 'owner' && message.text.trim()) || []);
-  const samples = zip(forSamples, assignments).map(([messages = [], assignment]): [Assignment, string[]] => {
-    const own = ownWords(messages.filter((message) => isExchangedWith(assignment.audience, message, owner)));
-    return [assignment, own.filter(({ length }) => length <= LONGEST_SAMPLE).slice(0, MOST_SAMPLES)];
-  });
-  if (!forStyle) return { style: known?.style, samples, effects: postponed };
-  const record: StyleRecord = { lookedAt: now, style: styleOf(ownWords(forStyle)) };
-  return { style: record.style, samples, effects: [...postponed, { kind: 'remember', key: STYLE_KEY, value: record }] };
+  const samples = zip(assignments, forSamples).map(([{ audience }, read]) =>
+    attempt(() => {
+      const exchanged = (ifAllRead(unwrap(read)) ?? []).filter((each) => isExchangedWith(audience, each, owner));
+      return ownWords(exchanged)
+        .filter(({ length }) => length <= LONGEST_SAMPLE)
+        .slice(0, MOST_SAMPLES);
+    }),
+  );
+
+  const recent = toAnyone && forStyle?.ok ? ifAllRead(forStyle.value) : undefined;
+  if (!recent) return { style: known?.style, samples, effects: [] };
+  const record: StyleRecord = { lookedAt: now, style: styleOf(ownWords(recent)) };
+  return { style: record.style, samples, effects: [{ kind: 'remember', key: STYLE_KEY, value: record }] };
 }

@@ -2,9 +2,10 @@ import {
   type Address,
   type AgentContext,
   type AgentKnowledge,
+  type Answered,
   askWithLookUps,
   attempt,
-  byteLength,
+  type Batch,
   clip,
   type Document,
   type Effect,
@@ -17,7 +18,6 @@ import {
   type Model,
   type Question,
   type Result,
-  siftOrRetry,
   skip,
   topicOf,
   unlinked,
@@ -37,69 +37,50 @@ import {
   replySchema,
   unansweredIn,
 } from './prompt';
-import { type Grounds, gapsIn, linkSources, receiptsFor } from './receipts';
-import { type Assignment, type DraftDetails, instructionsFor, type Receipt, withdraw } from './triage';
+import {
+  type DraftDetails,
+  detailsOf,
+  linkSources,
+  type Material,
+  type Receipt,
+  shorten,
+  warningAbout,
+} from './receipts';
+import { type Assignment, instructionsFor, withdraw } from './triage';
 import { findVoice } from './voice';
 
-/** The executor keeps a draft's details only while they and its text fit in 6,000 bytes. */
-const KEPT_BYTES = 5900;
-const CHARS = { note: 300, turn: 500, fact: 200, gap: 80, factInReason: 40 };
-const MOST = { turns: 10, gaps: 10, factsInReason: 3 };
+// From a reply to its effects
 
-interface Reply {
+const NOTE_CHARS = 300;
+
+interface Written {
   body: string;
   note: string;
 }
 
-const isFlagged = ({ source }: Receipt): boolean => source === undefined;
-
-/** When room is short, the sourced facts go first, then the older turns, and the flagged facts last. */
-function fitted(text: string, details: DraftDetails): DraftDetails {
-  const [receipts, turns] = [[...details.receipts], [...details.turns]];
-  const kept = { ...details, receipts, turns };
-  const isTooLarge = (): boolean => byteLength(JSON.stringify({ text, details: kept })) > KEPT_BYTES;
-  while (!receipts.every(isFlagged) && isTooLarge()) receipts.splice(receipts.map(isFlagged).lastIndexOf(false), 1);
-  while (turns.length > 1 && isTooLarge()) turns.shift();
-  while (receipts.length > 0 && isTooLarge()) receipts.pop();
-  return kept;
-}
-
-function warningAbout(receipts: Receipt[]): string {
-  const flagged = receipts.filter(isFlagged).map(({ fact }) => `"${clip(fact, CHARS.factInReason)}"`);
-  if (flagged.length === 0) return '';
-  const more = flagged.length > MOST.factsInReason ? ` and ${flagged.length - MOST.factsInReason} more` : '';
-  return ` Check it: no source was found for ${flagged.slice(0, MOST.factsInReason).join(', ')}${more}.`;
-}
-
 /** A draft with its receipts or, for an empty body, the reason why there is none. */
-function outcomeOf(assignment: Assignment, reply: Reply, grounds: Grounds, reason: string): Effect[] {
+function effectsOf(assignment: Assignment, reply: Written, material: Material, reason: string): Effect[] {
   const { thread, message, hasDraft } = assignment;
-  const body = withSourcedLinks(reply.body.trim(), linkSources(grounds));
-  const note = clip(unlinked(reply.note.trim(), [message]), CHARS.note);
+  const body = withSourcedLinks(reply.body.trim(), linkSources(material));
+  const note = clip(unlinked(reply.note.trim(), [message]), NOTE_CHARS);
   if (body === '') {
     const outdated = hasDraft ? [] : withdraw(thread, 'A newer message has come.');
     return [...outdated, ...skip(thread, note || 'The model had nothing useful to write.')];
   }
 
-  const receipts = receiptsFor(body, grounds);
-  const details = fitted(body, {
-    turns: (grounds.data.turns ?? []).slice(-MOST.turns).map((turn) => clip(turn, CHARS.turn)),
-    note,
-    receipts: receipts.map((receipt) => ({ ...receipt, fact: clip(receipt.fact, CHARS.fact) })),
-    gaps: gapsIn(body)
-      .slice(0, MOST.gaps)
-      .map((gap) => clip(gap, CHARS.gap)),
-  });
-  const told = [reason + warningAbout(receipts), message.clipped, message.unread].filter(Boolean).join(' ');
-  return [{ kind: 'draft', threadId: thread.id, original: message, body, details, reason: told }];
+  const details = detailsOf(body, note, material);
+  const told = [reason + warningAbout(details.receipts), message.clipped, message.unread].filter(Boolean).join(' ');
+  return [{ kind: 'draft', threadId: thread.id, original: message, body, details, shorten, reason: told }];
 }
+
+// With a model
 
 const ANSWER_TOKENS = 800;
 const ROUNDS_OF_LOOK_UPS = 2;
 const SEEN_IN_PART = 'The mail is very long, so the model saw only its start and its end.';
 
 type Wanted = Pick<LookUpRequest, 'lookUps' | 'query'>;
-type Answer = Reply & Partial<Wanted>;
+type Answer = Written & Partial<Wanted>;
 
 /** A reply on its way through the rounds. */
 interface Job extends Assignment {
@@ -131,16 +112,16 @@ function questionFor({ data, knowledge }: Job, isLastRound: boolean, { briefing 
   return { prompt, schema: isLastRound ? lastReplySchema : replySchema, answerTokens: ANSWER_TOKENS };
 }
 
-function finish(job: Job, reply: Reply, { briefing }: Sources): Effect[] {
+function finish(job: Job, reply: Written, { briefing }: Sources): Effect[] {
   const { data, knowledge, receipts } = job;
   const { documents: own, passages, skills, instructions, soul } = knowledge;
   const documents = [...own, ...passages, ...briefing.global.documents, ...skills, instructions, soul];
-  const grounds = { data, documents: documents.filter((each): each is Document => each !== undefined), receipts };
+  const material = { data, documents: documents.filter((each): each is Document => each !== undefined), receipts };
   const note = isTooLong(job.message) ? `${SEEN_IN_PART} ${reply.note}` : reply.note;
-  return outcomeOf(
+  return effectsOf(
     job,
     { ...reply, note },
-    grounds,
+    material,
     data.turns?.length ? 'Written as you asked.' : 'The mail needs a reply.',
   );
 }
@@ -157,31 +138,37 @@ function addEvidence(asking: { item: Job; wanted: Wanted }[], sources: Sources):
   );
 }
 
-function write(jobs: Job[], model: Model, sources: Sources): Effect[] {
-  const results = askWithLookUps(model, jobs, {
+function askModel(jobs: Job[], model: Model, sources: Sources): Result<Answered<Job, Answer>>[] {
+  return askWithLookUps(model, jobs, {
     rounds: ROUNDS_OF_LOOK_UPS,
     question: (job, isLastRound) => questionFor(job, isLastRound, sources),
     wanted: wantedBy,
     lookUp: (asking) => addEvidence(asking, sources),
   });
-  return siftOrRetry(zip(jobs, results), (_, result) => {
-    const { item, answer } = unwrap(result);
-    return finish(item, answer, sources);
-  }).effects;
 }
 
-function modelWriter(model: Model, context: AgentContext): (assignments: Assignment[]) => Effect[] {
+type Writer = (assignments: Batch<Assignment>) => Effect[];
+
+function modelWriter(model: Model, context: AgentContext): Writer {
   const { mail, settings } = context;
   const working = { hours: settings.get(workingTimeSettings.hours), days: settings.get(workingTimeSettings.days) };
   const sources = { briefing: context.briefing(), mail, availability: lazy(() => readAvailability(working, context)) };
   return (assignments) => {
-    const { style, samples, effects } = findVoice(assignments, context);
-    const begun = siftOrRetry(samples, (assignment, own) =>
-      begin(assignment, { style, samples: own }, sources, context),
-    );
-    return [...effects, ...begun.effects, ...write(begun.rest, model, sources)];
+    const voice = findVoice(assignments.items, context);
+    const written = assignments
+      .stepWith(
+        () => voice.samples,
+        (assignment, samples) => begin(assignment, { style: voice.style, samples }, sources, context),
+      )
+      .stepWith(
+        (jobs) => askModel(jobs, model, sources),
+        (_, { item, answer }) => finish(item, answer, sources),
+      );
+    return [...voice.effects, ...written.effects];
   };
 }
+
+// Without a model
 
 interface OutlineRequest {
   message: Message;
@@ -228,13 +215,13 @@ function outlined(assignment: Assignment, { mail, now, timeZone }: AgentContext)
   const earlierQuestions = unansweredIn(earlier, owner);
   const body = outlineReply({ message, earlierQuestions, signOffName: firstNameOf(owner) });
   const note = instructionsFor(thread).length > 0 ? NEEDS_A_MODEL : '';
-  const grounds = { data: { message, earlier, owner, now, timeZone }, documents: [], receipts: [] };
-  return outcomeOf(assignment, { body, note }, grounds, 'An outline to fill in, made without a model.');
+  const material = { data: { message, earlier, owner, now, timeZone }, documents: [], receipts: [] };
+  return effectsOf(assignment, { body, note }, material, 'An outline to fill in, made without a model.');
 }
 
 /** Throws when the model, the knowledge or a setting cannot be used, before any mail has been read. */
-export function replyWriter(context: AgentContext): (assignments: Assignment[]) => Effect[] {
+export function replyWriter(context: AgentContext): Writer {
   const model = context.model();
   if (model) return modelWriter(model, context);
-  return (assignments) => assignments.flatMap((assignment) => outlined(assignment, context));
+  return (assignments) => assignments.step((assignment) => outlined(assignment, context)).effects;
 }

@@ -14,12 +14,12 @@ import {
   isRealMail,
   isUntouched,
   last,
-  lastThatFit,
   linesOf,
   type Message,
   type MessageStub,
   type Owner,
   type Result,
+  rememberList,
   searchWordsOf,
   sentencesOf,
   speakerOf,
@@ -118,7 +118,7 @@ export function ownersChanges(draft: string, sent: string, byOthers: string[]): 
 // Noticing what the owner did with a draft
 
 const KEY = 'edits';
-const MOST = { edits: 15, bytes: 7900 };
+const MOST_EDITS = 15;
 
 /** A draft that the owner changed and sent, until the next reflection. What they sent is read again then. */
 export interface Edit {
@@ -132,8 +132,7 @@ export function pendingEdits(memory: AgentMemory): Edit[] {
 }
 
 export function keepEdits(edits: Edit[]): Effect {
-  const kept = lastThatFit(edits.slice(-MOST.edits), MOST.bytes);
-  return { kind: 'remember', key: KEY, value: kept.length > 0 ? kept : undefined };
+  return rememberList(KEY, edits.slice(-MOST_EDITS));
 }
 
 /** Learning can do without what is gone or refused. An outage is thrown, so that the work waits for its end. */
@@ -217,7 +216,7 @@ export function observeDrafts(threads: Thread[], context: AgentContext): Effect[
 
   return [
     ...outcomes.map(({ counter }): Effect => ({ kind: 'count', counter })),
-    { kind: 'remember', key: COUNTED, value: [...counted, ...outcomes.map(({ id }) => id)].slice(-MOST_COUNTED) },
+    rememberList(COUNTED, [...counted, ...outcomes.map(({ id }) => id)].slice(-MOST_COUNTED)),
     keepEdits([...pendingEdits(memory), ...outcomes.flatMap(({ edit }) => edit ?? [])]),
   ];
 }

@@ -8,10 +8,11 @@ import {
   fold,
   isInDomain,
   type Lesson,
-  lastThatFit,
   lessonsIn,
+  lessonsThatFit,
   localTime,
   type Message,
+  rememberList,
   searchWordsOf,
   toLesson,
   unique,
@@ -117,7 +118,7 @@ export interface Proposal {
 /** The lessons that the drafter wrote. Any other line is the owner's, and one of these that is gone was rejected. */
 const WRITTEN = 'written-lessons';
 const REJECTED = 'rejected-lessons';
-const MOST = { lessons: 30, writtenBytes: 5000, rejectedBytes: 5000 };
+const MOST_LESSONS = 30;
 const SHARE_THAT_IS_ALIKE = 0.6;
 
 /** Enough to recognise a lesson in other words, without keeping its text. */
@@ -147,7 +148,7 @@ function withinBounds(lessons: DraftingLesson[]): DraftingLesson[] {
   const weakestFirst = [...lessons].sort(
     (a, b) => a.times - b.times || a.entry.slice(0, 10).localeCompare(b.entry.slice(0, 10)),
   );
-  const kept = lastThatFit(weakestFirst.map(({ entry }) => entry).slice(-MOST.lessons), MOST.writtenBytes);
+  const kept = lessonsThatFit(weakestFirst.map(({ entry }) => entry).slice(-MOST_LESSONS));
   return lessons.filter(({ entry }) => kept.includes(entry));
 }
 
@@ -188,8 +189,11 @@ export function saveLessons(proposals: Proposal[], { memory, lessons, now, timeZ
   const revisions = [...dropped.map(({ line }) => ({ from: line })), ...fresh];
   const revising: Effect[] = [{ kind: 'revise', revisions, reason: 'From the drafts that you edited.' }];
   return [
-    { kind: 'remember', key: WRITTEN, value: after.map(({ entry }) => entry) },
-    { kind: 'remember', key: REJECTED, value: lastThatFit(rejected, MOST.rejectedBytes) },
+    rememberList(
+      WRITTEN,
+      after.map(({ entry }) => entry),
+    ),
+    rememberList(REJECTED, rejected),
     ...(revisions.length > 0 ? revising : []),
   ];
 }
