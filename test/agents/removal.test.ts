@@ -1,0 +1,68 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packagePath } from '../../src/cli/trial/package-paths';
+import { scratchFolder } from '../cli/scratch';
+import { shown } from '../sidebar/cards';
+import { sandbox } from '../support/account';
+import { DAY, QUESTION, script } from './follow-up/following';
+
+/** Builds a copy of the checkout from which the agent's folder and its line have been deleted. */
+function buildWithout(id: string) {
+  const root = scratchFolder();
+  for (const part of ['src', 'scripts', 'package.json', 'tsconfig.json', 'appsscript.json'])
+    cpSync(packagePath(part), join(root, part), { recursive: true });
+  symlinkSync(packagePath('node_modules'), join(root, 'node_modules'), 'junction');
+  rmSync(join(root, 'src/agents', id), { recursive: true });
+  const list = join(root, 'src/agents/index.ts');
+  writeFileSync(list, readFileSync(list, 'utf8').replace(new RegExp(`^.*'\\./${id}/.*\n`, 'm'), ''));
+  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: root });
+  return root;
+}
+
+/** Ben asks something, the owner asks something, and a week passes. */
+function use(root: string) {
+  const account = sandbox({ bundle: join(root, 'dist/apps-script'), script });
+  const welcome = account.addOn.openHome();
+  const asked = account.setup().run().deliver({ subject: 'Lunch', text: 'Can we meet on Friday?' });
+  const sent = account.owner.compose(QUESTION);
+  account.run().advance(7 * DAY).run();
+
+  const cards = [
+    welcome,
+    account.addOn.openMessage(asked.id),
+    account.addOn.openMessage(sent.id),
+    account.addOn.openHome(),
+    account.addOn.choose('Settings'),
+  ];
+  return {
+    labels: [asked, sent].map((message) => account.labelsOf(message)),
+    drafted: account.drafts().map(({ subject }) => subject),
+    problems: account.executions.flatMap(({ value }) => value?.problems ?? []),
+    sidebar: JSON.stringify(cards.map(shown)),
+  };
+}
+
+const TRACES = {
+  'follow-up': /Follow-ups|FOLLOW_UP|awaiting_reply|nudge/i,
+  'reply-drafter': /drafter|Draft a reply|drafts replies|Refine|outline/i,
+};
+
+test('with every agent, the sidebar shows both', () => {
+  const { sidebar } = use(packagePath('.'));
+  for (const trace of Object.values(TRACES)) expect(sidebar).toMatch(trace);
+});
+
+test.each([
+  ['follow-up', { labels: [['reply_needed'], []], drafted: ['Re: Lunch'] }],
+  ['reply-drafter', { labels: [['reply_needed'], ['awaiting_reply']], drafted: ['Re: Crates'] }],
+])('without the folder and the line of %s, the rest works and the sidebar has no trace of it', (id, expected) => {
+  const root = buildWithout(id);
+  const { sidebar, ...done } = use(root);
+  expect(done).toEqual({ ...expected, problems: [] });
+  expect(sidebar).not.toMatch(TRACES[id]);
+
+  const mail = packagePath('test/fixtures/mail/MAILFILE');
+  const printed = execFileSync(process.execPath, ['dist/cli.js', 'try', mail, '--model', 'none', '--json'], { cwd: root });
+  expect(JSON.parse(String(printed)).threads).toHaveLength(1);
+});
