@@ -1,4 +1,4 @@
-import { attempt, failure, type Result, success, unwrap } from './errors';
+import { attempt, failure, isAboutOneItem, type Result, success, unwrap } from './errors';
 import { zip } from './lists';
 import type { Model, Question } from './ports/model';
 
@@ -23,10 +23,12 @@ export interface Answered<Item, Answer> {
   answer: Answer;
 }
 
-/** Does one step for all that have not failed. If the step itself throws, they all fail with that error. */
+/** Does one step for all that have not failed. If the step meets an outage, they all fail with that error. */
 function forSuccessful<In, Out>(inputs: Result<In>[], step: (values: In[]) => Result<Out>[]): Result<Out>[] {
   const values = inputs.flatMap((input) => (input.ok ? [input.value] : []));
   const outputs = attempt(() => (values.length > 0 ? [...step(values)] : []));
+  // Any one of the items may be the cause, so the engine must halve them to find it and spare the others.
+  if (!outputs.ok && values.length > 1 && isAboutOneItem(outputs.error)) throw outputs.error;
   return inputs.flatMap((input): Result<Out>[] => {
     if (!input.ok) return [input];
     return outputs.ok ? outputs.value.splice(0, 1) : [failure(outputs.error)];

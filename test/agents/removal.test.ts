@@ -26,7 +26,10 @@ function use(root: string) {
   const welcome = account.addOn.openHome();
   const asked = account.setup().run().deliver({ subject: 'Lunch', text: 'Can we meet on Friday?' });
   const sent = account.owner.compose(QUESTION);
-  account.run().advance(7 * DAY).run();
+  account
+    .run()
+    .advance(7 * DAY)
+    .run();
 
   const cards = [
     welcome,
@@ -62,7 +65,11 @@ test.each([
   expect(done).toEqual({ ...expected, problems: [] });
   expect(sidebar).not.toMatch(TRACES[id]);
 
-  const mail = packagePath('test/fixtures/mail/MAILFILE');
-  const printed = execFileSync(process.execPath, ['dist/cli.js', 'try', mail, '--model', 'none', '--json'], { cwd: root });
+  const mail = packagePath('test/fixtures/mail/helpdesk-1-question.eml');
+  const printed = execFileSync(
+    process.execPath,
+    ['dist/cli.js', 'try', mail, '--set', 'MODEL_PROVIDER=none', '--json'],
+    { cwd: root },
+  );
   expect(JSON.parse(String(printed)).threads).toHaveLength(1);
 });

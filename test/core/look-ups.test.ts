@@ -47,11 +47,17 @@ test('a look-up that fails for one item stops no other', () => {
   expect(ask([2, 1], { lookUp })).toMatchObject({ found: ['unavailable', 1], calls: [2, 1] });
 });
 
-test('answers that are final are kept when the look-ups throw', () => {
+test('answers that are final are kept when the look-ups meet an outage', () => {
   const lookUp = () => {
     throw outage;
   };
   expect(ask([1, 0], { lookUp })).toMatchObject({ found: ['unavailable', 0], calls: [2] });
+});
+
+test('a fault that any of several items may have caused is thrown, and blamed on none of them', () => {
+  const lookUp = () => JSON.parse('{');
+  expect(() => ask([1, 1], { lookUp })).toThrow('Unexpected error');
+  expect(ask([1, 0], { lookUp }).found).toEqual(['unexpected', 0]);
 });
 
 test('with no items the model is not called', () => {

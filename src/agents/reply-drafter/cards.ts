@@ -149,7 +149,13 @@ function score(days: string[], { tally }: CardContext): string | undefined {
   return `Of ${counted(drafts, 'draft')}, ${share(unchanged)} sent unchanged, ${share(edited)} edited, ${share(discarded)} discarded`;
 }
 
-export const cards: AgentCards = { does: 'drafts replies', withoutModel: 'a draft is only an outline', thread: threadSections, score, lessons: () => ({}) };
+export const cards: AgentCards = {
+  does: 'drafts replies',
+  withoutModel: 'a draft is only an outline',
+  thread: threadSections,
+  score,
+  lessons: () => ({}),
+};
 
 // The buttons
 
