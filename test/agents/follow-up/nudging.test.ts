@@ -99,8 +99,7 @@ test.each([
 
 test('a nudge that the model keeps refusing is given up', () => {
   const { account } = waiting();
-  const isTrial = ({ emails }) => emails[0]?.text === 'Thank you.';
-  account.answerWith((call) => (isNudging(call) && !isTrial(call) ? rawAnswer('', 'SAFETY') : script(call)));
+  account.answerWith((call) => (isNudging(call) ? rawAnswer('', 'SAFETY') : script(call)));
   const calls = later(account, 3).run(3).modelCalls.length;
   expect(account.run(2).modelCalls).toHaveLength(calls);
   expect(account.drafts()).toEqual([]);
