@@ -1,1 +1,0 @@
-export { DRAFT_COUNTERS } from './edits';
