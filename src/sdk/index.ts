@@ -3,6 +3,7 @@ export * from '../core/batches';
 export * from '../core/cards';
 export { type Config, defineConfig } from '../core/config';
 export { lookUpSenders } from '../core/correspondents';
+export * from '../core/effect-type';
 export * from '../core/effects';
 export {
   attempt,
@@ -23,6 +24,7 @@ export { byteLength } from '../core/ledger';
 export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/lists';
 export * from '../core/look-ups';
 export { lessonsThatFit, rememberAll, rememberList } from '../core/memory';
+export type { Needs } from '../core/needs';
 export type {
   AgentKnowledge,
   AgentProfile,
@@ -80,7 +82,6 @@ export {
   weekdayOf,
 } from '../core/time';
 export { afterWorkingDays, freeTimes, type Period, type WorkingHours, workingTimeSettings } from '../core/working-time';
-export * from '../effects';
 export {
   datedLesson,
   isInDomain,
