@@ -3,7 +3,7 @@ const inFull = (scope: string): string => `https://www.googleapis.com/auth/${sco
 /** Without any of these, no run can do anything. */
 const REQUIRED_SCOPES = ['gmail.modify', 'script.external_request', 'script.scriptapp'].map(inFull);
 
-/** What goes without each scope that the owner may withhold. */
+/** What stops working without each scope that the owner may withhold. */
 const OPTIONAL_SCOPES = {
   'drive.readonly': 'Mailroom cannot read Drive documents, except those that it made',
   'drive.file': 'Mailroom cannot make a starter folder, or keep its lessons in Drive',

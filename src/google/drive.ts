@@ -119,7 +119,7 @@ function pageRequest(folderId: string, pageToken: string): HttpRequest {
   });
 }
 
-/** An outage fails the whole group, so that a target that is merely out of reach never passes for a lost one. */
+/** An outage fails the whole group, so that a target that is unreachable for now is not taken for deleted. */
 function followShortcuts(api: GoogleApi, groups: Result<WireFile[]>[]): Result<DriveFile[]>[] {
   const all = groups.flatMap((group) => (group.ok ? group.value : []));
   const ids = unique(all.flatMap((file) => file.shortcutDetails?.targetId ?? []));

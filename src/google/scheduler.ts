@@ -13,7 +13,7 @@ const HOURLY = 60;
 const triggersFor = (handlers: string[]): Trigger[] =>
   ScriptApp.getProjectTriggers().filter((trigger) => handlers.includes(trigger.getHandlerFunction()));
 
-/** Gives the new trigger's id, or what Google said against it. `beside` is the id of a trigger that is there already. */
+/** Gives the new trigger's id, or Google's reason for refusing it. `beside` is the id of a trigger that is there already. */
 function tryCreate(everyMinutes: number, beside?: string): { id: string } | { refusal: string } {
   try {
     const timer = ScriptApp.newTrigger(HANDLER).timeBased();

@@ -6,11 +6,11 @@ import { createGoogleApi, type Query, withQuery } from './api';
 import { createDrive } from './drive';
 import { GMAIL_HOST } from './gmail/transport';
 import { createHttp } from './http';
+import { LOCK_WAIT_MS } from './services';
 
 const DRAFTS = `${GMAIL_HOST}/gmail/v1/users/me/drafts`;
 const FILES = 'https://www.googleapis.com/drive/v3/files';
 const MOST_FOUND = 10;
-const LOCK_PATIENCE = 200;
 
 /** The calls that only the self-test makes. For the rest it uses the adapters that a run uses. */
 export interface TestCalls {
@@ -60,7 +60,7 @@ export function createTestCalls(clock: Clock): TestCalls {
 export function tryOutLock(): { works: boolean; ms: number } | undefined {
   const lock = LockService.getUserLock();
   const startedAt = Date.now();
-  if (!lock.tryLock(LOCK_PATIENCE)) return undefined;
+  if (!lock.tryLock(LOCK_WAIT_MS)) return undefined;
   const ms = Date.now() - startedAt;
   const wasHeld = lock.hasLock();
   lock.releaseLock();

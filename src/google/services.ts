@@ -1,6 +1,6 @@
 import type { Cache, Clock, Lock, Log, Properties } from '../core/ports/platform';
 
-const LOCK_PATIENCE = 200;
+export const LOCK_WAIT_MS = 200;
 
 export function createClock(workingTime: number): Clock {
   const startedAt = Date.now();
@@ -13,7 +13,7 @@ export function createClock(workingTime: number): Clock {
 }
 
 /** Reads the store once per execution, since every call is a round trip. */
-function remembering(store: GoogleAppsScript.Properties.Properties): Properties {
+function cached(store: GoogleAppsScript.Properties.Properties): Properties {
   let known: Record<string, string> | undefined;
   return {
     getAll: () => {
@@ -39,14 +39,14 @@ function remembering(store: GoogleAppsScript.Properties.Properties): Properties 
   };
 }
 
-export const scriptProperties = (): Properties => remembering(PropertiesService.getScriptProperties());
+export const scriptProperties = (): Properties => cached(PropertiesService.getScriptProperties());
 
-export const userProperties = (): Properties => remembering(PropertiesService.getUserProperties());
+export const userProperties = (): Properties => cached(PropertiesService.getUserProperties());
 
 /** The user's lock: a script lock would make everyone in a domain wait for each other. */
 export function userLock(): Lock {
   const lock = LockService.getUserLock();
-  return { tryAcquire: () => lock.tryLock(LOCK_PATIENCE), release: () => lock.releaseLock() };
+  return { tryAcquire: () => lock.tryLock(LOCK_WAIT_MS), release: () => lock.releaseLock() };
 }
 
 export function userCache(): Cache {
@@ -54,7 +54,7 @@ export function userCache(): Cache {
     try {
       return use(CacheService.getUserCache());
     } catch {
-      // A cache that fails is a cache that missed.
+      // A failure counts as a cache miss.
       return undefined;
     }
   };

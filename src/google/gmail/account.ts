@@ -81,7 +81,7 @@ interface NameSources {
 type Reader = Pick<MailReader, 'search' | 'headers'>;
 
 /** Some clients put the address where the name belongs, and directories write "Doe, Jane". */
-function tidy(name: string): string {
+function tidyName(name: string): string {
   const line = name.replace(/\s+/g, ' ').trim();
   return line.includes('@') ? '' : line.replace(/^(\S+), (\p{Lu}\p{Ll}{2,})$/u, '$2 $1');
 }
@@ -93,7 +93,7 @@ function nameInSentMail(owner: Owner, { search, headers }: Reader): string {
   for (const page of chunked(found, MAILS_TO_READ)) {
     const senders = existing(headers(page.map(({ id }) => id)))
       .filter((message) => isWrittenByOwner(message, owner) && !isMailroomMail(message, owner))
-      .map(({ from }) => ({ name: tidy(from.name), address: identityFor(from.email, owner) }))
+      .map(({ from }) => ({ name: tidyName(from.name), address: identityFor(from.email, owner) }))
       .filter(({ name }) => name !== '');
     const names = senders.filter(({ address }) => address === owner.email).map(({ name }) => name);
     const [commonest] = [...groupBy(names, (name) => name).values()].sort((a, b) => b.length - a.length);
@@ -111,7 +111,7 @@ export function withName(owner: Owner, sources: NameSources, reader: Reader, clo
     sources.fromSentMail.set({ name, at: clock.now() });
     return name;
   };
-  const name = sources.setting() ?? (tidy(owner.name) || tidy(sources.userFile() ?? '') || remembered());
+  const name = sources.setting() ?? (tidyName(owner.name) || tidyName(sources.userFile() ?? '') || remembered());
   const identities = owner.identities.map((each) => (each.email === owner.email ? { ...each, name } : each));
   return { ...owner, name, identities };
 }

@@ -13,9 +13,10 @@ import {
   planNames,
   settingBehind,
 } from '../../core/label-names';
+import { type Ledger, openLedger } from '../../core/ledger';
 import { groupBy, lazy, unique } from '../../core/lists';
 import type { LabelSpec, Mailbox } from '../../core/ports/mailbox';
-import type { Slot } from '../../core/ports/platform';
+import type { Properties, Slot } from '../../core/ports/platform';
 import { coreSettings } from '../../core/settings/core-settings';
 import type { Settings } from '../../core/settings/setting';
 import { type Account, type GmailLabel, LIST_LABELS } from './account';
@@ -30,12 +31,18 @@ interface TrackedLabel {
   applied: Naming;
 }
 
-export interface LabelSources {
+const trackedIn = (ledger: Pick<Ledger, 'slot'>): Slot<TrackedLabel[]> => ledger.slot('labels');
+
+/** For a tool that looks at an account from outside, and has its user properties. */
+export function labelKeysByName(userProperties: Record<string, string>): Map<string, string> {
+  const ledger = openLedger({ getAll: () => userProperties } as Properties, () => false);
+  return new Map((trackedIn(ledger).get() ?? []).map(({ key, name }) => [name, key]));
+}
+
+interface LabelSources {
   specs(): LabelSpec[];
   settings: Settings;
-  stored: Slot<TrackedLabel[]>;
-  /** If so and nothing is stored, the ledger is from a release that knew its labels by name alone. */
-  hasRunBefore: boolean;
+  ledger: Pick<Ledger, 'head' | 'slot'>;
 }
 
 export interface Labels
@@ -127,7 +134,10 @@ function markBlocked(all: Renaming[], labels: GmailLabel[]): void {
 }
 
 export function createLabels(transport: Transport, account: Account, sources: LabelSources): Labels {
-  const { specs, settings, stored, hasRunBefore } = sources;
+  const { specs, settings, ledger } = sources;
+  const stored = trackedIn(ledger);
+  // The first release stored no ids, and its labels always had their keys for names.
+  const isFromFirstRelease = ledger.head.cursor !== '' && stored.get() === undefined;
   const keys = (): string[] => specs().map(({ name }) => name);
   const keyFor = (label: string): string | undefined => keys().find((key) => isSame(key, label));
   const storedFor = (key: string): TrackedLabel | undefined => stored.get()?.find((each) => isSame(each.key, key));
@@ -180,7 +190,7 @@ export function createLabels(transport: Transport, account: Account, sources: La
       const label = labels.find((each) => each.id === id);
       claim(key, label, applied);
     }
-    if (!hasIds && hasRunBefore) for (const key of keys()) claim(key, named(key, labels), {});
+    if (isFromFirstRelease) for (const key of keys()) claim(key, named(key, labels), {});
     if (!hasIds) for (const [key, label] of leftByEarlierInstall(specs(), labels, plan())) claim(key, label, {});
     for (const key of keys()) claim(key, named(wantedName(key), labels), plan().namingOf(key));
     return byKey;
@@ -198,7 +208,7 @@ export function createLabels(transport: Transport, account: Account, sources: La
   const fromId = (id: string): string[] => {
     if (SYSTEM_LABEL.test(id)) return [id];
     const label = account.labels().find((each) => each.id === id);
-    // A label of the owner's that has taken one of our keys for its name goes by its id, so that it is not taken for ours.
+    // An owner's label that is named like one of our keys goes by its id, so that it is not taken for ours.
     return label ? [keyOf(label) ?? (keyFor(label.name) ? id : label.name)] : [];
   };
 
@@ -220,6 +230,10 @@ export function createLabels(transport: Transport, account: Account, sources: La
     return label;
   };
 
+  const ensureParents = (name: string): void => {
+    for (const parent of parentsOf(name)) ensure(parent);
+  };
+
   /** The name, or "name 2" if it is that of another of our labels. */
   const unclaimed = (name: string, number = 1): string => {
     const numbered = number === 1 ? name : `${name} ${number}`;
@@ -232,7 +246,7 @@ export function createLabels(transport: Transport, account: Account, sources: La
     const parentKey = key && parentKeyOf(key, keys());
     if (parentKey) create(parentKey);
     const name = key === undefined ? label : unclaimed(wantedName(key));
-    for (const parent of parentsOf(name)) ensure(parent);
+    ensureParents(name);
     const made = ensure(name, specs().find((spec) => spec.name === key)?.color);
     if (key === undefined) return;
     ours().set(key, made);
@@ -262,21 +276,34 @@ export function createLabels(transport: Transport, account: Account, sources: La
     label.name = name;
   };
 
+  /** If Gmail refuses for a reason of its own, that too must not keep mail from being sorted. */
+  const tryStep = (renaming: Renaming, step: () => void): void => {
+    const result = attempt(step);
+    if (result.ok) return;
+    if (!hasCode(result.error, 'rejected', 'not-found')) throw result.error;
+    const problem = `Gmail refused the name "${renaming.name}"; choose another. ${result.error.message}`;
+    Object.assign(renaming, { isBlocked: true, problem });
+  };
+
   const renameLabels = (): string[] => {
-    const all = renamings();
-    const problems = problemsWith(all);
-    const possible = all.filter(({ isBlocked }) => !isBlocked);
     // Sub-labels go first, as a run that dies half-way finds the rest of them by their parent's old name.
-    for (const { label, name } of possible.sort((a, b) => b.key.length - a.key.length)) {
+    const all = renamings().sort((a, b) => b.key.split('/').length - a.key.split('/').length);
+    const possible = (): Renaming[] => all.filter(({ isBlocked }) => !isBlocked);
+    for (const renaming of possible()) {
+      const { label, name } = renaming;
       if (label.name === name) continue;
       const holder = named(name, account.labels());
-      if (holder && holder !== label) rename(holder, `${holder.name} (renaming)`);
-      rename(label, name);
+      tryStep(renaming, () => {
+        // Two labels that swap names need a third for a moment.
+        if (holder && holder !== label) rename(holder, `${holder.name} (renaming)`);
+        rename(label, name);
+      });
     }
-    for (const { key, name } of possible) if (hasNewNaming(key)) for (const parent of parentsOf(name)) ensure(parent);
-    for (const { key, label } of possible) store(key, label, plan().namingOf(key));
+    for (const renaming of possible().filter(({ key }) => hasNewNaming(key)))
+      tryStep(renaming, () => ensureParents(renaming.name));
+    for (const { key, label, isBlocked } of all) store(key, label, isBlocked ? appliedTo(key) : plan().namingOf(key));
     for (const key of keys().filter(hasNewNaming)) create(key);
-    return problems;
+    return problemsWith(all);
   };
 
   return {
@@ -292,7 +319,7 @@ export function createLabels(transport: Transport, account: Account, sources: La
       const name = attempt(() => {
         const key = keyFor(label);
         if (account.isLoaded()) return find(label)?.name ?? (key && wantedName(key));
-        return key && (storedFor(key)?.name ?? (hasRunBefore && !stored.get() ? key : wantedName(key)));
+        return key && (storedFor(key)?.name ?? (isFromFirstRelease ? key : wantedName(key)));
       });
       return (name.ok && name.value) || label;
     },

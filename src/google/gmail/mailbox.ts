@@ -10,7 +10,7 @@ import type { GoogleApi } from '../api';
 import { createAccount, withName } from './account';
 import { createLabels, type Labels } from './labels';
 import { createReader, createSearch, toStub } from './reader';
-import { allPages, carrying, createTransport, type GmailCall, type Meter, type Transport } from './transport';
+import { allPages, createTransport, type GmailCall, type Meter, type Transport, withMail } from './transport';
 
 interface GmailDraft {
   id: string;
@@ -20,7 +20,7 @@ interface GmailDraft {
 const toRef = ({ id, message }: GmailDraft): DraftRef => ({ draftId: id, messageId: message.id });
 
 function saveCall({ threadId, mime, draftId }: { threadId: string; mime: string; draftId?: string }): GmailCall {
-  const mail = carrying(mime, (message) => ({ id: draftId, message: { threadId, ...message } }));
+  const mail = withMail(mime, (message) => ({ id: draftId, message: { threadId, ...message } }));
   return draftId
     ? { method: 'put', path: `drafts/${draftId}`, ...mail, units: 15, expect: 'message' }
     : { method: 'post', path: 'drafts', ...mail, units: 10, expect: 'message' };
@@ -133,11 +133,11 @@ function relabel(changes: Relabelling[], transport: Transport, labels: Labels): 
   const send = (groups: Relabelling[][]): void => {
     const answers = zip(groups, transport.all(groups.map(callFor)));
     for (const [group, answer] of answers) for (const change of group) results.set(change, answer);
-    // One vanished message can void a bulk call.
-    const voided = answers.filter(
+    // One deleted message can fail a whole bulk call, so its threads are then sent one by one.
+    const failed = answers.filter(
       ([group, answer]) => group.length > 1 && !answer.ok && hasCode(answer.error, 'not-found', 'rejected'),
     );
-    if (voided.length > 0) send(voided.flatMap(([group]) => chunked(group, 1)));
+    if (failed.length > 0) send(failed.flatMap(([group]) => chunked(group, 1)));
   };
 
   const alike = groupBy(changes, (change) =>
@@ -177,12 +177,7 @@ export function createMailbox({
 }: MailboxOptions): Mailbox {
   const transport = createTransport(api, meter, clock, ledger.slot('gmail-suspects'));
   const account = createAccount(transport);
-  const labels = createLabels(transport, account, {
-    specs: ourLabels,
-    settings,
-    stored: ledger.slot('labels'),
-    hasRunBefore: ledger.head.cursor !== '',
-  });
+  const labels = createLabels(transport, account, { specs: ourLabels, settings, ledger });
   const { relabelled, ...reader } = createReader(transport, labels);
   const searches = createSearch(transport, labels);
   const nameSources = {
@@ -210,7 +205,7 @@ export function createMailbox({
       return results;
     },
     send: (mime) => {
-      const mail = carrying(mime, (message) => message);
+      const mail = withMail(mime, (message) => message);
       return transport.once([
         { method: 'post', path: 'messages/send', ...mail, units: 100, expect: 'id' },
       ])[0] as Result<MessageRef>;

@@ -49,7 +49,7 @@ export function createReader(transport: Transport, labels: Labels): Reader {
   const fetch = <Wire, T>(calls: GmailCall[], convert: (wire: Wire) => T): Result<T>[] =>
     transport.all<Wire>(calls).map((result) => attempt(() => convert(unwrap(result))));
 
-  const remembered = <T>(known: Map<string, T>, ids: string[], read: (ids: string[]) => Result<T>[]): Result<T>[] => {
+  const cached = <T>(known: Map<string, T>, ids: string[], read: (ids: string[]) => Result<T>[]): Result<T>[] => {
     const wanted = unique(ids).filter((id) => !known.has(id));
     const fresh = new Map(zip(wanted, read(wanted)));
     for (const [id, result] of fresh) if (result.ok) known.set(id, result.value);
@@ -58,21 +58,21 @@ export function createReader(transport: Transport, labels: Labels): Reader {
 
   return {
     messages: (ids) =>
-      remembered(bodies, ids, (wanted) =>
+      cached(bodies, ids, (wanted) =>
         fetch(
           wanted.map((id) => get('messages', id, 'full', MESSAGE_FIELDS, 60)),
           parseWithBody,
         ),
       ),
     headers: (ids) =>
-      remembered(new Map(bodies), ids, (wanted) =>
+      cached(new Map(bodies), ids, (wanted) =>
         fetch(
           wanted.map((id) => get('messages', id, 'metadata', MESSAGE_FIELDS, 20)),
           parse,
         ),
       ),
     outlines: (threadIds) =>
-      remembered(outlines, threadIds, (wanted) =>
+      cached(outlines, threadIds, (wanted) =>
         fetch(
           wanted.map((id) => get('threads', id, 'minimal', STUB_FIELDS, 40)),
           ({ messages }: { messages: GmailMessage[] }) => messages.map((message) => toStub(message, labels)),
@@ -164,7 +164,7 @@ export function createSearch(transport: Transport, labels: Labels): Pick<Mailbox
       .filter((label) => !isSearchable(label))
       .flatMap((label) => messagesIn(allPages(transport, toCall(search, PAGE_SIZE, [label]))));
 
-  const readOn = (search: Search, limit: number, first: MessagePage): MessageRef[] => {
+  const readRemainingPages = (search: Search, limit: number, first: MessagePage): MessageRef[] => {
     const unwanted = new Set(first.messages?.length ? unwantedIn(search).map(({ id }) => id) : []);
     const found = (pages: MessagePage[]): MessageRef[] => messagesIn(pages).filter(({ id }) => !unwanted.has(id));
     const wantsMore = (pages: MessagePage[]): boolean => found(pages).length < limit;
@@ -179,7 +179,7 @@ export function createSearch(transport: Transport, labels: Labels): Pick<Mailbox
       );
       return searches.map((search) => {
         const first = firstPages.get(search);
-        return first ? attempt(() => readOn(search, limit, unwrap(first))) : success([]);
+        return first ? attempt(() => readRemainingPages(search, limit, unwrap(first))) : success([]);
       });
     },
     threadsWith: (label, cursor, limit) => {

@@ -10,9 +10,9 @@ import { type GoogleApi, garbled, googleError, multipartUpload, parseJson, type 
 export const GMAIL_HOST = 'https://gmail.googleapis.com';
 const BOUNDARY = 'mailroom_batch';
 
-export type BatchPart = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
+type BatchPart = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
 
-export function batchRequest(requests: HttpRequest[]): HttpRequest {
+function batchRequest(requests: HttpRequest[]): HttpRequest {
   const parts = requests.map(({ method, url, contentType, body }, index) =>
     [
       `--${BOUNDARY}`,
@@ -43,7 +43,7 @@ function headersIn(head: string): Record<string, string> {
 }
 
 /** The answers by the position of their request. One that is missing or mangled has no entry. */
-export function batchAnswers(response: HttpResponse): Map<number, BatchPart> {
+function batchAnswers(response: HttpResponse): Map<number, BatchPart> {
   const answers = new Map<number, BatchPart>();
   const boundary = /boundary="?([^";\s]+)/i.exec(response.headers['content-type'] ?? '')?.[1];
   if (!boundary) return answers;
@@ -59,16 +59,16 @@ export function batchAnswers(response: HttpResponse): Map<number, BatchPart> {
   return answers;
 }
 
-/** Gmail allows 6,000; the rest is for the sidebar's reads, which are not recorded. */
+/** Gmail allows 6,000; the rest is reserved for the sidebar's reads, which are not recorded. */
 const UNITS_PER_MINUTE = 5800;
-/** A slice's last few calls may dip into that rest, rather than sleep for a minute. */
+/** A batch's last few calls may use some of that reserve, rather than sleep for a minute. */
 const OVERDRAFT = 100;
 const TIME_TO_FINISH = 30_000;
 
-export type Spending = [at: number, units: number][];
+type Spending = [at: number, units: number][];
 
 export interface Meter extends Quota {
-  /** Slices are sized to fit the quota, so this sleeps only when one turns out dearer than expected. */
+  /** Batches are sized to fit the quota, so this sleeps only when one costs more than estimated. */
   makeRoom(units: number): void;
   record(units: number): void;
 }
@@ -123,7 +123,7 @@ export interface GmailCall {
   /** Sent to the upload endpoint, with `body` as its metadata. */
   upload?: string;
   units: number;
-  /** A field that every true answer has. */
+  /** A field that every valid answer has. An answer without it counts as garbled. */
   expect?: string;
 }
 
@@ -135,7 +135,7 @@ export interface Transport {
 }
 
 /** The part of a call that carries a mail. `resource` wraps the message's fields as the call needs them. */
-export function carrying(mime: string, resource: (message: object) => object): Pick<GmailCall, 'body' | 'upload'> {
+export function withMail(mime: string, resource: (message: object) => object): Pick<GmailCall, 'body' | 'upload'> {
   return mime.length > LARGEST_MAIL_AS_JSON
     ? { body: resource({}), upload: mime }
     : { body: resource({ raw: Base64.encodeURL(mime) }) };
@@ -169,7 +169,7 @@ function isRateLimited(result: Result<unknown>): boolean {
   );
 }
 
-const namesAWait = (result: Result<unknown>): boolean => !result.ok && result.error.retryAt !== undefined;
+const hasRetryTime = (result: Result<unknown>): boolean => !result.ok && result.error.retryAt !== undefined;
 
 /** Gmail calls, paced by the quota, and sent one batch at a time. */
 export function createTransport(
@@ -209,8 +209,8 @@ export function createTransport(
 
     const served = calls.length - refused.length;
     width = Math.max(NARROWEST_BATCH, served || Math.floor(calls.length / 2));
-    // Whether to wait is the caller's to decide.
-    if (served === 0 || results.some(namesAWait)) return results;
+    // The caller decides whether to wait.
+    if (served === 0 || results.some(hasRetryTime)) return results;
     const again = new Map(zip(refused, once<T>(refused)));
     return zip(calls, results).map(([call, result]) => again.get(call) ?? result);
   };

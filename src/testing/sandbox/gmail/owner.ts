@@ -81,6 +81,12 @@ export function createOwner(mailbox: Mailbox): OwnerActions {
       for (const message of [...mailbox.thread(threadId)]) mailbox.remove(message);
     },
     createLabel: (name) => void mailbox.labels.create(name),
+    renameLabel(name, newName) {
+      const label = existingLabel(name);
+      const oldName = label.name;
+      const nested = mailbox.labels.all().filter((each) => each.name.startsWith(`${oldName}/`));
+      for (const each of [label, ...nested]) mailbox.labels.rename(each, newName + each.name.slice(oldName.length));
+    },
     deleteLabel(name) {
       const label = existingLabel(name);
       mailbox.relabel([...mailbox.labelled(label.id)], [], [label.id]);

@@ -95,6 +95,8 @@ export interface OwnerActions {
   spam(threadId: string): void;
   deleteForever(threadId: string): void;
   createLabel(name: string): void;
+  /** As in Gmail's settings, where the labels nested under it move along. */
+  renameLabel(name: string, newName: string): void;
   deleteLabel(name: string): void;
   reply(threadId: string, writing: Writing): MessageView;
   compose(writing: Writing): MessageView;
