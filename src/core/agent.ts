@@ -1,4 +1,4 @@
-import type { AgentAction, AgentCards, CardContext, CheckDepth, DigestItem, Finding } from './cards';
+import type { AgentAction, AgentCards, CardContext, CheckDepth, DigestItem, Finding, ModelTest } from './cards';
 import type { Effect, Permission } from './effects';
 import type { MailroomError } from './errors';
 import type { Briefing, Presets, StarterFiles } from './ports/knowledge';
@@ -143,6 +143,8 @@ export interface Agent {
   actions?: Record<string, AgentAction>;
   /** Its part of the health check. */
   check?(context: CardContext, depth: CheckDepth): Finding[];
+  /** Its line in the self-test. */
+  selfTest?: ModelTest;
   /** What it has to say in the owner's daily mail. */
   digest?(context: AgentContext): DigestItem[];
 }

@@ -49,7 +49,7 @@ function cutSlice(
   const slice: Thread[] = [];
   let units = room.units - UNITS_PER_SLICE;
   let threads = room.threads;
-  for (const thread of waiting.slice(0, LARGEST_SLICE)) {
+  for (const thread of waiting) {
     // On its last try a thread goes alone, so that it can neither spoil others nor be blamed for them.
     if (thread.isLastTry && slice.length > 0) break;
     const cost = costOf(thread);
@@ -81,7 +81,6 @@ function hookFor(agent: Agent, hook: ThreadHook, threads: Thread[]): Hook {
   return (context) => (hook === 'onLabel' ? agent.onLabel(threads, context) : agent.postLabel(context));
 }
 
-/** Hands the queue to the agents, slice by slice. */
 export interface Dispatcher {
   /** The agents that are switched on and can work. */
   able(): Agent[];
@@ -113,7 +112,6 @@ export function createDispatcher(
   const outOfBudget = new Set<Agent>();
   /** The hooks that throw whatever thread they are given. They get no more threads in this execution. */
   const broken = new Set<string>();
-
   /** The agents whose `onLabel` met an outage. Their `postLabel` may not need what is down, so it still runs. */
   const blockedInOnLabel = new Set<Agent>();
 
@@ -138,6 +136,7 @@ export function createDispatcher(
         !isRestingAfterKills(entry, clock.startedAt),
     );
 
+  /** New work goes to `onLabel`. Retries, backlog and followed threads go to `postLabel`. */
   const isNew = (agent: Agent, { changes, backlog, tries, killed }: QueueEntry): boolean =>
     !backlog &&
     !tries &&
@@ -151,18 +150,21 @@ export function createDispatcher(
     const waiting = waitingFor(agent).filter(([id, entry]) => wanted(entry) && (onlyThread ?? id) === id);
     const allowance = (agent.threadsPerRun && settings.get(agent.threadsPerRun)) ?? Number.POSITIVE_INFINITY;
     const room = { units: pace.unitsLeft(), threads: allowance - (taken.get(agent) ?? 0), isFirst: !taken.has(agent) };
-    const threads = upToSuspect(byPriority(waiting)).map(([id, entry]) => toThread(id, entry, ledger));
+    const threads = upToSuspect(byPriority(waiting))
+      .slice(0, LARGEST_SLICE)
+      .map(([id, entry]) => toThread(id, entry, ledger));
     const slice = cutSlice(threads, costFor(agent), room);
     if (slice.length === 0 && waiting.length > 0 && room.threads > 0) outOfBudget.add(agent);
     return slice;
   };
 
+  /** Shows the later agents the labels that a dry run would have set, so that it covers the whole chain. */
   const continueDryRun = (cause: Agent, effects: WriteEffect[]): void => {
     const threads = asIfLabelled(effects, ledger);
     const later = registry.agents.slice(registry.agents.indexOf(cause) + 1);
     for (const agent of able().filter((each) => later.includes(each) && registry.isDry(each))) {
       const watched = threads.filter(({ changes }) => showsWatchedLabel(changes, registry.watchedBy(agent)));
-      const slice = cutSlice(watched, costFor(agent), {
+      const slice = cutSlice(watched.slice(0, LARGEST_SLICE), costFor(agent), {
         units: pace.unitsLeft(),
         threads: watched.length,
         isFirst: true,
