@@ -6,6 +6,7 @@ import type { Mailbox, Quota } from '../core/ports/mailbox';
 import type { Calendar, Clock, Log, Properties } from '../core/ports/platform';
 import type { ThreadRecord } from '../core/records';
 import { createRegistry, type Registry } from '../core/registry';
+import type { Connections } from '../core/services';
 import { coreSettings } from '../core/settings/core-settings';
 import { type Settings, settingsFrom } from '../core/settings/setting';
 import { createGoogleApi } from '../google/api';
@@ -36,6 +37,7 @@ export interface App {
   mailbox: Mailbox;
   quota: Quota;
   calendar: Calendar;
+  connections: Connections;
   models: Models;
   knowledge: Knowledge;
   timeZone(): string;
@@ -66,6 +68,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
 
   const http = createHttp(clock);
   const api = createGoogleApi(http, clock);
+  const drive = createDrive(api);
   const quota = createMeter(clock, ledger.slot('gmail-units'));
   const mailbox = createMailbox({
     api,
@@ -81,7 +84,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     clock,
     log,
     timeZone,
-    drive: createDrive(api),
+    drive,
     cache: userCache(),
     starterFolderId: {
       get: () => properties.user.getAll()[STARTER_FOLDER],
@@ -109,6 +112,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     registry,
     journal: createJournal(ledger, log, clock, timeZone),
     calendar: createCalendar(api),
+    connections: { settings, timeZone, http: { send: http.send }, google: api, drive },
     models: createModels({ settings, http, clock, timeZone, slot: ledger.slot('models'), persist: ledger.save }),
   };
 }

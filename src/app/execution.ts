@@ -1,3 +1,5 @@
+import type { Agent } from '../core/agent';
+import type { WriteEffect } from '../core/effects';
 import { attempt, MailroomError } from '../core/errors';
 import { createPause } from '../core/pause';
 import type { Clock } from '../core/ports/platform';
@@ -11,6 +13,7 @@ import { NO_USAGE } from '../models/state';
 import { contextFor } from './agent-context';
 import { type App, assemble } from './assemble';
 import { refreshFolderAgents } from './folder-agents';
+import { effects } from './installed';
 
 /** The ledger cannot hold the news that it cannot be saved, so that goes in the cache. */
 const KEY = 'failed-save';
@@ -101,20 +104,25 @@ export function servicesOf({ ledger, mailbox, knowledge, journal, registry, cloc
 }
 
 /** Takes the lock, lets `work` use the runner, and reports what was done. */
-export function withRunner(caller: Caller, work: (runner: Runner, parts: App) => RunReport['state']): RunReport {
+export function withRunner(
+  caller: Caller,
+  work: (runner: Runner, parts: App) => RunReport['state'],
+  beforeWork?: (app: App, perform: (agent: Agent, effects: WriteEffect[]) => void) => void,
+): RunReport {
   const report = exclusively(caller, (parts): RunReport => {
-    const { settings, quota, timeZone, journal, ledger, clock } = parts;
+    const { connections, quota, journal, ledger, clock } = parts;
     const { syncedAt: storedSyncTime } = ledger.head;
     if (!isPaused(parts)) refreshFolderAgents(parts, clock.now(), 'if-stale');
     const runner = createRunner(servicesOf(parts), {
-      settings,
+      effects,
+      connections,
       quota,
-      timeZone,
       triggerId: typeof caller === 'object' ? caller.triggerId : undefined,
       onFailedSave: (error) => {
         throw new MailroomError('stored-data', reportFailedSave(parts, storedSyncTime, error));
       },
       contextFor: (agent, unfinished) => contextFor(parts, agent, unfinished),
+      beforeWork: (perform) => beforeWork?.(parts, perform),
     });
     const state = work(runner, parts);
     return {

@@ -1,5 +1,5 @@
 import type { WriteEffect } from './effects';
-import type { Executor } from './executor/executor';
+import type { Executor } from './execute';
 import { isWorthAMail, kindOfFault } from './failures';
 import { unique } from './lists';
 import { memoryOf } from './memory';

@@ -40,6 +40,8 @@ export interface Outcome {
   kind?: string;
   /** The day's tallies that go up by one. */
   counters?: string[];
+  /** It is logged, but takes no line in the journal. */
+  isQuiet?: boolean;
 }
 
 /** The least that an effect says. */

@@ -3,8 +3,25 @@ import type { MailroomError } from './errors';
 import type { Setting } from './settings/setting';
 import type { Change } from './thread';
 
-/** `report` is mail to the owner; `send` also reaches an address that the owner typed into a setting. */
-export type Permission = 'label' | 'archive' | 'draft' | 'report' | 'send';
+/**
+ * The effects that an agent can return, by kind. A module adds its own by declaration merging:
+ * `declare module 'mailroom' { interface EffectKinds { parcel: ParcelEffect } }`.
+ */
+export interface EffectKinds {
+  label: LabelEffect;
+  archive: ArchiveEffect;
+  draft: DraftEffect;
+  discard: DiscardEffect;
+  send: SendEffect;
+  forward: ForwardEffect;
+  revise: ReviseEffect;
+}
+
+/**
+ * An entry of an agent's `may`, which is usually an effect's kind. `report` is mail to the owner; `send` also reaches,
+ * and forwards to, an address that the owner typed into a setting.
+ */
+export type Permission = Exclude<keyof EffectKinds, 'discard' | 'forward' | 'revise'> | 'report';
 
 export interface LabelEffect {
   kind: 'label';
@@ -32,6 +49,8 @@ export interface DraftEffect {
   reason: string;
   /** JSON kept beside the draft's text for the sidebar, while there is room. */
   details?: unknown;
+  /** The details with one thing less, for when they do not fit. By default the longest list loses its last item. */
+  shorten?(details: never): unknown;
   afterwards?: AfterSuccess[];
 }
 
@@ -87,7 +106,7 @@ export type Bookkeeping =
   | { kind: 'remember'; key: string; value: unknown }
   | { kind: 'count'; counter: string };
 
-/** What may wait for a draft or a mail, and happens only once that has certainly been written. */
+/** What may wait for another effect, and happens only once that has certainly been written. */
 export type AfterSuccess = LabelEffect | ArchiveEffect | Bookkeeping;
 
 /** A thread for which a hook returns no `retry` has been dealt with. */
@@ -103,8 +122,8 @@ export interface SkipEffect {
   reason: string;
 }
 
-export type WriteEffect =
-  AfterSuccess | DraftEffect | DiscardEffect | SendEffect | ForwardEffect | ReviseEffect | SkipEffect;
+/** What the executor is given. */
+export type WriteEffect = EffectKinds[keyof EffectKinds] | Bookkeeping | SkipEffect;
 
 export type Effect = WriteEffect | QueueEffect;
 
@@ -116,15 +135,23 @@ export function skip({ id }: { id: string }, reason: string): Effect[] {
   return [{ kind: 'skip', threadId: id, reason }];
 }
 
-export function threadIdOf(deed: WriteEffect): string | undefined {
-  return 'threadId' in deed ? deed.threadId : undefined;
+export function threadIdOf(effect: WriteEffect): string | undefined {
+  return 'threadId' in effect ? effect.threadId : undefined;
+}
+
+export function afterwardsOf(effect: WriteEffect): AfterSuccess[] {
+  return ('afterwards' in effect && effect.afterwards) || [];
+}
+
+export function isBookkeeping(effect: Effect): effect is Bookkeeping {
+  return effect.kind === 'note' || effect.kind === 'remember' || effect.kind === 'count';
+}
+
+/** Whether it does more than keep the agent's own records. A pause, or a change by the owner, stops these. */
+export function actsForOwner(effect: Effect): boolean {
+  return !isBookkeeping(effect) && !['revise', 'skip', 'retry', 'wake'].includes(effect.kind);
 }
 
 // The first release's names.
 export type Deed = WriteEffect;
 export type Sequel = AfterSuccess;
-
-const STAYS_INSIDE = ['note', 'remember', 'count', 'skip', 'retry', 'wake', 'revise'];
-
-/** Whether it does more than keep the agent's own records. Pause and the owner's last-minute changes stop these. */
-export const actsForOwner = ({ kind }: Effect): boolean => !STAYS_INSIDE.includes(kind);

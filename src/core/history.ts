@@ -3,6 +3,7 @@ import { categoriesIn } from './agent';
 import { unwrap } from './errors';
 import type { Ledger } from './ledger';
 import { groupBy, last, unique, without, zip } from './lists';
+import { heldSteps, overruleWaitingWrites, waitingRelabels } from './outbox';
 import type { Mailbox, MailEvent } from './ports/mailbox';
 import type { Clock } from './ports/platform';
 import { addMissedWork, releaseKeptMail, trimQueue, wakeAgents } from './queue';
@@ -154,8 +155,8 @@ function leaveOut(intent: RelabelIntent, decided: string[]): void {
 function cancelOverruledSwap(ledger: Ledger, threadId: string, events: MailEvent[]): void {
   const shows = (kind: MailEvent['kind'], labels: string[]): boolean =>
     events.some((event) => event.kind === kind && event.changed.some((label) => labels.includes(label)));
-  for (const [key, intent] of ledger.outbox) {
-    if (intent.kind !== 'relabel' || intent.threadId !== threadId) continue;
+  for (const [key, intent] of waitingRelabels(ledger)) {
+    if (intent.threadId !== threadId) continue;
     const { add, remove, before = [] } = intent;
     const [coming, going] = [without(add, before), before.filter((label) => remove.includes(label))];
     if (coming.length === 0 || shows('labelled', coming) || !shows('unlabelled', going)) continue;
@@ -172,10 +173,9 @@ function cancelStaleWrites(ledger: Ledger, threadId: string, events: MailEvent[]
   if (!isSuperseded && !isInInbox) return;
 
   const decided = [...changes.filter(isOwnersLabelling).map(({ label }) => label), ...(isInInbox ? ['INBOX'] : [])];
-  for (const [key, intent] of ledger.outbox) {
-    if (intent.kind === 'relabel' && intent.threadId === threadId) leaveOut(intent, decided);
-    const step = intent.kind === 'held' ? intent.step : undefined;
-    if (step?.kind === 'relabel' && step.threadId === threadId && step.remove.length > 0) ledger.outbox.delete(key);
+  for (const [, intent] of waitingRelabels(ledger)) if (intent.threadId === threadId) leaveOut(intent, decided);
+  for (const [key, { step }] of heldSteps(ledger)) {
+    if (step.kind === 'relabel' && step.threadId === threadId && step.remove.length > 0) ledger.outbox.delete(key);
   }
 }
 
@@ -184,15 +184,12 @@ function cancelStaleWrites(ledger: Ledger, threadId: string, events: MailEvent[]
 const OVERLAP = 10 * MINUTE;
 const MOST_FOUND = 3000;
 
-const waitingRelabels = ({ outbox }: Ledger): RelabelIntent[] =>
-  [...outbox.values()].filter((intent) => intent.kind === 'relabel');
-
 function labelEvents(label: string, ledger: Ledger, mailbox: Mailbox): MailEvent[] {
   const listed = mailbox.threadsWith(label, ledger.head.cursor, MOST_FOUND);
   const present = new Set(listed.map(({ id }) => id));
   const known = new Set([...ledger.threads].flatMap(([id, { labels }]) => (labels.includes(label) ? [id] : [])));
   const stillToWrite = (id: string): boolean =>
-    waitingRelabels(ledger).some((intent) => intent.threadId === id && changedBy(intent).includes(label));
+    waitingRelabels(ledger).some(([, intent]) => intent.threadId === id && changedBy(intent).includes(label));
   const gained = listed.flatMap(({ id, changed }) => (changed && !known.has(id) ? [id] : []));
   const lost = listed.length < MOST_FOUND ? [...known].filter((id) => !present.has(id)) : [];
 
@@ -229,7 +226,7 @@ function reconstructHistory(
   // The cursor comes first, so that whatever happens during the searches is seen later.
   const cursor = mailbox.currentCursor();
   // A write that is still waiting must not take off a label that the owner has put on meanwhile.
-  const atRisk = waitingRelabels(ledger).flatMap(({ remove }) => remove);
+  const atRisk = waitingRelabels(ledger).flatMap(([, { remove }]) => remove);
   const watched = unique([...registry.agents.flatMap(registry.watchedBy), ...atRisk]).filter((label) =>
     registry.managed.includes(label),
   );
@@ -309,10 +306,9 @@ function searchGap(ledger: Ledger, registry: Registry, since: number): void {
 }
 
 /** A replay may come between these writes and the next sync, which would otherwise be the first to know them as ours. */
-function noteWaitingLabels({ outbox, threads }: Ledger): void {
-  for (const intent of outbox.values()) {
-    if (intent.kind !== 'relabel') continue;
-    const record = threads.get(intent.threadId);
+function noteWaitingLabels(ledger: Ledger): void {
+  for (const [, intent] of waitingRelabels(ledger)) {
+    const record = ledger.threads.get(intent.threadId);
     if (record) record.changedByUs = unique([...(record.changedByUs ?? []), ...changedBy(intent)]);
   }
 }
@@ -339,6 +335,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry,
     const kept = ledger.threads.get(threadId);
     if (kept) noteAuthors(kept, events, changes, registry.managed);
     cancelStaleWrites(ledger, threadId, events, changes);
+    overruleWaitingWrites(ledger, registry, threadId, changes);
     if (changes.length > 0) wakeAgents(ledger, registry, { threadId, changes, at: ledger.head.syncedAt });
     return changes;
   };

@@ -54,8 +54,8 @@ export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: 
       faults.set(source, error);
       problem(error);
     },
-    record: (deed, manner) => {
-      const action = { ...deed, at: clock.now(), reason: shortReason(deed.reason), dryRun: manner === 'dry-run' };
+    record: (fields, manner) => {
+      const action = { ...fields, at: clock.now(), reason: shortReason(fields.reason), dryRun: manner === 'dry-run' };
       actions.push(action);
       if (manner !== 'quiet') ledger.journal.set(ledger.nextKey(), action);
       const where = action.threadId ? ` (thread ${action.threadId})` : '';

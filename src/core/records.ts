@@ -1,7 +1,7 @@
 import type { BlindSpot, QueueItem } from './agent';
-import type { Bookkeeping, ReviseEffect } from './effects';
+import type { Bookkeeping, WriteEffect } from './effects';
 import type { ErrorCode } from './errors';
-import type { DraftRef, Relabelling } from './ports/mailbox';
+import type { Relabelling } from './ports/mailbox';
 import type { ModelUsage } from './ports/model';
 import type { Change, OurDraft } from './thread';
 
@@ -9,7 +9,8 @@ import type { Change, OurDraft } from './thread';
 export interface Action {
   at: number;
   agent: string;
-  kind: 'label' | 'archive' | 'draft' | 'discard' | 'send' | 'forward' | 'revise' | 'skip';
+  /** An effect's kind, or `skip`. */
+  kind: string;
   threadId?: string;
   summary: string;
   reason: string;
@@ -115,65 +116,48 @@ export interface QueueEntry {
   rehearsed?: boolean;
 }
 
-export interface RelabelIntent extends Relabelling {
-  kind: 'relabel';
+/** What the executor saves with every write. */
+export interface IntentFields {
+  kind: string;
   agent: string;
+  threadId?: string;
   reason: string;
-  /** `quiet` changes are not journalled one by one; `final` ones cannot be undone; `undoing` ones also wake nobody. */
+  /** When it was prepared, and the point in Gmail's history. */
+  at: number;
+  cursor: string;
+  /** What the journal will say. */
+  described?: string;
+  /** A fingerprint of the effect, by which it is known when the agent asks again. */
+  request?: string;
+  /** The queue entry to put back if the write is lost. */
+  wake?: QueueEntry;
+  tries?: number;
+  /** It has certainly not been written. */
+  unwritten?: boolean;
+  /** The owner has since acted on its thread, so it is not tried again. */
+  overruled?: boolean;
+}
+
+/** A write in the outbox: what its module prepared, and the executor's own fields. */
+export type Intent<Saved = object> = Saved & IntentFields;
+
+/** The history must know of label changes under way, to tell their echoes from the owner's changes. */
+export interface LabelChange extends Relabelling {
+  /** `quiet` changes are not journalled one by one; `final` ones cannot be undone; `undoing` ones also queue no work. */
   manner?: 'quiet' | 'final' | 'undoing';
   /** The labels before, for undo. */
   before?: string[];
-  tries?: number;
 }
 
-export interface DiscardIntent extends DraftRef {
-  kind: 'discard';
-  agent: string;
-  threadId: string;
-  reason: string;
-}
+export type RelabelIntent = Intent<LabelChange>;
 
-/** A write that cannot safely be repeated, with what is needed to find it in Gmail, or to start again. */
-interface Unrepeatable {
-  agent: string;
-  reason: string;
-  cursor: string;
-  at: number;
-  wake?: QueueEntry;
-}
-
-export interface DraftIntent extends Unrepeatable {
-  kind: 'draft';
-  threadId: string;
-  answers: string;
-  kept: KeptDraft;
-}
-
-export interface SendIntent extends Unrepeatable {
-  kind: 'send';
-  threadId?: string;
-  action: 'send' | 'forward';
-  summary: string;
-  marker: string;
-  subjectHash: string;
-}
-
-/** Waits for the intent named by `after`. */
+/** One step of an effect's `afterwards`, which waits for the intent whose key is `after`. */
 export interface HeldIntent {
   kind: 'held';
   agent: string;
   after: string;
-  step: RelabelIntent | Bookkeeping;
+  step: (Relabelling & { kind: 'relabel'; agent: string; reason: string }) | Bookkeeping;
 }
-
-export interface ReviseIntent extends ReviseEffect {
-  agent: string;
-}
-
-/** A write in the outbox: what its effect saved, and what the executor adds. */
-export type Intent<Saved = object> = Saved & { kind: string; agent: string };
-
-export type OldIntent = ReviseIntent | RelabelIntent | DiscardIntent | DraftIntent | SendIntent | HeldIntent;
 
 export interface KeptDraft {
   text: string;
@@ -185,6 +169,8 @@ export interface UndoStep {
   added: string[];
   removed: string[];
   drafted?: boolean;
+  /** Every other write that can be undone: the tallies that it raised, and the effects that take it back. */
+  others?: { kind: string; counters: string[]; effects: WriteEffect[] }[];
   /** When the execution began. Without it, `head.undoableRun` says. */
   run?: number;
   /** What earlier runs did to the thread, oldest first. */
@@ -212,7 +198,7 @@ export interface Tables {
   drafts: Map<string, KeptDraft>;
   /** By agent id and thread id. */
   queue: Map<string, QueueEntry>;
-  outbox: Map<string, OldIntent>;
+  outbox: Map<string, Intent | HeldIntent>;
   journal: Map<string, Action>;
   /** Counters, by the owner's day. */
   tallies: Map<string, Record<string, number>>;

@@ -3,11 +3,10 @@ import type { Agent, AgentContext } from './agent';
 import { MAILROOM, sendAlerts, updateFaults } from './alerts';
 import { createPace, type Pace, startingWithRoom } from './budget';
 import { createDispatcher, type Dispatcher, hookSource } from './dispatch';
-import type { WriteEffect } from './effects';
+import type { AnyEffectType } from './effect-type';
+import { actsForOwner, type WriteEffect } from './effects';
 import { attempt, MailroomError } from './errors';
-import { createExecutor } from './executor/executor';
-import { recover } from './executor/recovery';
-import { dueReports } from './executor/send-limits';
+import { createExecutor, type Executor } from './execute';
 import { recordScheduleFailure, restRefusedAgents } from './failures';
 import { adoptMailbox, createSync } from './history';
 import { createKillWatch } from './killed-runs';
@@ -15,13 +14,11 @@ import type { Ledger } from './ledger';
 import { createWorkFinder } from './missed-work';
 import type { Quota } from './ports/mailbox';
 import type { RunReport } from './records';
-import type { Services } from './services';
+import type { Connections, Services } from './services';
 import { coreSettings } from './settings/core-settings';
-import type { Settings } from './settings/setting';
 import type { Thread } from './thread';
 import { dueDay } from './time';
-import { changesMail, createTurns } from './turn';
-import { undoRun } from './undo';
+import { createTurns } from './turn';
 
 /** Makes an agent's schedule due now. With `day`, this also counts as that day's turn. */
 export function requestSchedule(ledger: Ledger, agentId: string, now: number, day?: string): void {
@@ -37,8 +34,9 @@ function isScheduleOwed(ledger: Ledger, agents: Agent[]): boolean {
 function runSchedules(
   { ledger, journal, clock, registry }: Services,
   dispatcher: Dispatcher,
+  executor: Executor,
   pace: Pace,
-  { settings, timeZone }: { settings: Settings; timeZone: () => string },
+  { settings, timeZone }: Connections,
 ): void {
   for (const agent of dispatcher.able()) {
     const { schedule, id } = agent;
@@ -48,7 +46,8 @@ function runSchedules(
     const day = dueDay(schedule.at(settings), clock.now(), timeZone(), mark);
     if (day) Object.assign(mark, { at: clock.now(), day, owed: clock.now() });
 
-    while (mark.owed && pace.hasTime()) {
+    // While one part waits for its destination, the agent would only ask for it again.
+    while (mark.owed && pace.hasTime() && !executor.isWaitingFor(id)) {
       const occasion = mark.owed;
       const { effects, obstacle, crash } = dispatcher.turn(agent, (context) =>
         schedule.run({ ...context, mail: startingWithRoom(context.mail) }, occasion),
@@ -60,7 +59,7 @@ function runSchedules(
       }
       if (crash || obstacle) break;
       // A dry run changes nothing, so it would be shown the same part for ever.
-      if (registry.isDry(agent) || !effects.some(changesMail)) delete mark.owed;
+      if (registry.isDry(agent) || !effects.some(actsForOwner)) delete mark.owed;
     }
   }
 }
@@ -72,9 +71,9 @@ const DAY_SPENT =
   "Apps Script's trigger time for the last 24 hours is nearly used up. Mail waits until there is more; a faster MODEL or a longer RUN_EVERY_MINUTES needs less.";
 
 export interface RunnerOptions {
-  settings: Settings;
+  effects: AnyEffectType[];
+  connections: Connections;
   quota: Quota;
-  timeZone(): string;
   /** The trigger that started this execution, if one did. */
   triggerId: string | undefined;
   /** Tells the owner by other means than the ledger, and throws. */
@@ -99,12 +98,13 @@ export interface Runner {
 
 export function createRunner(services: Services, options: RunnerOptions): Runner {
   const { ledger, mailbox, journal, clock, registry, pause } = services;
-  const { settings, quota, timeZone, contextFor, triggerId } = options;
+  const { connections, quota, contextFor, triggerId } = options;
+  const { settings } = connections;
   // The watch looks at the earlier runs, so it comes before the pace, which records this one.
   const killWatch = createKillWatch(services, triggerId !== undefined);
   const pace = createPace(ledger, clock, { quota, pause, triggerId });
   const sync = createSync(ledger, mailbox, registry, clock);
-  const executor = createExecutor(services, settings, timeZone);
+  const executor = createExecutor(services, options.effects, connections);
   const dispatcher = createDispatcher(
     services,
     createTurns(services, executor, sync, contextFor),
@@ -119,28 +119,26 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     const dryRun = isDry();
     const isLost = ledger.head.cursor === '';
     if (isLost) adoptMailbox(services, 'found-missing');
-    recover(services);
+    executor.recover();
     const changed = sync();
     if (dryRun) return;
+    for (const message of mailbox.renameLabels()) journal.problem(new MailroomError('setting', message));
     if (isLost || changed.size > 0) mailbox.createLabels(mailbox.missingLabels());
     executor.flush();
   };
 
-  const sendHeldReports = (moment: 'mid-run' | 'end-of-run'): void => {
-    for (const [id, mail] of dueReports(services, moment)) {
-      const agent = registry.agents.find((each) => each.id === id);
-      const isHeldUp = journal.faults.has(id) || (agent ? registry.isDry(agent) : isDry());
-      if (!isHeldUp) executor.execute({ id, may: ['report'], dryRun: false }, [mail]);
-    }
+  const isHeldUp = (id: string): boolean => {
+    const agent = registry.agents.find((each) => each.id === id);
+    return journal.faults.has(id) || (agent ? registry.isDry(agent) : isDry());
   };
 
   /** Labels from one agent reach the next within the same run, and new mail always goes before old. */
   const processQueue = (onlyThread?: string): void => {
     do {
       if (onlyThread === undefined && pace.hasTime()) findMissedWork();
-      sendHeldReports('mid-run');
+      executor.writeDue('mid-run', isHeldUp);
     } while (dispatcher.onLabel(onlyThread) || dispatcher.postLabel(onlyThread));
-    sendHeldReports('end-of-run');
+    executor.writeDue('end-of-run', isHeldUp);
   };
 
   const hasWorkToFind = (): boolean =>
@@ -159,10 +157,10 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     }
   };
 
-  const dueSchedules = (): void => runSchedules(services, dispatcher, pace, options);
+  const dueSchedules = (): void => runSchedules(services, dispatcher, executor, pace, connections);
 
   const perform = (agent: Agent, effects: WriteEffect[]): void =>
-    executor.execute({ ...agent, dryRun: isDry() && effects.some(changesMail) }, effects);
+    executor.execute({ ...agent, dryRun: isDry() && effects.some(actsForOwner) }, effects);
 
   const stateAfter = (completed: boolean): RunReport['state'] => {
     if (pause.isOn()) return 'paused';
@@ -247,8 +245,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     undo: (run = ledger.head.undoableRun) => {
       const state = execution(() => {
         if (isDry()) throw new MailroomError('setting', 'DRY_RUN is on, so nothing was undone. Turn it off first.');
-        undoRun(services, run);
-        executor.flush();
+        executor.undo(run);
       });
       // Pausing first and then undoing is the natural order.
       return state === 'paused' ? 'done' : state;

@@ -1,8 +1,8 @@
 // A turn is one call of one hook: the agent decides, the history is read once more, and the executor acts.
 import type { Agent, AgentContext } from './agent';
-import type { AfterSuccess, Effect, WriteEffect } from './effects';
+import { type AfterSuccess, actsForOwner, type Effect, type WriteEffect } from './effects';
 import { attempt, type MailroomError } from './errors';
-import type { Executor } from './executor/executor';
+import type { Executor } from './execute';
 import { isFinalFailure, mayBeAboutOneItem, outageAmong, recordFailure } from './failures';
 import type { Sync } from './history';
 import { enqueue, putBack, queueKey } from './queue';
@@ -29,10 +29,6 @@ export interface TurnOutcome {
 
 export type TakeTurn = (agent: Agent, threads: Thread[], hook: Hook) => TurnOutcome;
 
-const CHANGES_MAIL = ['label', 'archive', 'draft', 'discard', 'send', 'forward'];
-
-export const changesMail = ({ kind }: Effect): boolean => CHANGES_MAIL.includes(kind);
-
 /** Lets the agent have the last word on each thread that will not be tried again. */
 function withFallbacks(agent: Agent, threads: Thread[], effects: Effect[], context: AgentContext): Effect[] {
   return effects.flatMap((effect) => {
@@ -41,7 +37,7 @@ function withFallbacks(agent: Agent, threads: Thread[], effects: Effect[], conte
     if (!thread || !isFinalFailure(thread, effect.error)) return [effect];
     const asked = attempt(() => agent.onGiveUp?.(thread, effect.error, context) ?? []);
     const fallback = asked.ok ? asked.value : [];
-    return fallback.some(changesMail) ? fallback : [...fallback, effect];
+    return fallback.some(actsForOwner) ? fallback : [...fallback, effect];
   });
 }
 
@@ -105,7 +101,7 @@ export function createTurns(
     const dryRun = registry.isDry(agent);
 
     // A model takes seconds, in which the owner may have acted. The owner wins.
-    const changed = !dryRun && decided.some(changesMail) ? sync() : new Map<string, Change[]>();
+    const changed = !dryRun && decided.some(actsForOwner) ? sync() : new Map<string, Change[]>();
     const changedMeanwhile = threads.map(({ id }) => id).filter((id) => changed.has(id));
     const unchanged = threads.filter(({ id }) => !changed.has(id));
     const taken = takeFromQueue(agent, unchanged);
@@ -128,3 +124,5 @@ export function createTurns(
     };
   };
 }
+
+export { actsForOwner as changesMail } from './effects';

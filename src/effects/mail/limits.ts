@@ -1,10 +1,11 @@
-import type { SendEffect, WriteEffect } from '../effects';
-import { MailroomError } from '../errors';
-import { entryBytes, type Ledger } from '../ledger';
-import { groupBy, unique } from '../lists';
-import type { Slot } from '../ports/platform';
-import type { Services } from '../services';
-import { DAY, HOUR } from '../time';
+/** How much mail may go out, and the reports that wait so that they can share a mail. */
+import { afterwardsOf, type SendEffect, type WriteEffect } from '../../core/effects';
+import { MailroomError } from '../../core/errors';
+import { entryBytes, type Ledger } from '../../core/ledger';
+import { groupBy, unique } from '../../core/lists';
+import type { Slot } from '../../core/ports/platform';
+import type { Services } from '../../core/services';
+import { DAY, HOUR } from '../../core/time';
 
 /**
  * A free account may send 100 mails a day. Mail about single threads stops well short of that, so that digests and
@@ -56,17 +57,16 @@ function heldReports({ slots }: Ledger): [string, HeldReport][] {
 const bytesOf = (entries: [string, HeldReport][]): number => entries.reduce((sum, each) => sum + entryBytes(each), 0);
 
 /** Mail to another address is never merged, nor is mail that relabels a thread, which the owner may change meanwhile. */
-function canWait(deed: WriteEffect): boolean {
-  return (
-    deed.kind === 'send' && !deed.to && !deed.afterwards?.some(({ kind }) => kind === 'label' || kind === 'archive')
-  );
+function canWait(effect: WriteEffect): boolean {
+  const relabels = afterwardsOf(effect).some(({ kind }) => kind === 'label' || kind === 'archive');
+  return effect.kind === 'send' && !effect.to && !relabels;
 }
 
-/** The reports among an agent's deeds that should wait for others. */
-export function reportsToMerge(services: Services, deeds: WriteEffect[]): WriteEffect[] {
-  const reports = deeds.filter(canWait);
-  const fitsPromptly = recentSends(services).length + reports.length <= PROMPT_MAILS_A_DAY;
-  return reports.length <= MOST_SEPARATE_REPORTS && fitsPromptly ? [] : reports;
+/** Whether this report should wait for others, given all that its agent returned with it. */
+export function shouldMerge(services: Services, effect: SendEffect, batch: WriteEffect[]): boolean {
+  const reports = batch.filter(canWait).length;
+  const fitsPromptly = recentSends(services).length + reports <= PROMPT_MAILS_A_DAY;
+  return canWait(effect) && (reports > MOST_SEPARATE_REPORTS || !fitsPromptly);
 }
 
 /** False when the report is too long to keep, and must go out by itself. */
