@@ -15,6 +15,7 @@ import {
 import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels, TODO } from './labels';
 import { always, correctionsSection, remarkOnLesson, replay, weeklyScore } from './learning-cards';
 import { presets } from './presets';
+import { sortSample } from './prompt';
 import { checkRules } from './rules';
 import { categorizerSettings } from './settings';
 import { giveFallbackLabel, MESSAGES_READ, sortThreads } from './sort';
@@ -92,6 +93,7 @@ export const categorizer = defineAgent({
     'memory.md': '',
   },
   check: checkRules,
+  selfTest: { name: 'Sorting', run: sortSample },
   digest: () => [
     { section: 'You owe a reply', label: REPLY_NEEDED },
     { section: 'You have to do', label: TODO },

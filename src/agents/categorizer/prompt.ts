@@ -18,8 +18,9 @@ import {
   type Owner,
   type Prompt,
   retrievedLayers,
+  type SampleMail,
 } from '../../sdk';
-import type { Category } from './labels';
+import { BUILT_IN_CATEGORIES, type Category, REPLY_NEEDED } from './labels';
 
 const ROLE = `You sort one person's incoming email. That person is the owner. Give each email exactly one label, by what it needs from the owner. Judge each on its own.
 
@@ -161,4 +162,15 @@ export function buildCategorizerPrompt(data: SortingData, own: AgentKnowledge, g
       ...emailLayer(data.emails.map((email) => describe(email, data))),
     ],
   };
+}
+
+/** For the self-test: whether the owner's model sees that a plain question needs a reply. */
+export function sortSample({ message, owner, now, timeZone, ask }: SampleMail): { passed: boolean; detail: string } {
+  const emails = [{ id: 'm1', message, earlier: [], stillUnanswered: false }];
+  const data = { emails, owner, now, timeZone, categories: [], bodyChars: 500 };
+  const prompt = buildCategorizerPrompt(data, { documents: [], passages: [], skills: [] }, { documents: [] });
+  const label = ask({ prompt, schema: verdictsSchema([...BUILT_IN_CATEGORIES]), answerTokens: 100 }).emails[0]?.label;
+  if (label === REPLY_NEEDED) return { passed: true, detail: 'The model sorted a sample question rightly.' };
+  const detail = `The model gave a sample question ${label ?? 'no label'}, not ${REPLY_NEEDED}. Try a stronger model.`;
+  return { passed: false, detail };
 }

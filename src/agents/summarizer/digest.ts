@@ -227,7 +227,7 @@ function saveProgress({ occasion, parts }: Progress, { label = '', number }: Par
 
 function composePart({ label, read, number, of }: Part, method: SummaryMethod, context: AgentContext): SendEffect {
   const { mail, now, timeZone } = context;
-  const title = `${label ? `${context.labelName(label)} digest` : 'Digest'} for ${formatDate(now, timeZone)}`;
+  const title = `${label ? `${label} digest` : 'Digest'} for ${formatDate(now, timeZone)}`;
   const count = counted(read.length, 'thread');
   const partOf = of > 1 ? `part ${number} of ${of}` : undefined;
   const origin = method.usesModel ? 'Summarised by a model' : 'Opening lines, chosen without a model';

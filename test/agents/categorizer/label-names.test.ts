@@ -30,7 +30,7 @@ describe('after the owner has renamed the labels', () => {
   });
 
   test('the cards use those names, and a rule that is made there uses the key', () => {
-    const account = renamed().receive({ subject: 'Rota' });
+    const account = renamed().run().receive({ subject: 'Rota' });
     open(account, 'Rota');
     expect(account.addOn.press('Sort and draft now').notification).toBe('Sorted as Mailroom/Read.');
     const changed = account.addOn.press('Mailroom/2 Tasks');
