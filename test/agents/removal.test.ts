@@ -16,7 +16,7 @@ function buildWithout(id: string) {
   rmSync(join(root, 'src/agents', id), { recursive: true });
   const list = join(root, 'src/agents/index.ts');
   writeFileSync(list, readFileSync(list, 'utf8').replace(new RegExp(`^.*'\\./${id}/.*\n`, 'm'), ''));
-  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: root });
+  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: root, stdio: 'pipe' });
   return root;
 }
 
@@ -69,7 +69,7 @@ test.each([
   const printed = execFileSync(
     process.execPath,
     ['dist/cli.js', 'try', mail, '--set', 'MODEL_PROVIDER=none', '--json'],
-    { cwd: root },
+    { cwd: root, stdio: 'pipe' },
   );
   expect(JSON.parse(String(printed)).threads).toHaveLength(1);
 });

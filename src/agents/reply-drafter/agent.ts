@@ -5,7 +5,7 @@ import { reflection } from './learning/reflection';
 import { presets } from './presets';
 import { DRAFTER, REPLY_NEEDED, replyDrafterSettings } from './settings';
 import { askedBy, holdsDraft, triage } from './triage';
-import { replyWriter } from './writer';
+import { draftSample, replyWriter } from './writer';
 
 /** Notes what became of earlier drafts, decides which threads need a new one (triage.ts), and writes it (writer.ts). */
 function draftReplies(threads: Thread[], context: AgentContext): Effect[] {
@@ -37,6 +37,7 @@ export const replyDrafter = defineAgent({
   schedule: reflection,
   cards,
   actions,
+  selfTest: { name: 'Drafting', run: draftSample },
   presets,
   starterFiles: {
     'agent.md': 'Say how to answer, for instance: "Decline podcast invitations. Never quote a price."',

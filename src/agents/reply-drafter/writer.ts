@@ -16,8 +16,10 @@ import {
   lazy,
   type Message,
   type Model,
+  type ModelTest,
   type Question,
   type Result,
+  type SampleMail,
   skip,
   topicOf,
   unlinked,
@@ -166,6 +168,16 @@ function modelWriter(model: Model, context: AgentContext): Writer {
       );
     return [...voice.effects, ...written.effects];
   };
+}
+
+/** The self-test's check that the owner's model can write a reply at all. */
+export function draftSample({ ask, ...sample }: SampleMail): ReturnType<ModelTest['run']> {
+  const data = { ...sample, earlier: [], isLastRound: true };
+  const prompt = buildReplyDrafterPrompt(data, { documents: [], passages: [], skills: [] }, { documents: [] });
+  const { body } = ask({ prompt, schema: lastReplySchema, answerTokens: ANSWER_TOKENS });
+  return body.trim() === ''
+    ? { passed: false, detail: 'The model wrote no reply to a sample question. Try a stronger model.' }
+    : { passed: true, detail: 'The model answered a sample question.' };
 }
 
 // Without a model
