@@ -1,6 +1,6 @@
 // Gathers what the owner has written for one agent: instructions, manner, documents and skills.
 
-import type { Briefing, BriefingRequest, Document } from '../core/ports/knowledge';
+import type { Briefing, BriefingRequest, Document, Presets } from '../core/ports/knowledge';
 import type { Setting } from '../core/settings/setting';
 import { limitOf } from './aliases';
 import { type CachedDrive, whyUnreadable } from './drive/cache';
@@ -44,8 +44,13 @@ function lookUp(drive: CachedDrive, { agentId, own, root }: IncludeFolders, segm
   return within(own, folders) ?? within(own, shared) ?? within(root, folders) ?? within(root, shared);
 }
 
+function presetsOf({ builtIn }: FolderAccess, agentId: string): Presets {
+  return builtIn.agents.find(({ id }) => id === agentId)?.presets ?? {};
+}
+
 /** The errors are plain, so that the template engine adds the file and line of the include. */
-function findInclude(drive: CachedDrive, folders: IncludeFolders, name: string): Template {
+function findInclude(access: FolderAccess, folders: IncludeFolders, name: string): Template {
+  const { drive } = access;
   const segments = name.split(/[/\\]/).filter((segment) => segment !== '' && segment !== '.');
   const keys = segments.map(nameKey);
   if (keys.slice(0, -1).includes('knowledge') || keys[keys.length - 1] === 'memory') {
@@ -59,7 +64,7 @@ function findInclude(drive: CachedDrive, folders: IncludeFolders, name: string):
     throw new Error(`"${name}" is limited to an alias, but an include reaches every prompt; move it to knowledge`);
   }
   const [top, preset = '', agentId = folders.agentId] = keys;
-  if (top === 'presets') return presetLayout(preset, agentId);
+  if (top === 'presets') return presetLayout(preset, agentId, presetsOf(access, agentId));
   throw new Error(`There is no file "${name}"; put it beside agent.md, or in the folder includes`);
 }
 
@@ -83,8 +88,8 @@ function templateAt({ drive, report }: FolderAccess, item: DriveItem | undefined
   return body.trim() === '' ? undefined : { path: item.path, text: body };
 }
 
-function rendered({ drive }: FolderAccess, scope: AgentScope, template: Template): Document {
-  const find = (name: string): Template => findInclude(drive, { ...scope, agentId: scope.agent.id }, name);
+function rendered(access: FolderAccess, scope: AgentScope, template: Template): Document {
+  const find = (name: string): Template => findInclude(access, { ...scope, agentId: scope.agent.id }, name);
   const text = renderTemplate(template, { variables: scope.variables, find });
   return { name: template.path, source: template.path, text };
 }
@@ -114,7 +119,7 @@ export function renderInstructions(access: FolderAccess, scope: AgentScope): Doc
   const template = fromSettings ?? fromFolder;
   if (template) return rendered(access, scope, template);
   const preset = settings.get(knowledgeSettings.preset);
-  return preset && presetInstructions(preset, scope.agent.id);
+  return preset && presetInstructions(preset, presetsOf(access, scope.agent.id));
 }
 
 const MAX_SKILLS = 100;

@@ -6,7 +6,7 @@ import { isAddressed } from './aliases';
 import { type AgentScope, collect, renderInstructions, renderOwnFile, scopeOf, sourceFinders } from './briefing';
 import { type FolderAccess, fileNamed, rootContents, textOf } from './drive/folders';
 import { problemOf, warning } from './errors';
-import { type BuiltIn, readProfiles } from './profiles';
+import { readProfiles } from './profiles';
 import type { Reference } from './references';
 import { indexPassages, selectFrom, tokensOf } from './retrieval';
 import type { TemplateServices } from './template';
@@ -85,7 +85,6 @@ function checkAgent(access: FolderAccess, services: TemplateServices, scope: Ret
 export function checkKnowledge(
   folder: Omit<FolderAccess, 'report'>,
   services: TemplateServices,
-  builtIn: BuiltIn,
   agents: BriefingRequest[],
 ): Finding[] {
   // Agents share sources, and would each report the same errors.
@@ -98,7 +97,7 @@ export function checkKnowledge(
     if (items.length === 0 && access.settings.get(coreSettings.folderUrl)) report(warning(subject, 'It is empty.'));
     return items;
   });
-  attempt(access, subject, () => readProfiles(access.drive, root ?? [], builtIn).problems.forEach(report));
+  attempt(access, subject, () => readProfiles(access.drive, root ?? [], access.builtIn).problems.forEach(report));
   for (const agent of agents) {
     attempt(access, agent.name, () => checkAgent(access, services, scopeOf(access, services, agent, root ?? [])));
   }

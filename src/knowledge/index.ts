@@ -6,7 +6,7 @@ import { checkKnowledge } from './check';
 import { cachedDrive } from './drive/cache';
 import { type FolderAccess, rootContents } from './drive/folders';
 import { editMemoryFile, readMemoryFile } from './memory-file';
-import { type BuiltIn, readProfiles } from './profiles';
+import { readProfiles } from './profiles';
 import type { Reference } from './references';
 import { indexPassages, type PassageSearch } from './retrieval';
 import { knowledgeSettings } from './settings';
@@ -18,13 +18,12 @@ export interface KnowledgeServices extends TemplateServices, StarterServices {
   drive: Drive;
   cache: Cache;
   log: Log;
-  builtIn: BuiltIn;
 }
 
 export function createKnowledge(services: KnowledgeServices): Knowledge {
   const { settings, cache, clock, log, builtIn } = services;
   const drive = cachedDrive(services.drive, cache, clock, () => settings.get(knowledgeSettings.cacheMinutes));
-  const access: FolderAccess = { settings, drive, report: warnOnce(log) };
+  const access: FolderAccess = { settings, drive, builtIn, report: warnOnce(log) };
   const briefings = new Map<string, Briefing>();
   const indexes = new Map<string, PassageSearch>();
   let profiles: ReturnType<Knowledge['profiles']> | undefined;
@@ -65,7 +64,7 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
     check(agents) {
       forget();
       drive.bypassCache();
-      return saving(() => checkKnowledge(access, services, builtIn, agents));
+      return saving(() => checkKnowledge(access, services, agents));
     },
     refresh() {
       forget();

@@ -3,19 +3,13 @@
 import { hasCode } from '../core/errors';
 import { labelKey, labelNameProblem } from '../core/label-names';
 import { unique, without, zip } from '../core/lists';
-import type { AgentProfile, FolderPermission, Presets, StarterFiles } from '../core/ports/knowledge';
+import type { AgentProfile, BuiltIn, FolderPermission } from '../core/ports/knowledge';
 import type { Finding } from '../core/ports/platform';
 import { parseClock, type Schedule, WEEKDAYS } from '../core/time';
 import type { CachedDrive } from './drive/cache';
 import { childrenOf, contentsAt, type DriveItem, fileNamed, isFolder, itemsIn, nameKey, textOf } from './drive/folders';
 import { KnowledgeError, problemOf, warning } from './errors';
 import { type Fields, field, fieldKey, listField, readPage, textField } from './front-matter';
-
-export interface BuiltIn {
-  agents?: { id: string; presets?: Presets; starterFiles?: StarterFiles }[];
-  ids: string[];
-  labels: string[];
-}
 
 const TEMPLATES = ['agent', 'soul', 'heartbeat'];
 const BUILT_IN_CONTENTS = ['agent.md', 'soul.md', 'memory.md', 'knowledge/', 'skills/', 'includes/'];
@@ -55,6 +49,7 @@ export function readProfiles(
   root: DriveItem[],
   builtIn: BuiltIn,
 ): { profiles: AgentProfile[]; problems: Finding[]; broken: string[] } {
+  const builtInIds = builtIn.agents.map(({ id }) => id);
   const entries = contentsAt(drive, root, ['agents']);
   const folders = entries.filter(isFolder);
   const included = fetchTemplates(drive, folders).flatMap(includedNames);
@@ -73,7 +68,7 @@ export function readProfiles(
     if (id === '') throw new KnowledgeError(folder.path, 'Its name has no letter or digit; rename it.');
     if (first !== folder) throw new KnowledgeError(folder.path, `${first?.path} has the same name; rename one.`);
     const items = childrenOf(drive, folder);
-    const isBuiltIn = builtIn.ids.includes(id);
+    const isBuiltIn = builtInIds.includes(id);
     problems.push(
       ...ignoredItems(items, isBuiltIn ? BUILT_IN_CONTENTS : [...BUILT_IN_CONTENTS, 'heartbeat.md'], included),
     );
@@ -81,7 +76,7 @@ export function readProfiles(
     const main = fileNamed(items, 'agent');
     if (!main && isBuiltIn) return;
     if (!main) {
-      const detail = `It has no agent.md; add one, or name the folder after a built-in agent: ${builtIn.ids.join(', ')}.`;
+      const detail = `It has no agent.md; add one, or name the folder after a built-in agent: ${builtInIds.join(', ')}.`;
       throw new KnowledgeError(folder.path, detail);
     }
     const { fields } = readPage(textOf(drive, main), main.path);
@@ -106,7 +101,7 @@ export function readProfiles(
     }
   }
   const ids = unique(folders.map(({ file }) => nameKey(file.name))).filter(Boolean);
-  return { profiles, problems, broken: without(ids, [...builtIn.ids, ...profiles.map(({ id }) => id)]) };
+  return { profiles, problems, broken: without(ids, [...builtInIds, ...profiles.map(({ id }) => id)]) };
 }
 
 // The fields of one agent.md.

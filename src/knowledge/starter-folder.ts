@@ -1,5 +1,6 @@
 import { hasCode, MailroomError, type Result, unwrap } from '../core/errors';
 import { zip } from '../core/lists';
+import type { BuiltIn, StarterFiles } from '../core/ports/knowledge';
 import type { Clock, Drive, DriveFile, NewFile, Slot } from '../core/ports/platform';
 import { nameKey } from './drive/folders';
 
@@ -10,7 +11,7 @@ interface Tree {
 /** A comment, so that no word of it reaches a prompt, and a file that holds nothing else counts as not there. */
 const note = (text: string): string => `<!--\n${text}\nMailroom ignores this note. Write below it.\n-->\n\n`;
 
-const STARTER: Tree = {
+const STARTER = {
   'user.md': note(
     'Say who you are: your work, the people who matter most, your hours, what you never agree to. Every agent reads this.',
   ),
@@ -31,20 +32,15 @@ Tell me the amount and the due date of any invoice that is overdue.
 
 Mailroom does not read this file.
 `,
-    categorizer: {
-      'agent.md': note('Say how to sort your mail, for instance: "Anything from my accountant is todo."'),
-      'memory.md': '',
-    },
-    'reply-drafter': {
-      'agent.md': note('Say how to answer, for instance: "Decline podcast invitations. Never quote a price."'),
-      'soul.md': note('Describe your voice, for instance: "Short and warm. First names. No exclamation marks."'),
-      'memory.md': '',
-    },
-    summarizer: {
-      'agent.md': note('Say what your digest should put first, and what deserves only a few words.'),
-    },
   },
 };
+
+function starterTree({ agents }: BuiltIn): Tree {
+  const notesOf = (files: StarterFiles): Tree =>
+    Object.fromEntries(Object.entries(files).map(([name, hint]) => [name, hint && note(hint)]));
+  const folders = agents.flatMap(({ id, starterFiles }) => (starterFiles ? [[id, notesOf(starterFiles)]] : []));
+  return { ...STARTER, agents: { ...STARTER.agents, ...Object.fromEntries(folders) } };
+}
 
 const ROOT_NAME = 'Mailroom';
 /** Stored in place of the id while the folder's creation may or may not have happened. */
@@ -55,6 +51,7 @@ const TIME_FOR_WRITES = 5000;
 export interface StarterServices {
   drive: Drive;
   clock: Clock;
+  builtIn: BuiltIn;
   /** Must store at once, so that a folder is never begun and forgotten. */
   starterFolderId: Slot<string>;
 }
@@ -125,7 +122,7 @@ export function makeStarterFolder(services: StarterServices): string {
   const id = begun ?? createdId(drive.create([{ name: ROOT_NAME, kind: 'folder' }])[0] as Result<string>);
   starterFolderId.set(id);
   try {
-    let level: Folder[] = [{ id, tree: STARTER, isNew: !begun }];
+    let level: Folder[] = [{ id, tree: starterTree(services.builtIn), isNew: !begun }];
     while (level.length > 0) level = fill(services, level);
   } catch (error) {
     if (!begun || !isGuess || !hasCode(error, 'permission')) throw error;

@@ -1,3 +1,6 @@
+import { categorizer } from '../../src/agents/categorizer';
+import { replyDrafter } from '../../src/agents/reply-drafter';
+import { summarizer } from '../../src/agents/summarizer';
 import { failure, MailroomError, success } from '../../src/core/errors';
 import { agentSettings } from '../../src/core/settings/agent-settings';
 import { settingsFrom } from '../../src/core/settings/setting';
@@ -118,7 +121,7 @@ export function world(files = {}, properties = {}) {
         owner: () => ({ name: 'Mia Roth', email: 'mia@example.com', identities }),
         timeZone: () => 'Europe/Berlin',
         labels: () => ['reply_needed', 'todo'],
-        builtIn: { ids: ['categorizer', 'reply-drafter', 'summarizer'], labels: ['reply_needed', 'todo'] },
+        builtIn: { agents: [categorizer, replyDrafter, summarizer], labels: ['reply_needed', 'todo'] },
       });
     },
   };

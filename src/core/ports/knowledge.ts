@@ -66,6 +66,13 @@ export type Presets = Partial<Record<PresetName, string>>;
 /** The files that a new Mailroom folder has for an agent, by name, each with a hint for the owner or with nothing. */
 export type StarterFiles = Record<string, string>;
 
+/** The agents that are written in code, and their labels, which no folder agent may take. */
+export interface BuiltIn {
+  agents: { id: string; presets?: Presets; starterFiles?: StarterFiles }[];
+  ids?: string[];
+  labels: string[];
+}
+
 export interface BriefingRequest {
   id: string;
   name: string;

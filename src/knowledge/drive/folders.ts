@@ -1,5 +1,6 @@
 // Finds files in the owner's folders by name, however the name is typed, and walks folders of documents.
 
+import type { BuiltIn } from '../../core/ports/knowledge';
 import type { DriveFile } from '../../core/ports/platform';
 import { coreSettings } from '../../core/settings/core-settings';
 import type { Setting, Settings } from '../../core/settings/setting';
@@ -136,10 +137,11 @@ export function walkSources(drive: CachedDrive, sources: Source[], report: Repor
   return walks.map((walk) => finish(walk, report));
 }
 
-/** What it takes to read the owner's folders: the settings that link to them, Drive, and where warnings go. */
+/** What it takes to read the owner's folders, and where warnings about them go. */
 export interface FolderAccess {
   settings: Settings;
   drive: CachedDrive;
+  builtIn: BuiltIn;
   report: Report;
 }
 
