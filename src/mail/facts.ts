@@ -248,7 +248,7 @@ function readAmount({ groups = {}, input = '', index = 0 }: RegExpMatchArray): M
     const ends = [value, scaled(otherEnd)];
     return { values: [], implies: ends.flatMap(inUnits), parts: ends.map((end) => `${units[0]} ${end}`) };
   }
-  // In the row "Lamp,12,49 €" the comma may part two cells.
+  // In the row "Lamp,12,49 €" the comma may separate two cells.
   const [, cell, lastCell] = (input[index - 1] === ',' && /^([\d.]+),([\d.]+)$/.exec(number)) || [];
   return {
     values: inUnits(value),
@@ -277,7 +277,7 @@ function bareNumbersIn(line: string): number[] {
     const closesCell = /^[ "*]*(?:$|[,;|\t\r])|^ {2}/.test(after);
     const whole = /^\d+(?:[.,']\d{2,3})*(?:[.,]\d+)?$/.test(written) ? [numberIn(written)] : [];
     const isPrice = (opensCell && closesCell) || /[.,]\d\d$/.test(written) || PRICE_WORD.test(before);
-    // In a row such as "Desk,12,490" the commas may part cells.
+    // In a row such as "Desk,12,490" the commas may separate cells.
     const isCommaRow = before.endsWith(',') || /^,\S/.test(after) || whole.length === 0;
     return [...(isPrice ? whole : []), ...(isCommaRow ? written.split(',').map(numberIn) : [])];
   });

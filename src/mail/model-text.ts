@@ -97,7 +97,7 @@ function normalizeLinks(text: string): string {
     });
 }
 
-/** The rest of a sentence is parted from the link by a space. Any other tail is made part of the link, to be checked. */
+/** The rest of a sentence is separated from the link by a space. Any other tail is made part of the link, to be checked. */
 function withoutTails(text: string, sources: string[], isKnown: (link: Link) => boolean): string {
   return text.replace(LINK_WITH_TAIL, (whole, link: string, tail: string, punctuation: string) => {
     const becomesGap = replaceLinks(link, (each) => (isKnown(each) ? each.text : '')) !== link;
