@@ -1,6 +1,6 @@
-import { categorizer } from '../../src/agents/categorizer';
-import { replyDrafter } from '../../src/agents/reply-drafter';
-import { summarizer } from '../../src/agents/summarizer';
+import { categorizer } from '../../src/agents/categorizer/agent';
+import { replyDrafter } from '../../src/agents/reply-drafter/agent';
+import { summarizer } from '../../src/agents/summarizer/agent';
 import { failure, MailroomError, success } from '../../src/core/errors';
 import { agentSettings } from '../../src/core/settings/agent-settings';
 import { settingsFrom } from '../../src/core/settings/setting';
