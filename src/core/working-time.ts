@@ -76,7 +76,7 @@ export const workingTimeSettings: { hours: Setting<WorkingHours>; days: Setting<
   },
   days: {
     name: 'WORKING_DAYS',
-    help: 'The days you work, for meeting times and follow-ups.',
+    help: 'The days you work. No other day is offered for a meeting or counted as a working day.',
     kind: 'text',
     fallback: [1, 2, 3, 4, 5],
     fallbackText: 'Mon-Fri',
