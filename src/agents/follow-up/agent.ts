@@ -46,7 +46,7 @@ const MOST_MISSED = 5000;
 /** Gmail searches by whole seconds. */
 const SECOND = 1000;
 
-/** A time up to a day before the oldest mail that is not yet due. */
+/** Mail from before this time is overdue already. It errs early, by up to a day. */
 function windowStart(context: AgentContext): number {
   let start = context.now - DAY;
   while (!isOverdue(start, context.now, context)) start -= DAY;
@@ -54,8 +54,8 @@ function windowStart(context: AgentContext): number {
 }
 
 /**
- * Threads with mail since the start have come through the history. Our labels on any other mean that Mailroom was here
- * before and lost its ledger; a thread without `awaiting_reply` may then be one that the owner cleared.
+ * Leaves out threads with mail since the install, which came through the history. If an older thread has one of our
+ * labels, Mailroom ran here before and lost its ledger. Then none is taken, as the owner may have ended those waits.
  */
 function neverSeen(sent: MessageRef[], startedAt: number, { mail, labels }: AgentContext): MessageRef[] {
   if (sent.length === 0) return [];
@@ -70,7 +70,7 @@ function sentBeforeInstall(context: AgentContext): MessageRef[] {
   return neverSeen(context.mail.search([search], MOST_FOUND).flatMap(unwrap), context.memory.installedAt(), context);
 }
 
-/** What the owner sent since then, or just before the install, and is not yet known to be waiting for. */
+/** Mail that the owner sent after `since`, or else shortly before the install, in threads that are not yet waiting. */
 function findSent(context: AgentContext, since?: number): QueueItem[] {
   const sent =
     since === undefined

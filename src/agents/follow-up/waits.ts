@@ -66,7 +66,7 @@ export function isOverdue(since: number, at: number, context: AgentContext): boo
 const waitsNewestFirst = ({ memory }: AgentContext): [string, Wait][] =>
   [...memory.recallAll<Wait>(WAIT)].sort(([, a], [, b]) => b.since - a.since);
 
-/** Of too many waits, the oldest get no nudge. Their label still comes off when the answer is there. */
+/** When there are too many waits, the oldest get no nudge. Their label still comes off when the answer is there. */
 export function dropOldestWaits(context: AgentContext): Effect[] {
   return waitsNewestFirst(context)
     .slice(MOST_WAITS)

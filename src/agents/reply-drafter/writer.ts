@@ -72,7 +72,7 @@ function effectsOf(assignment: Assignment, reply: Written, material: Material, r
 
   const details = detailsOf(body, note, material);
   const told = [reason + warningAbout(details.receipts), message.clipped, message.unread].filter(Boolean).join(' ');
-  return [{ kind: 'draft', threadId: thread.id, original: message, body, details, ...{ shorten }, reason: told }];
+  return [{ kind: 'draft', threadId: thread.id, original: message, body, details, shorten, reason: told }];
 }
 
 // With a model

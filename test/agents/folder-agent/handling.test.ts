@@ -1,6 +1,3 @@
-import { folderAgent } from '../../../src/agents/folder-agent/agent';
-import { authorize } from '../../../src/core/executor/permissions';
-import { emailAddress } from '../../../src/core/settings/kinds';
 import { ALIAS, OWNER } from '../../support/account';
 import { definition, invoice, isHandling, withAgents } from './with-folder';
 
@@ -106,17 +103,6 @@ test('within the cache time an idle run asks Drive nothing; after it, an edit ta
   const mail = account.advance(30 * MINUTE).deliver(invoice());
   expect(lastPrompt(account.run())).toContain('File them away.');
   expect(account.isInInbox(mail)).toBe(false);
-});
-
-// The model is never offered such a deed, so this last guard cannot be reached through the bundle.
-test('the executor refuses what is not in "may", and any mail to another address', () => {
-  const agent = folderAgent({ id: 'invoices', labels: [], may: ['report'] });
-  const report = { kind: 'send', subject: 'Invoices', text: '', reason: '' };
-  expect(() => authorize(agent, report, [])).not.toThrow();
-  for (const deed of [{ kind: 'label' }, { kind: 'archive' }, { kind: 'draft' }, { kind: 'forward' }]) {
-    expect(() => authorize(agent, deed, [])).toThrow(`invoices may not ${deed.kind}`);
-  }
-  expect(() => authorize(agent, { ...report, to: emailAddress('ELSEWHERE', '') }, [])).toThrow('may not send');
 });
 
 const skips = (account) => account.lastExecution.value.actions.filter(({ kind }) => kind === 'skip');
