@@ -57,7 +57,7 @@ export function readRules(line: string): TypedRule[] {
 }
 
 const RULE_FORMS =
-  'one rule a line, such as "ben@example.org: todo", "@example.org: review" or "list newMail.example.org: summarize"';
+  'one rule a line, such as "ben@example.org: todo", "@example.org: review" or "list news.example.org: summarize"';
 
 /** A line that is no rule is kept, so that it can be named while the others apply. */
 export function parseRuleSetting(text: string): (TypedRule | { unreadable: string })[] {

@@ -66,8 +66,7 @@ function stateWithoutCategory(thread: OpenThread, context: CardContext): ThreadS
   }
   const labelling = last(actions.filter(({ kind }) => kind === 'label'));
   const notSorted = (why: string): ThreadState => ({ title: 'Not sorted', why });
-  if (labelling?.dryRun)
-    return notSorted(`The dry run would label it ${context.labelName(labelling.summary)}. ${labelling.reason}`);
+  if (labelling?.dryRun) return notSorted(`The dry run would label it ${labelling.summary}. ${labelling.reason}`);
   if (unsortedMessage(thread, context)) return { title: 'Not sorted yet', why: '' };
   if (labelling?.agent === 'undo') return notSorted('You undid its label. It stays off until new mail comes.');
   if (known?.overruled || known?.labels.length)
@@ -138,7 +137,7 @@ function reportSorting(threadId: string, outcome: ActionOutcome, context: CardCo
     if (obstacle) return { problem: obstacle };
     return { message: state === 'more' ? 'The next run sorts it.' : 'It needs no new label.' };
   }
-  const sorted = `Sorted as ${context.labelName(labelling.summary)}.`;
+  const sorted = `Sorted as ${labelling.summary}.`;
   if (actions.some(({ kind }) => kind === 'draft')) return { message: `${sorted} The draft is ready.` };
   if (obstacle) return { problem: `${sorted} ${obstacle}` };
   const drafters = draftingAgents(context).map(({ id }) => id);

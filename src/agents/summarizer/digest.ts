@@ -113,7 +113,7 @@ function toEntries(read: ReadThread[], summarize: Summarize, ownerEmail: string)
 }
 
 /** For each of the owner's labels, when a digest last took all of its threads. */
-const DIGESTED_AT = 'noteDigested-at';
+const DIGESTED_AT = 'digested-at';
 const REOPENED = 'reopened';
 const MOST_REOPENED = 200;
 /** How many threads one part of a digest looks at to find repeats. */
@@ -187,7 +187,7 @@ function withoutRepeats(
 }
 
 const PROGRESS = 'progress';
-/** The ids wait in the ledger until the digest is sent, so a longer thread is relabelPart as a whole. */
+/** The ids wait in the ledger until the digest is sent, so a longer thread is relabelled as a whole. */
 const MOST_IDS_KEPT = 10;
 
 /** How many parts of each digest have gone out on this occasion. */

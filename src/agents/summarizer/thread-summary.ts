@@ -75,7 +75,7 @@ function countShortened(messages: Message[]): number {
   ).length;
 }
 
-export function buildThreadSummaryPrompt(data: ThreadData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
+function buildThreadSummaryPrompt(data: ThreadData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
   const { messages, owner, now, timeZone } = data;
   const emails = messages.map((message, index) => ({
     id: String(index + 1),
