@@ -1,6 +1,7 @@
 import type { AgentAction, AgentCards, CardContext, CheckDepth, DigestItem, Finding, ModelTest } from './cards';
 import type { Effect, Permission } from './effects';
 import type { MailroomError } from './errors';
+import type { Needs } from './needs';
 import type { Briefing, Presets, StarterFiles } from './ports/knowledge';
 import type { LabelSpec, MailReader } from './ports/mailbox';
 import type { Model } from './ports/model';
@@ -100,7 +101,7 @@ export interface Agent {
   /** A model named by the agent's folder. Its `_MODEL` setting wins. */
   model?: string;
   /** What the manifest must allow for its own reads. Its effects declare theirs. */
-  needs?: { scopes?: string[]; hosts?: string[] };
+  needs?: Needs;
   /** Its instructions under each value of PRESET. */
   presets?: Presets;
   /** The files that the starter folder gets for it. */

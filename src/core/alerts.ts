@@ -1,3 +1,4 @@
+// Keeps track of the faults that last, and mails the owner once about each.
 import type { WriteEffect } from './effects';
 import type { Executor } from './execute';
 import { isWorthAMail, kindOfFault } from './failures';
@@ -17,10 +18,13 @@ It has taken the mailbox as it stands: labelled threads count as dealt with, eve
 
 You need do nothing. For a new draft in a thread, take its label off and put it on again.`;
 
+/** An agent does these even while it is held up, so they do not show that its fault is over. */
+const TIDYING = ['skip', 'archive', 'discard', 'revise'];
+
 /** A fault is over when a run has tried everything, or an agent that it held up has got work done, without meeting it. */
 export function updateFaults({ ledger, journal, clock }: Services, triedEverything: boolean): void {
   const earlier = new Map(ledger.faults);
-  const working = journal.actions.filter(({ kind }) => ['label', 'draft', 'send'].includes(kind));
+  const working = journal.actions.filter(({ kind }) => !TIDYING.includes(kind));
   const passed = working.flatMap(({ agent }) => earlier.get(agent)?.message ?? []);
   for (const [source, { message }] of earlier) {
     if (triedEverything || passed.includes(message)) ledger.faults.delete(source);

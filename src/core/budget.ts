@@ -48,7 +48,7 @@ function unitsToRead(agent: Agent, thread: Thread, registry: Registry): number {
   const arrived = (box: 'INBOX' | 'SENT'): number => (watched.includes(box) ? arrivals(thread, box).length : 0);
   const messages = Math.min(arrived('INBOX'), MOST_NEW_MESSAGES_READ) + Math.min(arrived('SENT'), 1);
   if (messages > 0) {
-    const readsAll = pending.length > 0 || (drafts && !isLone);
+    const readsAll = pending.length > 0 || (drafts && !soleMessageOf(thread));
     return Math.max(messages * UNITS.message, readsAll ? UNITS.conversation : 0) + UNITS.label;
   }
 

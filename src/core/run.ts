@@ -43,7 +43,12 @@ function runSchedules(
     if (!schedule || journal.faults.has(hookSource(agent, 'schedule'))) continue;
     const mark = ledger.schedules.get(id) ?? { at: clock.now() };
     ledger.schedules.set(id, mark);
-    const day = dueDay(schedule.at(settings), clock.now(), timeZone(), mark);
+    const time = attempt(() => schedule.at(settings));
+    if (!time.ok) {
+      journal.fault(hookSource(agent, 'schedule'), time.error);
+      continue;
+    }
+    const day = dueDay(time.value, clock.now(), timeZone(), mark);
     if (day) Object.assign(mark, { at: clock.now(), day, owed: clock.now() });
 
     // While one part waits for its destination, the agent would only ask for it again.
@@ -159,8 +164,10 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
 
   const dueSchedules = (): void => runSchedules(services, dispatcher, executor, pace, connections);
 
-  const perform = (agent: Agent, effects: WriteEffect[]): void =>
-    executor.execute({ ...agent, dryRun: isDry() && effects.some(actsForOwner) }, effects);
+  const perform = (agent: Agent, effects: WriteEffect[]): void => {
+    const dryRun = registry.isDry(agent) && effects.some(actsForOwner);
+    executor.execute({ id: agent.id, may: registry.permissionsOf(agent), dryRun }, effects);
+  };
 
   const stateAfter = (completed: boolean): RunReport['state'] => {
     if (pause.isOn()) return 'paused';
