@@ -1,70 +1,20 @@
 // What happens when the owner presses an agent's button: the action is called, and the work that it returns is done.
 import type { Agent } from '../core/agent';
-import type { ActionInput, ActionOutcome, ActionResult, AgentAction, Later, Reply } from '../core/cards';
-import type { Bookkeeping, Effect, WriteEffect } from '../core/effects';
-import { attempt, isAboutOneItem, MailroomError, unwrap } from '../core/errors';
-import { byteLength, type Ledger } from '../core/ledger';
-import { keep } from '../core/memory';
-import { enqueue, queueKey } from '../core/queue';
+import type { ActionOutcome, ActionResult, Reply } from '../core/cards';
+import { actsForOwner, isBookkeeping } from '../core/effects';
+import { attempt, MailroomError, unwrap } from '../core/errors';
+import type { Ledger } from '../core/ledger';
+import { checkBudget, checkSize, keep } from '../core/memory';
+import { queueKey } from '../core/queue';
 import type { RunReport } from '../core/records';
-import { type Runner, requestSchedule } from '../core/run';
+import type { Runner } from '../core/run';
 import { coreSettings } from '../core/settings/core-settings';
-import { MINUTE } from '../core/time';
-import { changesMail } from '../core/turn';
 import type { AgentPress } from '../sidebar/frame';
 import type { App } from './assemble';
 import { cardContextFor, modeOf } from './card-context';
 import { BUSY, endWaiting, obstacleIn } from './controls';
 import { isPaused, readOnly, withRunner } from './execution';
-
-const POSTPONED = 'postponed:';
-const LIMITS = { waiting: 10, bytes: 2000, tries: 3 };
-/** No postponed action begins with less time left in the run, so that new mail still has its turn. */
-const TIME_FOR_MAIL = 3 * MINUTE;
-
-/** An action that a run has yet to call. */
-interface Postponed {
-  agentId: string;
-  action: string;
-  parameters: Record<string, string>;
-  tries: number;
-}
-
-function findAction({ registry }: App, agentId: string, name: string): { agent: Agent; action: AgentAction } {
-  const agent = registry().agents.find(({ id }) => id === agentId);
-  const [, action] = Object.entries(agent?.actions ?? {}).find(([key]) => key === name) ?? [];
-  if (!agent || !action) throw new MailroomError('not-found', 'That button no longer works. Refresh this card.');
-  return { agent, action };
-}
-
-const postponedIn = ({ slots }: Ledger): [key: string, Postponed][] =>
-  [...slots].flatMap(([key, value]) => (key.startsWith(POSTPONED) ? [[key, value as Postponed]] : []));
-
-/** A second press of the same button adds nothing. */
-function postpone(ledger: Ledger, agent: Agent, action: string, parameters: Record<string, string> = {}): void {
-  const textOf = (each: Postponed): string => JSON.stringify([each.agentId, each.action, each.parameters]);
-  const entry: Postponed = { agentId: agent.id, action, parameters, tries: 0 };
-  const waiting = postponedIn(ledger).map(([, each]) => each);
-  if (waiting.map(textOf).includes(textOf(entry))) return;
-  if (byteLength(textOf(entry)) > LIMITS.bytes)
-    throw new MailroomError('not-allowed', `A request that waits for a run holds ${LIMITS.bytes} bytes. Shorten it.`);
-  if (waiting.filter(({ agentId }) => agentId === agent.id).length >= LIMITS.waiting)
-    throw new MailroomError(
-      'quota',
-      `${agent.name} has ${LIMITS.waiting} requests waiting. Try again after the next run.`,
-    );
-  ledger.slots.set(POSTPONED + ledger.nextKey(), entry);
-}
-
-/** Puts the work in the ledger, where a run finds it. */
-function saveForLater(app: App, agent: Agent, later: Later): void {
-  const { ledger, clock } = app;
-  if ('threadId' in later) enqueue(ledger, agent.id, later.threadId, { at: clock.now(), changes: later.changes });
-  else if ('action' in later) {
-    findAction(app, agent.id, later.action);
-    postpone(ledger, agent, later.action, later.parameters);
-  } else if (agent.schedule && modeOf(app, agent) !== 'off') requestSchedule(ledger, agent.id, clock.now());
-}
+import { findAction, saveForLater, writesIn } from './later';
 
 function cancelRequests({ queue }: Ledger, agent: Agent, threadId: string): void {
   const key = queueKey(agent.id, threadId);
@@ -82,7 +32,7 @@ function relabelAsOwner({ mailbox }: App, relabel: NonNullable<ActionResult['rel
 
 /** Throws, before anything is done, if the agent asks for what it may not do. */
 function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: ActionResult): void {
-  const needsAgent = (later && !('schedule' in later)) || effects.some(changesMail);
+  const needsAgent = (later && !('schedule' in later)) || effects.some(actsForOwner);
   if (needsAgent && modeOf(app, agent) === 'off')
     throw new MailroomError('setting', `${agent.name} is switched off in Settings.`);
   if (!relabel) return;
@@ -98,12 +48,6 @@ function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: 
   }
 }
 
-const isBookkeeping = (effect: Effect): effect is Bookkeeping => ['note', 'remember', 'count'].includes(effect.kind);
-
-/** An action has no batch whose threads it could queue again. It has `later` for that. */
-const writesIn = (effects: Effect[]): WriteEffect[] =>
-  effects.filter((effect): effect is WriteEffect => effect.kind !== 'retry' && effect.kind !== 'wake');
-
 /** The runner first catches up with Gmail, so `started` is false if that fails. */
 function carryOut(
   runner: Runner,
@@ -114,11 +58,17 @@ function carryOut(
   const { effects = [], later, relabel, cancel } = result;
   const { ledger, journal, clock } = app;
   let state: RunReport['state'] = 'done';
+  // These would wait out the pause unseen, and a second press would repeat them.
+  if (isPaused(app) && effects.some(actsForOwner)) return { started: false, state: 'paused' };
   if (cancel !== undefined) cancelRequests(ledger, agent, cancel);
 
   if (effects.every(isBookkeeping)) {
     // An action may have used all the time that a card has, and these need no request.
-    for (const entry of effects) keep(agent.id, entry, ledger, journal);
+    for (const entry of effects) {
+      if (entry.kind !== 'count') checkSize(agent.id, entry);
+      checkBudget(agent.id, entry, ledger);
+      keep(agent.id, entry, ledger, journal);
+    }
   } else {
     const before = clock.now();
     state = runner.perform(agent, writesIn(effects));
@@ -152,7 +102,9 @@ function replyTo(result: ActionResult, outcome: ActionOutcome, app: App, agent: 
   if (!hasWork(result)) return result;
   if (!outcome.started)
     return { problem: outcome.obstacle ?? 'Gmail is busy, so nothing was done. Try again in a minute.' };
-  return { message, card, replace, problem: problem ?? (outcome.state === 'done' ? undefined : outcome.obstacle) };
+  const wasDry = outcome.actions.some((action) => action.agent === agent.id && action.dryRun);
+  const said = wasDry ? 'This is a dry run, so nothing was changed.' : message;
+  return { message: said, card, replace, problem: problem ?? outcome.obstacle };
 }
 
 export function pressAgentButton({ agentId, action: name, input }: AgentPress): Reply {
@@ -166,6 +118,7 @@ export function pressAgentButton({ agentId, action: name, input }: AgentPress): 
   withRunner('card', (runner, app) => {
     const { agent, action } = findAction(app, agentId, name);
     const { journal, ledger } = app;
+    const earlierProblems = journal.problems.length;
     endWaiting(app);
     const done = attempt(() => {
       const result = early ?? action(input, cardContextFor(app, agent));
@@ -175,49 +128,9 @@ export function pressAgentButton({ agentId, action: name, input }: AgentPress): 
     // Model calls count against the day's limit even when the action failed.
     if (ledger.head.cursor !== '') ledger.save();
     const { result, started, state } = unwrap(done);
-    const obstacle = obstacleIn({ state, problems: journal.problems });
+    const obstacle = obstacleIn({ state, problems: journal.problems.slice(state === 'done' ? earlierProblems : 0) });
     reply = replyTo(result, { started, state, obstacle, actions: journal.actions }, app, agent);
     return state;
   });
   return reply;
-}
-
-/**
- * Calls the actions that buttons left for a run. An outage only delays one. One that fails or kills the run three
- * times is dropped, and the home card says so.
- */
-export function runPostponedActions(app: App, perform: (agent: Agent, effects: WriteEffect[]) => void): void {
-  const { ledger, journal, registry } = app;
-  for (const [key, entry] of postponedIn(ledger)) {
-    if (app.clock.timeLeft() < TIME_FOR_MAIL) return;
-    const agent = registry().agents.find(({ id }) => id === entry.agentId);
-    if (!agent) ledger.slots.delete(key);
-    if (!agent || !registry().switchOf(agent)) continue;
-    const giveUp = (reason: string): void => {
-      ledger.slots.delete(key);
-      journal.record({ agent: agent.id, kind: 'skip', summary: 'gave up a request of yours', reason });
-    };
-    if (entry.tries >= LIMITS.tries) {
-      giveUp('Every run that tried it was stopped.');
-      continue;
-    }
-
-    const tries = entry.tries + 1;
-    ledger.slots.set(key, { ...entry, tries });
-    ledger.save();
-    const input: ActionInput = { parameters: entry.parameters, form: {} };
-    const called = attempt(() => findAction(app, agent.id, entry.action).action(input, cardContextFor(app, agent)));
-    if (called.ok) {
-      // The executor saves this together with its record of the effects, so that they happen once.
-      ledger.slots.delete(key);
-      const { effects = [], later } = called.value;
-      const saved = attempt(() => later && saveForLater(app, agent, later));
-      if (!saved.ok) journal.problem(saved.error);
-      perform(agent, writesIn(effects));
-      continue;
-    }
-    journal.problem(called.error);
-    if (!isAboutOneItem(called.error) && called.error.code !== 'not-found') ledger.slots.set(key, entry);
-    else if (tries >= LIMITS.tries) giveUp(called.error.message);
-  }
 }

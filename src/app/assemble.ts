@@ -94,7 +94,6 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     labels: () => registry().labels.map(({ name }) => name),
     builtIn: {
       agents: installedAgents,
-      ids: installedAgents.map(({ id }) => id),
       labels: installedAgents.flatMap(({ labels = [] }) => labels.map(({ name }) => name)),
     },
   });

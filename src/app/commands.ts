@@ -5,7 +5,7 @@ import { attempt, MailroomError } from '../core/errors';
 import { adoptMailbox } from '../core/history';
 import { unique } from '../core/lists';
 import type { RunReport } from '../core/records';
-import { requestSchedule } from '../core/run';
+import { type Runner, requestSchedule } from '../core/run';
 import { coreSettings } from '../core/settings/core-settings';
 import { localTime } from '../core/time';
 import { scheduler } from '../google/scheduler';
@@ -13,6 +13,7 @@ import type { App } from './assemble';
 import { cardContextFor } from './card-context';
 import { type Caller, exclusively, isPaused, readOnly, servicesOf, withRunner } from './execution';
 import { refreshFolderAgents } from './folder-agents';
+import { runPostponedActions } from './later';
 import { continueSelfTest, removeSelfTestItems } from './self-test';
 import { settingGroups } from './setting-groups';
 
@@ -71,11 +72,12 @@ function logWrongValues(app: App): void {
 }
 
 export function runOnce(caller: Caller): RunReport {
-  return withRunner(caller, (runner, app) => {
+  const work = (runner: Runner, app: App): RunReport['state'] => {
     continueSelfTest(app);
     logWrongValues(app);
     return runner.run();
-  });
+  };
+  return withRunner(caller, work, runPostponedActions);
 }
 
 function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean): RunReport {

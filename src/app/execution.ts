@@ -75,7 +75,7 @@ const clockFor = (caller: Caller): Clock => createClock(WORKING_TIME[caller === 
 const BUSY: RunReport = { state: 'busy', actions: [], problems: [], waiting: 0, usage: NO_USAGE };
 
 /** Gives undefined, having done nothing, when another execution holds the owner's lock. */
-export function exclusively<T>(caller: Caller, work: (parts: App) => T): T | undefined {
+export function exclusively<T>(caller: Caller, work: (app: App) => T): T | undefined {
   const clock = clockFor(caller);
   const lock = userLock();
   if (!lock.tryAcquire()) return undefined;
@@ -106,31 +106,31 @@ export function servicesOf({ ledger, mailbox, knowledge, journal, registry, cloc
 /** Takes the lock, lets `work` use the runner, and reports what was done. */
 export function withRunner(
   caller: Caller,
-  work: (runner: Runner, parts: App) => RunReport['state'],
+  work: (runner: Runner, app: App) => RunReport['state'],
   beforeWork?: (app: App, perform: (agent: Agent, effects: WriteEffect[]) => void) => void,
 ): RunReport {
-  const report = exclusively(caller, (parts): RunReport => {
-    const { connections, quota, journal, ledger, clock } = parts;
+  const report = exclusively(caller, (app): RunReport => {
+    const { connections, quota, journal, ledger, clock } = app;
     const { syncedAt: storedSyncTime } = ledger.head;
-    if (!isPaused(parts)) refreshFolderAgents(parts, clock.now(), 'if-stale');
-    const runner = createRunner(servicesOf(parts), {
+    if (!isPaused(app)) refreshFolderAgents(app, clock.now(), 'if-stale');
+    const runner = createRunner(servicesOf(app), {
       effects,
       connections,
       quota,
       triggerId: typeof caller === 'object' ? caller.triggerId : undefined,
       onFailedSave: (error) => {
-        throw new MailroomError('stored-data', reportFailedSave(parts, storedSyncTime, error));
+        throw new MailroomError('stored-data', reportFailedSave(app, storedSyncTime, error));
       },
-      contextFor: (agent, unfinished) => contextFor(parts, agent, unfinished),
-      beforeWork: (perform) => beforeWork?.(parts, perform),
+      contextFor: (agent, unfinished) => contextFor(app, agent, unfinished),
+      beforeWork: (perform) => beforeWork?.(app, perform),
     });
-    const state = work(runner, parts);
+    const state = work(runner, app);
     return {
       state,
       actions: journal.actions,
       problems: journal.problems,
       waiting: ledger.queue.size,
-      usage: parts.models.usageThisExecution(),
+      usage: app.models.usageThisExecution(),
     };
   });
   return report ?? BUSY;

@@ -6,7 +6,7 @@ import { queuedFor } from '../core/queue';
 import type { Action, QueueEntry } from '../core/records';
 import type { SettingGroup } from '../core/settings/setting';
 import { addDays, DAY, formatDate, localTime, weekdayOf } from '../core/time';
-import { undoableRuns } from '../core/undo-steps';
+import { undoableRuns } from '../core/undo';
 import { clip } from '../mail/text';
 import type { AgentPart } from '../sidebar/frame';
 import type { ActionView, Concern, Counts, FasterTrigger, HomeView, UndoView } from '../sidebar/home';
@@ -15,6 +15,7 @@ import { cardContextFor } from './card-context';
 import { isPaused } from './execution';
 import { allAgents } from './folder-agents';
 import { checkHealth, type HealthFinding, HOURLY } from './health';
+import { effects } from './installed';
 import { agentsThatLearn } from './lessons';
 import { lastSelfTest } from './self-test';
 import { settingGroups } from './setting-groups';
@@ -27,6 +28,8 @@ const PROBLEMS_SHOWN = 5;
 const REMARKS_SHOWN = 10;
 const WEEKS_SHOWN = 4;
 const LABEL_COUNTER = 'label:';
+/** The card has words of its own for these kinds, or leaves them out. */
+const COUNTED_APART = ['label', 'archive', 'draft', 'discard', 'send', 'forward', 'revise'];
 const DRY_RUN_PREFIX = 'would:';
 
 /** The home card is where a fault is read about, so no fault may keep it from opening. */
@@ -100,6 +103,9 @@ function countsIn(app: App, days: Record<string, number>[], prefix = ''): Counts
     sent: total('send'),
     forwarded: total('forward'),
     archived: total('archive'),
+    others: effects.flatMap(({ kind: name }) =>
+      total(name) > 0 && !COUNTED_APART.includes(name) ? [{ name, count: total(name) }] : [],
+    ),
   };
 }
 
@@ -115,11 +121,12 @@ function dryRunCounts(app: App): Counts {
 
 function undoViews(app: App, format: (instant: number) => string): UndoView[] {
   return undoableRuns(app.ledger).map(
-    ({ run, threads, drafts, added, removed: { INBOX: archived = 0, ...removed } }) => ({
+    ({ run, threads, drafts, others, added, removed: { INBOX: archived = 0, ...removed } }) => ({
       run,
       when: format(run),
       threads,
       drafts,
+      others: Object.entries(others).map(([name, count]) => ({ name, count })),
       archived,
       added: largestFirst(app, Object.entries(added)),
       removed: largestFirst(app, Object.entries(removed)),

@@ -1,16 +1,24 @@
 import { type Agent, settingsOf } from '../core/agent';
+import type { AnyEffectType } from '../core/effect-type';
 import { coreSettings } from '../core/settings/core-settings';
 import type { SettingGroup } from '../core/settings/setting';
 import { workingTimeSettings } from '../core/working-time';
 import { knowledgeSettings } from '../knowledge/settings';
 import { modelSettings } from '../models/settings';
+import { effects as installedEffects } from './installed';
 
-/** Every declaration, by its owner. */
-export function settingGroups(agents: Agent[]): SettingGroup[] {
-  return [
+/** Every declaration, by its owner. A setting that an effect shares with another owner is listed only there. */
+export function settingGroups(agents: Agent[], effects: AnyEffectType[] = installedEffects): SettingGroup[] {
+  const groups: SettingGroup[] = [
     { title: 'General', settings: [...Object.values(coreSettings), ...Object.values(workingTimeSettings)] },
     { title: 'Model', settings: Object.values(modelSettings) },
     { title: 'Knowledge', settings: Object.values(knowledgeSettings) },
     ...agents.map((agent) => ({ title: agent.name, settings: settingsOf(agent) })),
   ];
+  for (const { kind, settings = [] } of effects) {
+    const listed = groups.flatMap((group) => group.settings.map(({ name }) => name));
+    const own = settings.filter(({ name }) => !listed.includes(name));
+    if (own.length > 0) groups.push({ title: kind.charAt(0).toUpperCase() + kind.slice(1), settings: own });
+  }
+  return groups;
 }

@@ -35,22 +35,27 @@ export interface Concern {
 /** Where the owner stands with trying for a trigger that is faster than hourly. */
 export type FasterTrigger = 'untried' | 'refused' | 'not-kept-to' | 'unmeasured' | 'works';
 
+type NamedCounts = { name: string; count: number }[];
+
 export interface Counts {
-  labels: { name: string; count: number }[];
+  labels: NamedCounts;
   drafts: number;
   sent: number;
   forwarded: number;
   archived: number;
+  /** Every other kind of effect. */
+  others: NamedCounts;
 }
 
 export interface UndoView {
   run: number;
   when: string;
   threads: number;
-  added: Counts['labels'];
-  removed: Counts['labels'];
+  added: NamedCounts;
+  removed: NamedCounts;
   archived: number;
   drafts: number;
+  others: NamedCounts;
 }
 
 export interface ActionView {
@@ -163,8 +168,8 @@ function fasterTriggerSection({ fasterTrigger }: HomeView): Optional<Section> {
 
 const listed = (...items: Optional<string>[]): string => items.filter(Boolean).join(', ');
 
-const listLabels = (labels: Counts['labels']): string =>
-  listed(...labels.map(({ name, count }) => `${formatNumber(count)} ${name}`));
+const listCounts = (counts: NamedCounts): string =>
+  listed(...counts.map(({ name, count }) => `${formatNumber(count)} ${name}`));
 
 const listWritten = ({ drafts, sent, forwarded }: Counts): string =>
   listed(
@@ -177,22 +182,24 @@ function dryRunSection({ dryRun }: HomeView): Optional<Section> {
   if (!dryRun) return undefined;
   const { counts, examples } = dryRun;
   const rows = [
-    counts.labels.length > 0 && row(listLabels(counts.labels), { above: 'Would label' }),
+    counts.labels.length > 0 && row(listCounts(counts.labels), { above: 'Would label' }),
     listWritten(counts) && row(listWritten(counts), { above: 'Would write' }),
     counts.archived > 0 && row(counted(counts.archived, 'thread'), { above: 'Would archive' }),
+    counts.others.length > 0 && row(listCounts(counts.others), { above: 'Would also do' }),
     ...examples.map(actionRow),
   ];
   const waiting = aside('It has had no mail to try yet. Run now looks for some.');
   return section('What the dry run would do', rows.some(Boolean) ? rows : [waiting]);
 }
 
-function undoRow({ run, when, threads, added, removed, archived, drafts }: UndoView, index: number): Widget {
+function undoRow({ run, when, threads, added, removed, archived, drafts, others }: UndoView, index: number): Widget {
   const text = [
     bold(counted(threads, 'thread')),
-    added.length > 0 ? `Takes off ${listLabels(added)}` : '',
-    removed.length > 0 ? `Puts back ${listLabels(removed)}` : '',
+    added.length > 0 ? `Takes off ${listCounts(added)}` : '',
+    removed.length > 0 ? `Puts back ${listCounts(removed)}` : '',
     archived > 0 ? `Returns ${formatNumber(archived)} to the inbox` : '',
     drafts > 0 ? `Deletes ${counted(drafts, 'draft')}, if untouched` : '',
+    others.length > 0 ? `Takes back ${listCounts(others)}` : '',
   ];
   return row(text, {
     above: when,
@@ -208,11 +215,12 @@ function modelRow({ model, usage }: HomeView): Optional<Widget> {
 }
 
 function todaySection(view: HomeView): Optional<Section> {
-  const [given, written] = [listLabels(view.today.labels), listWritten(view.today)];
+  const [given, written] = [listCounts(view.today.labels), listWritten(view.today)];
   const backlog = `${counted(view.waiting, 'thread')} to go. New mail comes first.`;
   return section('Today', [
     (given || !view.dryRun) && row(given || 'Nothing yet', { above: 'Labelled' }),
     written && row(written, { above: 'Written' }),
+    row(listCounts(view.today.others), { above: 'Also done' }),
     view.waiting > 0 && row(backlog, { above: 'Backlog' }),
     modelRow(view),
   ]);

@@ -10,7 +10,7 @@ test('every function that the manifest or a button names is in the bundle', () =
   const read = (path: string) => readFileSync(join(__dirname, '../..', path), 'utf8');
   const named = [
     ...read('dist/apps-script/appsscript.json').matchAll(/Function": "(\w+)"/g),
-    ...read('src/sidebar/widgets.ts').matchAll(/action\('(\w+)'/g),
+    ...read('src/sidebar/draw.ts').matchAll(/call\('(\w+)'/g),
   ].map(([, name]) => name);
   const declared = [...read('dist/apps-script/Code.js').matchAll(/^function (\w+)/gm)].map(([, name]) => name);
 

@@ -1,15 +1,10 @@
 import { Base64 } from 'js-base64';
-import { categorizer } from '../../agents/categorizer/agent';
-import { BUILT_IN_CATEGORIES } from '../../agents/categorizer/labels';
-import { buildCategorizerPrompt, verdictsSchema } from '../../agents/categorizer/prompt';
-import { replyDrafter } from '../../agents/reply-drafter/agent';
-import { buildReplyDrafterPrompt, lastReplySchema } from '../../agents/reply-drafter/prompt';
 import type { Agent } from '../../core/agent';
 import { EXPECTED_MS } from '../../core/call-times';
+import type { ModelTest } from '../../core/cards';
 import { MailroomError, type Result, unwrap } from '../../core/errors';
 import { SHARD_BYTES } from '../../core/ledger';
 import { lazy } from '../../core/lists';
-import type { AgentKnowledge } from '../../core/ports/knowledge';
 import type { DraftRef } from '../../core/ports/mailbox';
 import type { Question } from '../../core/ports/model';
 import type { DriveFile } from '../../core/ports/platform';
@@ -24,6 +19,7 @@ import type { Message, Owner } from '../../mail/message';
 import { readMessage } from '../../mail/read';
 import { modelChoiceOf } from '../agent-context';
 import type { App } from '../assemble';
+import { agents } from '../installed';
 import { ACCENTS, SEARCH_DELAY, TEST_PROPERTY, type TestItems } from './items';
 
 export type Verdict = Omit<CheckResult, 'name'>;
@@ -259,7 +255,6 @@ const SAMPLE_OWNER: Owner = {
   ...SAMPLE_ADDRESS,
   identities: [{ ...SAMPLE_ADDRESS, signatureHtml: '', isDefault: true }],
 };
-const NO_KNOWLEDGE: AgentKnowledge = { documents: [], passages: [], skills: [] };
 
 function sampleMail(now: number): Message {
   const text = 'Hi Alex,\n\nDid the signed contract reach you? Please let me know either way.\n\nThanks,\nSam';
@@ -272,67 +267,35 @@ function sampleMail(now: number): Message {
   return readMessage({ id: 'sample', threadId: 'sample', internalDate: String(now), payload }, ['INBOX']);
 }
 
-/** Undefined when the owner chose to use no model. */
-function askModel<T>(context: CheckContext, agent: Agent, timing: string, question: Question<T>): T | undefined {
+function modelCheck(context: CheckContext, agent: Agent, { name, run }: ModelTest): Verdict {
   const { models, settings, clock } = context;
   const choice = modelChoiceOf(agent, settings);
   // The owner may just have mended what caused a pause.
   models.endPauses();
   const model = models.forAgent(choice);
-  if (!model) return undefined;
+  if (!model) return skipped('You chose to use no model.');
 
-  const [startedAt, before] = [clock.now(), { ...models.usageThisExecution() }];
-  const answer = only(model.ask([question]));
-  const { inputTokens, outputTokens } = models.usageThisExecution();
-  const forTokens =
-    (inputTokens - before.inputTokens) * EXPECTED_MS.inputToken +
-    (outputTokens - before.outputTokens) * EXPECTED_MS.outputToken;
-  context.noteTime(timing, clock.now() - startedAt, Math.round(EXPECTED_MS.modelCall + forTokens));
-  return answer;
-}
-
-const NO_MODEL = skipped('You chose to use no model.');
-
-function sorting(context: CheckContext): Verdict {
-  const now = context.clock.now();
-  const emails = [{ id: 'm1', message: sampleMail(now), earlier: [], stillUnanswered: false }];
-  const data = { emails, owner: SAMPLE_OWNER, now, timeZone: 'Etc/UTC', categories: [], bodyChars: 500 };
-  const answer = askModel(context, categorizer, 'Sorting call', {
-    prompt: buildCategorizerPrompt(data, NO_KNOWLEDGE, { documents: [] }),
-    schema: verdictsSchema([...BUILT_IN_CATEGORIES]),
-    answerTokens: 100,
-  });
-  if (!answer) return NO_MODEL;
-  const label = answer.emails[0]?.label;
-  return verdict(
-    label === 'reply_needed',
-    'The model sorted a sample question rightly.',
-    `The model gave a sample question ${label ?? 'no label'}, not reply_needed. Try a stronger model.`,
-  );
-}
-
-function drafting(context: CheckContext): Verdict {
-  const now = context.clock.now();
-  const data = {
-    message: sampleMail(now),
-    earlier: [],
-    owner: SAMPLE_OWNER,
-    now,
-    timeZone: 'Etc/UTC',
-    isLastRound: true,
+  const ask = <T>(question: Question<T>): T => {
+    const [startedAt, before] = [clock.now(), { ...models.usageThisExecution() }];
+    const answer = only(model.ask([question]));
+    const { inputTokens, outputTokens } = models.usageThisExecution();
+    const forTokens =
+      (inputTokens - before.inputTokens) * EXPECTED_MS.inputToken +
+      (outputTokens - before.outputTokens) * EXPECTED_MS.outputToken;
+    context.noteTime(`${name} call`, clock.now() - startedAt, Math.round(EXPECTED_MS.modelCall + forTokens));
+    return answer;
   };
-  const answer = askModel(context, replyDrafter, 'Drafting call', {
-    prompt: buildReplyDrafterPrompt(data, NO_KNOWLEDGE, { documents: [] }),
-    schema: lastReplySchema,
-    answerTokens: 800,
-  });
-  if (!answer) return NO_MODEL;
-  return verdict(
-    answer.body.trim() !== '',
-    'The model answered a sample question.',
-    'The model wrote no reply to a sample question. Try a stronger model.',
-  );
+  const now = clock.now();
+  const result = run({ message: sampleMail(now), owner: SAMPLE_OWNER, now, timeZone: 'Etc/UTC', ask });
+  return verdict(result.passed, result.detail, result.detail);
 }
+
+const MODEL_CHECKS = agents.flatMap((agent): Check[] => {
+  const { selfTest: test } = agent;
+  return test
+    ? [{ name: test.name, needsMs: TIME_FOR_A_MODEL_CALL, run: (context) => modelCheck(context, agent, test) }]
+    : [];
+});
 
 // Drive
 
@@ -382,8 +345,7 @@ export const STAGES: Check[][] = [
     { name: 'Search', after: 'Drafts', run: search },
   ],
   [
-    { name: 'Sorting', needsMs: TIME_FOR_A_MODEL_CALL, run: sorting },
-    { name: 'Drafting', needsMs: TIME_FOR_A_MODEL_CALL, run: drafting },
+    ...MODEL_CHECKS,
     { name: 'Drive writes', after: 'Drive API', scope: 'drive.file', needsMs: TIME_FOR_DRIVE_WRITES, run: driveWrites },
     { name: 'Docs export', after: 'Drive writes', needsMs: TIME_FOR_DRIVE_WRITES, run: docsExport },
   ],

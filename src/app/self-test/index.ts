@@ -15,7 +15,7 @@ import { type Check, type CheckContext, STAGES, sharedDraft, type Verdict, verdi
 import { createTestItems, emptyInventory, type Inventory, isEmpty, itemName, TEST_PROPERTY } from './items';
 
 /** The self-test's record in the ledger. */
-export interface SelfTestState {
+interface SelfTestState {
   startedAt: number;
   /** How many executions have worked on its checks. */
   executions: number;
@@ -25,18 +25,18 @@ export interface SelfTestState {
   inventory: Inventory;
 }
 
-export const LOCK_CHECK = 'Lock';
+const LOCK_CHECK = 'Lock';
 
 const WAITING: Verdict = { status: 'waiting', detail: 'The next run checks this.' };
 
 /** One sample is noisy, so only a wide miss counts. */
 const isSlow = (ms: number, expectedMs: number): boolean => ms > 3 * expectedMs + 500;
 
-export const waitingChecks = ({ verdicts }: SelfTestState): string[] =>
+const waitingChecks = ({ verdicts }: SelfTestState): string[] =>
   STAGES.flat().flatMap(({ name }) => (verdicts[name] ? [] : [name]));
 
 /** An error from Google or a provider may quote the account's address, a key, a project number or a private host. */
-export function withoutPrivateDetails(message: string, settings: Settings): string {
+function withoutPrivateDetails(message: string, settings: Settings): string {
   const { geminiKey, openaiKey, anthropicKey, baseUrl, project } = modelSettings;
   const typed = [geminiKey, openaiKey, anthropicKey, project].map((setting) => settings.typed(setting)?.trim());
   const host = /^\W*(?:\w+:\/\/)?(?:[^/@]*@)?([\w.-]+)/.exec(settings.typed(baseUrl) ?? '')?.[1];
@@ -74,7 +74,7 @@ function summarize(checks: CheckResult[]): string {
   return `${counts.join(', ')}.`;
 }
 
-export function buildReport(state: SelfTestState): SelfTestReport {
+function buildReport(state: SelfTestState): SelfTestReport {
   const timings = Object.entries(state.timings).map(
     ([name, [ms, expectedMs]]): Timing => ({ name, ms, expectedMs, slow: isSlow(ms, expectedMs) }),
   );

@@ -58,8 +58,8 @@ const inLatin1 = (text: string): string => Base64.fromUint8Array(Uint8Array.from
 
 const plainLetters = (text: string): string => text.replace(/[^a-z]/gi, '');
 
-export function createTestItems(parts: App, calls: TestCalls, inventory: Inventory, save: () => void): TestItems {
-  const { mailbox, clock, properties } = parts;
+export function createTestItems(app: App, calls: TestCalls, inventory: Inventory, save: () => void): TestItems {
+  const { mailbox, clock, properties } = app;
   const name = itemName(inventory);
 
   function create<T>(made: Made, write: () => T, idOf: (created: T) => string): T {
