@@ -2,7 +2,7 @@ module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
   testPathIgnorePatterns: ['<rootDir>/test/browser/'],
-  transform: { '\\.m?[jt]s$': '<rootDir>/scripts/jest-transform.js' },
+  transform: { '\\.m?[jt]s$': '<rootDir>/preset/jest-transform.js' },
   // Import paths of the first release; see compat/README.md.
   moduleNameMapper: {
     '^(?:\\.\\./){2,}((?:core|mail|knowledge|models)/.*)$': ['<rootDir>/src/$1', '<rootDir>/compat/$1'],

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../core/errors';
+import { buildCommand } from './commands/build';
 import { checkCommand } from './commands/check';
 import { deployCommand } from './commands/deploy';
 import { evalCommand } from './commands/eval';
@@ -19,6 +20,7 @@ const program = new Command('mailroom')
   .addCommand(deployCommand())
   .addCommand(promptCommand())
   .addCommand(newAgentCommand())
+  .addCommand(buildCommand())
   .addCommand(evalCommand())
   .addCommand(checkCommand());
 

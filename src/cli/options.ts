@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MailroomError } from '../core/errors';
 import { emailAddress } from '../core/settings/kinds';
 import { canonicalName, parseSetting } from '../core/settings/setting';
+import { type Build, currentBuild } from './build/build';
 import { openMail } from './mail-files/open-mail';
 import { inferOwner } from './mail-files/threads';
 import { count, note } from './terminal';
@@ -61,7 +62,12 @@ export function takeMail(command: Command): Command {
     .option('--limit <n>', 'take only the newest N threads', wholeNumber(1, 10_000_000));
 }
 
-export function planFrom(path: string | undefined, options: MailOptions, say: (line: string) => void): AccountPlan {
+export async function planFrom(
+  path: string | undefined,
+  options: MailOptions,
+  say: (line: string) => void,
+): Promise<AccountPlan & { build: Build }> {
+  const build = await currentBuild(say);
   const isSample = path === undefined;
   const mail = openMail(path ?? packagePath('examples/mailbox.mbox'));
   const folder = options.folder ?? (isSample ? packagePath('examples/folder') : undefined);
@@ -75,7 +81,7 @@ export function planFrom(path: string | undefined, options: MailOptions, say: (l
   if (leftAlone > 0) say(`Leaving out ${count(leftAlone, 'message')} from spam, trash and chats.`);
   if (mail.messages.length > MANY_MESSAGES && !options.limit)
     say(`${count(mail.messages.length, 'message')} take minutes; --limit 500 takes only the newest 500 threads.`);
-  for (const { subject, message } of checkSettingNames(settings, folder))
+  for (const { subject, message } of checkSettingNames({ build, settings, folder }))
     note(`warning: ${message.includes(subject) ? message : `${subject}: ${message}`}`);
-  return { mail, owners: [owner, ...aliases], settings, folder, limit: options.limit };
+  return { build, mail, owners: [owner, ...aliases], settings, folder, limit: options.limit };
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
+import { currentBuild } from '../build/build';
 import { type MailOptions, ownerOption, setOption } from '../options';
-import { block, count, oneLine, paint } from '../terminal';
+import { block, count, note, oneLine, paint } from '../terminal';
 import { checkFolder } from '../trial/checkup';
 
 const HELP = `
@@ -10,8 +11,8 @@ The exit code is 1 if there is a problem, and 0 if there are only warnings.
 Example:
   mailroom check --folder ./Mailroom`;
 
-function check({ folder, owner, set = {} }: MailOptions & { folder: string }): void {
-  const findings = checkFolder(folder, set, owner);
+async function check({ folder, owner, set = {} }: MailOptions & { folder: string }): Promise<void> {
+  const findings = checkFolder({ build: await currentBuild(note), settings: set, folder }, owner);
   for (const { level, subject, message } of findings) {
     console.log(`${paint(level === 'problem' ? 'red' : 'yellow', level)} ${paint('bold', oneLine(subject))}`);
     console.log(block(message, '  '));

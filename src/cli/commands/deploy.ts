@@ -1,8 +1,8 @@
 import { Command } from 'commander';
+import { currentBuild } from '../build/build';
 import { deploy, hasBrowser, installedClasp, nextSteps, parseScriptId } from '../deploy/deploy';
 import { parseParts } from '../deploy/manifest';
 import { printable } from '../terminal';
-import { BUNDLE_FOLDER } from '../trial/package-paths';
 
 interface DeployOptions {
   scriptId?: string;
@@ -24,11 +24,11 @@ Examples:
   mailroom deploy --with studio
   mailroom deploy --model-url https://openrouter.ai/api/v1`;
 
-function deployFromHere({ scriptId, vertex, modelUrl, browser, ...options }: DeployOptions): void {
+async function deployFromHere({ scriptId, vertex, modelUrl, browser, ...options }: DeployOptions): Promise<void> {
   const say = (line: string): void => console.log(printable(line));
   const deployment = deploy({
     ...options,
-    bundle: BUNDLE_FOLDER,
+    build: await currentBuild(say),
     home: process.cwd(),
     choices: { scriptId, vertex, modelUrl: modelUrl === false ? '' : modelUrl },
     browser: browser ?? hasBrowser(process.env, process.platform),

@@ -54,7 +54,7 @@ function run(path: string | undefined, options: EvalOptions): Evaluation {
   if (!owner) throw new MailroomError('rejected', 'The mail does not show whose it is; give --owner.');
   if (path && !options.owner)
     note(`Taking the owner to be ${[owner, ...aliases].join(', ')}; if that is wrong, give --owner.`);
-  for (const { subject, message } of checkSettingNames(options.set ?? {}, options.folder))
+  for (const { subject, message } of checkSettingNames({ settings: options.set ?? {}, folder: options.folder }))
     note(`warning: ${subject}: ${message}`);
   const model = chooseModel(options.set ?? {}, process.env);
   note(model.note);

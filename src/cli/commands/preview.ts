@@ -15,7 +15,7 @@ Example:
 
 async function preview(path: string | undefined, options: MailOptions & { port: number }): Promise<void> {
   const say = (line: string): void => console.log(block(line, ''));
-  const plan = planFrom(path, options, say);
+  const plan = await planFrom(path, options, say);
   const model = withAnyProvider(chooseModel(plan.settings, process.env));
   say(model.note);
   const account = withProgress((onProgress) => openAccount({ ...plan, ...model, recordModel: true }, onProgress));

@@ -29,8 +29,12 @@ function promptText({ system, user, layers }: CapturedPrompt): string {
   ].join('\n');
 }
 
-function printPrompt(agent: string, path: string | undefined, options: MailOptions & { all?: boolean }): void {
-  const { prompts, reasons } = capturePrompts(agent, planFrom(path, options, note));
+async function printPrompt(
+  agent: string,
+  path: string | undefined,
+  options: MailOptions & { all?: boolean },
+): Promise<void> {
+  const { prompts, reasons } = capturePrompts(agent, await planFrom(path, options, note));
   if (prompts.length === 0)
     throw new MailroomError('not-found', `${agent} built no prompt for this mail. ${reasons.slice(0, 3).join(' ')}`);
   const shown = options.all ? prompts : prompts.slice(0, 1);

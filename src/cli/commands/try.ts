@@ -80,7 +80,7 @@ function totals({ threads, sent, usage }: TrialResult): string[] {
   ];
 }
 
-export function trialReport({ result, actions }: Trial): string {
+function trialReport({ result, actions }: Trial): string {
   const section = (title: string, lines: string[], style?: Style): string[] =>
     lines.length > 0 ? [heading(title, style), lines.join('\n').trimEnd()] : [];
   const subjects = new Map(result.threads.map(({ id, messages }) => [id, messages[0]?.subject]));
@@ -119,9 +119,9 @@ Examples:
   mailroom try "All mail.mbox" --owner me@example.com --limit 200
   mailroom try --set MODEL_BASE_URL=http://localhost:11434/v1 --set MODEL=qwen3`;
 
-function tryMail(path: string | undefined, options: MailOptions & { json?: boolean }): void {
+async function tryMail(path: string | undefined, options: MailOptions & { json?: boolean }): Promise<void> {
   const say = options.json ? note : (line: string): void => console.log(block(line, ''));
-  const plan = planFrom(path, options, say);
+  const plan = await planFrom(path, options, say);
   const model = chooseModel(plan.settings, process.env);
   say(model.note);
   const trial = withProgress((onProgress) => runTrial({ ...plan, ...model }, onProgress));

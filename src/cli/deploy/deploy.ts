@@ -4,10 +4,12 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as v from 'valibot';
+import type { Manifest } from '../../app/manifest';
 import { MailroomError } from '../../core/errors';
 import { SWITCH_ON_APIS } from '../../google/api';
+import type { Build } from '../build/build';
 import { packagePath } from '../trial/package-paths';
-import { chooseParts, extendManifest, type Manifest } from './manifest';
+import { chooseParts, extendManifest } from './manifest';
 
 const FILE_NAME = '.mailroom.json';
 const VERSION = 1;
@@ -33,7 +35,7 @@ function readFile(path: string): v.InferOutput<typeof choicesSchema> {
   }
 }
 
-export function readChoices(folder: string): Choices {
+function readChoices(folder: string): Choices {
   const path = join(folder, FILE_NAME);
   const { version = VERSION, ...choices } = readFile(path);
   if (version > VERSION) throw new MailroomError('stored-data', `${path} is from a newer Mailroom; upgrade this one.`);
@@ -41,7 +43,7 @@ export function readChoices(folder: string): Choices {
 }
 
 /** The id in a checkout's own `.clasp.json`. Another project's file is passed over, since a push replaces its code. */
-export function checkoutScriptId(folder: string): string | undefined {
+function checkoutScriptId(folder: string): string | undefined {
   const path = join(folder, '.clasp.json');
   const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
   return /"rootDir"\s*:\s*"dist\/apps-script"/.test(text)
@@ -49,7 +51,7 @@ export function checkoutScriptId(folder: string): string | undefined {
     : undefined;
 }
 
-export function saveChoices(folder: string, choices: Choices): void {
+function saveChoices(folder: string, choices: Choices): void {
   writeFileSync(join(folder, FILE_NAME), `${JSON.stringify({ version: VERSION, ...choices }, null, 2)}\n`);
 }
 
@@ -94,7 +96,7 @@ export const installedClasp: Clasp = (args, folder, interactive) => {
 };
 
 /** clasp exits 0 after some failures, so only the JSON that a command owes us shows that it worked. */
-export function askClasp<T>(clasp: Clasp, args: string[], folder: string): T {
+function askClasp<T>(clasp: Clasp, args: string[], folder: string): T {
   const { ok, stdout, stderr } = clasp([...args, '--json'], folder);
   try {
     if (ok) return JSON.parse(stdout.slice(stdout.search(/^[[{]/m)));
@@ -115,8 +117,7 @@ function cureFor(said: string): string {
 }
 
 export interface DeployRequest {
-  /** The folder that holds `Code.js` and `appsscript.json`. */
-  bundle: string;
+  build: Build;
   /** Where the choices, and the copy of a project that is taken over, are kept. */
   home: string;
   /** What was asked for this time; the rest is remembered. */
@@ -203,9 +204,9 @@ function takeOver({ clasp, home, say }: DeployRequest, scriptId: string): string
   return existsSync(manifest) ? /"timeZone"\s*:\s*"([^"]+)"/.exec(readFileSync(manifest, 'utf8'))?.[1] : undefined;
 }
 
-function push({ clasp, bundle, say }: DeployRequest, scriptId: string, manifest: Manifest): void {
+function push({ clasp, build, say }: DeployRequest, scriptId: string, manifest: Manifest): void {
   inProject(scriptId, (folder, files) => {
-    cpSync(join(bundle, 'Code.js'), join(files, 'Code.js'));
+    writeFileSync(join(files, 'Code.js'), build.code);
     writeFileSync(join(files, 'appsscript.json'), `${JSON.stringify(manifest, null, 2)}\n`);
     const { filesToPush } = askClasp<{ filesToPush: string[] }>(clasp, ['show-file-status'], folder);
     const names = filesToPush.map((path) => basename(path)).sort();
@@ -221,9 +222,9 @@ export function deploy(request: DeployRequest): Deployment {
   const remembered = readChoices(request.home);
   const asked = Object.entries(request.choices).filter(([, value]) => value !== undefined);
   const choices: Choices = { scriptId: checkoutScriptId(request.home), ...remembered, ...Object.fromEntries(asked) };
-  const parts = chooseParts(remembered.parts ?? [], request.with ?? [], request.without ?? []);
+  const parts = chooseParts(request.build, remembered.parts ?? [], request.with ?? [], request.without ?? []);
   choices.parts = parts.length > 0 ? parts : undefined;
-  const manifest = extendManifest(JSON.parse(readFileSync(join(request.bundle, 'appsscript.json'), 'utf8')), choices);
+  const manifest = extendManifest(request.build, choices);
 
   signIn(request);
   const first = !choices.scriptId || choices.scriptId !== remembered.scriptId;

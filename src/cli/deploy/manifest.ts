@@ -1,14 +1,9 @@
+import { type Manifest, optInsOf, withOptIns } from '../../app/manifest';
 import { MailroomError } from '../../core/errors';
 import { unique, without } from '../../core/lists';
+import type { Build } from '../build/build';
 
-export interface Manifest {
-  timeZone: string;
-  oauthScopes: string[];
-  urlFetchWhitelist: string[];
-  addOns: object;
-}
-
-export interface ManifestChoices {
+interface ManifestChoices {
   vertex?: boolean;
   modelUrl?: string;
   parts?: string[];
@@ -23,41 +18,14 @@ const VERTEX_HOSTS = [
   'https://*.googleapis.com/',
 ];
 
-const STUDIO_STEP = {
-  id: 'runMailroom',
-  state: 'ACTIVE',
-  name: 'Run Mailroom',
-  description: 'Sorts new mail and drafts replies now, without waiting for the timer.',
-  workflowAction: { onConfigFunction: 'onStudioConfig', onExecuteFunction: 'onStudioStep' },
-};
-
-/** What each opt-in part adds to the manifest. */
-const PARTS = new Map<string, (manifest: Manifest) => Manifest>([
-  [
-    'studio',
-    (manifest) => ({ ...manifest, addOns: { ...manifest.addOns, flows: { workflowElements: [STUDIO_STEP] } } }),
-  ],
-]);
-
-const noSuchPart = (name: string): MailroomError =>
-  new MailroomError(
-    'setting',
-    `This Mailroom has no part "${name}"; --with and --without take: ${[...PARTS.keys()].join(', ')}.`,
-  );
-
-function withPart(manifest: Manifest, name: string): Manifest {
-  const add = PARTS.get(name);
-  if (!add) throw noSuchPart(name);
-  return add(manifest);
-}
-
 /** Reads the value of `--with` or `--without`, either of which may be given more than once. */
 export function parseParts(typed: string, earlier: string[] = []): string[] {
   const names = typed
     .toLowerCase()
     .split(/[\s,;]+/)
     .filter(Boolean);
-  if (names.length === 0) throw noSuchPart(typed);
+  if (names.length === 0)
+    throw new MailroomError('setting', '--with and --without need the name of a part, as in --with studio.');
   return [...earlier, ...names];
 }
 
@@ -82,19 +50,31 @@ function allowlistEntry(modelUrl: string): string {
 }
 
 /** The remembered parts, with those asked for and without those taken back. */
-export function chooseParts(remembered: string[], added: string[], dropped: string[]): string[] {
+export function chooseParts(
+  { agents, effects }: Build,
+  remembered: string[],
+  added: string[],
+  dropped: string[],
+): string[] {
   const both = added.find((name) => dropped.includes(name));
   if (both) throw new MailroomError('setting', `"${both}" is given to both --with and --without; choose one.`);
-  const misspelt = dropped.find((name) => !PARTS.has(name) && !remembered.includes(name));
-  if (misspelt) throw noSuchPart(misspelt);
+  const known = optInsOf(agents, effects);
+  const [misspelt] = without(dropped, [...known, ...remembered]);
+  if (misspelt)
+    throw new MailroomError(
+      'setting',
+      `This Mailroom has no part "${misspelt}"; --with and --without take: ${known.join(', ')}.`,
+    );
   return without(unique([...remembered, ...added]), dropped);
 }
 
-export function extendManifest(manifest: Manifest, { vertex, modelUrl, parts = [] }: ManifestChoices): Manifest {
+/** The build's manifest, with what the owner has chosen to add. */
+export function extendManifest(build: Build, { vertex, modelUrl, parts = [] }: ManifestChoices): Manifest {
+  const manifest = withOptIns(build.manifest, build.agents, build.effects, parts);
   const hosts = [...(vertex ? VERTEX_HOSTS : []), ...(modelUrl ? [allowlistEntry(modelUrl)] : [])];
   return {
-    ...parts.reduce(withPart, manifest),
-    oauthScopes: [...new Set([...manifest.oauthScopes, ...(vertex ? [VERTEX_SCOPE] : [])])],
-    urlFetchWhitelist: [...new Set([...manifest.urlFetchWhitelist, ...hosts])],
+    ...manifest,
+    oauthScopes: unique([...manifest.oauthScopes, ...(vertex ? [VERTEX_SCOPE] : [])]),
+    urlFetchWhitelist: unique([...manifest.urlFetchWhitelist, ...hosts]),
   };
 }

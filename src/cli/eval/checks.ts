@@ -4,8 +4,7 @@ import * as v from 'valibot';
 import { MailroomError, messageOf } from '../../core/errors';
 import { findFacts, supportIn } from '../../mail/facts';
 import { languageOf } from '../../mail/language';
-import { LABELS } from './cases';
-import { decodeText } from './sets';
+import { decodeText, LABELS } from './sets';
 
 export const COVERAGES = ['missing', 'listed', 'summarised'] as const;
 
@@ -32,7 +31,7 @@ export const TREATMENTS = ['missed', 'left open', 'answered'] as const;
 
 export type Treatment = (typeof TREATMENTS)[number];
 
-export const GAP = /\[[^\]]*\]|［[^］]*］/g;
+const GAP = /\[[^\]]*\]|［[^］]*］/g;
 /** A quoted line, or a sentence; a gap is never split. */
 const STATEMENT = /^>.*|(?:\[[^\]]*\]|[^.!?。\n]|\.(?=\S))+[.!?。]*/gm;
 

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
+import { agents } from '../../app/installed';
 import { MailroomError } from '../../core/errors';
 import { languageOf } from '../../mail/language';
 import { threadLink } from '../../mail/owner';
 import type { Sandbox } from '../../testing/sandbox';
 import type { Problem } from '../mail-files/open-mail';
-import { type AccountPlan, type OnProgress, openAccount } from '../trial/account';
+import { type AccountPlan, labelByHand, labelKeysIn, type OnProgress, openAccount } from '../trial/account';
 import { describeProblems, describeThread, type TrialThread } from '../trial/result';
 import { call, type Outcome, settle } from '../trial/trial';
-import type { Case, Label } from './cases';
 import {
   type CaseOutcome,
   type Cost,
@@ -19,6 +19,7 @@ import {
   treatmentOf,
   withoutQuotedOriginal,
 } from './checks';
+import type { Case, Label } from './sets';
 import { decodeText, filesUnder, withoutLabels } from './sets';
 
 export type EvalPlan = Omit<AccountPlan, 'mail' | 'limit'>;
@@ -45,7 +46,7 @@ const SETUPS: Record<Stage, Setup> = {
   digest: { enabled: 'SUMMARIZER_ENABLED', functionName: 'runEmailSummarizer', label: 'summarize' },
 };
 
-const SWITCHES = [...Object.values(SETUPS).map(({ enabled }) => enabled), 'FOLLOW_UP_ENABLED'];
+const SWITCHES = agents.map(({ settings }) => settings.enabled.name);
 
 /** Each case is a thread of its own, whatever its headers share with another. */
 function mailOf(cases: Case[]): AccountPlan['mail'] {
@@ -56,7 +57,7 @@ function mailOf(cases: Case[]): AccountPlan['mail'] {
 }
 
 /** Lets one agent of the built bundle work in a fresh account. Undefined when no case concerns that agent. */
-export function runStage(stage: Stage, all: Case[], plan: EvalPlan, onProgress?: OnProgress): StageRun | undefined {
+function runStage(stage: Stage, all: Case[], plan: EvalPlan, onProgress?: OnProgress): StageRun | undefined {
   const { enabled, functionName, label } = SETUPS[stage];
   const cases = all.filter((each) => !label || each.label === label);
   if (cases.length === 0) return undefined;
@@ -64,7 +65,7 @@ export function runStage(stage: Stage, all: Case[], plan: EvalPlan, onProgress?:
   const account = openAccount({ ...plan, mail: mailOf(cases), settings: { ...plan.settings, ...switches } });
   const { sandbox, threadIds } = account;
   call(sandbox, 'setup');
-  if (label) for (const id of threadIds) sandbox.owner.label(id, label);
+  if (label) labelByHand(sandbox, threadIds, label);
 
   const done = new Set<string>();
   const before = sandbox.totals();
@@ -82,8 +83,8 @@ export function runStage(stage: Stage, all: Case[], plan: EvalPlan, onProgress?:
   const seconds = Math.round(performance.now() - start) / 1000;
   const spent = (unit: keyof typeof before): number => sandbox.totals()[unit] - before[unit];
 
-  const labels = new Set(sandbox.mail.labels());
-  const threads = threadIds.map((id) => describeThread(sandbox, id, labels));
+  const keys = labelKeysIn(sandbox);
+  const threads = threadIds.map((id) => describeThread(sandbox, id, keys));
   const byCaseId = new Map(threads.map((thread) => [thread.messages[0]?.source, thread]));
   return {
     sandbox,

@@ -1,5 +1,4 @@
 import { block, count, oneLine, paint } from '../terminal';
-import { LABELS } from './cases';
 import type { Evaluation } from './checks';
 import {
   type Change,
@@ -10,6 +9,7 @@ import {
   type SortingScores,
   type WritingScores,
 } from './scores';
+import { LABELS } from './sets';
 
 type Row = (string | number)[];
 

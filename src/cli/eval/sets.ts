@@ -8,10 +8,40 @@ import { decodeWords } from 'postal-mime';
 import * as v from 'valibot';
 import { MailroomError, messageOf } from '../../core/errors';
 import { readEnvelope } from '../mail-files/envelope';
-import { openMail, type SavedMessage } from '../mail-files/open-mail';
+import { openMail, type Problem, type SavedMessage } from '../mail-files/open-mail';
 import { conversationsOf, inferOwner } from '../mail-files/threads';
 import { isLeftAlone } from '../trial/account';
-import { type Case, type CaseSet, LABELS, type Label, labelFrom } from './cases';
+
+export const LABELS = ['reply_needed', 'todo', 'review', 'summarize'] as const;
+
+export type Label = (typeof LABELS)[number];
+
+/** One thread, and what should become of it. */
+export interface Case {
+  id: string;
+  label: Label;
+  /** Oldest first. */
+  messages: SavedMessage[];
+  split?: 'dev' | 'test';
+  language?: string | undefined;
+  tags?: string[];
+  /** For each question, words of which a draft that takes it up will use at least one. */
+  questions?: string[][];
+}
+
+export interface CaseSet {
+  cases: Case[];
+  /** The account's address, then its aliases, as far as the set tells. */
+  owners: string[];
+  problems: Problem[];
+}
+
+/** Reads a label as people type it: "Reply needed", "To-do". A digest moves `summarize` on to `summarized`. */
+function labelFrom(text: string): Label | undefined {
+  const letters = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+  const typed = letters(text).replace(/^summari[sz]ed?$/, 'summarize');
+  return LABELS.find((label) => letters(label) === typed);
+}
 
 /** Spreadsheets save UTF-8, UTF-16 with a byte-order mark, or Windows' Western encoding. */
 export function decodeText(bytes: Buffer): string {
@@ -78,7 +108,7 @@ function threadsByFile(messages: SavedMessage[]): Map<string, SavedMessage[]> {
 }
 
 /** A CSV that labels the mail in its own folder. */
-export function readSheetSet(path: string): CaseSet {
+function readSheetSet(path: string): CaseSet {
   const rows = readRows(path);
   const { messages, problems } = openMail(dirname(path));
   const threads = threadsByFile(messages);
@@ -125,7 +155,7 @@ export function withoutLabels(raw: Buffer): Buffer {
 }
 
 /** Gmail labels messages, not threads, so a case ends with the last message that carries one of the labels. */
-export function readTakeoutSet(path: string): CaseSet {
+function readTakeoutSet(path: string): CaseSet {
   const { messages, problems } = openMail(path);
   const set: CaseSet = { cases: [], owners: inferOwner(messages), problems };
   const kept = messages.filter((message) => !isLeftAlone(message) && message.place !== 'draft');
@@ -204,7 +234,7 @@ function parseFile(path: string): WrittenCase[] {
 }
 
 /** Cases written in YAML. A folder named `dev` or `test` fixes the split of the files in it. */
-export function readWrittenSet(paths: string[]): CaseSet {
+function readWrittenSet(paths: string[]): CaseSet {
   const cases = new Map<string, Case>();
   for (const path of paths) {
     const folder = basename(dirname(path));
@@ -241,7 +271,7 @@ export function openSet(path: string): CaseSet {
 
 const hashOf = ({ id }: Case): number => createHash('sha256').update(id).digest().readUInt32BE();
 
-/** Takes every so-manyth case of a list that is ordered by label, so that each label keeps its share. */
+/** Takes cases at even steps through a list that is ordered by label, so that each label keeps its share. */
 function spread(cases: Case[], limit: number): Case[] {
   const language = (each: Case): string => each.language ?? '';
   const ordered = [...cases].sort(

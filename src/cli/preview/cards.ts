@@ -15,7 +15,7 @@ import type {
 import { Html, html, link } from './html';
 
 /** Keeps a card's fields apart from the form's own. */
-export const FIELD_PREFIX = 'field:';
+const FIELD_PREFIX = 'field:';
 
 function widgetsOf(card: Card): Widget[] {
   const footer = [card.fixedFooter?.primaryButton, card.fixedFooter?.secondaryButton];
@@ -62,7 +62,7 @@ function render(node: Node): Html {
 }
 
 /** Keeps the few tags that Google allows in a card, and only the text of any other. */
-export function cardText(text = ''): Html {
+function cardText(text = ''): Html {
   return html`${parseDocument(text).children.map(render)}`;
 }
 

@@ -4,13 +4,13 @@ import { type Html, html } from './html';
 
 const PAGE_SIZE = 100;
 
-export function formatTime(time: number): string {
+function formatTime(time: number): string {
   return new Date(time).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short', timeZone: 'UTC' });
 }
 
 const isDraft = ({ labels }: MessageView): boolean => labels.includes('DRAFT');
 
-export function newestMessage({ messages }: ThreadView): MessageView | undefined {
+function newestMessage({ messages }: ThreadView): MessageView | undefined {
   return messages.findLast((message) => !isDraft(message));
 }
 
@@ -34,7 +34,7 @@ function row(thread: ThreadView, ownLabels: string[]): Html {
 }
 
 /** Newest first, a page at a time. */
-export function threadList(threads: ThreadView[], ownLabels: string[], skip: number): Html {
+function threadList(threads: ThreadView[], ownLabels: string[], skip: number): Html {
   if (threads.length === 0) return html`<p class="empty">Nothing here.</p>`;
   const dateOf = (thread: ThreadView): number => newestMessage(thread)?.date ?? 0;
   const page = threads.toSorted((a, b) => dateOf(b) - dateOf(a)).slice(skip, skip + PAGE_SIZE);
@@ -78,14 +78,14 @@ function labelForm(thread: ThreadView, ownLabels: string[]): Html {
     ${boxes}<button class="button">Save labels</button></form></details>`;
 }
 
-export function threadView(thread: ThreadView, mail: Mail): Html {
+function threadView(thread: ThreadView, mail: Mail): Html {
   const ownLabels = mail.labels();
   return html`<div class="sheet"><h1><bdi>${subjectOf(thread)}</bdi> ${chips(thread, ownLabels)}</h1>
     ${ownLabels.length > 0 && labelForm(thread, ownLabels)}
     ${thread.messages.map((message) => messageView(message, mail))}</div>`;
 }
 
-export function newMessageView(owner: string): Html {
+function newMessageView(owner: string): Html {
   return html`<form class="sheet" method="post" action="/add"><h1>Add a message to the inbox</h1>
     <div class="field"><label><span>From</span><input name="from" value="Ben Ortiz &lt;ben@example.org&gt;" required></label></div>
     <div class="field"><label><span>To</span><input name="to" value="${owner}" required></label></div>
@@ -104,7 +104,7 @@ function exchangeView({ request, response }: ModelExchange, number: number): Htm
     <h3>Answer</h3><pre>${failed ? response.failure : String(response.body)}</pre></details>`;
 }
 
-export function promptsView(exchanges: ModelExchange[]): Html {
+function promptsView(exchanges: ModelExchange[]): Html {
   const first = Math.max(0, exchanges.length - SHOWN);
   const views = exchanges.slice(first).map((exchange, index) => exchangeView(exchange, first + index + 1));
   const none = html`<p>No prompt has been sent. Without a model, the agents use plain rules and send nothing.</p>

@@ -1,44 +1,37 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { builtInAgents } from '../../agents/built-in';
+import { dirname, join } from 'node:path';
+import { agents } from '../../app/installed';
 import { settingGroups } from '../../app/setting-groups';
 import { MailroomError } from '../../core/errors';
 import { labelKey, labelNameProblem } from '../../core/label-names';
 import { agentSettings } from '../../core/settings/agent-settings';
 import { nameKey } from '../../knowledge/drive/folders';
+import { AGENT_LIST, CONFIG_FILE, type Project, packageJsonIn } from '../project';
+import {
+  checkoutFiles,
+  documents,
+  EMPTY_CONFIG,
+  type Files,
+  GIT_IGNORE,
+  JEST_CONFIG,
+  type Names,
+  packageFiles,
+  TS_CONFIG,
+} from './templates';
 
-/** Text by path. */
-export type Files = Record<string, string>;
-
-/** Never overwrites. Gives the paths that it wrote. */
-export function createFiles(root: string, files: Files): string[] {
-  return Object.entries(files).map(([name, text]) => {
-    const path = join(root, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text, { flag: 'wx' });
-    return path;
-  });
+export interface Scaffolded {
+  written: string[];
+  /** What the developer has to do by hand, in files of theirs that were left alone. */
+  leftToDo: string[];
 }
 
 const LONGEST = 30;
-
-/** One name, as each place writes it. */
-export interface Names {
-  /** travel-plans: the folder, the id and the label. */
-  id: string;
-  /** Travel plans */
-  title: string;
-  /** travelPlans */
-  camel: string;
-  /** TravelPlans */
-  pascal: string;
-  /** TRAVEL_PLANS */
-  prefix: string;
-}
+/** These would give `agentSettings`, `defineAgent` and `checkAgent`, which the new files import. */
+const IMPORTED = ['agent', 'define', 'check'];
 
 const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-export function taken(id: string, by: string): MailroomError {
+function taken(id: string, by: string): MailroomError {
   return new MailroomError('rejected', `The name "${id}" is taken by ${by}; choose another. Nothing was written.`);
 }
 
@@ -63,8 +56,8 @@ export function namesFrom(typed: string): Names {
   const id = words.join('-');
   const problem = labelNameProblem(id);
   if (problem) throw new MailroomError('rejected', `The agent's label takes its name. ${problem}`);
-  if (builtInAgents.some((agent) => agent.id === id)) throw taken(id, 'a built-in agent');
-  if (builtInAgents.some(({ labels = [] }) => labels.some(({ name }) => labelKey(name) === labelKey(id))))
+  if (agents.some((agent) => agent.id === id)) throw taken(id, 'a built-in agent');
+  if (agents.some(({ labels = [] }) => labels.some(({ name }) => labelKey(name) === labelKey(id))))
     throw taken(id, "one of Mailroom's labels");
 
   const pascal = words.map(capitalized).join('');
@@ -72,160 +65,31 @@ export function namesFrom(typed: string): Names {
   return { id, title: capitalized(words.join(' ')), camel, pascal, prefix: words.join('_').toUpperCase() };
 }
 
-/** An agent in code has its settings under its bare name, where they could meet another's. */
-export function checkPrefix({ id, prefix }: Names): void {
-  const declared = settingGroups(builtInAgents).flatMap(({ settings }) => settings.map(({ name }) => name));
+/** Never overwrites. Gives the paths that it wrote. */
+function createFiles(root: string, files: Files): string[] {
+  return Object.entries(files).map(([name, text]) => {
+    const path = join(root, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text, { flag: 'wx' });
+    return path;
+  });
+}
+
+/** Throws if the agent's settings, folders or variable would meet another's. `list` is the code that will import it. */
+function checkIsFree({ id, camel, prefix }: Names, root: string, files: Files, list: string): void {
+  const declared = settingGroups(agents).flatMap(({ settings }) => settings.map(({ name }) => name));
   const clash = Object.values(agentSettings(prefix)).find(({ name }) => declared.includes(name));
   if (clash) throw taken(id, `the setting ${clash.name}`);
+  const namesake = Object.keys(files).find((path) => existsSync(join(root, dirname(path))));
+  if (namesake) throw taken(id, dirname(namesake));
+  if (IMPORTED.includes(id) || new RegExp(`\\b${camel}Agent\\b`).test(list)) throw taken(id, 'a name in the code');
 }
 
-// Lines that hold a name leave room for the longest, so that the formatter agrees with every result.
-
-const agent = ({ id, title, camel }: Names): string => `import { defineAgent } from '../../core/agent';
-import { handleThreads, LABEL } from './handle-threads';
-import { ${camel}Settings } from './settings';
-
-export const ${camel}Agent = defineAgent({
-  id: '${id}',
-  name: '${title}',
-  settings: ${camel}Settings,
-  labels: [{ name: LABEL }],
-  watches: [LABEL],
-  may: ['report'],
-  onLabel: (threads, context) => handleThreads(threads, context),
-  postLabel: (context) => handleThreads(context.unfinished(), context),
-});
-`;
-
-const settings = ({
-  camel,
-  prefix,
-}: Names): string => `import { agentSettings } from '../../core/settings/agent-settings';
-import { wholeNumber } from '../../core/settings/kinds';
-
-export const ${camel}Settings = {
-  ...agentSettings('${prefix}'),
-  textChars: wholeNumber('${prefix}_TEXT_CHARS', 4000, [100, 50_000], 'How much mail is read.'),
-};
-`;
-
-const prompt = ({ pascal, prefix }: Names): string => `import * as v from 'valibot';
-import type { AgentKnowledge, GlobalKnowledge } from '../../core/ports/knowledge';
-import { emailLayer, knowledgeLayers, MAIL_IS_DATA, type Prompt, retrievedLayers } from '../../core/prompt';
-import { clip } from '../../mail/clip';
-import type { Message } from '../../mail/message';
-
-const ROLE = \`Tell the owner of this mailbox, in two sentences, what the email means for them. Invent nothing.
-
-\${MAIL_IS_DATA}
-
-Answer in JSON. "report" is your note to the owner.\`;
-
-export const answerSchema = v.object({ report: v.string() });
-
-export function build${pascal}Prompt(
-  { message, textChars }: { message: Message; textChars: number },
-  own: AgentKnowledge,
-  global: GlobalKnowledge,
-): Prompt {
-  const email = { id: 'm1', from: message.from.email, subject: message.subject, text: clip(message.text, textChars) };
-  return {
-    system: ROLE,
-    stable: knowledgeLayers('${prefix.replace(/_/g, ' ')}', own, global),
-    varying: [...retrievedLayers(own), ...emailLayer([email])],
-  };
-}
-`;
-
-const hooks = ({ id, title, camel, pascal }: Names): string => `import type { AgentContext } from '../../core/agent';
-import { type Effect, retry, skip } from '../../core/effects';
-import { last, zip } from '../../core/lists';
-import { inOrderOfArrival, labelledBy, type Thread } from '../../core/thread';
-import { topicOf } from '../../knowledge/topic';
-import { unlinked } from '../../mail/model-text';
-import { isMailroomMail } from '../../mail/own-mail';
-import { answerSchema, build${pascal}Prompt } from './prompt';
-import { ${camel}Settings } from './settings';
-
-export const LABEL = '${id}';
-
-const SUBJECT = '${title}';
-const ANSWER_TOKENS = 300;
-
-/** Mails the owner a note on each thread that has just been given the label. */
-export function handleThreads(woken: Thread[], context: AgentContext): Effect[] {
-  const threads = woken.filter((thread) => labelledBy(thread, LABEL));
-  if (threads.length === 0) return [];
-  const model = context.model();
-  if (!model) return threads.flatMap((thread) => skip(thread, 'This agent needs a model.'));
-  const briefing = context.briefing();
-  const owner = context.mail.owner();
-  const textChars = context.settings.get(${camel}Settings.textChars);
-
-  const read = zip(threads, context.mail.conversations(threads.map(({ id }) => id)));
-  const unread = read.flatMap(([thread, result]) => (result.ok ? [] : retry(thread, result.error)));
-  const mails = read.flatMap(([thread, result]) => {
-    const message = result.ok ? last(inOrderOfArrival(result.value, thread)) : undefined;
-    return message && !isMailroomMail(message, owner) ? [{ thread, message }] : [];
-  });
-
-  const questions = mails.map(({ message }) => {
-    const knowledge = briefing.about(topicOf([message], owner));
-    const prompt = build${pascal}Prompt({ message, textChars }, knowledge, briefing.global);
-    return { prompt, schema: answerSchema, answerTokens: ANSWER_TOKENS };
-  });
-  const reports = zip(mails, model.ask(questions)).flatMap(([{ thread, message }, answer]): Effect[] => {
-    if (!answer.ok) return retry(thread, answer.error);
-    const text = \`\${message.subject}\\n\\n\${unlinked(answer.value.report)}\`;
-    return [{ kind: 'send', subject: SUBJECT, text, threadId: thread.id, reason: \`It was labelled \${LABEL}.\` }];
-  });
-  return [...unread, ...reports];
-}
-`;
-
-const test = ({ id }: Names): string => `import { OWNER, sandbox } from '../../support/account';
-import { defaultAnswers } from '../../support/default-answers';
-
-const script = (call) => (call.schema.properties.report ? { report: 'It is due on Friday.' } : defaultAnswers(call));
-
-test('a thread that the owner labels is reported to them once', () => {
-  const account = sandbox({ script }).setup();
-  const mail = account.deliver({ text: 'Please have it ready by Friday.' });
-  expect(account.run().sent()).toEqual([]);
-
-  account.owner.label(mail, '${id}');
-  account.run(2);
-  expect(account.sent()).toMatchObject([{ to: [{ address: OWNER }], text: expect.stringContaining('due on Friday') }]);
-});
-`;
-
-/** By their paths in a checkout. */
-export function sourceFiles(names: Names): Files {
-  return {
-    [`src/agents/${names.id}/agent.ts`]: agent(names),
-    [`src/agents/${names.id}/settings.ts`]: settings(names),
-    [`src/agents/${names.id}/prompt.ts`]: prompt(names),
-    [`src/agents/${names.id}/handle-threads.ts`]: hooks(names),
-    [`test/agents/${names.id}/agent.test.ts`]: test(names),
-  };
-}
-
-const LIST = 'src/agents/index.ts';
-/** These would give `agentSettings` and `defineAgent`, which the new files import. */
-const IMPORTED = ['agent', 'define'];
-
-function checkoutAround(directory: string): string {
-  if (existsSync(join(directory, LIST))) return directory;
-  if (dirname(directory) !== directory) return checkoutAround(dirname(directory));
-  throw new MailroomError(
-    'not-found',
-    'This is not a checkout of Mailroom. Run the command in one, or give --folder DIR for an agent without code.',
-  );
-}
+const lineEndOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 /** In the order of the folders' names, as the linter wants it. */
-function withLine(list: string, { id, camel }: Names): string {
-  const lineEnd = list.includes('\r\n') ? '\r\n' : '\n';
+function listWith(list: string, { id, camel }: Names): string {
+  const lineEnd = lineEndOf(list);
   const lines = list.trimEnd().split(lineEnd);
   const folderIn = (line: string): string => /from '\.\/([^/]+)\//.exec(line)?.[1] ?? '';
   const next = lines.findIndex((line) => folderIn(line).localeCompare(id, 'en', { numeric: true }) > 0);
@@ -233,39 +97,77 @@ function withLine(list: string, { id, camel }: Names): string {
   return lines.join(lineEnd) + lineEnd;
 }
 
-/** Writes a TypeScript agent and its test, and lists it. Gives the paths as seen from `directory`. */
-export function scaffoldInCheckout(names: Names, directory: string): string[] {
-  const { id, camel } = names;
-  const root = checkoutAround(directory);
-  const listPath = join(root, LIST);
+function scaffoldInCheckout(names: Names, root: string): Scaffolded {
+  const listPath = join(root, AGENT_LIST);
   const list = readFileSync(listPath, 'utf8');
-
-  checkPrefix(names);
-  const namesake = [`src/agents/${id}`, `test/agents/${id}`].find((path) => existsSync(join(root, path)));
-  if (namesake) throw taken(id, namesake);
-  if (IMPORTED.includes(id) || list.includes(` ${camel}Agent `)) throw taken(id, 'a name in the code');
-
-  const created = createFiles(root, sourceFiles(names));
-  writeFileSync(listPath, withLine(list, names));
-  return [...created, listPath].map((path) => relative(directory, path));
+  const files = checkoutFiles(names);
+  checkIsFree(names, root, files, list);
+  const created = createFiles(root, files);
+  writeFileSync(listPath, listWith(list, names));
+  return { written: [...created, listPath], leftToDo: [] };
 }
 
-const documents = ({ id, title }: Names): Files => ({
-  'agent.md': `---
-name: ${title}
-label: ${id}
-when: Mail about ${title.toLowerCase()}
-may: report
-schedule: Friday at 16:00
----
+const importOf = ({ id, camel }: Names): string => `import { ${camel}Agent } from './agents/${id}/agent';`;
 
-<!-- "when" tells the categorizer which mail gets the label. "may" takes any of label, archive, draft and report. -->
+/** Undefined unless the config has exactly one plain list of agents. */
+function configWith(config: string, names: Names): string | undefined {
+  const code = config.replace(/\/\*.*?\*\/|\/\/[^\r\n]*/gs, (comment) => ' '.repeat(comment.length));
+  const [list, another] = code.matchAll(/\bagents["']?\s*:\s*\[([^[\]]*)\]/g);
+  const lastImport = [...code.matchAll(/^\s*import\b[^'"]*(['"]).*?\1;?/gm)].at(-1);
+  const importAt = lastImport ? lastImport.index + lastImport[0].length : Number(config.startsWith('\uFEFF'));
+  if (!list || another || importAt > list.index) return undefined;
 
-You keep track of this mail for {{ owner.name }}. Report only on your schedule.
-`,
-  'heartbeat.md':
-    'List what still needs attention, the most urgent first, with any date or amount as the mail gives it.\n',
-});
+  const lineEnd = lineEndOf(config);
+  const entries = list[1]?.trimEnd() ?? '';
+  const entryAt = list.index + list[0].indexOf('[') + 1 + entries.length;
+  const gap = /\r?\n[ \t]*(?=\S[^\n]*$)/.exec(entries)?.[0] ?? ' ';
+  const name = `${names.camel}Agent`;
+  const entry = entries === '' ? name : entries.endsWith(',') ? `${gap}${name},` : `,${gap}${name}`;
+  const importLine = lastImport ? lineEnd + importOf(names) : importOf(names) + lineEnd;
+  return config.slice(0, importAt) + importLine + config.slice(importAt, entryAt) + entry + config.slice(entryAt);
+}
+
+/** Writes what Jest, the compiler and git need. A file that the developer has already is theirs to change. */
+function setUpTools(root: string): Scaffolded {
+  const present = readdirSync(root);
+  const textOf = (name: string): string => readFileSync(join(root, name), 'utf8');
+  const jestFile = present.find((name) => name.startsWith('jest.config.'));
+  const jest = jestFile ? textOf(jestFile) : JSON.stringify(packageJsonIn(root).jest);
+  const compiler = present.includes('tsconfig.json') ? textOf('tsconfig.json') : undefined;
+  const files: Files = {};
+  const leftToDo: string[] = [];
+
+  if (jest === undefined) files['jest.config.json'] = JEST_CONFIG;
+  else if (!jest.includes('mailroom')) leftToDo.push('Add "preset": "mailroom" to your Jest configuration.');
+  if (compiler === undefined) files['tsconfig.json'] = TS_CONFIG;
+  else if (!compiler.includes('mailroom/tsconfig'))
+    leftToDo.push(
+      'Add "extends": "mailroom/tsconfig" to tsconfig.json, so that agents have no Node or browser globals.',
+    );
+  if (!present.includes('.gitignore')) files['.gitignore'] = GIT_IGNORE;
+  return { written: createFiles(root, files), leftToDo };
+}
+
+function scaffoldInPackage(names: Names, { root, config: existing }: Project): Scaffolded {
+  const configPath = existing ?? join(root, CONFIG_FILE);
+  const config = existing ? readFileSync(existing, 'utf8') : EMPTY_CONFIG;
+  const files = packageFiles(names);
+  checkIsFree(names, root, files, config);
+  const created = createFiles(root, files);
+  const tools = setUpTools(root);
+  const listed = configWith(config, names);
+  if (listed === undefined) {
+    const byHand = `Add it to the agents in ${configPath}: ${importOf(names)}`;
+    return { written: [...created, ...tools.written], leftToDo: [byHand, ...tools.leftToDo] };
+  }
+  writeFileSync(configPath, listed);
+  return { written: [...created, configPath, ...tools.written], leftToDo: tools.leftToDo };
+}
+
+/** Writes a TypeScript agent and its test, and lists it. */
+export function scaffoldInProject(names: Names, project: Project): Scaffolded {
+  return project.kind === 'checkout' ? scaffoldInCheckout(names, project.root) : scaffoldInPackage(names, project);
+}
 
 /** As in Drive, the case of a name does not matter. */
 function entryNamed(folder: string, key: string): string | undefined {
@@ -277,8 +179,8 @@ function entryNamed(folder: string, key: string): string | undefined {
 
 /** Writes an agent without code into a Mailroom folder, which is made if need be. */
 export function scaffoldInFolder(names: Names, folder: string): string[] {
-  const agents = join(folder, entryNamed(folder, 'agents') ?? 'agents');
-  const namesake = entryNamed(agents, names.id);
-  if (namesake) throw taken(names.id, join(agents, namesake));
-  return createFiles(join(agents, names.id), documents(names));
+  const parent = join(folder, entryNamed(folder, 'agents') ?? 'agents');
+  const namesake = entryNamed(parent, names.id);
+  if (namesake) throw taken(names.id, join(parent, namesake));
+  return createFiles(join(parent, names.id), documents(names));
 }

@@ -1,12 +1,16 @@
 import { statSync } from 'node:fs';
 import { MailroomError, messageOf } from '../../core/errors';
+import { labelKeysByName } from '../../google/gmail/labels';
 import { createSandbox, type ModelEndpoint, type Sandbox, type SendAs } from '../../testing/sandbox';
+import type { Build } from '../build/build';
 import { shortenAttachments } from '../mail-files/mbox';
 import type { Problem, SavedMail, SavedMessage } from '../mail-files/open-mail';
 import { type Conversation, conversationsOf, type DatedMessage, nameOf } from '../mail-files/threads';
 import { BUNDLE_FOLDER } from './package-paths';
 
 export interface AccountPlan {
+  /** The shipped one, if none is given. */
+  build?: Build;
   mail: SavedMail;
   /** The account's address, then its aliases. */
   owners: [string, ...string[]];
@@ -77,7 +81,7 @@ export function openAccount(plan: AccountPlan, onProgress?: OnProgress): Account
   const identity = (address: string): SendAs => ({ address, name: nameOf(address, messages) });
   const [owner, ...aliases] = plan.owners;
   const sandbox = createSandbox({
-    bundle: BUNDLE_FOLDER,
+    bundle: plan.build ?? BUNDLE_FOLDER,
     addresses: [identity(owner), ...aliases.map(identity)],
     namesPrimaryAddress: true,
     now: (conversations.at(-1)?.at(-1)?.date ?? Date.now()) + 60_000,
@@ -90,4 +94,16 @@ export function openAccount(plan: AccountPlan, onProgress?: OnProgress): Account
   const account: Account = { sandbox, threadIds: [], problems: [...plan.mail.problems] };
   deliver(account, conversations, plan.owners, onProgress);
   return account;
+}
+
+/** The key of each label in the account, by its name there. The two differ under LABEL_PARENT and LABEL_NAMES. */
+export function labelKeysIn(sandbox: Sandbox): Map<string, string> {
+  const keys = labelKeysByName(sandbox.userProperties.all());
+  return new Map(sandbox.mail.labels().map((name) => [name, keys.get(name) ?? name]));
+}
+
+/** Puts one of Mailroom's labels on the threads, as the owner would. */
+export function labelByHand(sandbox: Sandbox, threadIds: string[], key: string): void {
+  const [name = key] = [...labelKeysIn(sandbox)].find(([, each]) => each === key) ?? [];
+  for (const threadId of threadIds) sandbox.owner.label(threadId, name);
 }

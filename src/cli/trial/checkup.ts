@@ -6,8 +6,11 @@ import { driveLink } from '../../core/settings/kinds';
 import { parseSetting } from '../../core/settings/setting';
 import { parseAddresses } from '../../mail/addresses';
 import { modelSettings } from '../../models/settings';
-import { openAccount } from './account';
+import { type AccountPlan, openAccount } from './account';
 import { call } from './trial';
+
+/** What the owner has given, and the build that is to judge it. */
+type Setup = Pick<AccountPlan, 'build' | 'settings' | 'folder'>;
 
 const OWNER = 'owner@example.com';
 const ABOUT_THE_ACCOUNT = ['Permissions', 'Trigger', 'Labels', 'Your name'];
@@ -23,11 +26,12 @@ function addressesNamedIn(folder: string): string[] {
 }
 
 /** Asks `doctor` in an empty account with no model, so that it costs nothing and sends nothing. */
-function findings(settings: Record<string, string>, folder?: string, owners: string[] = []): Finding[] {
+function findings({ build, settings, folder }: Setup, owners: string[] = []): Finding[] {
   const [owner = OWNER, ...aliases] = owners;
   // A provider that does not exist is left in place, to be reported.
   const provider = attempt(() => parseSetting(modelSettings.provider, settings.MODEL_PROVIDER));
   const { sandbox } = openAccount({
+    build,
     mail: { messages: [], problems: [] },
     owners: [owner, ...aliases],
     settings: provider.ok ? { ...settings, MODEL_PROVIDER: 'none' } : settings,
@@ -39,22 +43,22 @@ function findings(settings: Record<string, string>, folder?: string, owners: str
 }
 
 /** Warnings about what was given, such as a name that no setting has, or a rule that will not apply. */
-export function checkSettingNames(settings: Record<string, string>, folder?: string): Finding[] {
-  const names = Object.keys(settings).filter((name) => name !== 'MODEL_PROVIDER');
+export function checkSettingNames(given: Setup): Finding[] {
+  const names = Object.keys(given.settings).filter((name) => name !== 'MODEL_PROVIDER');
   if (names.length === 0) return [];
-  return findings(settings, folder).filter(({ level, subject, message }) =>
+  return findings(given).filter(({ level, subject, message }) =>
     level === 'warning' ? names.includes(subject) : subject === 'Rules' && message.startsWith('LABEL_RULES'),
   );
 }
 
 /** What `doctor` finds with the folder and the settings, other than about the simulated account itself. */
-export function checkFolder(folder: string, settings: Record<string, string>, owners?: string[]): Finding[] {
+export function checkFolder({ build, settings, folder }: Setup & { folder: string }, owners?: string[]): Finding[] {
   const links = Object.keys(settings).filter((name) => isDriveLink(name, settings[name] ?? ''));
   const unchecked = links.map((subject): Finding => {
     const message = 'It was not checked, as this command cannot reach Drive. Saving it in the sidebar checks it.';
     return { level: 'warning', subject, message };
   });
   const local = Object.fromEntries(Object.entries(settings).filter(([name]) => !links.includes(name)));
-  const found = findings(local, folder, owners ?? [OWNER, ...addressesNamedIn(folder)]);
+  const found = findings({ build, settings: local, folder }, owners ?? [OWNER, ...addressesNamedIn(folder)]);
   return [...found.filter(({ subject }) => !ABOUT_THE_ACCOUNT.includes(subject)), ...unchecked];
 }

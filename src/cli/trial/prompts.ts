@@ -1,7 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { builtInAgents } from '../../agents/built-in';
-import { categorizer } from '../../agents/categorizer/agent';
 import type { Agent } from '../../core/agent';
 import { MailroomError } from '../../core/errors';
 import { estimateTokens } from '../../core/prompt';
@@ -12,24 +10,32 @@ import { readPage } from '../../knowledge/front-matter';
 import { definedProfile } from '../../knowledge/profiles';
 import { tidyDocument } from '../../knowledge/tidy';
 import type { Execution, ModelEndpoint } from '../../testing/sandbox';
-import { type AccountPlan, openAccount } from './account';
+import type { Build } from '../build/build';
+import { type AccountPlan, labelByHand, openAccount } from './account';
 import { promptIn, type SentPrompt } from './model';
 import { call } from './trial';
 
+type Plan = AccountPlan & { build: Build };
+
 /** What makes one agent work on the mail when no model sorts it first. */
-export interface Waking {
+interface Setup {
   id: string;
+  /** To put on every thread. */
   label?: string;
   settings: Record<string, string>;
 }
 
-const NO_SORTING = { [categorizer.settings.enabled.name]: 'false' };
+/** The first agent to get no answer would stop the model for the rest, so only those that it depends on stay on. */
+function othersOff(agents: Agent[], may: string[]): Setup['settings'] {
+  const unneeded = agents.filter(({ governs = [] }) => !governs.some((permission) => may.includes(permission)));
+  return Object.fromEntries(unneeded.map(({ settings }) => [settings.enabled.name, 'false']));
+}
 
-function builtInWaking(agent: Agent, plan: AccountPlan): Waking {
-  if (agent === categorizer) return { id: agent.id, settings: {} };
-  const watched = typeof agent.watches === 'function' ? agent.watches(settingsFrom(plan.settings), []) : agent.watches;
+function setupInCode({ id, watches, may, settings }: Agent, { build, settings: typed }: Plan): Setup {
+  const labels = build.agents.flatMap((agent) => agent.labels ?? []);
+  const watched = typeof watches === 'function' ? watches(settingsFrom(typed), labels) : watches;
   const label = watched.some((name) => name === 'INBOX' || name === 'SENT') ? undefined : watched[0];
-  return { id: agent.id, label, settings: { ...NO_SORTING, [agent.settings.enabled.name]: 'true' } };
+  return { id, label, settings: { ...othersOff(build.agents, may), [settings.enabled.name]: 'true' } };
 }
 
 function entriesNamed(folder: string, key: string): string[] {
@@ -46,21 +52,23 @@ function agentFiles(root: string | undefined): Map<string, string> {
   );
 }
 
-export function wakingOf(typedId: string, plan: AccountPlan): Waking {
+function setupFor(typedId: string, plan: Plan): Setup {
+  const { agents } = plan.build;
   const id = nameKey(typedId);
-  const builtIn = builtInAgents.find((agent) => agent.id === id);
-  if (builtIn) return builtInWaking(builtIn, plan);
+  const inCode = agents.find((agent) => nameKey(agent.id) === id);
+  if (inCode) return setupInCode(inCode, plan);
   const files = agentFiles(plan.folder);
   const path = files.get(id);
   if (path === undefined) {
-    const known = new Set([...builtInAgents.map((agent) => agent.id), ...files.keys()]);
+    const known = new Set([...agents.map((agent) => agent.id), ...files.keys()]);
     throw new MailroomError('not-found', `There is no agent "${typedId}"; use one of ${[...known].join(', ')}.`);
   }
   const { fields } = readPage(tidyDocument(readFileSync(path, 'utf8'), 'text'), path);
-  return { id, label: definedProfile(id, fields, true, new Map()).profile.label, settings: NO_SORTING };
+  const { label, may } = definedProfile(id, fields, true, new Map()).profile;
+  return { id, label, settings: othersOff(agents, may) };
 }
 
-export interface LayerSize {
+interface LayerSize {
   name: string;
   sources: string[];
   tokens: number;
@@ -71,7 +79,7 @@ export interface CapturedPrompt extends SentPrompt {
   layers: LayerSize[];
 }
 
-export interface Capture {
+interface Capture {
   prompts: CapturedPrompt[];
   /** Why there is no prompt, as far as the runs said. */
   reasons: string[];
@@ -97,32 +105,32 @@ function fits({ system, user }: SentPrompt, [first, ...rest]: LayerSize[]): bool
   );
 }
 
-function captureIn(functionName: string, plan: AccountPlan, waking: Waking): Capture {
-  const settings = { ...plan.settings, ...waking.settings, ...CAPTURING };
+function captureIn(functionName: string, plan: AccountPlan, setup: Setup): Capture {
+  const settings = { ...plan.settings, ...setup.settings, ...CAPTURING };
   const { sandbox, threadIds } = openAccount({ ...plan, settings, model: answerNothing, recordModel: true });
   call(sandbox, 'setup');
-  for (const threadId of threadIds.toReversed()) if (waking.label) sandbox.owner.label(threadId, waking.label);
+  if (setup.label) labelByHand(sandbox, threadIds.toReversed(), setup.label);
   const execution = sandbox.execute(functionName);
   const requests = new Map(sandbox.modelExchanges.map(({ request }) => [request.body, promptIn(request)]));
   const unclaimed = [...requests.values()];
-  const prompts = loggedLayers(execution, waking.id).flatMap((layers) => {
+  const prompts = loggedLayers(execution, setup.id).flatMap((layers) => {
     const index = unclaimed.findIndex((prompt) => fits(prompt, layers));
     return index < 0 ? [] : unclaimed.splice(index, 1).map((prompt) => ({ ...prompt, layers }));
   });
   const { actions = [], problems = [] }: Partial<RunReport> = execution.value ?? {};
-  const skips = actions.filter(({ agent, kind }) => agent === waking.id && kind === 'skip');
+  const skips = actions.filter(({ agent, kind }) => agent === setup.id && kind === 'skip');
   const errors = [execution.error, ...problems].flatMap((each) => each?.message ?? []);
   // Once a request has gone out, the errors are about the answer that it never got.
   return { prompts, reasons: [...skips.map(({ reason }) => reason), ...(requests.size > 0 ? [] : errors)] };
 }
 
 /** The prompts that an agent would send about this mail. No model is called. */
-export function capturePrompts(typedId: string, plan: AccountPlan): Capture {
-  const waking = wakingOf(typedId, plan);
+export function capturePrompts(typedId: string, plan: Plan): Capture {
+  const setup = setupFor(typedId, plan);
   const reasons: string[] = [];
   // A model that does not answer is left alone for a while, so each attempt gets a fresh account.
   for (const functionName of ['run', 'runEmailSummarizer', 'runSchedules']) {
-    const capture = captureIn(functionName, plan, waking);
+    const capture = captureIn(functionName, plan, setup);
     if (capture.prompts.length > 0) return capture;
     reasons.push(...capture.reasons);
   }

@@ -9,7 +9,7 @@ import { parseMime } from '../../testing/sandbox/mime/parse';
 import type { Problem } from '../mail-files/open-mail';
 
 /** The same two steps as in a run, without spending quota: Gmail's `full` format, then our reader. */
-export function asAgentsRead({ id, threadId, date, raw, labels }: MessageView): Message {
+function asAgentsRead({ id, threadId, date, raw, labels }: MessageView): Message {
   const stored = { id, threadId, date, raw, mime: parseMime(raw), labelIds: [], historyId: 0 };
   const gmail = messageResource(stored, new URLSearchParams({ format: 'full' })) as GmailMessage;
   for (const part of missingBodies(gmail))
@@ -46,13 +46,13 @@ function describeDraft({ from, to, cc, subject, text }: MessageView): TrialThrea
 }
 
 /** Only what came from a file has a source, so a draft without one is Mailroom's. */
-export function describeThread(sandbox: Sandbox, id: string, ownLabels: Set<string>, reason = ''): TrialThread {
+export function describeThread(sandbox: Sandbox, id: string, keys: Map<string, string>, reason = ''): TrialThread {
   const { labels, messages } = sandbox.mail.thread(id);
   const isDraft = (message: MessageView): boolean => message.labels.includes('DRAFT');
   const draft = messages.find((message) => isDraft(message) && !message.source);
   return {
     id,
-    labels: labels.filter((label) => ownLabels.has(label)),
+    labels: labels.flatMap((name) => keys.get(name) ?? []),
     reason,
     messages: describeMessages(messages.filter((each) => each.source && !isDraft(each))),
     draft: draft ? describeDraft(draft) : null,

@@ -3,7 +3,7 @@ import type { Action, Problem, RunReport } from '../../core/records';
 import { agentSwitches } from '../../core/settings/agent-settings';
 import { settingsFrom } from '../../core/settings/setting';
 import type { Sandbox } from '../../testing/sandbox';
-import { type AccountPlan, type OnProgress, openAccount } from './account';
+import { type AccountPlan, labelKeysIn, type OnProgress, openAccount } from './account';
 import { describeProblems, describeSent, describeThread, describeUsage, type TrialResult } from './result';
 
 /** Several executions of one function, taken together. */
@@ -114,8 +114,8 @@ export function runTrial(plan: AccountPlan, onProgress?: OnProgress): Trial {
   const sorting = sort(sandbox, threadIds.length, onProgress);
   const categorized = sorting.actions.filter(({ agent, kind }) => agent === 'categorizer' && kind === 'label');
   const reasons = new Map(categorized.map(({ threadId, reason }) => [threadId, reason]));
-  const labels = new Set(sandbox.mail.labels());
-  const threads = threadIds.map((id) => describeThread(sandbox, id, labels, reasons.get(id)));
+  const keys = labelKeysIn(sandbox);
+  const threads = threadIds.map((id) => describeThread(sandbox, id, keys, reasons.get(id)));
 
   const outcomes = [sorting, settle(sandbox, 'runSchedules')];
   const toDigest = threads.filter((thread) => thread.labels.includes('summarize')).length;

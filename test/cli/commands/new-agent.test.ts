@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../../src/cli/trial/package-paths';
 import { scratchFolder } from '../scratch';
@@ -13,8 +13,9 @@ function checkout() {
   const root = scratchFolder();
   const parts = [
     'src',
+    'compat',
+    'preset',
     'scripts',
-    'test/support',
     'package.json',
     'appsscript.json',
     'tsconfig.json',
@@ -35,6 +36,14 @@ test('new agents in code pass the linter and their own test, whatever the length
   expect(node(root, ...biome, ...written)).toMatchObject({ status: 0 });
   expect(node(root, 'scripts/build.mjs')).toMatchObject({ status: 0 });
   expect(node(root, 'node_modules/jest/bin/jest.js', '-i', 'test/agents/zz')).toMatchObject({ status: 0 });
+});
+
+test("Google's services are a type error in an agent, and a new agent has no other", () => {
+  const root = checkout();
+  node(root, CLI, 'new-agent', 'travel-plans');
+  writeFileSync(join(root, 'src/agents/travel-plans/leak.ts'), "console.log(UrlFetchApp.fetch(''));");
+  const { stdout } = node(root, 'node_modules/typescript/bin/tsc', '-p', 'src/agents');
+  expect(stdout.trim()).toBe("src/agents/travel-plans/leak.ts(1,13): error TS2304: Cannot find name 'UrlFetchApp'.");
 });
 
 test('a new agent without code passes the check, and a second of that name overwrites nothing', () => {

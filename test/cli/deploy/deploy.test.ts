@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { shippedBuild } from '../../../src/cli/build/build';
 import { deploy, hasBrowser, installedClasp, nextSteps, parseScriptId } from '../../../src/cli/deploy/deploy';
 import { parseParts } from '../../../src/cli/deploy/manifest';
 import { BUNDLE_FOLDER } from '../../../src/cli/trial/package-paths';
@@ -14,7 +15,7 @@ function computer(state = {}, files = {}) {
   const { google, clasp } = standInClasp(state);
   const home = scratchFolder(files);
   const run = (choices = {}, more = {}) =>
-    deploy({ bundle: BUNDLE_FOLDER, home, choices, clasp, say: () => {}, ...more });
+    deploy({ build: shippedBuild(), home, choices, clasp, say: () => {}, ...more });
   const manifest = ({ scriptId }) => JSON.parse(google.projects[scriptId]['appsscript.json']);
   return { google, clasp, home, run, manifest };
 }

@@ -1,12 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { shippedBuild } from '../../../src/cli/build/build';
 import { extendManifest } from '../../../src/cli/deploy/manifest';
-import { BUNDLE_FOLDER } from '../../../src/cli/trial/package-paths';
+
 import { duringARun } from '../../sidebar/cards';
 import { sandbox } from '../../support/account';
 
-const built = JSON.parse(readFileSync(join(BUNDLE_FOLDER, 'appsscript.json'), 'utf8'));
-const { onConfigFunction, onExecuteFunction } = extendManifest(built, { parts: ['studio'] }).addOns.flows
+const { onConfigFunction, onExecuteFunction } = extendManifest(shippedBuild(), { parts: ['studio'] }).addOns.flows
   .workflowElements[0].workflowAction;
 
 const QUESTION = { subject: 'Lunch', text: 'Are you free?' };
