@@ -8,8 +8,10 @@ import type { Model } from './ports/model';
 import type { Calendar } from './ports/platform';
 import type { AgentSettings, AgentSwitches } from './settings/agent-settings';
 import type { Setting, Settings } from './settings/setting';
-import type { Change, Thread } from './thread';
+import type { BlindSpot, QueueItem, Thread } from './thread';
 import type { Schedule } from './time';
+
+export type { BlindSpot, QueueItem };
 
 export interface AgentLabel extends LabelSpec {
   /** Makes it a category, of which a sorted thread has exactly one, and says which mail belongs in it. */
@@ -18,12 +20,6 @@ export interface AgentLabel extends LabelSpec {
   succeeds?: string;
   /** Something is owed while it is on, so the ledger keeps such threads longer, and looks them up once it has not. */
   pending?: boolean;
-}
-
-/** A time that Gmail's history does not cover: before the install, or after a gap or an overflow. */
-export interface BlindSpot {
-  from?: number;
-  noticedAt: number;
 }
 
 /** The agent's own part of the ledger. Reading it costs no request; it is changed through effects. */
@@ -43,12 +39,6 @@ export interface AgentMemory {
   ageWhenSeen(message: { threadId: string; date: number }): number;
   /** Mail from before this time may have been dealt with although it has no note. Zero while nothing is forgotten. */
   forgotAt(): number;
-}
-
-/** A thread for an agent to deal with, and what has happened to it. */
-export interface QueueItem {
-  threadId: string;
-  changes: Change[];
 }
 
 /** All that an agent can see. Nothing here changes mail. */

@@ -138,7 +138,7 @@ const entersInbox = ({ kind, labels, changed }: MailEvent): boolean =>
   (kind === 'added' && labels.includes('INBOX')) || (kind === 'labelled' && changed.includes('INBOX'));
 
 /** The labels that the write would change. It also names others, to be sure that they are off. */
-export function changedBy({ add, remove, before = [] }: RelabelIntent): string[] {
+function changedBy({ add, remove, before = [] }: RelabelIntent): string[] {
   return [...without(add, before), ...before.filter((label) => remove.includes(label))];
 }
 

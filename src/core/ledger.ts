@@ -72,7 +72,7 @@ export function fromShards(shards: (string | undefined)[]): Map<string, unknown>
 }
 
 /** In bytes. With the small tables they come to under half of the 500 KB that user properties hold. */
-export const BUDGETS: Partial<Record<keyof Tables, number>> = {
+const BUDGETS: Partial<Record<keyof Tables, number>> = {
   threads: 115_000,
   drafts: 30_000,
   undo: 30_000,
@@ -81,7 +81,7 @@ export const BUDGETS: Partial<Record<keyof Tables, number>> = {
 };
 
 /** Trimming goes a little further than it must, so that it is not needed at every save. */
-export const TRIM_TO = 0.92;
+const TRIM_TO = 0.92;
 const SHARE_FOR_OPEN_THREADS = 0.6;
 
 /** The first entries that fit. */
@@ -99,12 +99,12 @@ function keepOnly(table: Map<string, unknown>, kept: [string, unknown][]): void 
 }
 
 /** Tables are in the order of writing, so the oldest entries go. */
-export function trimOldest(table: Map<string, unknown>, budget: number): void {
+function trimOldest(table: Map<string, unknown>, budget: number): void {
   keepOnly(table, fitting([...table].reverse(), budget * TRIM_TO));
 }
 
 /** The threads that an agent has queued, or that a write is waiting for. */
-export function threadsInProgress({ queue, outbox }: Tables): Set<string> {
+function threadsInProgress({ queue, outbox }: Tables): Set<string> {
   const queued = [...queue.keys()].map((key) => key.slice(key.lastIndexOf(' ') + 1));
   return new Set([
     ...queued,
@@ -116,7 +116,7 @@ export function threadsInProgress({ queue, outbox }: Tables): Set<string> {
  * Evicts records that can be rebuilt from Gmail's labels first. Threads in progress stay. Then come those with a
  * draft, those where something is owed and those that the owner cleared, which together never crowd out the newest.
  */
-export function trimThreads(tables: Tables, budget: number, isOpen: (record: ThreadRecord) => boolean): void {
+function trimThreads(tables: Tables, budget: number, isOpen: (record: ThreadRecord) => boolean): void {
   const inProgress = threadsInProgress(tables);
   const newestFirst = [...tables.threads].reverse();
   const rank = ([, { draft, overruled }]: [string, ThreadRecord]): number => (draft?.draftId ? 0 : overruled ? 2 : 1);

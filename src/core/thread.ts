@@ -14,6 +14,18 @@ export type Change =
   /** The agent asked to see the thread again. */
   | { kind: 'due' };
 
+/** A thread for an agent to deal with, and what has happened to it. */
+export interface QueueItem {
+  threadId: string;
+  changes: Change[];
+}
+
+/** A time that Gmail's history does not cover: before the install, or after a gap or an overflow. */
+export interface BlindSpot {
+  from?: number;
+  noticedAt: number;
+}
+
 /** The last draft that Mailroom made in a thread. The ids are dropped once it is sent, discarded or given up. */
 export interface OurDraft extends Partial<DraftRef> {
   agent: string;

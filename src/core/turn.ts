@@ -124,5 +124,3 @@ export function createTurns(
     };
   };
 }
-
-export { actsForOwner as changesMail } from './effects';
