@@ -1,5 +1,5 @@
 import type { WriteEffect } from './effects';
-import type { Result } from './errors';
+import { MailroomError, type Result } from './errors';
 import type { Needs } from './needs';
 import type { Mailbox, MailEvent, MailReader } from './ports/mailbox';
 import type { Slot } from './ports/platform';
@@ -95,7 +95,7 @@ export interface EffectType<
   check?(effect: Input, services: EffectServices, agent: string): void;
   /** The tallies that a dry run adds to, in place of `kind`. */
   wouldCount?(effect: Input): string[];
-  /** Updates records once a write is known to be there. Without an outcome, nothing changed and nothing is said. */
+  /** Updates records once a write is known to be there. Its outcome replaces `describe`; without one, nothing is said. */
   confirm?(intent: Intent<Omit<Saved, Unstored>>, receipt: Receipt, services: EffectServices): Outcome | undefined;
   /** The effects that `prepare` held back and whose time has come, each with its agent. */
   due?(services: EffectServices, moment: 'mid-run' | 'end-of-run'): [agent: string, effect: Input][];
@@ -125,7 +125,18 @@ export function defineEffect<
   Unstored extends keyof Saved = never,
 >(type: EffectType<Input, Saved, Receipt, Unstored>): EffectType<Input, Saved, Receipt, Unstored> {
   if (type.delivery === 'look-before-retry' && !type.find) {
-    throw new Error(`The effect "${type.kind}" is look-before-retry, so it needs a find().`);
+    throw new MailroomError('setting', `The effect "${type.kind}" is look-before-retry, so it needs a find().`);
   }
   return type;
+}
+
+/** The engine's own kinds, which no module may take. */
+const RESERVED_KINDS = ['note', 'remember', 'count', 'skip', 'retry', 'wake', 'held', 'relabel'];
+
+/** Gives the list back, unless a module would be hidden by another of the same kind. */
+export function withDistinctKinds(types: AnyEffectType[]): AnyEffectType[] {
+  const kinds = [...RESERVED_KINDS, ...types.map(({ kind }) => kind)];
+  const taken = kinds.find((kind, index) => kinds.indexOf(kind) !== index);
+  if (taken === undefined) return types;
+  throw new MailroomError('setting', `The effect kind "${taken}" is already taken; give yours another name.`);
 }

@@ -114,8 +114,14 @@ function authorize(actor: Actor, effect: WriteEffect, types: AnyEffectType[], se
   }
 }
 
+/** A `write` that throws may have got part of the way. Only a wrong setting is known to stop it at the start. */
+function asDoubtful(error: MailroomError): MailroomError {
+  if (error.code === 'setting' || error.code === 'unexpected') return error;
+  return new MailroomError('unavailable', error.message, error.retryAt);
+}
+
 export function createExecutor(services: Services, types: AnyEffectType[], connections: Connections): Executor {
-  const { ledger, journal, pause } = services;
+  const { ledger, journal, pause, registry } = services;
   const outbox = createOutbox(services, types);
   const servicesFor = effectServices(services, connections);
 
@@ -202,7 +208,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     const error = sent.ok
       ? new MailroomError('unexpected', `The effect ${type.kind} must give one result for each write.`)
       : sent.error;
-    return writes.map(() => failure(type.delivery === 'repeatable' ? error : inDoubt(error)));
+    return writes.map(() => failure(type.delivery === 'repeatable' ? error : asDoubtful(error)));
   };
 
   const writeTogether = (writes: Write[]): void => {
@@ -222,10 +228,10 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
   };
 
   /** What cannot be repeated goes first, so that the labels in its `afterwards` share a request with the others. */
-  const writeReady = (isWanted: (intent: Intent) => boolean): void => {
+  const writeReady = (isWanted: (write: Write) => boolean): void => {
     const tried = new Set<Intent>();
     for (;;) {
-      const ready = outbox.ready((intent) => !tried.has(intent) && isWanted(intent));
+      const ready = outbox.ready((write) => !tried.has(write.intent) && isWanted(write));
       if (ready.length === 0) return;
       const unrepeatable = ready.filter(({ type }) => type.delivery !== 'repeatable');
       const next = unrepeatable.length > 0 ? unrepeatable : ready;
@@ -238,7 +244,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
   const writeNew = (prepare: () => void): void => {
     const earlier = new Set(ledger.outbox.values());
     prepare();
-    writeReady((intent) => !earlier.has(intent));
+    writeReady(({ intent }) => !earlier.has(intent));
   };
 
   // After an execution that died
@@ -255,12 +261,21 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     }
     const look = (): unknown => type.find?.(intent, servicesFor(type, 'writing'));
     const found = type.inMailbox ? success(look()) : attempt(look);
-    if (!found.ok) outbox.rest(type, found.error);
+    if (!found.ok) outbox.failToFind(write, found.error);
     else if (found.value === undefined) outbox.postpone(write);
     else succeed(write, found.value);
   };
 
-  const flush = (): void => writeReady(({ agent }) => agent === UNDO || !pause.isOn());
+  /** A write may wait days for its destination, in which the owner may switch its agent off or to a dry run. */
+  const isAgentStopped = ({ type, intent }: Write): boolean => {
+    const agent = registry.agents.find(({ id }) => id === intent.agent);
+    if (!agent || type.inMailbox) return false;
+    const isWorking = attempt(() => registry.isOn(agent) && !registry.isDry(agent));
+    return !(isWorking.ok && isWorking.value);
+  };
+
+  const flush = (): void =>
+    writeReady((write) => write.intent.agent === UNDO || !(pause.isOn() || isAgentStopped(write)));
 
   return {
     execute: (actor, effects, entries = new Map()) => {
@@ -304,10 +319,4 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     isWaitingFor: (agent) =>
       outbox.all().some(({ type, intent }) => intent.agent === agent && !intent.threadId && !type.inMailbox),
   };
-}
-
-/** A `write` that throws may have got part of the way. Only a wrong setting is known to stop it at the start. */
-function inDoubt(error: MailroomError): MailroomError {
-  if (error.code === 'setting' || error.code === 'unexpected') return error;
-  return new MailroomError('unavailable', error.message, error.retryAt);
 }

@@ -36,7 +36,7 @@ export interface Outbox {
   holds(type: AnyEffectType, effect: WriteEffect, agent: string): boolean;
   all(): Write[];
   /** The writes that are safe to try now. Those that the owner has overruled are dropped on the way. */
-  ready(isWanted: (intent: Intent) => boolean): Write[];
+  ready(isWanted: (write: Write) => boolean): Write[];
   /** The writes that an earlier execution may have made, and that cannot simply be made again. */
   inDoubt(): Write[];
   /** The intent with its unstored fields. */
@@ -46,6 +46,8 @@ export interface Outbox {
   /** For a write that was certainly not made, and is wanted all the same. */
   postpone(write: Write): void;
   fail(write: Write, error: MailroomError): void;
+  /** For a write that stays in doubt, because `find` failed. */
+  failToFind(write: Write, error: MailroomError): void;
   /** Leaves a destination that is down alone for a while. */
   rest(type: AnyEffectType, error: MailroomError): void;
   endRest(type: AnyEffectType): void;
@@ -236,7 +238,6 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
   /** It stays in the outbox: through any outage, and for a few tries if it is at fault itself. */
   const failStored = (write: Write, error: MailroomError): void => {
     const { type, intent } = write;
-    if (!mayHaveGoneThrough(error)) intent.unwritten = true;
     if (type.inMailbox && error.code === 'not-found') remove(write);
     else if (isAboutOneItem(error) || error.code === 'not-found') {
       journal.problem(error, intent.threadId);
@@ -264,7 +265,7 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
       return !!request && writesIn(ledger).some(([, each]) => each.request === request && each.agent === agent);
     },
     ready: (isWanted) => {
-      const wanted = all().filter(({ intent }) => isWanted(intent));
+      const wanted = all().filter(isWanted);
       const overruled = wanted.filter(
         ({ type, intent }) =>
           intent.overruled && !type.inMailbox && (intent.unwritten || type.delivery === 'repeatable'),
@@ -279,7 +280,12 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
           (type.delivery === 'at-most-once' || !isResting(type)),
       ),
     inFull: ({ intent }) => (unstoredFields.has(intent) ? { ...intent, ...unstoredFields.get(intent) } : intent),
-    fail: (write, error) => (write.type.unstored ? failUnstored(write, error) : failStored(write, error)),
+    fail: (write, error) => {
+      if (write.type.unstored) return failUnstored(write, error);
+      if (!mayHaveGoneThrough(error)) write.intent.unwritten = true;
+      failStored(write, error);
+    },
+    failToFind: failStored,
     endRest: (type) => restOf(type).set(undefined),
     dropOrphans: () => {
       for (const [key, intent] of writesIn(ledger)) {

@@ -1,9 +1,8 @@
-import type { BlindSpot, QueueItem } from './agent';
 import type { Bookkeeping, WriteEffect } from './effects';
 import type { ErrorCode } from './errors';
 import type { Relabelling } from './ports/mailbox';
 import type { ModelUsage } from './ports/model';
-import type { Change, OurDraft } from './thread';
+import type { BlindSpot, Change, OurDraft, QueueItem } from './thread';
 
 /** One thing that was done, and why. It holds no mail, as the journal keeps it. */
 export interface Action {

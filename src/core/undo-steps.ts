@@ -1,1 +1,0 @@
-export { undoableRuns } from './undo';
