@@ -40,7 +40,7 @@ export function failedSave({ ledger }: App): string | undefined {
 }
 
 /** Notes the failure for the health check, mails the owner once if it lasts, and gives the message. */
-export function reportFailedSave({ mailbox, clock }: App, storedSyncTime: number, cause: MailroomError): string {
+function reportFailedSave({ mailbox, clock }: App, storedSyncTime: number, cause: MailroomError): string {
   const now = clock.now();
   const message = `Mailroom cannot save its records, so it has stopped handling mail. Nothing is lost. If its storage is full, shorten your longest settings. (${cause.message})`;
   const { since = now, told = false } = openFailure(storedSyncTime) ?? {};

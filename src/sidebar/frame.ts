@@ -85,7 +85,7 @@ export function problemSection(problem: string | undefined): Optional<Section> {
   return problem && section(undefined, [paragraph(toned('bad', problem))]);
 }
 
-export const brokenPart = (agentName: string, { message }: MailroomError): Optional<Section> =>
+const brokenPart = (agentName: string, { message }: MailroomError): Optional<Section> =>
   problemSection(`${agentName} cannot show its part of this card. ${message}`);
 
 /** Each part is drawn alone first, as one widget that Google refuses would take the whole card with it. */
