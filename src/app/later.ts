@@ -1,14 +1,17 @@
 // Work that a button leaves for a run: how it is saved, and how a run takes up the actions among it.
 import type { Agent } from '../core/agent';
 import type { ActionInput, AgentAction, Later } from '../core/cards';
-import type { Effect, WriteEffect } from '../core/effects';
+import { afterwardsOf, type Bookkeeping, type Effect, type WriteEffect } from '../core/effects';
 import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
 import { byteLength, type Ledger } from '../core/ledger';
+import { keep, memoryOf } from '../core/memory';
 import { enqueue } from '../core/queue';
 import { requestSchedule } from '../core/run';
 import { MINUTE } from '../core/time';
 import type { App } from './assemble';
 import { cardContextFor, modeOf } from './card-context';
+import { isPaused } from './execution';
+import { effects as effectTypes } from './installed';
 
 const POSTPONED = 'postponed:';
 const LIMITS = { waiting: 10, bytes: 2000, tries: 3 };
@@ -21,6 +24,8 @@ interface Postponed {
   action: string;
   parameters: Record<string, string>;
   tries: number;
+  /** Set once it has been called: how many of its effects could be lost with the run. */
+  unstored?: number;
 }
 
 export function findAction({ registry }: App, agentId: string, name: string): { agent: Agent; action: AgentAction } {
@@ -37,7 +42,7 @@ const postponedIn = ({ slots }: Ledger): [key: string, Postponed][] =>
 function postpone(ledger: Ledger, agent: Agent, action: string, parameters: Record<string, string> = {}): void {
   const textOf = (each: Postponed): string => JSON.stringify([each.agentId, each.action, each.parameters]);
   const entry: Postponed = { agentId: agent.id, action, parameters, tries: 0 };
-  const waiting = postponedIn(ledger).map(([, each]) => each);
+  const waiting = postponedIn(ledger).flatMap(([, each]) => (each.tries === 0 ? [each] : []));
   if (waiting.map(textOf).includes(textOf(entry))) return;
   if (byteLength(textOf(entry)) > LIMITS.bytes)
     throw new MailroomError('not-allowed', `A request that waits for a run holds ${LIMITS.bytes} bytes. Shorten it.`);
@@ -63,42 +68,78 @@ export function saveForLater(app: App, agent: Agent, later: Later): void {
 export const writesIn = (effects: Effect[]): WriteEffect[] =>
   effects.filter((effect): effect is WriteEffect => effect.kind !== 'retry' && effect.kind !== 'wake');
 
+type Perform = (agent: Agent, effects: WriteEffect[]) => void;
+
+/** A mail or a draft is too large to be saved beforehand, so if the run dies, only the action can make it again. */
+const isUnstored = ({ kind }: WriteEffect): boolean => effectTypes.some((type) => type.kind === kind && type.unstored);
+
+/** The places, among the action's unstored effects, of those that are certainly written. */
+const writtenFor = (ledger: Ledger, key: string, { agentId }: Postponed): string[] => [
+  ...memoryOf(agentId, ledger).recallAll(`${key}:`).keys(),
+];
+
+const isFinished = (ledger: Ledger, key: string, entry: Postponed): boolean =>
+  entry.unstored !== undefined && writtenFor(ledger, key, entry).length >= entry.unstored;
+
+function forget({ ledger, journal }: App, key: string, entry: Postponed): void {
+  for (const place of writtenFor(ledger, key, entry))
+    keep(entry.agentId, { kind: 'remember', key: `${key}:${place}`, value: undefined }, ledger, journal);
+  ledger.slots.delete(key);
+}
+
+/** The first call has all its effects carried out. A later one has only the unstored ones that never got written. */
+function callAction(app: App, agent: Agent, key: string, entry: Postponed, perform: Perform): void {
+  const input: ActionInput = { parameters: entry.parameters, form: {} };
+  const result = findAction(app, agent.id, entry.action).action(input, cardContextFor(app, agent));
+  const effects = writesIn(result.effects ?? []);
+  const unstored = effects.filter(isUnstored);
+  const [isFirst, written] = [entry.unstored === undefined, writtenFor(app.ledger, key, entry)];
+  if (isFirst && result.later) saveForLater(app, agent, result.later);
+
+  // The executor saves this together with its own record of the effects.
+  entry.unstored = app.registry().isDry(agent) ? 0 : unstored.length;
+  const stillToDo = effects.flatMap((effect): WriteEffect[] => {
+    const place = unstored.indexOf(effect);
+    if (place < 0) return isFirst ? [effect] : [];
+    const mark: Bookkeeping = { kind: 'remember', key: `${key}:${place}`, value: true };
+    return written.includes(String(place))
+      ? []
+      : [{ ...effect, afterwards: [...afterwardsOf(effect), mark] } as WriteEffect];
+  });
+  perform(agent, stillToDo);
+}
+
 /**
  * Calls the actions that buttons left for a run. An outage only delays one. One that fails or kills the run three
  * times is dropped, and the home card says so.
  */
-export function runPostponedActions(app: App, perform: (agent: Agent, effects: WriteEffect[]) => void): void {
-  const { ledger, journal, registry } = app;
+export function runPostponedActions(app: App, perform: Perform): void {
+  const { ledger, journal, registry, clock } = app;
   for (const [key, entry] of postponedIn(ledger)) {
-    if (app.clock.timeLeft() < TIME_FOR_MAIL) return;
     const agent = registry().agents.find(({ id }) => id === entry.agentId);
-    if (!agent) ledger.slots.delete(key);
-    if (!agent || !registry().switchOf(agent)) continue;
-    const giveUp = (reason: string): void => {
-      ledger.slots.delete(key);
-      journal.record({ agent: agent.id, kind: 'skip', summary: 'gave up a request of yours', reason });
-    };
-    if (entry.tries >= LIMITS.tries) {
-      giveUp('Every run that tried it was stopped.');
+    if (!agent || isFinished(ledger, key, entry)) {
+      forget(app, key, entry);
       continue;
     }
+    const isWriteInDoubt = (): boolean =>
+      entry.unstored !== undefined && [...ledger.outbox.values()].some((intent) => intent.agent === agent.id);
+    if (clock.timeLeft() < TIME_FOR_MAIL || !registry().switchOf(agent) || isWriteInDoubt()) continue;
 
-    const tries = entry.tries + 1;
-    ledger.slots.set(key, { ...entry, tries });
-    ledger.save();
-    const input: ActionInput = { parameters: entry.parameters, form: {} };
-    const called = attempt(() => findAction(app, agent.id, entry.action).action(input, cardContextFor(app, agent)));
-    if (called.ok) {
-      // The executor saves this together with its record of the effects, so that they happen once.
-      ledger.slots.delete(key);
-      const { effects = [], later } = called.value;
-      const saved = attempt(() => later && saveForLater(app, agent, later));
-      if (!saved.ok) journal.problem(saved.error);
-      perform(agent, writesIn(effects));
-      continue;
+    let error: MailroomError | undefined;
+    if (entry.tries < LIMITS.tries) {
+      // Counted and saved first, in case the action kills the run.
+      entry.tries += 1;
+      ledger.save();
+      const called = attempt(() => callAction(app, agent, key, entry, perform));
+      error = called.ok ? journal.faults.get(agent.id) : called.error;
+      if (error) journal.problem(error);
+      if ((error && !isAboutOneItem(error) && error.code !== 'not-found') || isPaused(app)) entry.tries -= 1;
     }
-    journal.problem(called.error);
-    if (!isAboutOneItem(called.error) && called.error.code !== 'not-found') ledger.slots.set(key, entry);
-    else if (tries >= LIMITS.tries) giveUp(called.error.message);
+    if (isFinished(ledger, key, entry)) forget(app, key, entry);
+    else if (entry.tries >= LIMITS.tries && !isWriteInDoubt()) {
+      forget(app, key, entry);
+      const reason = error?.message ?? `It did not get done in ${LIMITS.tries} runs.`;
+      journal.record({ agent: agent.id, kind: 'skip', summary: 'gave up a request of yours', reason });
+    }
   }
 }
