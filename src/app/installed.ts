@@ -1,6 +1,6 @@
 import { builtInAgents } from '../agents/built-in';
 import { type Agent, inTurnOrder } from '../core/agent';
-import type { AnyEffectType } from '../core/effect-type';
+import { type AnyEffectType, withDistinctKinds } from '../core/effect-type';
 import { builtInEffects } from '../effects';
 import config from './config';
 
@@ -8,4 +8,4 @@ import config from './config';
 
 export const agents: Agent[] = inTurnOrder([...builtInAgents, ...(config.agents ?? [])]);
 
-export const effects: AnyEffectType[] = [...builtInEffects, ...(config.effects ?? [])];
+export const effects: AnyEffectType[] = withDistinctKinds([...builtInEffects, ...(config.effects ?? [])]);
