@@ -31,7 +31,7 @@ export function labelNameProblem(name: string): string | undefined {
 }
 
 /** One entry of `LABEL_NAMES`, with the key as the owner typed it. */
-interface TypedName {
+export interface TypedName {
   key: string;
   name: string;
 }
