@@ -14,7 +14,7 @@ export interface ModelCall {
 /** Returns the answer as an object, or one of the failures below. */
 export type ModelScript = (call: ModelCall) => object;
 
-export class Verbatim {
+class Verbatim {
   constructor(readonly response: HttpResponse | TransportFailure) {}
 }
 

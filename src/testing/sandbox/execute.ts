@@ -43,7 +43,7 @@ const LANGUAGE_QUIRKS: Partial<Record<Quirk, Script>> = {
 };
 
 /** A fresh context that holds JavaScript's own globals, Apps Script's services, and nothing of Node's. */
-export function createGlobals(running: Running): Globals {
+function createGlobals(running: Running): Globals {
   // Global lookups are far quicker without Node's interceptors, which versions before 20.18 cannot turn off.
   const globals: Globals = createContext(constants?.DONT_CONTEXTIFY);
   running.scriptError = PRELUDE.runInContext(globals)(() => running.now(), running.startedAt | 0);

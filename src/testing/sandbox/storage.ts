@@ -41,7 +41,7 @@ function checked(key: string): string {
   return key;
 }
 
-const MAX_VALUE_BYTES_2 = 9 * 1024;
+const MAX_PROPERTY_BYTES = 9 * 1024;
 const MAX_STORE_BYTES = 500 * 1024;
 
 export class Properties implements PropertyStore {
@@ -77,7 +77,7 @@ export class Properties implements PropertyStore {
       if (given === null || given === undefined) throw new ServiceException('Invalid argument: value');
       // Going through UTF-8 breaks half a surrogate pair, as real storage would.
       const bytes = Buffer.from(String(given));
-      if (bytes.length > MAX_VALUE_BYTES_2) throw new ServiceException('Argument too large: value');
+      if (bytes.length > MAX_PROPERTY_BYTES) throw new ServiceException('Argument too large: value');
       entries.set(name, { value: bytes.toString(), bytes: Buffer.byteLength(name) + bytes.length });
     }
     if (this.bytes(entries) > MAX_STORE_BYTES) {

@@ -46,7 +46,7 @@ export function fieldsOf(card: Card): Field[] {
 }
 
 /** The form as Gmail submits it: empty fields are missing altogether. */
-export function submit(card: Card | undefined, inputs: FormInputs): [name: string, values: string[]][] {
+function submit(card: Card | undefined, inputs: FormInputs): [name: string, values: string[]][] {
   const fields = card ? fieldsOf(card) : [];
   const unknown = Object.keys(inputs).find((name) => !fields.some((field) => field.name === name));
   if (unknown) throw new Error(`The card has no field "${unknown}".`);
@@ -65,7 +65,7 @@ export interface Occasion {
 }
 
 /** The event that Gmail passes to an add-on's function, without the deprecated top-level fields. */
-export function addOnEvent(user: User, { message, parameters, form }: Occasion): object {
+function addOnEvent(user: User, { message, parameters, form }: Occasion): object {
   const { manifest, clock } = user.deployment;
   const knowsLocale = manifest.addOns?.common?.useLocaleFromApp && user.grant.hasAny(['script.locale']);
   const formInputs = Object.fromEntries(form.map(([name, value]) => [name, { stringInputs: { value } }]));

@@ -23,7 +23,7 @@ const MAX_SECTIONS = 100;
 const MAX_WIDGETS = 100;
 const WIDGETS = ['TextParagraph', 'DecoratedText', 'TextInput', 'SelectionInput', 'TextButton', 'ButtonSet', 'Divider'];
 
-export const ENUMS = {
+const ENUMS = {
   ComposedEmailType: 'REPLY_AS_DRAFT STANDALONE_DRAFT',
   Icon:
     'NONE AIRPLANE BOOKMARK BUS CAR CLOCK CONFIRMATION_NUMBER_ICON DOLLAR DESCRIPTION EMAIL EVENT_PERFORMER ' +
@@ -38,7 +38,7 @@ export const ENUMS = {
   TextButtonStyle: 'TEXT OUTLINED FILLED FILLED_TONAL BORDERLESS',
 };
 
-export const memberOf =
+const memberOf =
   (name: keyof typeof ENUMS): ((value: unknown) => unknown) =>
   (value) => {
     if (!ENUMS[name].split(' ').includes(checkedText(value))) throw mismatch(value);
@@ -89,7 +89,7 @@ const needsOne =
     (data[list] as unknown[]).length === 0 ? `it has no ${list}` : undefined;
 
 /** By the name after `CardService.new`. Those that depend on the deployment are in card-service.ts. */
-export const SPECS: Record<string, BuilderSpec> = {
+const SPECS: Record<string, BuilderSpec> = {
   CardBuilder: {
     initial: { type: 'card', sections: [] },
     methods: {

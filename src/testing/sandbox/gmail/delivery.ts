@@ -21,10 +21,10 @@ export function deliver(mailbox: Mailbox, received: Buffer, delivery: Delivery):
   });
 }
 
-export const newDraftId = (mailbox: Mailbox): string => `r-${BigInt(`0x${mailbox.newId()}`)}`;
+const newDraftId = (mailbox: Mailbox): string => `r-${BigInt(`0x${mailbox.newId()}`)}`;
 
 /** Self-addressed mail is one message, both sent and in the inbox. */
-export function sentLabels(mailbox: Mailbox, mime: MimePart): string[] {
+function sentLabels(mailbox: Mailbox, mime: MimePart): string[] {
   const toSelf = addressesOf(mime, 'to', 'cc', 'bcc').some(({ address }) => mailbox.isOwn(address));
   return toSelf ? ['UNREAD', 'SENT', 'INBOX'] : ['SENT'];
 }

@@ -17,7 +17,7 @@ const AGE_UNITS: Record<string, number> = { h: HOUR, d: DAY, m: 30 * DAY, y: 365
 const FOLDER_ALIASES: Record<string, string> = { drafts: 'draft', chats: 'chat' };
 const FOLDERS = /^(inbox|sent|drafts?|spam|trash|chats?|starred|important|unread)$/;
 
-export const hasLabel = (id: string): Query => ({
+const hasLabel = (id: string): Query => ({
   matches: ({ labelIds }) => labelIds.includes(id),
   someLabelOf: [id],
   reachesSpamAndTrash: id === 'SPAM' || id === 'TRASH',
@@ -25,7 +25,7 @@ export const hasLabel = (id: string): Query => ({
 
 const not = (query: Query): Query => ({ matches: (message) => !query.matches(message) });
 
-export function allOf(mailbox: Mailbox, queries: Query[]): Query {
+function allOf(mailbox: Mailbox, queries: Query[]): Query {
   const size = (ids: string[]): number => ids.reduce((sum, id) => sum + mailbox.labelled(id).size, 0);
   const labelChoices = queries.flatMap(({ someLabelOf }) => (someLabelOf ? [someLabelOf] : []));
   return {
@@ -48,7 +48,7 @@ function anyOf(queries: Query[]): Query {
 }
 
 /** As in Gmail, OR binds more tightly than the AND between terms. */
-export function parseQuery(mailbox: Mailbox, text: string): Query {
+function parseQuery(mailbox: Mailbox, text: string): Query {
   const tokens: string[] = text.match(TOKEN) ?? [];
 
   function sequence(closer: string | undefined, operator: string): Query[] {

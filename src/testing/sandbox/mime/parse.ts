@@ -18,7 +18,7 @@ const REPLACEMENT = '\ufffd';
 const ISO_2022_JP_SHIFTS = ['\x1b$B', '\x1b$@'];
 
 /** Believes the label only as far as the bytes bear it out. */
-export function decodeText(bytes: Buffer, label = ''): string {
+function decodeText(bytes: Buffer, label = ''): string {
   const charset = canonical(label);
   if (/^utf-?(7|16|32)/.test(charset) && iconv.encodingExists(charset)) return iconv.decode(bytes, charset);
   if (isAscii(bytes) && ISO_2022_JP_SHIFTS.some((shift) => bytes.includes(shift))) {
@@ -34,7 +34,7 @@ export function decodeText(bytes: Buffer, label = ''): string {
 }
 
 /** The first charset named anywhere near the start, be it in a MIME header or in an HTML `meta` tag. */
-export function mentionedCharset(bytes: Buffer): string | undefined {
+function mentionedCharset(bytes: Buffer): string | undefined {
   return /charset\s*=\s*["']?([\w.:-]+)/i.exec(bytes.toString('latin1', 0, 32_768))?.[1];
 }
 

@@ -18,7 +18,7 @@ const UPLOAD =
 const tooLarge = (): ApiError => new ApiError(413, 'uploadTooLarge', 'Request payload size exceeds the limit.');
 
 /** Gmail takes mail as JSON up to a size, or at its upload endpoint. Gives either as the JSON request that means the same. */
-export function asJsonRequest(request: HttpRequest): HttpRequest {
+function asJsonRequest(request: HttpRequest): HttpRequest {
   const [, origin, path, resource] = UPLOAD.exec(request.url) ?? [];
   if (!path) {
     if (request.url.includes('/gmail/v1/') && request.body.length > LARGEST_JSON) throw tooLarge();
@@ -61,10 +61,10 @@ const ROUTES = [
   ...mounted(String.raw`www\.googleapis\.com`, [...driveRoutes, ...calendarRoutes]),
 ];
 
-export const UNITS_SPENT =
+const UNITS_SPENT =
   "Quota exceeded for quota metric 'Total Query Cost' and limit 'Units per minute per user' of service 'gmail.googleapis.com'.";
 
-export const TOO_MANY_AT_ONCE = 'Too many concurrent requests for user.';
+const TOO_MANY_AT_ONCE = 'Too many concurrent requests for user.';
 
 function mounted(base: string, routes: Route[]): { pattern: RegExp; route: Route }[] {
   return routes.map((route) => ({
@@ -74,7 +74,7 @@ function mounted(base: string, routes: Route[]): { pattern: RegExp; route: Route
 }
 
 /** Answers one request to Gmail, Drive or Calendar. */
-export function callGoogle(running: Running, request: HttpRequest): HttpResponse {
+function callGoogle(running: Running, request: HttpRequest): HttpResponse {
   try {
     return serve(running, asJsonRequest(request));
   } catch (error) {
@@ -160,7 +160,7 @@ const USUAL_ERRORS: Record<number, [reason: string, message: string]> = {
 };
 
 /** The outcome of a fault that keeps the request from being served. */
-export function preempt(fault: Fault | undefined, { url }: HttpRequest): Outcome | undefined {
+function faultBeforeCall(fault: Fault | undefined, { url }: HttpRequest): Outcome | undefined {
   if (fault?.kind === 'throw') return { failure: fault.message ?? `Address unavailable: ${url}` };
   if (fault?.kind !== 'status') return undefined;
   const [reason, message] = USUAL_ERRORS[fault.status] ?? ['backendError', 'The service is currently unavailable.'];
@@ -171,7 +171,7 @@ export function preempt(fault: Fault | undefined, { url }: HttpRequest): Outcome
 }
 
 /** What reaches the script of a request that was served. */
-export function spoil(fault: Fault | undefined, { url }: HttpRequest, outcome: Outcome): Outcome {
+function faultAfterCall(fault: Fault | undefined, { url }: HttpRequest, outcome: Outcome): Outcome {
   if (fault?.kind === 'lose-answer') return { failure: `Unexpected error: ${url}` };
   if (fault?.kind !== 'garble' || 'failure' in outcome) return outcome;
   const body = outcome.body.toString();
@@ -185,10 +185,10 @@ interface Part {
 
 const MAX_PARTS = 100;
 
-export const isBatch = ({ method, url }: HttpRequest): boolean =>
+const isBatch = ({ method, url }: HttpRequest): boolean =>
   method === 'POST' && /^https:\/\/(gmail|www)\.googleapis\.com\/batch\/(gmail\/v1|drive\/v3)$/.test(url);
 
-export function callBatch(running: Running, request: HttpRequest): HttpResponse {
+function callBatch(running: Running, request: HttpRequest): HttpResponse {
   const parts = readParts(request);
   if (!parts?.length) return errorResponse(invalidArgument('Failed to parse batch request.'));
   if (parts.length > MAX_PARTS) return errorResponse(invalidArgument('Too many requests in batch.'));
@@ -209,7 +209,7 @@ export function callBatch(running: Running, request: HttpRequest): HttpResponse 
 
 function callPart(running: Running, request: HttpRequest): HttpResponse {
   const fault = running.begin('batch-part', `${request.method} ${request.url}`, request.method !== 'GET', request.body);
-  const outcome = preempt(fault, request) ?? spoil(fault, request, callGoogle(running, request));
+  const outcome = faultBeforeCall(fault, request) ?? faultAfterCall(fault, request, callGoogle(running, request));
   if (fault?.kind === 'kill-after') running.kill();
   return 'failure' in outcome ? errorResponse(new ApiError(503, 'backendError', 'Backend Error')) : outcome;
 }
@@ -289,7 +289,7 @@ const isDriveWrite = (request: HttpRequest): boolean => isWrite(request) && requ
 function launch(running: Running, request: HttpRequest): Flight {
   const fault = running.begin('fetch', `${request.method} ${request.url}`, isWrite(request), request.body);
   if (!isWorkspace(request)) running.cost.modelCalls++;
-  return { request, fault, outcome: preempt(fault, request) ?? answerAtGoogle(running, request) };
+  return { request, fault, outcome: faultBeforeCall(fault, request) ?? answerAtGoogle(running, request) };
 }
 
 function answerAtGoogle(running: Running, request: HttpRequest): Outcome | undefined {
@@ -326,5 +326,5 @@ function land({ request, fault, outcome }: Flight): { request: HttpRequest; outc
   const ms =
     ('ms' in served ? served.ms : undefined) ?? (isDriveWrite(request) ? COST_MS.driveWrite : COST_MS.restCall);
   if (hangs || ms > timeoutMs) return { request, outcome: { failure: `Timeout: ${request.url}` }, ms: timeoutMs };
-  return { request, outcome: spoil(fault, request, served), ms };
+  return { request, outcome: faultAfterCall(fault, request, served), ms };
 }

@@ -12,21 +12,21 @@ type Data = string | number[];
 const LONGEST_SLEEP_MS = 5 * MINUTE;
 
 /** Apps Script's bytes are Java's, and so signed. */
-export const signedBytes = (bytes: Buffer): number[] => Array.from(new Int8Array(bytes));
+const signedBytes = (bytes: Buffer): number[] => Array.from(new Int8Array(bytes));
 
 /** Without a charset, Utilities turns every character beyond ASCII into a question mark. */
-export function bytesOf(data: Data, charset = 'US_ASCII'): Buffer {
+function bytesOf(data: Data, charset = 'US_ASCII'): Buffer {
   if (typeof data === 'string') return Buffer.from(charset === 'UTF_8' ? data : data.replace(/\P{ASCII}/gu, '?'));
   if (!Array.isArray(data)) throw new ServiceException("The parameters don't match the method signature.");
   return Buffer.from(data);
 }
 
-export function decodeAs(bytes: Buffer, charset = 'UTF-8'): string {
+function decodeAs(bytes: Buffer, charset = 'UTF-8'): string {
   if (!iconv.encodingExists(charset)) throw new ServiceException(`Invalid argument: ${charset}`);
   return iconv.decode(bytes, charset, { stripBOM: false });
 }
 
-export function blob(running: Running, content: Buffer): object {
+function blob(running: Running, content: Buffer): object {
   return running.expose('Blob', {
     getBytes: () => signedBytes(content),
     getDataAsString: (charset?: string) => decodeAs(content, charset),
