@@ -23,7 +23,7 @@ module.exports = {
     {
       name: 'no-circles',
       severity: 'error',
-      from: { pathNot: '^src/core/(agent|cards)\\.ts$' },
+      from: { pathNot: '^src/core/(agent|cards|records)\\.ts$' },
       to: { circular: true },
     },
     { name: 'no-unresolved', severity: 'error', from: {}, to: { couldNotResolve: true, pathNot: MOVED_IMPORT } },

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { releasedPaths } from '../src/cli/build/released-paths.mjs';
+import { releasedPaths } from '../src/cli/released-paths.mjs';
 
 /** A reader never sees half a file, even while another build runs. */
 function publish(path, text, mode = 0o644) {

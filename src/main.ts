@@ -15,7 +15,7 @@ import { diagnose } from './app/health';
 import { selfTest as runSelfTest } from './app/self-test';
 import type { RunReport } from './core/records';
 import type { SelfTestReport } from './core/self-test-result';
-import { executionLog } from './google/services';
+import { executionLog } from './google/platform';
 import type { DrawnCard } from './sidebar/draw';
 import {
   type AddOnEvent,

@@ -1,4 +1,4 @@
-import type { Finding } from '../src/core/ports/platform';
+import type { ServiceFinding } from '../src/core/ports/platform';
 import { DAY, HOUR } from '../src/core/time';
 import { textOf } from './sidebar/cards';
 import { type Account, OWNER, START, sandbox } from './support/account';
@@ -75,7 +75,7 @@ test('earlier properties still apply, and doctor names those that do not', () =>
 
   expect(account.modelCalls.find(isSorting)?.user).toContain('Mail from Ana is always todo.');
   expect(account.isInInbox('[summarize] News')).toBe(false);
-  const { findings } = account.call('doctor') as { findings: Finding[] };
+  const { findings } = account.call('doctor') as { findings: ServiceFinding[] };
   const unknown = findings.filter(({ message }) => message.includes('no such setting'));
   expect(unknown.map(({ subject }) => subject)).toEqual(['SUMMARIZER_MAX_AGE_DAYS', 'WEBAPP_ENABLED']);
 });

@@ -1,1 +1,2 @@
-export { holdsDraftBy, withdrawDraftBy } from '../../src/core/batches';
+export { withdrawDraftBy } from '../../src/core/effects';
+export { holdsDraftBy } from '../../src/core/thread';

@@ -18,11 +18,9 @@ import {
   readEvent,
 } from '../sidebar/events';
 import { readAgentPress, tieToAgent } from '../sidebar/frame';
-import { homeCard } from '../sidebar/home';
-import { lessonsCard } from '../sidebar/lessons';
-import { checkupCard, failureCard, selfTestCard, studioCard } from '../sidebar/reports';
+import { homeCard, threadCard } from '../sidebar/home';
+import { checkupCard, failureCard, lessonsCard, selfTestCard, studioCard } from '../sidebar/reports';
 import { type GroupView, groupCard, keysIn, removalCard, settingsCard, valuesIn } from '../sidebar/settings';
-import { threadCard } from '../sidebar/thread';
 import { firstChoicesIn, welcomeCard } from '../sidebar/welcome';
 import { pressAgentButton } from './agent-actions';
 import { type App, SEEN_TIME_ZONE } from './assemble';
@@ -30,11 +28,9 @@ import { remove } from './commands';
 import { createFolder, pause, repair, rereadFolder, resume, runNow, undoRun } from './controls';
 import { readOnly } from './execution';
 import { diagnose } from './health';
-import { homeView } from './home';
-import { forgetLesson, lessonsView } from './lessons';
+import { forgetLesson, homeView, lessonsView, threadView } from './home';
 import { lastSelfTest, selfTest } from './self-test';
 import { goLive, removeKey, save, settingsView, start, welcomeView } from './settings-form';
-import { threadView } from './thread';
 
 /** Gives Mailroom as it is stored at the first call. A card asks after its button's work, and so shows what that did. */
 type Current = () => App;

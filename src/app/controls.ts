@@ -5,7 +5,7 @@ import { endRests } from '../core/failures';
 import { unique } from '../core/lists';
 import type { RunReport } from '../core/records';
 import { coreSettings } from '../core/settings/core-settings';
-import { createClock } from '../google/services';
+import { createClock } from '../google/platform';
 import { formatInterval } from '../sidebar/home';
 import type { App } from './assemble';
 import { modeOf } from './card-context';

@@ -7,7 +7,7 @@ import type { RunReport } from '../core/records';
 import { createRunner, type Runner } from '../core/run';
 import type { Services } from '../core/services';
 import { HOUR, MINUTE } from '../core/time';
-import { createClock, userCache, userLock } from '../google/services';
+import { createClock, userCache, userLock } from '../google/platform';
 import { composeMail } from '../mail/compose';
 import { NO_USAGE } from '../models/state';
 import { contextFor } from './agent-context';

@@ -2,7 +2,7 @@ import { folderAgent } from '../agents';
 import type { Agent } from '../core/agent';
 import { attempt, MailroomError } from '../core/errors';
 import type { Journal } from '../core/journal';
-import { labelKey } from '../core/label-names';
+import { foldLabelName } from '../core/labels';
 import type { Ledger } from '../core/ledger';
 import type { AgentProfile, Knowledge } from '../core/ports/knowledge';
 import { addMissedWork, kindOf } from '../core/queue';
@@ -38,7 +38,8 @@ function keepProfiles(ledger: Ledger, profiles: AgentProfile[]): void {
   }
 }
 
-const labelsOf = ({ label, labels }: AgentProfile): string[] => [...(label ? [label] : []), ...labels].map(labelKey);
+const labelsOf = ({ label, labels }: AgentProfile): string[] =>
+  [...(label ? [label] : []), ...labels].map(foldLabelName);
 
 /** A broken agent stays as it last was, so that mail still gets its label and waits in its queue. */
 function withBroken(ledger: Ledger, profiles: AgentProfile[], broken: string[]): AgentProfile[] {

@@ -1,25 +1,77 @@
-// What the home card shows, gathered from the ledger, the health check and the agents.
+import type { Agent } from '../core/agent';
 import { editorSetupIn, measuredInterval, runInterval } from '../core/budget';
-import { attempt } from '../core/errors';
+import type { Reply, ThreadState } from '../core/cards';
+import { attempt, MailroomError, unwrap } from '../core/errors';
+import { fingerprint } from '../core/fingerprint';
 import { groupBy, unique, without, zip } from '../core/lists';
+import { lessonsOf } from '../core/memory';
 import { queuedFor } from '../core/queue';
 import type { Action, QueueEntry } from '../core/records';
 import type { SettingGroup } from '../core/settings/setting';
 import { addDays, DAY, formatDate, localTime, weekdayOf } from '../core/time';
 import { undoableRuns } from '../core/undo';
+import { type Lesson, lessonsIn } from '../knowledge/lessons';
 import { clip } from '../mail/text';
+import type { OpenMessage } from '../sidebar/events';
 import type { AgentPart } from '../sidebar/frame';
-import type { ActionView, Concern, Counts, FasterTrigger, HomeView, UndoView } from '../sidebar/home';
+import type { ActionView, Concern, Counts, FasterTrigger, HomeView, ThreadView, UndoView } from '../sidebar/home';
+import type { LessonsView } from '../sidebar/reports';
 import type { App } from './assemble';
-import { cardContextFor } from './card-context';
-import { isPaused } from './execution';
+import { cardContextFor, labelsOn, openThread, outlineOf, usesModel } from './card-context';
+import { BUSY } from './controls';
+import { isPaused, withRunner } from './execution';
 import { allAgents } from './folder-agents';
 import { checkHealth, type HealthFinding, HOURLY } from './health';
 import { effects } from './installed';
-import { agentsThatLearn } from './lessons';
 import { lastSelfTest } from './self-test';
 import { settingGroups } from './setting-groups';
 import { groupIdOf } from './settings-form';
+
+// The Lessons card: what each agent has learnt, and forgetting it.
+
+const agentsThatLearn = ({ registry }: App): Agent[] => registry().agents.filter(({ cards }) => cards?.lessons);
+
+/** As they stand now. Throws when the folder is unreadable. */
+function currentLessons({ knowledge, ledger }: App, agent: Agent): (Lesson & { id: string })[] {
+  const lessons = lessonsIn(lessonsOf(agent.id, knowledge, ledger, true));
+  return lessons.map((lesson) => ({ ...lesson, id: `${agent.id}.${fingerprint(lesson.entry)}` }));
+}
+
+export function lessonsView(app: App): LessonsView {
+  const views = agentsThatLearn(app).map((agent): LessonsView => {
+    const lessons = currentLessons(app, agent);
+    const own = attempt(() => {
+      const { sections = [], remarkOn } = agent.cards?.lessons?.(cardContextFor(app, agent)) ?? {};
+      return { sections, remarks: lessons.map(({ line }) => remarkOn?.(line)) };
+    });
+    return {
+      lessons: lessons.map(({ id, entry }, index) => {
+        const remark = own.ok && own.value.remarks[index];
+        return { id, agentName: agent.name, text: remark ? `${entry} (${remark})` : entry };
+      }),
+      parts: [{ agent, sections: own.ok ? { ok: true, value: own.value.sections } : own }],
+    };
+  });
+  return { lessons: views.flatMap(({ lessons }) => lessons), parts: views.flatMap(({ parts }) => parts) };
+}
+
+/** An agent that finds one of its own lines gone never learns it again. */
+export function forgetLesson(id: string): Reply {
+  const { state } = withRunner('card', (runner, app) => {
+    const agent = agentsThatLearn(app).find((each) => id.startsWith(`${each.id}.`));
+    if (!agent) return 'done';
+    const matching = (): Lesson[] => currentLessons(app, agent).filter((lesson) => lesson.id === id);
+    const revisions = matching().map(({ line }) => ({ from: line }));
+    if (revisions.length === 0) return 'done';
+    const outcome = runner.perform(agent, [{ kind: 'revise', revisions, reason: 'You asked to forget one.' }]);
+    if (matching().length === 0) return outcome;
+    const refusal = `Mailroom may not write to agents/${agent.id}/memory.md. Delete the line there yourself.`;
+    throw [...app.journal.faults.values()][0] ?? new MailroomError('permission', refusal);
+  });
+  return state === 'busy' ? { problem: BUSY } : { message: 'Forgotten.' };
+}
+
+// What the home card shows, gathered from the ledger, the health check and the agents.
 
 /** Their subjects fit the Gmail quota that a run leaves to the sidebar. */
 const ACTIONS_SHOWN = 6;
@@ -237,5 +289,51 @@ export function homeView(app: App): HomeView {
     parts: orElse([], () => agentParts(app)),
     undoable: undoViews(app, format),
     hasSelfTest: lastSelfTest(ledger) !== undefined,
+  };
+}
+
+// What a thread's card shows, gathered from the agents.
+
+function threadIdOf({ mailbox }: App, { threadId, messageId }: OpenMessage): string {
+  return threadId ?? mailbox.headers([messageId]).map(unwrap)[0]?.threadId ?? messageId;
+}
+
+/** A state that explains a label counts for more than one that explains why there is none. */
+function headingOf(app: App, states: ThreadState[], labels: string[]): Omit<ThreadView, 'parts' | 'withoutModel'> {
+  const { labelName } = app.mailbox;
+  const labelled = states.filter(({ label }) => label !== undefined);
+  const shown = labelled.length > 0 ? labelled : states.slice(0, 1);
+  const { label = shown.length > 0 ? undefined : labels[0], title } = shown[0] ?? {};
+  return {
+    state: title ?? (label === undefined ? '' : labelName(label)),
+    why: unique(shown.map(({ why }) => why)),
+    otherLabels: labels.filter((key) => key !== label).map(labelName),
+  };
+}
+
+/** Undefined for Mailroom's own mail, such as a digest, which is never sorted or answered. */
+export function threadView(app: App, message: OpenMessage): ThreadView | undefined {
+  const id = threadIdOf(app, message);
+  const outline = outlineOf(app, id);
+  if (app.ledger.threads.get(id)?.own !== undefined && outline?.length === 1) return undefined;
+
+  const { agents } = app.registry();
+  const states: ThreadState[] = [];
+  const parts = agents.flatMap((agent): AgentPart[] => {
+    const { cards } = agent;
+    if (!cards?.state && !cards?.thread) return [];
+    const sections = attempt(() => {
+      const [thread, context] = [openThread(app, agent, id, outline), cardContextFor(app, agent)];
+      const state = cards.state?.(thread, context);
+      if (state)
+        states.push({ label: state.label, title: state.title && String(state.title), why: String(state.why ?? '') });
+      return cards.thread?.(thread, context) ?? [];
+    });
+    return [{ agent, sections }];
+  });
+  return {
+    ...headingOf(app, states, labelsOn(app, id, outline)),
+    withoutModel: usesModel(app) ? [] : agents.flatMap(({ cards }) => cards?.withoutModel ?? []),
+    parts,
   };
 }

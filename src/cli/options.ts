@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MailroomError } from '../core/errors';
 import { emailAddress } from '../core/settings/kinds';
 import { canonicalName, parseSetting } from '../core/settings/setting';
-import { type Build, currentBuild } from './build/build';
+import { type Build, currentBuild } from './build';
 import { openMail } from './mail-files/open-mail';
 import { inferOwner } from './mail-files/threads';
 import { count, note } from './terminal';

@@ -129,39 +129,3 @@ export function byThread(found: MessageRef[]): Map<string, MessageRef[]> {
 export function newestOfEachThread(found: MessageRef[]): MessageRef[] {
   return [...byThread(found).values()].flatMap((messages) => messages.slice(0, 1));
 }
-
-/** Whether the ledger still follows a draft that this agent made in the thread. */
-export function holdsDraftBy(agent: string, { draft }: Pick<Thread, 'draft'>): boolean {
-  return draft?.agent === agent && draft.draftId !== undefined;
-}
-
-export function withdrawDraftBy(agent: string, thread: Thread, reason: string): Effect[] {
-  return holdsDraftBy(agent, thread) ? [{ kind: 'discard', threadId: thread.id, reason }] : [];
-}
-
-export interface Sifted<Next> {
-  effects: Effect[];
-  rest: Next[];
-}
-
-/** One step for many threads. Each either ends here with its effects, or goes on among the rest. */
-export function sift<Item, Next>(items: Item[], decide: (item: Item) => Next | Effect[]): Sifted<Next> {
-  const sifted: Sifted<Next> = { effects: [], rest: [] };
-  for (const item of items) {
-    const decision = decide(item);
-    if (Array.isArray(decision)) sifted.effects.push(...decision);
-    else sifted.rest.push(decision);
-  }
-  return sifted;
-}
-
-/** Each thread comes with what was fetched for it. One that throws is tried again later, and stops no other. */
-export function siftOrRetry<Item extends { thread: Thread }, Fetched, Next>(
-  pairs: [Item, Fetched][],
-  decide: (item: Item, fetched: Fetched) => Next | Effect[],
-): Sifted<Next> {
-  return sift<[Item, Fetched], Next>(pairs, ([item, fetched]) => {
-    const decision = attempt(() => decide(item, fetched));
-    return decision.ok ? decision.value : retry(item.thread, decision.error);
-  });
-}

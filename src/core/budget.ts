@@ -1,6 +1,4 @@
-// What an execution may spend: Gmail's units per minute, its own time limit, and the day's trigger time.
 import { type Agent, categoriesIn } from './agent';
-import { holdsDraftBy } from './batches';
 import { attempt, quotaReached } from './errors';
 import type { Ledger } from './ledger';
 import { last, without } from './lists';
@@ -8,8 +6,10 @@ import type { Pause } from './pause';
 import type { MailReader, Quota } from './ports/mailbox';
 import type { Clock, Slot } from './ports/platform';
 import type { Registry } from './registry';
-import { arrivals, isOwnersLabelling, labelledBy, soleMessageOf, type Thread } from './thread';
+import { arrivals, holdsDraftBy, isOwnersLabelling, labelledBy, soleMessageOf, type Thread } from './thread';
 import { HOUR, MINUTE } from './time';
+
+// What an execution may spend: Gmail's units per minute, its own time limit, and the day's trigger time.
 
 // Gmail's units
 
@@ -312,3 +312,21 @@ export function createPace(ledger: Ledger, clock: Clock, { quota, pause, trigger
     close: () => close(slept),
   };
 }
+
+/**
+ * How many milliseconds each kind of call is assumed to take. The sandbox charges these, and the self-test compares a
+ * real account with them.
+ */
+export const EXPECTED_MS = {
+  restCall: 150,
+  /** The slow end of what users report. */
+  driveWrite: 3000,
+  trigger: 120,
+  'gmail-app': 120,
+  properties: 15,
+  cache: 10,
+  lock: 10,
+  modelCall: 800,
+  inputToken: 0.02,
+  outputToken: 5,
+};

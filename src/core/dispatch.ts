@@ -83,14 +83,14 @@ function hookFor(agent: Agent, hook: ThreadHook, threads: Thread[]): Hook {
 
 export interface Dispatcher {
   /** The agents that are switched on and can work. */
-  able(): Agent[];
+  workingAgents(): Agent[];
   /** One `onLabel` slice for each agent. True if any had work. */
   onLabel(onlyThread?: string): boolean;
   /** One `postLabel` call for each agent that has not had one, or still has work. True if any had work. */
   postLabel(onlyThread?: string): boolean;
   turn(agent: Agent, hook: Hook): TurnOutcome;
   /** The threads that could be dealt with, given time and quota. */
-  ready(): number;
+  readyCount(): number;
   /** Whether an agent was stopped by the quota or the clock. */
   ranShort(): boolean;
   /** After a wait for quota, lets those agents go on. */
@@ -105,9 +105,9 @@ export function createDispatcher(
   killWatch: KillWatch,
 ): Dispatcher {
   /** No thread is tried twice in one execution, unless it has changed. */
-  const handed = new Map<string, Change[]>();
+  const triedChanges = new Map<string, Change[]>();
   /** How many threads that cost quota each agent has had, for `threadsPerRun`. */
-  const taken = new Map<Agent, number>();
+  const threadsUsed = new Map<Agent, number>();
   const awaitingPostLabel = new Set(registry.agents);
   const outOfBudget = new Set<Agent>();
   /** The hooks that throw whatever thread they are given. They get no more threads in this execution. */
@@ -124,14 +124,15 @@ export function createDispatcher(
     if (!isOn.ok) journal.fault(agent.id, isOn.error);
     return isOn.ok && isOn.value;
   });
-  const able = (): Agent[] => switchedOn.filter((agent) => !journal.faults.has(agent.id) && !outOfBudget.has(agent));
+  const workingAgents = (): Agent[] =>
+    switchedOn.filter((agent) => !journal.faults.has(agent.id) && !outOfBudget.has(agent));
 
   const costFor = (agent: Agent) => (thread: Thread) => estimateUnits(agent, thread, registry);
 
   const waitingFor = (agent: Agent): [string, QueueEntry][] =>
     [...queuedFor(agent.id, ledger)].filter(
       ([id, entry]) =>
-        JSON.stringify(handed.get(queueKey(agent.id, id))) !== JSON.stringify(entry.changes) &&
+        JSON.stringify(triedChanges.get(queueKey(agent.id, id))) !== JSON.stringify(entry.changes) &&
         !(entry.rehearsed && registry.isDry(agent)) &&
         !isRestingAfterKills(entry, clock.startedAt),
     );
@@ -149,7 +150,11 @@ export function createDispatcher(
   const nextSlice = (agent: Agent, wanted: (entry: QueueEntry) => boolean, onlyThread?: string): Thread[] => {
     const waiting = waitingFor(agent).filter(([id, entry]) => wanted(entry) && (onlyThread ?? id) === id);
     const allowance = (agent.threadsPerRun && settings.get(agent.threadsPerRun)) ?? Number.POSITIVE_INFINITY;
-    const room = { units: pace.unitsLeft(), threads: allowance - (taken.get(agent) ?? 0), isFirst: !taken.has(agent) };
+    const room = {
+      units: pace.unitsLeft(),
+      threads: allowance - (threadsUsed.get(agent) ?? 0),
+      isFirst: !threadsUsed.has(agent),
+    };
     const threads = upToSuspect(byPriority(waiting))
       .slice(0, LARGEST_SLICE)
       .map(([id, entry]) => toThread(id, entry, ledger));
@@ -162,7 +167,7 @@ export function createDispatcher(
   const continueDryRun = (cause: Agent, effects: WriteEffect[]): void => {
     const threads = asIfLabelled(effects, ledger);
     const later = registry.agents.slice(registry.agents.indexOf(cause) + 1);
-    for (const agent of able().filter((each) => later.includes(each) && registry.isDry(each))) {
+    for (const agent of workingAgents().filter((each) => later.includes(each) && registry.isDry(each))) {
       const watched = threads.filter(({ changes }) => showsWatchedLabel(changes, registry.watchedBy(agent)));
       const slice = cutSlice(watched.slice(0, LARGEST_SLICE), costFor(agent), {
         units: pace.unitsLeft(),
@@ -182,16 +187,16 @@ export function createDispatcher(
     if (outcome.crash) return outcome;
     if (slice.length > 0 && !outcome.obstacle) forgetCrashes(ledger, agent.id);
     if (outcome.obstacle?.code === 'deadline') outOfBudget.add(agent);
-    else for (const { id, changes } of slice) handed.set(queueKey(agent.id, id), changes);
-    for (const id of outcome.changedMeanwhile) handed.delete(queueKey(agent.id, id));
-    if (slice.length > 0) taken.set(agent, (taken.get(agent) ?? 0) + costly.length);
+    else for (const { id, changes } of slice) triedChanges.set(queueKey(agent.id, id), changes);
+    for (const id of outcome.changedMeanwhile) triedChanges.delete(queueKey(agent.id, id));
+    if (slice.length > 0) threadsUsed.set(agent, (threadsUsed.get(agent) ?? 0) + costly.length);
     if (registry.isDry(agent)) continueDryRun(agent, outcome.effects);
     return outcome;
   };
 
   const canRun = (agent: Agent, hook: ThreadHook): boolean => {
     const isExempt = hook === 'postLabel' && blockedInOnLabel.has(agent) && !outOfBudget.has(agent);
-    return (isExempt || able().includes(agent)) && !broken.has(hookSource(agent, hook)) && pace.hasTime();
+    return (isExempt || workingAgents().includes(agent)) && !broken.has(hookSource(agent, hook)) && pace.hasTime();
   };
 
   /** A turn with threads from the queue, which notes whether an outage leaves `postLabel` free to run. */
@@ -212,7 +217,7 @@ export function createDispatcher(
   const isolate = (agent: Agent, hook: ThreadHook, slice: Thread[], error: MailroomError): void => {
     const [first] = slice;
     if (first && slice.length === 1) {
-      handed.set(queueKey(agent.id, first.id), first.changes);
+      triedChanges.set(queueKey(agent.id, first.id), first.changes);
       recordCrash(ledger, { agent: agent.id, threadId: first.id, error });
       if (throwsOnEveryThread(ledger, agent.id)) blameHook(agent, hook, error);
       else takeTurn(agent, slice, () => retry(first, error));
@@ -257,7 +262,7 @@ export function createDispatcher(
     broken.has(hookSource(agent, 'postLabel'));
 
   return {
-    able,
+    workingAgents,
     turn,
     onLabel: (onlyThread) =>
       eachAgent('onLabel', (agent) => {
@@ -274,7 +279,7 @@ export function createDispatcher(
         if (slice.length > 0) awaitingPostLabel.add(agent);
         return slice.length > 0 || queuedMore;
       }),
-    ready: () => switchedOn.reduce((sum, agent) => sum + (isHeldUp(agent) ? 0 : waitingFor(agent).length), 0),
+    readyCount: () => switchedOn.reduce((sum, agent) => sum + (isHeldUp(agent) ? 0 : waitingFor(agent).length), 0),
     ranShort: () => outOfBudget.size > 0,
     resume: () => outOfBudget.clear(),
   };

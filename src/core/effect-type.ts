@@ -96,7 +96,7 @@ export interface EffectType<
   /** The tallies that a dry run adds to, in place of `kind`. */
   wouldCount?(effect: Input): string[];
   /** Updates records once a write is known to be there. Its outcome replaces `describe`; without one, nothing is said. */
-  confirm?(intent: Intent<Omit<Saved, Unstored>>, receipt: Receipt, services: EffectServices): Outcome | undefined;
+  afterWrite?(intent: Intent<Omit<Saved, Unstored>>, receipt: Receipt, services: EffectServices): Outcome | undefined;
   /** The effects that `prepare` held back and whose time has come, each with its agent. */
   due?(services: EffectServices, moment: 'mid-run' | 'end-of-run'): [agent: string, effect: Input][];
   /** Kinds that give the same name here are written together, by the first of them. */

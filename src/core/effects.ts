@@ -1,7 +1,7 @@
 import type { Message } from '../mail/message';
 import type { MailroomError } from './errors';
 import type { Setting } from './settings/setting';
-import type { Change } from './thread';
+import { type Change, holdsDraftBy, type Thread } from './thread';
 
 /**
  * The effects that an agent can return, by kind. A module adds its own by declaration merging:
@@ -155,3 +155,7 @@ export function actsForOwner(effect: Effect): boolean {
 // The first release's names.
 export type Deed = WriteEffect;
 export type Sequel = AfterSuccess;
+
+export function withdrawDraftBy(agent: string, thread: Thread, reason: string): Effect[] {
+  return holdsDraftBy(agent, thread) ? [{ kind: 'discard', threadId: thread.id, reason }] : [];
+}

@@ -150,7 +150,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
       const context = servicesFor(type, 'preparing');
       const saved = type.prepare(effect, context, origin);
       if (saved === undefined) return;
-      const described = type.confirm ? undefined : type.describe(effect, false, context);
+      const described = type.afterWrite ? undefined : type.describe(effect, false, context);
       outbox.add(type, { effect, origin, saved, described });
     }
   };
@@ -160,8 +160,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     const result = attempt(work);
     if (result.ok) return;
     const [threadId, { error }] = [threadIdOf(effect), result];
-    if (threadId && entry && error.code !== 'not-allowed')
-      recordFailure(services, { agent, threadId, wake: entry, error });
+    if (threadId && entry && error.code !== 'not-allowed') recordFailure(services, { agent, threadId, entry, error });
     else journal.fault(agent, error);
   };
 
@@ -175,8 +174,8 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
 
   const report = ({ type, intent }: Write, receipt: unknown): void => {
     const { agent, threadId, reason, described = type.kind } = intent;
-    const outcome: Outcome | undefined = type.confirm
-      ? type.confirm(intent, receipt, servicesFor(type, 'preparing'))
+    const outcome: Outcome | undefined = type.afterWrite
+      ? type.afterWrite(intent, receipt, servicesFor(type, 'preparing'))
       : { summary: described, counters: [type.kind] };
     if (!outcome) return;
     const { kind = type.kind, summary, counters = [], isQuiet } = outcome;

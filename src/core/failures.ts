@@ -36,7 +36,7 @@ export function isFinalFailure(thread: { isLastTry: boolean }, error: MailroomEr
 export interface ThreadFailure {
   agent: string;
   threadId: string;
-  wake: QueueEntry;
+  entry: QueueEntry;
   error: MailroomError;
 }
 
@@ -56,17 +56,17 @@ export function recordHoldUp(journal: Journal, agent: string, error: MailroomErr
  * For a thread that has been taken from the queue. A vanished one is dropped, a bad one is given up after a few tries,
  * and the rest wait for as long as it takes.
  */
-export function recordFailure({ ledger, journal }: Records, { agent, threadId, wake, error }: ThreadFailure): void {
+export function recordFailure({ ledger, journal }: Records, { agent, threadId, entry, error }: ThreadFailure): void {
   if (error.code === 'not-found') return;
   if (!isAboutOneItem(error)) {
     recordHoldUp(journal, agent, error);
-    putBack(ledger, agent, threadId, wake);
+    putBack(ledger, agent, threadId, entry);
     return;
   }
   journal.problem(error, threadId);
-  if (isLastTry(wake.tries))
+  if (isLastTry(entry.tries))
     journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: error.message });
-  else putBack(ledger, agent, threadId, { ...wake, tries: (wake.tries ?? 0) + 1 });
+  else putBack(ledger, agent, threadId, { ...entry, tries: (entry.tries ?? 0) + 1 });
 }
 
 /** By item, the execution in which Gmail first failed on it while it served others. */
@@ -109,7 +109,7 @@ export function throwsOnEveryThread(ledger: Ledger, agent: string): boolean {
 }
 
 /** For a queued thread on which, alone, a hook threw. It counts as a try only if the agent works on other threads. */
-export function recordCrash(ledger: Ledger, { agent, threadId, error }: Omit<ThreadFailure, 'wake'>): void {
+export function recordCrash(ledger: Ledger, { agent, threadId, error }: Omit<ThreadFailure, 'entry'>): void {
   const entry = ledger.queue.get(queueKey(agent, threadId));
   if (!entry) return;
   const slot = crashesOf(agent, ledger);
@@ -265,9 +265,10 @@ export function restRefusedAgents({ ledger, journal, clock }: Records & { clock:
   }
 }
 
-/** For when the owner asks for a run: agents whose writes Gmail has been refusing try again at once. */
+/** For when the owner asks for a run: agents and effects whose writes have been refused try again at once. */
 export function endRests(ledger: Ledger): void {
   for (const agent of refusedAgents(ledger)) refusalsOf(agent, ledger).set(undefined);
+  for (const key of ledger.slots.keys()) if (key.startsWith('resting:')) ledger.slots.delete(key);
 }
 
 function refusedAgents({ slots }: Ledger): string[] {

@@ -1,4 +1,4 @@
-// Turns Gmail's history into changes to threads, tells our own echoes from the owner's doings, and queues the rest.
+// Turns Gmail's history into changes to threads, leaves out the changes that we made, and queues the rest.
 import { categoriesIn } from './agent';
 import { unwrap } from './errors';
 import type { Ledger } from './ledger';
@@ -6,7 +6,7 @@ import { groupBy, last, unique, without, zip } from './lists';
 import { heldSteps, overruleWaitingWrites, waitingRelabels } from './outbox';
 import type { Mailbox, MailEvent } from './ports/mailbox';
 import type { Clock } from './ports/platform';
-import { addMissedWork, releaseKeptMail, trimQueue, wakeAgents } from './queue';
+import { addMissedWork, queueForAgents, releaseKeptMail, trimQueue } from './queue';
 import type { RelabelIntent, ThreadRecord } from './records';
 import type { Registry } from './registry';
 import type { Services } from './services';
@@ -92,7 +92,7 @@ function labelChange(label: string, events: MailEvent[], record: ThreadRecord | 
   return isNews ? [byOwner(on ? 'labelled' : 'unlabelled', label)] : [];
 }
 
-/** What one thread's events amount to, in order, without the echoes of our own work. */
+/** What one thread's events amount to, in order, without the changes that we made ourselves. */
 export function changesIn(events: MailEvent[], record: ThreadRecord | undefined, managed: string[]): Change[] {
   const eventsOf = new Map(managed.map((label) => [label, events.filter(({ changed }) => changed.includes(label))]));
   return events.flatMap((event) => [
@@ -105,14 +105,14 @@ export function changesIn(events: MailEvent[], record: ThreadRecord | undefined,
   ]);
 }
 
-/** A label that was deleted comes off without a name. Unless the record drops it too, putting it on again looks like an echo. */
+/** A label that was deleted comes off without a name. Unless the record drops it too, putting it on again looks like our own change. */
 function dropDeletedLabels(events: MailEvent[], record: ThreadRecord | undefined): void {
   const deletions = events.filter(({ kind, changed }) => kind === 'unlabelled' && changed.length === 0);
   if (!record || deletions.length === 0) return;
   record.labels = record.labels.filter((label) => deletions.some(({ labels }) => labels.includes(label)));
 }
 
-/** Only now can our echoes be told from the owner's changes, and a replay after an overflow needs to tell them too. */
+/** Records which labels we changed, so that a replay after an overflow does not take them for the owner's changes. */
 function noteAuthors(record: ThreadRecord, events: MailEvent[], changes: Change[], managed: string[]): void {
   const changed = events.flatMap((event) => event.changed).filter((label) => managed.includes(label));
   const owners = changes.filter(isOwnersLabelling).map(({ label }) => label);
@@ -336,7 +336,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry,
     if (kept) noteAuthors(kept, events, changes, registry.managed);
     cancelStaleWrites(ledger, threadId, events, changes);
     overruleWaitingWrites(ledger, registry, threadId, changes);
-    if (changes.length > 0) wakeAgents(ledger, registry, { threadId, changes, at: ledger.head.syncedAt });
+    if (changes.length > 0) queueForAgents(ledger, registry, { threadId, changes, at: ledger.head.syncedAt });
     return changes;
   };
 

@@ -231,7 +231,7 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
     const isDoubtful = !write.type.inMailbox && mayHaveGoneThrough(error);
     const isRefused = !isDoubtful && (isAboutOneItem(error) || error.code === 'not-found');
     if (isRefused) remove(write);
-    if (isRefused && threadId && wake) recordFailure(services, { agent, threadId, wake, error });
+    if (isRefused && threadId && wake) recordFailure(services, { agent, threadId, entry: wake, error });
     else if (recordRefusal(services, { agent, threadId, error }) === 'give-up') delete write.intent.wake;
   };
 

@@ -1,11 +1,10 @@
 // The threads that each agent has yet to deal with, and what happens when there are more than the ledger can hold.
 import type { Agent, QueueItem } from './agent';
-import { holdsDraftBy } from './batches';
 import { entryBytes, type Ledger } from './ledger';
 import { groupBy, unique, without } from './lists';
 import type { QueueEntry } from './records';
 import type { Registry } from './registry';
-import type { Change } from './thread';
+import { type Change, holdsDraftBy } from './thread';
 import { DAY } from './time';
 
 const CHANGES_KEPT = 16;
@@ -77,7 +76,11 @@ export function concerns(
 }
 
 /** Queues a thread for every agent that these changes concern, except the one that made them. */
-export function wakeAgents(ledger: Ledger, registry: Registry, news: QueueItem & { at: number; cause?: string }): void {
+export function queueForAgents(
+  ledger: Ledger,
+  registry: Registry,
+  news: QueueItem & { at: number; cause?: string },
+): void {
   const { threadId, changes, at, cause } = news;
   for (const agent of registry.agents) {
     if (agent.id !== cause && concerns(agent, ledger, registry, news))

@@ -94,7 +94,7 @@ export interface ThreadRecord {
   changedByUs?: string[];
   /** The owner took our label off or undid our work, which Gmail's labels cannot show. */
   overruled?: boolean;
-  /** The message is Mailroom's own. */
+  /** The id of a message in it that Mailroom sent. */
   own?: string;
   draft?: OurDraft;
   notes?: Record<string, unknown>;
@@ -140,7 +140,7 @@ export interface IntentFields {
 /** A write in the outbox: what its module prepared, and the executor's own fields. */
 export type Intent<Saved = object> = Saved & IntentFields;
 
-/** The history must know of label changes under way, to tell their echoes from the owner's changes. */
+/** The history must know of label changes under way, to tell them from the owner's changes. */
 export interface LabelChange extends Relabelling {
   /** `quiet` changes are not journalled one by one; `final` ones cannot be undone; `undoing` ones also queue no work. */
   manner?: 'quiet' | 'final' | 'undoing';

@@ -38,7 +38,7 @@ function runSchedules(
   pace: Pace,
   { settings, timeZone }: Connections,
 ): void {
-  for (const agent of dispatcher.able()) {
+  for (const agent of dispatcher.workingAgents()) {
     const { schedule, id } = agent;
     if (!schedule || journal.faults.has(hookSource(agent, 'schedule'))) continue;
     const mark = ledger.schedules.get(id) ?? { at: clock.now() };
@@ -148,13 +148,16 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
 
   const hasWorkToFind = (): boolean =>
     (ledger.head.missed ?? []).some(
-      ({ agent, notBefore }) => !notBefore && dispatcher.able().some(({ id }) => id === agent),
+      ({ agent, notBefore }) => !notBefore && dispatcher.workingAgents().some(({ id }) => id === agent),
     );
 
   const withWaits = (work: () => void, urgency: 'backlog' | 'owner-is-waiting'): void => {
     work();
     const worthAWait = (): boolean =>
-      urgency === 'owner-is-waiting' || pace.isNextRunFarOff || dispatcher.ready() >= LARGE_BACKLOG || hasWorkToFind();
+      urgency === 'owner-is-waiting' ||
+      pace.isNextRunFarOff ||
+      dispatcher.readyCount() >= LARGE_BACKLOG ||
+      hasWorkToFind();
     while (dispatcher.ranShort() && worthAWait() && pace.waitForQuota(urgency)) {
       dispatcher.resume();
       sync();
@@ -171,7 +174,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
 
   const stateAfter = (completed: boolean): RunReport['state'] => {
     if (pause.isOn()) return 'paused';
-    if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, dispatcher.able()) || hasWorkToFind()))
+    if (completed && (dispatcher.ranShort() || isScheduleOwed(ledger, dispatcher.workingAgents()) || hasWorkToFind()))
       return 'more';
     if (journal.faults.size > 0) return 'stuck';
     const hasRetries =
@@ -184,7 +187,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     const outcome = attempt(() => {
       catchUp();
       work();
-      // Reading our own echoes now keeps the next run idle.
+      // Our writes appear in Gmail's history. Reading them now leaves the next run nothing to process.
       if (journal.actions.some(({ dryRun, kind }) => !dryRun && kind !== 'skip')) sync();
     });
     if (!outcome.ok) {
@@ -218,7 +221,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
 
   const recordOutcome = (completed: boolean): void => {
     if (pace.isDaySpent()) journal.fault('trigger time', new MailroomError('quota', DAY_SPENT));
-    const leftBacklog = !pace.allowsBacklog() && dispatcher.ready() > 0;
+    const leftBacklog = !pace.allowsBacklog() && dispatcher.readyCount() > 0;
     updateFaults(services, completed && !dispatcher.ranShort() && pace.hasTime() && !leftBacklog);
     if (completed && journal.faults.size === 0) ledger.head.lastGoodRunAt = clock.now();
     alertOwner();
@@ -238,7 +241,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
         options.beforeWork?.(perform);
         withWaits(work, 'backlog');
       }, recordOutcome);
-      const isCutShort = dispatcher.ready() > 0 || (state === 'done' && !pace.hasTime());
+      const isCutShort = dispatcher.readyCount() > 0 || (state === 'done' && !pace.hasTime());
       return isCutShort && state !== 'paused' && !journal.faults.has(MAILROOM) ? 'more' : state;
     },
     runSchedules: () => (pause.isOn() ? 'paused' : execution(() => withWaits(dueSchedules, 'owner-is-waiting'))),

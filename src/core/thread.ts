@@ -108,3 +108,8 @@ export function supersedes(changes: Change[]): boolean {
 export function soleMessageOf({ id, newestMessageId }: Thread): string[] | undefined {
   return newestMessageId === id ? [id] : undefined;
 }
+
+/** Whether the ledger still follows a draft that this agent made in the thread. */
+export function holdsDraftBy(agent: string, { draft }: Pick<Thread, 'draft'>): boolean {
+  return draft?.agent === agent && draft.draftId !== undefined;
+}

@@ -86,7 +86,7 @@ export function createTurns(
     for (const { threadId, error } of retries) {
       const entry = taken.get(threadId);
       taken.delete(threadId);
-      if (entry) recordFailure({ ledger, journal }, { agent: agent.id, threadId, wake: entry, error });
+      if (entry) recordFailure({ ledger, journal }, { agent: agent.id, threadId, entry, error });
     }
     return errors.find(({ code }) => code === 'deadline');
   };
@@ -115,12 +115,14 @@ export function createTurns(
     executor.execute({ id: agent.id, may: registry.permissionsOf(agent), dryRun }, effects, taken);
 
     const fault = journal.faults.get(agent.id);
+    const hookRaisedFault = hookFault !== faultBefore;
+    const writeRaisedFault = fault !== hookFault;
     return {
       effects,
       changedMeanwhile,
       queuedMore: decided.some(({ kind }) => kind === 'wake'),
       obstacle: fault ?? deadline,
-      hookWasBlocked: hookFault !== faultBefore && fault === hookFault,
+      hookWasBlocked: hookRaisedFault && !writeRaisedFault,
     };
   };
 }

@@ -1,6 +1,6 @@
 import { failure, MailroomError, type Result, success, unwrap } from '../core/errors';
 import { withRetries } from '../core/failures';
-import type { Clock, Http, HttpRequest, HttpResponse } from '../core/ports/platform';
+import type { Calendar, Clock, Http, HttpRequest, HttpResponse } from '../core/ports/platform';
 import { HOUR, MINUTE } from '../core/time';
 
 type Refusal = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
@@ -115,5 +115,28 @@ export function multipartUpload(
   return {
     contentType: `multipart/related; boundary=${boundary}`,
     body: `${part('application/json; charset=UTF-8', JSON.stringify(metadata))}${part(contentType, content)}--${boundary}--`,
+  };
+}
+
+interface FreeBusy {
+  calendars?: Record<string, { busy?: { start: string; end: string }[]; errors?: { reason?: string }[] }>;
+}
+
+export function createCalendar(api: GoogleApi): Calendar {
+  return {
+    busy: (from, until) => {
+      const query = { timeMin: new Date(from), timeMax: new Date(until), items: [{ id: 'primary' }] };
+      const url = 'https://www.googleapis.com/calendar/v3/freeBusy';
+      const request = { method: 'post', url, contentType: 'application/json', body: JSON.stringify(query) } as const;
+      const answer = api.readJson<FreeBusy>([request])[0] as Result<FreeBusy>;
+      if (!answer.ok) return answer;
+
+      const [calendar] = Object.values(answer.value.calendars ?? {});
+      if (!calendar) return failure(garbled());
+      const [error] = calendar.errors ?? [];
+      if (error) return failure(new MailroomError('unavailable', `Calendar could not be read (${error.reason}).`));
+      const busy = (calendar.busy ?? []).map(({ start, end }) => ({ start: Date.parse(start), end: Date.parse(end) }));
+      return busy.every(({ start, end }) => start <= end) ? success(busy) : failure(garbled());
+    },
   };
 }

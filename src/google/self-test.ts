@@ -6,7 +6,7 @@ import { createGoogleApi, type Query, withQuery } from './api';
 import { createDrive } from './drive';
 import { GMAIL_HOST } from './gmail/transport';
 import { createHttp } from './http';
-import { LOCK_WAIT_MS } from './services';
+import { LOCK_WAIT_MS } from './platform';
 
 const DRAFTS = `${GMAIL_HOST}/gmail/v1/users/me/drafts`;
 const FILES = 'https://www.googleapis.com/drive/v3/files';

@@ -2,8 +2,7 @@
 
 import { unique } from '../core/lists';
 import { KnowledgeError } from './errors';
-import { type Fields, fieldKey, formatValue, listField, type Page } from './front-matter';
-import { asTyped } from './tidy';
+import { asTyped, type Fields, fieldKey, formatValue, listField, type Page } from './front-matter';
 
 /** How many lines, not counting blank ones, can stand above a limit that is meant for the whole document. */
 const OPENING_LINES = 8;

@@ -1,6 +1,11 @@
-// Gathers what the owner has written for one agent: instructions, manner, documents and skills.
-
-import type { Briefing, BriefingRequest, Document, Presets } from '../core/ports/knowledge';
+import {
+  type Briefing,
+  type BriefingRequest,
+  type Document,
+  PRESET_NAMES,
+  type PresetName,
+  type Presets,
+} from '../core/ports/knowledge';
 import type { Setting } from '../core/settings/setting';
 import { limitOf } from './aliases';
 import { type CachedDrive, whyUnreadable } from './drive/cache';
@@ -19,11 +24,40 @@ import {
 } from './drive/folders';
 import { KnowledgeError, warning } from './errors';
 import { field, readPage } from './front-matter';
-import { presetInstructions, presetLayout } from './presets';
 import { loadReferences, type Reference } from './references';
 import { type Collection, type PassageSearch, selectFrom } from './retrieval';
 import { knowledgeSettings } from './settings';
 import { readUserFile, renderTemplate, type Template, type TemplateServices, templateVariables } from './template';
+
+// A preset is a description of the owner's work, which is kept here, and rules, which each agent brings.
+
+const ABOUT: Record<PresetName, string> = {
+  founder:
+    'The owner runs a young company. Customers, investors, the team and candidates come first, in that order. Much of the rest is people selling something.',
+  support:
+    'The owner answers customers of a product or service. A customer should get a correct answer the first time, and never have to repeat themselves.',
+  recruiter:
+    'The owner is a recruiter, working between candidates and hiring managers. Speed matters most with candidates at the interview or offer stage, and what one party says in confidence never reaches another.',
+};
+
+function presetInstructions(name: PresetName, presets: Presets): Document | undefined {
+  const rules = presets[name];
+  if (!rules) return undefined;
+  return { name: `presets/${name}`, source: `PRESET ${name}`, text: `${ABOUT[name]}\n\n${rules}` };
+}
+
+/** A preset as a layout for the owner's file to extend. The block without a name takes the text outside blocks. */
+function presetLayout(typedName: string, agentId: string, presets: Presets): Template {
+  const name = PRESET_NAMES.find((each) => each === typedName);
+  if (!name) throw new Error(`There is no preset "${typedName}"; use one of ${PRESET_NAMES.join(', ')}`);
+  const block = (title: string, text = ''): string => `{% block ${title} %}${text}{% endblock %}`;
+  return {
+    path: `presets/${name}/${agentId}`,
+    text: [block('about', ABOUT[name]), block('rules', presets[name]), block('')].join('\n\n'),
+  };
+}
+
+// Gathers what the owner has written for one agent: instructions, manner, documents and skills.
 
 interface IncludeFolders {
   agentId: string;

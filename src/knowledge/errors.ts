@@ -1,10 +1,10 @@
 import { hasCode, MailroomError, messageOf, type Result } from '../core/errors';
-import type { Finding } from '../core/ports/platform';
+import type { ServiceFinding } from '../core/ports/platform';
 
 /** Receives findings that the owner should see but that stop no work. */
-export type Report = (finding: Finding) => void;
+export type Report = (finding: ServiceFinding) => void;
 
-export const warning = (subject: string, message: string): Finding => ({ level: 'warning', subject, message });
+export const warning = (subject: string, message: string): ServiceFinding => ({ level: 'warning', subject, message });
 
 /** Something that the owner must fix, in the setting or file that `subject` names. */
 export class KnowledgeError extends MailroomError {
@@ -18,7 +18,7 @@ export class KnowledgeError extends MailroomError {
   }
 }
 
-export function problemOf(error: unknown, subject: string): Finding {
+export function problemOf(error: unknown, subject: string): ServiceFinding {
   return error instanceof KnowledgeError
     ? { level: 'problem', subject: error.subject, message: error.detail }
     : { level: 'problem', subject, message: messageOf(error) };

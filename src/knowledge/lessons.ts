@@ -1,5 +1,5 @@
 import { entryBytes } from '../core/ledger';
-import { asTyped, withoutComments } from './tidy';
+import { asTyped, withoutComments } from './front-matter';
 
 const BULLET = /^(?:[-*+•–]|\d{1,3}[.)])\s+/;
 const DATE = /^[([]?\d{4}-\d\d-\d\d[)\]]?[\s:–—-]+/;

@@ -12,7 +12,7 @@ import {
   textOf,
 } from './drive/folders';
 import { fromDrive } from './errors';
-import { IMAGE, MAX_DOCUMENT_CHARS, tidyDocument, wholeText } from './tidy';
+import { IMAGE, MAX_DOCUMENT_CHARS, tidyDocument, wholeText } from './front-matter';
 
 function memoryFile(access: FolderAccess, agentId: string): DriveItem | undefined {
   return fileNamed(contentsAt(access.drive, rootContents(access), ['agents', agentId]), 'memory');

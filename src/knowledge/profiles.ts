@@ -1,10 +1,10 @@
 // Reads the front matter of each agents/<id>/agent.md, which adjusts a built-in agent or defines a folder agent.
 
 import { hasCode } from '../core/errors';
-import { labelKey, labelNameProblem } from '../core/label-names';
+import { foldLabelName, labelNameProblem } from '../core/labels';
 import { unique, without, zip } from '../core/lists';
 import type { AgentProfile, BuiltIn, FolderPermission } from '../core/ports/knowledge';
-import type { Finding } from '../core/ports/platform';
+import type { ServiceFinding } from '../core/ports/platform';
 import { parseClock, type Schedule, WEEKDAYS } from '../core/time';
 import type { CachedDrive } from './drive/cache';
 import { childrenOf, contentsAt, type DriveItem, fileNamed, isFolder, itemsIn, nameKey, textOf } from './drive/folders';
@@ -23,7 +23,7 @@ function includedNames(text: string): string[] {
   return tags.flatMap((tag) => tag.split(/["'“”‘’„/]/)).map(nameKey);
 }
 
-function ignoredItems(items: DriveItem[], expected: string[], included: string[]): Finding[] {
+function ignoredItems(items: DriveItem[], expected: string[], included: string[]): ServiceFinding[] {
   const known = expected.map((name) => name.replace('.md', ''));
   return items.flatMap((item) => {
     const first = items.find((other) => keyOf(other) === keyOf(item));
@@ -48,12 +48,12 @@ export function readProfiles(
   drive: CachedDrive,
   root: DriveItem[],
   builtIn: BuiltIn,
-): { profiles: AgentProfile[]; problems: Finding[]; broken: string[] } {
+): { profiles: AgentProfile[]; problems: ServiceFinding[]; broken: string[] } {
   const builtInIds = builtIn.agents.map(({ id }) => id);
   const entries = contentsAt(drive, root, ['agents']);
   const folders = entries.filter(isFolder);
   const included = fetchTemplates(drive, folders).flatMap(includedNames);
-  const taken = new Map(builtIn.labels.map((label) => [labelKey(label), 'Mailroom']));
+  const taken = new Map(builtIn.labels.map((label) => [foldLabelName(label), 'Mailroom']));
   const profiles: AgentProfile[] = [];
   const problems = [
     ...ignoredItems(root, ROOT_CONTENTS, included),
@@ -81,14 +81,14 @@ export function readProfiles(
     }
     const { fields } = readPage(textOf(drive, main), main.path);
     const hasHeartbeat = fileNamed(items, 'heartbeat') !== undefined;
-    const parsed = isBuiltIn ? builtInProfile(id, fields) : definedProfile(id, fields, hasHeartbeat, taken);
+    const parsed = isBuiltIn ? builtInProfile(id, fields) : folderAgentProfile(id, fields, hasHeartbeat, taken);
     problems.push(
-      ...parsed.problems.map((message): Finding => ({ level: 'problem', subject: main.path, message })),
+      ...parsed.problems.map((message): ServiceFinding => ({ level: 'problem', subject: main.path, message })),
       ...parsed.warnings.map((message) => warning(main.path, message)),
     );
     if (parsed.problems.length > 0) return;
     const { label, labels } = parsed.profile;
-    for (const name of label ? [label, ...labels] : []) taken.set(labelKey(name), folder.path);
+    for (const name of label ? [label, ...labels] : []) taken.set(foldLabelName(name), folder.path);
     profiles.push(parsed.profile);
   }
 
@@ -142,16 +142,16 @@ const tidyLabel = (name: string): string => name.replace(/\s*\/\s*/g, '/');
 
 /** `taken` gives, by `labelKey`, who already has a label. */
 function labelProblems(names: string[], taken: Map<string, string>): string[] {
-  const keys = names.map(labelKey);
+  const keys = names.map(foldLabelName);
   return names.flatMap((name, index) => {
-    const holder = keys.indexOf(labelKey(name)) < index ? 'this agent' : taken.get(labelKey(name));
+    const holder = keys.indexOf(foldLabelName(name)) < index ? 'this agent' : taken.get(foldLabelName(name));
     return labelNameProblem(name) ?? (holder ? `The label "${name}" is reserved by ${holder}; choose another.` : []);
   });
 }
 
 const onlyIf = (condition: unknown, message: string): string[] => (condition ? [message] : []);
 
-export function definedProfile(
+export function folderAgentProfile(
   id: string,
   fields: Fields,
   hasHeartbeat: boolean,

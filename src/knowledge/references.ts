@@ -4,8 +4,15 @@ import { limitOf } from './aliases';
 import type { CachedDrive } from './drive/cache';
 import { type FoundFile, type Source, walkSources } from './drive/folders';
 import { fromDrive, KnowledgeError, type Report, warning } from './errors';
-import { type Page, readPage, textField } from './front-matter';
-import { IMAGE, MAX_DOCUMENT_CHARS, squeezeBlankLines, withoutComments } from './tidy';
+import {
+  IMAGE,
+  MAX_DOCUMENT_CHARS,
+  type Page,
+  readPage,
+  squeezeBlankLines,
+  textField,
+  withoutComments,
+} from './front-matter';
 
 const MAX_SOURCE_CHARS = 5_000_000;
 

@@ -9,9 +9,19 @@ import type { Owner } from '../mail/message';
 import type { CachedDrive } from './drive/cache';
 import { type DriveItem, type FolderAccess, fileNamed, rootContents, textOf } from './drive/folders';
 import { KnowledgeError, problemOf, type Report, warning } from './errors';
-import { type Fields, fieldKey, formatValue, type Page, readPage, textField } from './front-matter';
+import {
+  asTyped,
+  type Fields,
+  fieldKey,
+  formatValue,
+  type Page,
+  readPage,
+  squeezeBlankLines,
+  straightenQuotes,
+  textField,
+  withoutComments,
+} from './front-matter';
 import type { Reference } from './references';
-import { asTyped, squeezeBlankLines, straightenQuotes, withoutComments } from './tidy';
 
 // esbuild evaluates a module on its first require(), so a run without a template does not pay for the library.
 declare function require(name: 'liquidjs'): typeof import('liquidjs');

@@ -7,7 +7,7 @@ import { isWorthWaiting, withRetries } from '../core/failures';
 import { fingerprint } from '../core/fingerprint';
 import { unique, zip } from '../core/lists';
 import type { ModelUsage, Question } from '../core/ports/model';
-import type { Finding } from '../core/ports/platform';
+import type { ServiceFinding } from '../core/ports/platform';
 import { emailLayer, layer } from '../core/prompt';
 import type { BatchingModel } from './each';
 import { describeModel, type Endpoint, findEndpoint, type ModelChoice, type ModelDescription } from './endpoint';
@@ -37,7 +37,7 @@ export interface Models {
   forAgent(choice?: ModelChoice): BatchingModel | undefined;
   describe(): ModelDescription;
   /** Makes one tiny real call, even during a pause, which success lifts. Never throws. */
-  check(choice?: ModelChoice): Finding;
+  check(choice?: ModelChoice): ServiceFinding;
   /** Why the model cannot be asked just now, wrong settings included. Its `retryAt` is the next try. Makes no request. */
   pausedBy(choice?: ModelChoice): MailroomError | undefined;
   /** Lets the next question go out at once, to every model. If it fails, the pause goes on growing. */

@@ -19,7 +19,7 @@ export {
   unwrap,
 } from '../core/errors';
 export { essence, fingerprint } from '../core/fingerprint';
-export { labelKey } from '../core/label-names';
+export { foldLabelName } from '../core/labels';
 export { byteLength } from '../core/ledger';
 export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/lists';
 export * from '../core/look-ups';
@@ -59,6 +59,7 @@ export {
   asArrivals,
   type Change,
   draftHolder,
+  holdsDraftBy,
   inOrderOfArrival,
   isOwnersLabelling,
   isRealMail,

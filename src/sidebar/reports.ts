@@ -1,4 +1,3 @@
-// The cards that only tell: the check-up, a failure, the self-test and the Studio step.
 import {
   aside,
   bold,
@@ -12,18 +11,56 @@ import {
   type Tone,
   toned,
 } from '../core/cards';
-import type { Finding } from '../core/ports/platform';
+import type { ServiceFinding } from '../core/ports/platform';
 import type { CheckResult, SelfTestReport } from '../core/self-test-result';
+import { countWidgets } from './draw';
+import { type AgentPart, fillFrame, problemSection } from './frame';
+
+export interface LessonsView {
+  lessons: { id: string; agentName: string; text: string }[];
+  parts: AgentPart[];
+}
+
+/** Leaves the agents' sections over half of a card. */
+const LESSONS_PER_PAGE = 40;
+
+/** The agents' sections stand on the first page. */
+export function lessonsCard({ lessons, parts }: LessonsView, wantedPage = 0, problem?: string): Card {
+  const lastPage = Math.max(0, Math.ceil(lessons.length / LESSONS_PER_PAGE) - 1);
+  const page = Math.min(wantedPage, lastPage);
+  const rows = lessons
+    .slice(page * LESSONS_PER_PAGE, (page + 1) * LESSONS_PER_PAGE)
+    .map(({ id, agentName, text }) =>
+      row(text, { above: agentName, button: button('Forget', 'forget', { id, page: String(page) }) }),
+    );
+  return fillFrame('lessons', page === 0 ? parts : [], {}, ({ body }) => ({
+    title: 'What Mailroom has learnt',
+    sections: [
+      problemSection(problem),
+      ...body,
+      section('Rules and lessons', [
+        ...rows,
+        rows.length + countWidgets(body) === 0 && aside('Nothing yet. It learns from what you correct and edit.'),
+        buttons(
+          page > 0 && button('Previous', 'turnLessons', { page: String(page - 1) }),
+          page < lastPage && button('Next', 'turnLessons', { page: String(page + 1) }),
+        ),
+      ]),
+    ],
+  }));
+}
+
+// The cards that only tell: the check-up, a failure, the self-test and the Studio step.
 
 const MOST_FINDINGS = 30;
 
-const LEVELS: [Finding['level'], string, Tone][] = [
+const LEVELS: [ServiceFinding['level'], string, Tone][] = [
   ['problem', 'Problems', 'bad'],
   ['warning', 'Warnings', 'warning'],
   ['ok', 'In order', 'good'],
 ];
 
-export function checkupCard(findings: Finding[]): Card {
+export function checkupCard(findings: ServiceFinding[]): Card {
   const sections = LEVELS.map(([level, title, tone]) => {
     const rows = findings
       .filter((finding) => finding.level === level)

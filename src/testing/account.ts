@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { defaultAnswers } from './default-answers';
 import {
   createSandbox,
   type Delivery,
@@ -13,8 +12,8 @@ import {
   type Writing,
 } from './sandbox';
 import { MINUTE } from './sandbox/limits';
-import { type Attachment, composeMime } from './sandbox/mime/compose';
-import { type ModelCall, type ModelScript, readCall, scriptedModel } from './scripted-model';
+import { type Attachment, composeMime } from './sandbox/mime';
+import { defaultAnswers, type ModelCall, type ModelScript, readCall, scriptedModel } from './scripted-model';
 
 export const OWNER = 'mia@example.com';
 export const ALIAS = 'sales@example.com';

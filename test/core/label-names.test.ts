@@ -1,5 +1,5 @@
 import { attempt } from '../../src/core/errors';
-import { planNames } from '../../src/core/label-names';
+import { planNames } from '../../src/core/labels';
 import { coreSettings } from '../../src/core/settings/core-settings';
 import { parseSetting } from '../../src/core/settings/setting';
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { allParts, bodyOf, parseMime } from '../../src/testing/sandbox/mime/parse';
+import { allParts, bodyOf, parseMime } from '../../src/testing/sandbox/mime';
 import { sandbox } from '../support/account';
 
 const digest = (bytes: Buffer) => createHash('md5').update(bytes).digest('hex');

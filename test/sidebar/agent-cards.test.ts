@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { buildProject, writeBuild } from '../../src/cli/build/build';
+import { buildProject, writeBuild } from '../../src/cli/build';
 import { HOUR } from '../../src/testing';
 import { widgetsOf } from '../../src/testing/sandbox/cards/card-service';
 import { scratchFolder } from '../cli/scratch';

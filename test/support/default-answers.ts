@@ -1,1 +1,1 @@
-export * from '../../src/testing/default-answers';
+export * from '../../src/testing/scripted-model';

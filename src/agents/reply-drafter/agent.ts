@@ -1,11 +1,41 @@
-import { type AgentContext, attempt, batchOf, defineAgent, type Effect, lazy, type Thread, unwrap } from '../../sdk';
+import {
+  type AgentContext,
+  attempt,
+  batchOf,
+  defineAgent,
+  type Effect,
+  lazy,
+  type Presets,
+  type Thread,
+  unwrap,
+} from '../../sdk';
 import { actions, cards } from './cards';
 import { observeDrafts } from './learning/edits';
 import { reflection } from './learning/reflection';
-import { presets } from './presets';
 import { DRAFTER, REPLY_NEEDED, replyDrafterSettings } from './settings';
 import { askedBy, holdsDraft, triage } from './triage';
 import { draftSample, replyWriter } from './writer';
+
+const presets: Presets = {
+  founder: `- Lead with the answer or the next step. Five sentences are usually enough.
+- With a customer, name the problem in their words and take it seriously; do not defend the company.
+- With an investor, be factual. Give revenue, runway, valuation or customer names only if the owner has already shared them in this thread.
+- Never agree to a price, discount, term, hire or delivery date for the owner. Leave the decision for them to fill in.
+- After an introduction, thank the introducer in one line, then speak to the new contact.
+- When the owner has decided to decline, say so plainly and kindly, without suggesting "later".`,
+  support: `- Open with the answer. If something went wrong for the customer, apologise once, for that thing.
+- Give steps as a numbered list, one action each, with the names that appear on screen.
+- Take policies, prices and limits from the knowledge alone. If it does not cover the case, leave the point for the owner to fill in.
+- Never promise a refund, credit, exception, fix or date, and never say that something was checked or done unless the thread shows it.
+- If details are missing, ask for all of them at once, and for nothing that the customer already gave. Never ask for a password or a full card number.
+- Stay calm and plain with an angry customer. Blame nobody. End with what happens next.`,
+  recruiter: `- Be warm and specific: name the role, and end with the next step and who takes it.
+- Never make, hint at or change an offer or a rejection. Leave decisions, pay and start dates for the owner to fill in, unless the owner has already stated them to this person.
+- Tell a candidate nothing about other candidates, or of interviewers' private remarks.
+- Do not ask about or comment on age, family, health, religion, origin or past pay. If a candidate asks for an adjustment, welcome it and ask what would help.
+- Give every interview time with its weekday, date and time zone.
+- Thank a candidate who withdraws, without arguing.`,
+};
 
 /** Notes what became of earlier drafts, decides which threads need a new one (triage.ts), and writes it (writer.ts). */
 function draftReplies(threads: Thread[], context: AgentContext): Effect[] {

@@ -130,7 +130,7 @@ export interface Assignment {
 }
 
 /** Why no draft is made, where that can be told without reading any mail. */
-function declineUnread(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] | undefined {
+function declineBeforeReading(thread: Thread, outline: MessageStub[], context: AgentContext): Effect[] | undefined {
   const newest = last(inOrderOfArrival(outline, thread));
   if (!newest) return [];
   if (holderOf(thread, outline, context) === 'owner')
@@ -142,10 +142,11 @@ function declineUnread(thread: Thread, outline: MessageStub[], context: AgentCon
 
 /** Adds what the owner has shown about the sender, which counts for more than the message's headers do. */
 function withOwnersWishes(message: Message, thread: Thread, { mail }: AgentContext): Message {
-  // The button can say at once that the sender takes no replies. A label cannot, so it gets its draft regardless.
-  const isClosed = [message.from, ...message.replyTo].every(({ email }) => takesNoReplies(email));
-  const isPressed = isRequested(thread) && (!isClosed || holdsDraft(thread));
-  if (isPressed || labelledBy(thread, REPLY_NEEDED) === 'owner') return { ...message, isReplyWanted: true };
+  // After a button press the card can say that this sender takes no replies. After a label added by hand there is
+  // nowhere to say so, and the draft is written anyway.
+  const senderTakesNoReplies = [message.from, ...message.replyTo].every(({ email }) => takesNoReplies(email));
+  const buttonForcesReply = isRequested(thread) && (!senderTakesNoReplies || holdsDraft(thread));
+  if (buttonForcesReply || labelledBy(thread, REPLY_NEEDED) === 'owner') return { ...message, isReplyWanted: true };
   return dependsOnHistory(message) ? lookUpSenders([message], mail)(message) : message;
 }
 
@@ -162,8 +163,8 @@ function assign(
   const chosen = messageToAnswer(conversation, owner, thread.draft?.answers) ?? last(conversation);
   if (!chosen) return [];
 
-  const isThere = draftHolder(outline, thread.draft) === 'mailroom';
-  const wantsAnother = isRequested(thread) || (askedBy(thread) === 'owner' && !isThere);
+  const hasOurDraft = draftHolder(outline, thread.draft) === 'mailroom';
+  const wantsAnother = isRequested(thread) || (askedBy(thread) === 'owner' && !hasOurDraft);
   const wasDrafted = thread.draft?.answers === chosen.id;
   if (wasDrafted && !wantsAnother) return [];
 
@@ -176,7 +177,7 @@ function assign(
 
   const audience = audienceOf(envelope);
   const earlier = visibleTo(audience.readers, conversation.slice(0, conversation.indexOf(chosen)), message);
-  return { thread, message, earlier, audience, hasDraft: wasDrafted && isThere };
+  return { thread, message, earlier, audience, hasDraft: wasDrafted && hasOurDraft };
 }
 
 function read(threads: { thread: Thread; outline: MessageStub[] }[], { mail }: AgentContext): Result<Message[]>[] {
@@ -192,7 +193,7 @@ export function triage(batch: Batch<Thread>, context: AgentContext): Batch<Assig
       (threads) => context.mail.outlines(threads.map(({ id }) => id)),
       (thread, outline) => {
         if (!askedBy(thread)) return tidyUp(thread, outline, context);
-        return declineUnread(thread, outline, context) ?? { thread, outline };
+        return declineBeforeReading(thread, outline, context) ?? { thread, outline };
       },
     )
     .stepWith(

@@ -182,7 +182,7 @@ export function draftSample({ ask, ...sample }: SampleMail): ReturnType<ModelTes
 
 // Without a model
 
-interface OutlineRequest {
+interface TemplateRequest {
   message: Message;
   /** Asked earlier in the thread and still unanswered. */
   earlierQuestions: string[];
@@ -204,7 +204,7 @@ const GAP: Record<Language, string> = {
 const QUESTION_CHARS = 400;
 
 /** A reply for the owner to fill in: each question quoted, with a gap under it. */
-export function outlineReply({ message, earlierQuestions, signOffName }: OutlineRequest): string {
+export function templateReply({ message, earlierQuestions, signOffName }: TemplateRequest): string {
   const language = languageToAnswer(message);
   const questions = new Set([...earlierQuestions, ...findAsks(message.text).map(({ sentence }) => sentence)]);
   const gap = GAP[language];
@@ -221,11 +221,11 @@ function addressee({ from, replyTo }: Message): Address {
 
 const NEEDS_A_MODEL = 'Following an instruction takes a model. Mailroom is set to use none, so this is the outline.';
 
-function outlined(assignment: Assignment, { mail, now, timeZone }: AgentContext): Effect[] {
+function draftFromTemplate(assignment: Assignment, { mail, now, timeZone }: AgentContext): Effect[] {
   const { thread, message, earlier } = assignment;
   const owner = mail.owner();
   const earlierQuestions = unansweredIn(earlier, owner);
-  const body = outlineReply({ message, earlierQuestions, signOffName: firstNameOf(owner) });
+  const body = templateReply({ message, earlierQuestions, signOffName: firstNameOf(owner) });
   const note = instructionsFor(thread).length > 0 ? NEEDS_A_MODEL : '';
   const material = { data: { message, earlier, owner, now, timeZone }, documents: [], receipts: [] };
   return effectsOf(assignment, { body, note }, material, 'An outline to fill in, made without a model.');
@@ -235,5 +235,5 @@ function outlined(assignment: Assignment, { mail, now, timeZone }: AgentContext)
 export function replyWriter(context: AgentContext): Writer {
   const model = context.model();
   if (model) return modelWriter(model, context);
-  return (assignments) => assignments.step((assignment) => outlined(assignment, context)).effects;
+  return (assignments) => assignments.step((assignment) => draftFromTemplate(assignment, context)).effects;
 }

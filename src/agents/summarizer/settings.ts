@@ -2,7 +2,7 @@ import {
   agentSettings,
   archiveOnLabel,
   emailAddress,
-  labelKey,
+  foldLabelName,
   optional,
   parseClock,
   type Setting,
@@ -22,7 +22,7 @@ function parseHour(text: string): number | undefined {
 
 function parseLabels(text: string): string[] {
   const names = text.split(/[,;\n]/).map((name) => name.replace(/^[\s"'“”[]+|[\s"'“”\]]+$/g, ''));
-  return [...new Map(names.filter(Boolean).map((name) => [labelKey(name), name])).values()];
+  return [...new Map(names.filter(Boolean).map((name) => [foldLabelName(name), name])).values()];
 }
 
 const hour: Setting<number> = {

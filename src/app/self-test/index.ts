@@ -1,11 +1,11 @@
-import { EXPECTED_MS } from '../../core/call-times';
+import { EXPECTED_MS } from '../../core/budget';
 import { attempt, MailroomError } from '../../core/errors';
 import { byteLength, type Ledger } from '../../core/ledger';
 import type { Slot } from '../../core/ports/platform';
 import type { CheckResult, SelfTestReport, Timing } from '../../core/self-test-result';
 import type { Settings } from '../../core/settings/setting';
 import { MINUTE } from '../../core/time';
-import { describeWithheld, isGranted } from '../../google/consent';
+import { describeWithheld, isGranted } from '../../google/scheduler';
 import { createTestCalls, tryOutLock } from '../../google/self-test';
 import { clip } from '../../mail/text';
 import { modelSettings } from '../../models/settings';

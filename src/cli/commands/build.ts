@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { Command } from 'commander';
-import { buildProject, writeBuild } from '../build/build';
+import { buildProject, writeBuild } from '../build';
 import { findProject } from '../project';
 import { oneLine } from '../terminal';
 

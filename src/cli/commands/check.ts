@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { currentBuild } from '../build/build';
+import { currentBuild } from '../build';
 import { type MailOptions, ownerOption, setOption } from '../options';
 import { block, count, note, oneLine, paint } from '../terminal';
 import { checkFolder } from '../trial/checkup';

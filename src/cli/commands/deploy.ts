@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { currentBuild } from '../build/build';
+import { currentBuild } from '../build';
 import { deploy, hasBrowser, installedClasp, nextSteps, parseScriptId } from '../deploy/deploy';
 import { parseParts } from '../deploy/manifest';
 import { printable } from '../terminal';

@@ -7,7 +7,7 @@ import * as v from 'valibot';
 import type { Manifest } from '../../app/manifest';
 import { MailroomError } from '../../core/errors';
 import { SWITCH_ON_APIS } from '../../google/api';
-import type { Build } from '../build/build';
+import type { Build } from '../build';
 import { packagePath } from '../trial/package-paths';
 import { chooseParts, extendManifest } from './manifest';
 

@@ -1,7 +1,7 @@
 import { type Manifest, optInsOf, withOptIns } from '../../app/manifest';
 import { MailroomError } from '../../core/errors';
 import { unique, without } from '../../core/lists';
-import type { Build } from '../build/build';
+import type { Build } from '../build';
 
 interface ManifestChoices {
   vertex?: boolean;

@@ -19,8 +19,7 @@ import {
   treatmentOf,
   withoutQuotedOriginal,
 } from './checks';
-import type { Case, Label } from './sets';
-import { decodeText, filesUnder, withoutLabels } from './sets';
+import { type Case, decodeText, filesUnder, type Label, withoutLabels } from './sets';
 
 export type EvalPlan = Omit<AccountPlan, 'mail' | 'limit'>;
 

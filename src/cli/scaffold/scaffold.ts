@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { agents } from '../../app/installed';
 import { settingGroups } from '../../app/setting-groups';
 import { MailroomError } from '../../core/errors';
-import { labelKey, labelNameProblem } from '../../core/label-names';
+import { foldLabelName, labelNameProblem } from '../../core/labels';
 import { agentSettings } from '../../core/settings/agent-settings';
 import { nameKey } from '../../knowledge/drive/folders';
 import { AGENT_LIST, CONFIG_FILE, type Project, packageJsonIn } from '../project';
@@ -57,7 +57,7 @@ export function namesFrom(typed: string): Names {
   const problem = labelNameProblem(id);
   if (problem) throw new MailroomError('rejected', `The agent's label takes its name. ${problem}`);
   if (agents.some((agent) => agent.id === id)) throw taken(id, 'a built-in agent');
-  if (agents.some(({ labels = [] }) => labels.some(({ name }) => labelKey(name) === labelKey(id))))
+  if (agents.some(({ labels = [] }) => labels.some(({ name }) => foldLabelName(name) === foldLabelName(id))))
     throw taken(id, "one of Mailroom's labels");
 
   const pascal = words.map(capitalized).join('');

@@ -2,9 +2,8 @@ import { statSync } from 'node:fs';
 import { MailroomError, messageOf } from '../../core/errors';
 import { labelKeysByName } from '../../google/gmail/labels';
 import { createSandbox, type ModelEndpoint, type Sandbox, type SendAs } from '../../testing/sandbox';
-import type { Build } from '../build/build';
-import { shortenAttachments } from '../mail-files/mbox';
-import type { Problem, SavedMail, SavedMessage } from '../mail-files/open-mail';
+import type { Build } from '../build';
+import { type Problem, type SavedMail, type SavedMessage, shortenAttachments } from '../mail-files/open-mail';
 import { type Conversation, conversationsOf, type DatedMessage, nameOf } from '../mail-files/threads';
 import { BUNDLE_FOLDER } from './package-paths';
 

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { attempt } from '../../core/errors';
-import type { Finding } from '../../core/ports/platform';
+import type { ServiceFinding } from '../../core/ports/platform';
 import { driveLink } from '../../core/settings/kinds';
 import { parseSetting } from '../../core/settings/setting';
 import { parseAddresses } from '../../mail/addresses';
@@ -26,7 +26,7 @@ function addressesNamedIn(folder: string): string[] {
 }
 
 /** Asks `doctor` in an empty account with no model, so that it costs nothing and sends nothing. */
-function findings({ build, settings, folder }: Setup, owners: string[] = []): Finding[] {
+function findings({ build, settings, folder }: Setup, owners: string[] = []): ServiceFinding[] {
   const [owner = OWNER, ...aliases] = owners;
   // A provider that does not exist is left in place, to be reported.
   const provider = attempt(() => parseSetting(modelSettings.provider, settings.MODEL_PROVIDER));
@@ -39,11 +39,11 @@ function findings({ build, settings, folder }: Setup, owners: string[] = []): Fi
   });
   // What a failed setup throws is among the findings.
   sandbox.execute('setup');
-  return call<{ findings: Finding[] }>(sandbox, 'doctor').findings.filter(({ level }) => level !== 'ok');
+  return call<{ findings: ServiceFinding[] }>(sandbox, 'doctor').findings.filter(({ level }) => level !== 'ok');
 }
 
 /** Warnings about what was given, such as a name that no setting has, or a rule that will not apply. */
-export function checkSettingNames(given: Setup): Finding[] {
+export function checkSettingNames(given: Setup): ServiceFinding[] {
   const names = Object.keys(given.settings).filter((name) => name !== 'MODEL_PROVIDER');
   if (names.length === 0) return [];
   return findings(given).filter(({ level, subject, message }) =>
@@ -52,9 +52,12 @@ export function checkSettingNames(given: Setup): Finding[] {
 }
 
 /** What `doctor` finds with the folder and the settings, other than about the simulated account itself. */
-export function checkFolder({ build, settings, folder }: Setup & { folder: string }, owners?: string[]): Finding[] {
+export function checkFolder(
+  { build, settings, folder }: Setup & { folder: string },
+  owners?: string[],
+): ServiceFinding[] {
   const links = Object.keys(settings).filter((name) => isDriveLink(name, settings[name] ?? ''));
-  const unchecked = links.map((subject): Finding => {
+  const unchecked = links.map((subject): ServiceFinding => {
     const message = 'It was not checked, as this command cannot reach Drive. Saving it in the sidebar checks it.';
     return { level: 'warning', subject, message };
   });

@@ -6,11 +6,10 @@ import { estimateTokens } from '../../core/prompt';
 import type { RunReport } from '../../core/records';
 import { settingsFrom } from '../../core/settings/setting';
 import { nameKey } from '../../knowledge/drive/folders';
-import { readPage } from '../../knowledge/front-matter';
-import { definedProfile } from '../../knowledge/profiles';
-import { tidyDocument } from '../../knowledge/tidy';
+import { readPage, tidyDocument } from '../../knowledge/front-matter';
+import { folderAgentProfile } from '../../knowledge/profiles';
 import type { Execution, ModelEndpoint } from '../../testing/sandbox';
-import type { Build } from '../build/build';
+import type { Build } from '../build';
 import { type AccountPlan, labelByHand, openAccount } from './account';
 import { promptIn, type SentPrompt } from './model';
 import { call } from './trial';
@@ -64,7 +63,7 @@ function setupFor(typedId: string, plan: Plan): Setup {
     throw new MailroomError('not-found', `There is no agent "${typedId}"; use one of ${[...known].join(', ')}.`);
   }
   const { fields } = readPage(tidyDocument(readFileSync(path, 'utf8'), 'text'), path);
-  const { label, may } = definedProfile(id, fields, true, new Map()).profile;
+  const { label, may } = folderAgentProfile(id, fields, true, new Map()).profile;
   return { id, label, settings: othersOff(agents, may) };
 }
 

@@ -5,7 +5,7 @@ import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
 import { missingBodies, readMessage } from '../../mail/read';
 import type { Address, MessageView, Sandbox } from '../../testing/sandbox';
 import { attachmentResource, messageResource } from '../../testing/sandbox/gmail/resources';
-import { parseMime } from '../../testing/sandbox/mime/parse';
+import { parseMime } from '../../testing/sandbox/mime';
 import type { Problem } from '../mail-files/open-mail';
 
 /** The same two steps as in a run, without spending quota: Gmail's `full` format, then our reader. */

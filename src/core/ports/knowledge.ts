@@ -1,6 +1,6 @@
 import type { AgentSettings } from '../settings/agent-settings';
 import type { Schedule } from '../time';
-import type { Finding } from './platform';
+import type { ServiceFinding } from './platform';
 
 export interface Document {
   /** What the model and the owner know it by: "prices.md", or "prices.md › Shipping" for a passage. */
@@ -83,9 +83,9 @@ export interface BriefingRequest {
 export interface Knowledge {
   brief(agent: BriefingRequest): Briefing;
   /** Every well-formed agent folder, what is wrong with the others, and the ids of those others. */
-  profiles(): { profiles: AgentProfile[]; problems: Finding[]; broken: string[] };
+  profiles(): { profiles: AgentProfile[]; problems: ServiceFinding[]; broken: string[] };
   /** Reads every source afresh, and reports all that is unreadable, empty, skipped or clipped. Never throws. */
-  check(agents: BriefingRequest[]): Finding[];
+  check(agents: BriefingRequest[]): ServiceFinding[];
   /** Makes the next read see the owner's latest edits. */
   refresh(): void;
   /** `agents/<id>/memory.md`, or undefined when there is none. `fresh` bypasses the cache. */

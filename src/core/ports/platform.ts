@@ -109,7 +109,7 @@ export interface Log {
 }
 
 /** One line of `doctor`'s report. */
-export interface Finding {
+export interface ServiceFinding {
   level: 'ok' | 'warning' | 'problem';
   /** What was checked: a setting's name, a file's path, "Trigger". */
   subject: string;

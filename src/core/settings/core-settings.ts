@@ -1,4 +1,4 @@
-import { parseLabelNames, tidyLabelName } from '../label-names';
+import { parseLabelNames, tidyLabelName } from '../labels';
 import { canonicalTimeZone } from '../time';
 import { driveLink, flag, optional, wholeNumber } from './kinds';
 import type { Setting } from './setting';

@@ -153,7 +153,7 @@ const draft = defineEffect<DraftEffect, NewDraft, DraftReceipt, 'mime' | 'replac
   prepare: prepareDraft,
   write: saveDrafts,
   find: findDraft,
-  confirm: confirmDraft,
+  afterWrite: confirmDraft,
 });
 
 // Withdrawing a draft
@@ -196,7 +196,7 @@ const discard = defineEffect<DiscardEffect, Withdrawal, boolean>({
   wouldCount: () => [],
   prepare: prepareDiscard,
   write: deleteUntouched,
-  confirm: (_intent, wasDeleted) => (wasDeleted ? { summary: 'removed its untouched draft' } : undefined),
+  afterWrite: (_intent, wasDeleted) => (wasDeleted ? { summary: 'removed its untouched draft' } : undefined),
 });
 
 export const draftEffects: AnyEffectType[] = [draft, discard];

@@ -11,7 +11,7 @@ import type { ArchiveEffect, LabelEffect } from '../../core/effects';
 import { MailroomError, type Result, success } from '../../core/errors';
 import { shortReason } from '../../core/journal';
 import { unique, without, zip } from '../../core/lists';
-import { wakeAgents } from '../../core/queue';
+import { queueForAgents } from '../../core/queue';
 import type { Intent, LabelChange } from '../../core/records';
 import type { Registry } from '../../core/registry';
 import { type Change, isOwnersLabelling } from '../../core/thread';
@@ -53,7 +53,7 @@ function mannerOf({ add, remove }: LabelChange, { agent, entry, isFollowOn }: Or
   return tidiesUp ? 'final' : undefined;
 }
 
-/** The ledger changes before Gmail does, so that the echo in the history is never taken for the owner's doing. */
+/** The ledger changes before Gmail does, so that our change is never taken for the owner's when the history shows it. */
 function prepare(effect: Omit<LabelEffect, 'kind'>, { engine }: EffectServices, origin: Origin): LabelChange {
   const { ledger, registry } = engine;
   const { threadId, messageIds, add, remove, reason } = effect;
@@ -99,7 +99,7 @@ function confirm(intent: Intent<LabelChange>, _receipt: unknown, services: Effec
     ...without(removed, ['INBOX']).map((label): Change => ({ kind: 'unlabelled', label, by: 'agent' })),
     ...add.map((label): Change => ({ kind: 'labelled', label, by: 'agent' })),
   ];
-  if (changes.length > 0) wakeAgents(engine.ledger, engine.registry, { threadId, changes, at: now, cause: agent });
+  if (changes.length > 0) queueForAgents(engine.ledger, engine.registry, { threadId, changes, at: now, cause: agent });
   return { ...outcome, counters: add.map((label) => `label:${label}`) };
 }
 

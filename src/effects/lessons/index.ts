@@ -14,7 +14,7 @@ const revise = defineEffect<ReviseEffect, Pick<ReviseEffect, 'revisions'>>({
   prepare: ({ revisions }) => ({ revisions }),
   write: (intents, { engine: { knowledge, ledger } }) =>
     intents.map(({ agent, revisions }) => attempt(() => reviseLessons(agent, revisions, knowledge, ledger))),
-  confirm: () => ({ summary: 'revised its lessons' }),
+  afterWrite: () => ({ summary: 'revised its lessons' }),
 });
 
 export const lessonEffects: AnyEffectType[] = [revise];

@@ -116,7 +116,7 @@ function find(intent: Intent<StoredMail>, { engine }: EffectServices): MessageRe
   });
 }
 
-function confirm({ action, summary }: Intent<StoredMail>, sent: MessageRef, { engine }: EffectServices): Outcome {
+function afterWrite({ action, summary }: Intent<StoredMail>, sent: MessageRef, { engine }: EffectServices): Outcome {
   engine.ledger.touch(sent.threadId).own = sent.id;
   countSend(engine);
   return { kind: action, summary, counters: [action] };
@@ -130,7 +130,7 @@ const sending = {
   check: checkRecipient,
   write,
   find,
-  confirm,
+  afterWrite,
 };
 
 const send = defineEffect<SendEffect, NewMail, MessageRef, 'compose'>({

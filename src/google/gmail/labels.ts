@@ -2,9 +2,9 @@
 
 import { attempt, hasCode, unwrap } from '../../core/errors';
 import {
+  foldLabelName,
   isSameNaming,
   isUnder,
-  labelKey,
   labelNameProblem,
   type NamePlan,
   type Naming,
@@ -12,7 +12,7 @@ import {
   parentKeyOf,
   planNames,
   settingBehind,
-} from '../../core/label-names';
+} from '../../core/labels';
 import { type Ledger, openLedger } from '../../core/ledger';
 import { groupBy, lazy, unique } from '../../core/lists';
 import type { LabelSpec, Mailbox } from '../../core/ports/mailbox';
@@ -58,7 +58,7 @@ const TEXT_COLOR = '#000000';
 /** An owner may have a "todo" and a "review" of their own, but hardly a third label like ours. */
 const SIGNS_OF_AN_INSTALL = 3;
 
-const isSame = (a: string, b: string): boolean => labelKey(a) === labelKey(b);
+const isSame = (a: string, b: string): boolean => foldLabelName(a) === foldLabelName(b);
 
 const named = (name: string, labels: GmailLabel[]): GmailLabel | undefined =>
   labels.find((label) => isSame(label.name, name));

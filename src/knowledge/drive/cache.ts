@@ -4,7 +4,7 @@ import { failure, MailroomError, type Result, success } from '../../core/errors'
 import { chunked, unique, zip } from '../../core/lists';
 import type { Cache, Clock, Drive, DriveFile } from '../../core/ports/platform';
 import { DAY, HOUR, MINUTE } from '../../core/time';
-import { tidyDocument } from '../tidy';
+import { tidyDocument } from '../front-matter';
 
 // How entries are packed into cache items, which hold 100 kB each.
 

@@ -1,4 +1,4 @@
-import { EXPECTED_MS } from '../../core/call-times';
+import { EXPECTED_MS } from '../../core/budget';
 import type { Cost, HttpRequest, HttpResponse } from './types';
 
 /** How long things take, in simulated milliseconds. These are assumptions, not measurements of Google. */

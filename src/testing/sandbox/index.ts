@@ -1,7 +1,7 @@
 import { createAddOn } from './cards/add-on';
 import { type Deployment, deploy } from './deployment';
 import { execute, runTriggers } from './execute';
-import { createMail, createOwner } from './gmail/owner';
+import { createMail, createOwner } from './gmail/delivery';
 import { MINUTE } from './limits';
 import type { Sandbox, SandboxOptions, UserOptions } from './types';
 import { createUser } from './user';

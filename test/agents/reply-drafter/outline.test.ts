@@ -1,8 +1,8 @@
-import { outlineReply } from '../../../src/agents/reply-drafter/writer';
+import { templateReply } from '../../../src/agents/reply-drafter/writer';
 import { plainMessage } from '../../support/plain-message';
 
 const outline = (text, fields = {}, earlierQuestions = []) =>
-  outlineReply({ message: plainMessage(text, fields), earlierQuestions, signOffName: 'Mia' });
+  templateReply({ message: plainMessage(text, fields), earlierQuestions, signOffName: 'Mia' });
 
 test('each question gets a gap, earlier ones first and none twice', () => {
   const text = 'Hi Mia,\n\nHow are you? Is the hall free? We loved it. What does it cost?';
@@ -17,7 +17,7 @@ test('each question gets a gap, earlier ones first and none twice', () => {
 
 test('with no question there is one gap, and with no name the closing stands alone', () => {
   const message = plainMessage('Here are the photos.');
-  expect(outlineReply({ message, earlierQuestions: [], signOffName: undefined })).toBe(
+  expect(templateReply({ message, earlierQuestions: [], signOffName: undefined })).toBe(
     'Hi Ben,\n\n[Your answer]\n\nBest regards,',
   );
 });

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildProject } from '../../../src/cli/build/build';
+import { buildProject } from '../../../src/cli/build';
 import { deploy } from '../../../src/cli/deploy/deploy';
 import { findProject } from '../../../src/cli/project';
 import { packagePath } from '../../../src/cli/trial/package-paths';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shippedBuild } from '../../../src/cli/build/build';
+import { shippedBuild } from '../../../src/cli/build';
 import { deploy, hasBrowser, installedClasp, nextSteps, parseScriptId } from '../../../src/cli/deploy/deploy';
 import { parseParts } from '../../../src/cli/deploy/manifest';
 import { BUNDLE_FOLDER } from '../../../src/cli/trial/package-paths';

@@ -1,6 +1,5 @@
-import { shippedBuild } from '../../../src/cli/build/build';
+import { shippedBuild } from '../../../src/cli/build';
 import { extendManifest } from '../../../src/cli/deploy/manifest';
-
 import { duringARun } from '../../sidebar/cards';
 import { sandbox } from '../../support/account';
 

@@ -1,5 +1,5 @@
 import { checkWriting, treatmentOf, withoutQuotedOriginal } from '../../../src/cli/eval/checks';
-import { share } from '../../../src/cli/eval/scores';
+import { share } from '../../../src/cli/eval/report';
 
 test.each([
   ['The price is £28.50 a kilo.', 'answered'],

@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { evaluate } from '../../../src/cli/eval/evaluate';
-import { scoresOf } from '../../../src/cli/eval/scores';
+import { scoresOf } from '../../../src/cli/eval/report';
 import { openSet } from '../../../src/cli/eval/sets';
 
 const folder = mkdtempSync(join(tmpdir(), 'mailroom-eval-'));

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { simpleParser } from 'mailparser';
-import { shortenAttachments } from '../../../src/cli/mail-files/mbox';
-import { openMail } from '../../../src/cli/mail-files/open-mail';
+import { openMail, shortenAttachments } from '../../../src/cli/mail-files/open-mail';
 import { conversationsOf, inferOwner, nameOf } from '../../../src/cli/mail-files/threads';
 import { scratchFile, scratchFolder } from '../scratch';
 import { eml, mbox } from './saved-mail';

@@ -33,7 +33,7 @@ function edit({ google }: Account, name: string, change: (table: Table) => void)
 }
 
 /** As after a busy week: at the next save, newer threads push out every record that the ledger does not hold on to. */
-export function fillLedger(account: Account): void {
+function fillLedger(account: Account): void {
   edit(account, 'threads', (threads) => {
     for (const id of madeUpIds(FILLERS.threads)) {
       threads.delete(id);

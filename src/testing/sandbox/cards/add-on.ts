@@ -1,7 +1,7 @@
 import { execute } from '../execute';
 import type { Message } from '../gmail/mailbox';
 import { MINUTE } from '../limits';
-import { accessTokenFor, addOnId } from '../services/gmail-app';
+import { accessTokenFor, addOnId } from '../services/apps';
 import type { AddOn, AddOnResult, FormInputs } from '../types';
 import type { User } from '../user';
 import { widgetsOf } from './card-service';

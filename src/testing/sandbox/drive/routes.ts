@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { ApiError, NotModelled } from '../errors';
-import { bodyOf, parseMime } from '../mime/parse';
+import { bodyOf, parseMime } from '../mime';
 import { type Call, Media, type Route, shape } from '../rest/route';
 import { type Drive, type DriveFile, linkTo, NATIVE, parseDriveQuery, ROOT, TYPES } from './drive';
 

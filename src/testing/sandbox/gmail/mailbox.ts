@@ -1,11 +1,11 @@
 import { ApiError, invalidArgument, notFound } from '../errors';
 import { type Clock, DAY, MINUTE } from '../limits';
-import { addressesOf, headerOf, type MimePart, messageIdsOf } from '../mime/parse';
+import { addressesOf, headerOf, type MimePart, messageIdsOf } from '../mime';
 import type { Quirk } from '../types';
 import type { SendAs } from './types';
 
 /** Binary search in a list where `holds` is false up to some point and true from there on. */
-export function firstIndex<T>(items: readonly T[], holds: (item: T) => boolean): number {
+function firstIndex<T>(items: readonly T[], holds: (item: T) => boolean): number {
   let low = 0;
   let high = items.length;
   while (low < high) {
@@ -87,7 +87,7 @@ const keyOf = (name: string): string =>
     .toLowerCase()
     .replace(/[/\s-]/g, '-');
 
-export class Labels {
+class Labels {
   private readonly byId = new Map<string, Label>(SYSTEM_IDS.map((id) => [id, { id, name: id, type: 'system' }]));
   private readonly byKey = new Map([...this.byId.values()].map((label) => [keyOf(label.name), label]));
   private created = 0;

@@ -1,5 +1,5 @@
 import { invalidArgument } from '../errors';
-import { bodyOf, bodyText, type MimePart, textOf } from '../mime/parse';
+import { bodyOf, bodyText, type MimePart, textOf } from '../mime';
 import { type Shape, shape } from '../rest/route';
 import type { Message } from './mailbox';
 

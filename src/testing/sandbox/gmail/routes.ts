@@ -1,5 +1,5 @@
 import { ApiError, invalidArgument, NotModelled, notFound } from '../errors';
-import { addressesOf } from '../mime/parse';
+import { addressesOf } from '../mime';
 import { type Call, type Route, shape } from '../rest/route';
 import { acceptOutgoing, saveDraft, send } from './delivery';
 import type { Change, Label, Message } from './mailbox';

@@ -1,6 +1,6 @@
 import { invalidArgument, NotModelled } from '../errors';
 import { DAY, HOUR } from '../limits';
-import { allParts, bodyText, headerOf } from '../mime/parse';
+import { allParts, bodyText, headerOf } from '../mime';
 import { chronologically, type Mailbox, type Message, type Position, placeIn } from './mailbox';
 
 /** A test of one message, with what it implies, so that a search need not look at every message. */

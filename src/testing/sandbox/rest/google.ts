@@ -3,7 +3,7 @@ import { COST_MS, modelCallMs, tokensOf } from '../cost-model';
 import { driveRoutes } from '../drive/routes';
 import { ApiError, invalidArgument, NotModelled } from '../errors';
 import { accountRoutes, mailRoutes } from '../gmail/routes';
-import { bodyOf, headerOf, parseHeaders, parseMime, splitHead, splitMultipart } from '../mime/parse';
+import { bodyOf, headerOf, parseHeaders, parseMime, splitHead, splitMultipart } from '../mime';
 import type { Running } from '../running';
 import type { Fault, HttpRequest, HttpResponse, TransportFailure } from '../types';
 import { calendarRoutes } from './calendar';

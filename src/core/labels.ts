@@ -9,7 +9,7 @@ const RESERVED =
   /^(inbox|spam|trash|bin|sent|sent mail|drafts?|starred|important|unread|chats?|all mail|outbox|snoozed|scheduled|muted|category_\w+|\^.*)$/;
 
 /** Gmail takes two names for one label when they differ only in case, or in slash, hyphen and space. */
-export function labelKey(name: string): string {
+export function foldLabelName(name: string): string {
   return name
     .normalize('NFC')
     .trim()
@@ -26,7 +26,7 @@ export function labelNameProblem(name: string): string | undefined {
   }
   if (segments.includes('')) return `The label "${name}" has an empty part; write it as Name or Parent/Name.`;
   if (/\p{Cc}/u.test(name)) return `The label ${JSON.stringify(name)} has a control character; write it on one line.`;
-  if (RESERVED.test(labelKey(top))) return `The label name "${top}" is reserved by Gmail; choose another.`;
+  if (RESERVED.test(foldLabelName(top))) return `The label name "${top}" is reserved by Gmail; choose another.`;
   return undefined;
 }
 
@@ -103,11 +103,12 @@ export interface NamePlan {
 
 /** "Reply needed" and "To-do" name keys too. */
 const letters = (text: string): string =>
-  labelKey(text.normalize('NFKC')).replace(/[ _]/g, '').replace('summarise', 'summarize');
+  foldLabelName(text.normalize('NFKC')).replace(/[ _]/g, '').replace('summarise', 'summarize');
 
 function matchKeys(entries: TypedName[], keys: string[]): { names: Map<string, string>; problems: string[] } {
   const keyFor = (typed: string): string | undefined =>
-    keys.find((key) => labelKey(key) === labelKey(typed)) ?? keys.find((key) => letters(key) === letters(typed));
+    keys.find((key) => foldLabelName(key) === foldLabelName(typed)) ??
+    keys.find((key) => letters(key) === letters(typed));
   const names = new Map<string, string>();
   const problems: string[] = [];
   for (const { key: typed, name } of entries) {
@@ -150,7 +151,7 @@ export function planNames(
 
   const problemWith = (key: string): string | undefined => {
     const name = nameOf(key);
-    const alike = keys.filter((other) => labelKey(nameOf(other)) === labelKey(name));
+    const alike = keys.filter((other) => foldLabelName(nameOf(other)) === foldLabelName(name));
     if (alike.length === 1) return labelNameProblem(name);
     return `${alike.join(' and ')} would have the same name, "${nameOf(alike[0] ?? key)}"; give each its own.`;
   };

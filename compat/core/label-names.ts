@@ -1,0 +1,1 @@
+export { foldLabelName as labelKey, labelNameProblem } from '../../src/core/labels';
