@@ -86,7 +86,7 @@ function write(intents: Intent<LabelChange>[], { engine: { mailbox } }: EffectSe
 }
 
 /** Queues the thread for the agents that watch these labels, so that they act in the same run. */
-function confirm(intent: Intent<LabelChange>, _receipt: unknown, services: EffectServices): Outcome | undefined {
+function afterWrite(intent: Intent<LabelChange>, _receipt: unknown, services: EffectServices): Outcome | undefined {
   const { engine, now } = services;
   const { agent, threadId, manner, add, before = [] } = intent;
   const removed = intent.remove.filter((label) => label === 'INBOX' || before.includes(label));
@@ -103,7 +103,7 @@ function confirm(intent: Intent<LabelChange>, _receipt: unknown, services: Effec
   return { ...outcome, counters: add.map((label) => `label:${label}`) };
 }
 
-const relabelling = { storedAs: 'relabel', delivery: 'repeatable', inMailbox: true, keyOf, write, confirm } as const;
+const relabelling = { storedAs: 'relabel', delivery: 'repeatable', inMailbox: true, keyOf, write, afterWrite } as const;
 
 const label = defineEffect<LabelEffect, LabelChange>({
   ...relabelling,
