@@ -22,6 +22,9 @@ export interface EffectServices extends Connections {
   };
 }
 
+/** What a module has when it is only asked a question. Nothing is saved then. */
+export type ReadingServices = Omit<EffectServices, 'engine'>;
+
 /** Who asked for an effect, and on what occasion. */
 export interface Origin {
   agent: string;
@@ -99,6 +102,8 @@ export interface EffectType<
   afterWrite?(intent: Intent<Omit<Saved, Unstored>>, receipt: Receipt, services: EffectServices): Outcome | undefined;
   /** The effects that `prepare` held back and whose time has come, each with its agent. */
   due?(services: EffectServices, moment: 'mid-run' | 'end-of-run'): [agent: string, effect: Input][];
+  /** Answers an agent's `context.readBack(kind, query)`. Declare its types in `EffectReadings`. */
+  readBack?(agent: string, services: ReadingServices, query: never): unknown;
   /** Kinds that give the same name here are written together, by the first of them. */
   storedAs?: string;
   /** A waiting write with the same key is replaced. */

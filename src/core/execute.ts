@@ -3,7 +3,7 @@
  * prepared and saved in the outbox, written, and then recorded in the journal and for undo. What the write consists
  * of is up to its module in `src/effects`.
  */
-import type { AnyEffectType, EffectServices, Origin, Outcome } from './effect-type';
+import type { AnyEffectType, EffectServices, Origin, Outcome, ReadingServices } from './effect-type';
 import { actsForOwner, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
 import { attempt, failure, MailroomError, type Result, success } from './errors';
 import { recordAcceptance, recordFailure } from './failures';
@@ -62,8 +62,31 @@ type Stage = 'preparing' | 'writing';
 
 type ServicesFor = (type: AnyEffectType, stage: Stage) => EffectServices;
 
+type Basics = Pick<Services, 'ledger' | 'mailbox' | 'clock'>;
+
+function servicesOf(type: AnyEffectType, stage: Stage, basics: Basics, connections: Connections): ReadingServices {
+  return {
+    ...connections,
+    now: basics.clock.now(),
+    mail: basics.mailbox,
+    destination: (setting) => connections.settings.get({ ...setting, fallback: undefined }),
+    slot: (key) => slotOf(basics.ledger, storedKindOf(type), key, stage === 'writing'),
+  };
+}
+
+/** What an agent's own writes of one kind have become, such as the rows of its sheet. */
+export function readBack(
+  basics: Basics & { connections: Connections },
+  types: AnyEffectType[],
+  { agent, kind, query }: { agent: string; kind: string; query: unknown },
+): unknown {
+  const type = types.find((each) => each.kind === kind);
+  if (!type?.readBack) throw notAllowed(`${agent} asked to read back "${kind}", but no such effect can be read.`);
+  return type.readBack(agent, servicesOf(type, 'preparing', basics, basics.connections), query as never);
+}
+
 function effectServices(services: Services, connections: Connections): ServicesFor {
-  const { ledger, mailbox, clock } = services;
+  const { mailbox } = services;
   const histories = new Map<string, MailEvent[] | undefined>();
   const addedSince = (cursor: string): MailEvent[] | undefined => {
     if (!histories.has(cursor)) {
@@ -72,14 +95,7 @@ function effectServices(services: Services, connections: Connections): ServicesF
     }
     return histories.get(cursor);
   };
-  return (type, stage) => ({
-    ...connections,
-    now: clock.now(),
-    mail: mailbox,
-    destination: (setting) => connections.settings.get({ ...setting, fallback: undefined }),
-    slot: (key) => slotOf(ledger, storedKindOf(type), key, stage === 'writing'),
-    engine: { ...services, addedSince },
-  });
+  return (type, stage) => ({ ...servicesOf(type, stage, services, connections), engine: { ...services, addedSince } });
 }
 
 // Permission
