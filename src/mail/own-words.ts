@@ -14,7 +14,7 @@ const CLOSING: Cues = [
 
 const AFTERTHOUGHT = /^(?:p\.? ?p?\.?[sd]\b|btw\b|oh\b|also\b|one more|by the way|ubrigens|追伸)/;
 
-const FOOTER: Cues = [
+export const FOOTER: Cues = [
   /\b(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication|transmission)\b.{0,100}\b(?:confidential(?:\.| and| or| information)|privileged|intended (?:only|solely|for the))/,
   /\bintended recipient|\breceived this .{0,30}in error|^(?:confidentiality notice|disclaimer)\b/,
   /\bconsider the environment|\ball rights reserved|\bregistered (?:office|in england)|^do you yahoo/,
