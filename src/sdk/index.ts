@@ -25,6 +25,7 @@ export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/list
 export * from '../core/look-ups';
 export { lessonsThatFit, rememberAll, rememberList } from '../core/memory';
 export type { Needs } from '../core/needs';
+export * from '../core/outside-effects';
 export type {
   AgentKnowledge,
   AgentProfile,
