@@ -2,6 +2,7 @@ import { failure, MailroomError, type Result, success, unwrap } from '../core/er
 import { withRetries } from '../core/failures';
 import type { Calendar, Clock, Http, HttpRequest, HttpResponse } from '../core/ports/platform';
 import { HOUR, MINUTE } from '../core/time';
+import { TextEncoder } from './text-codecs';
 
 type Refusal = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
 
@@ -116,6 +117,26 @@ export function multipartUpload(
     contentType: `multipart/related; boundary=${boundary}`,
     body: `${part('application/json; charset=UTF-8', JSON.stringify(metadata))}${part(contentType, content)}--${boundary}--`,
   };
+}
+
+/** The same for a file, whose bytes must never pass through a string. Drive takes 5 MB this way. */
+export function binaryUpload(
+  metadata: object,
+  contentType: string,
+  content: Uint8Array,
+): Pick<HttpRequest, 'contentType' | 'bytes'> {
+  // The sender of the file cannot know the boundary, and so cannot have put it inside.
+  const boundary = `mailroom-${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}`;
+  const head = new TextEncoder().encode(
+    `--${boundary}\r\nContent-Type: application/json; charset=UTF-8\r\n\r\n${JSON.stringify(metadata)}\r\n` +
+      `--${boundary}\r\nContent-Type: ${contentType}\r\n\r\n`,
+  );
+  const tail = new TextEncoder().encode(`\r\n--${boundary}--`);
+  const bytes = new Uint8Array(head.length + content.length + tail.length);
+  bytes.set(head);
+  bytes.set(content, head.length);
+  bytes.set(tail, head.length + content.length);
+  return { contentType: `multipart/related; boundary=${boundary}`, bytes };
 }
 
 interface FreeBusy {

@@ -8,7 +8,7 @@ type FetchRequest = GoogleAppsScript.URL_Fetch.URLFetchRequest & { timeoutSecond
 const SHORTEST_TIMEOUT_SECONDS = 3;
 
 function toFetchRequest(
-  { url, method, headers, contentType, body }: HttpRequest,
+  { url, method, headers, contentType, body, bytes }: HttpRequest,
   timeoutSeconds: number,
 ): FetchRequest {
   return {
@@ -17,6 +17,8 @@ function toFetchRequest(
     headers: headers ?? {},
     ...(contentType && { contentType }),
     ...(body !== undefined && { payload: body }),
+    // Apps Script's bytes are Java's, and so signed.
+    ...(bytes && { payload: Array.from(new Int8Array(bytes.buffer, bytes.byteOffset, bytes.length)) }),
     muteHttpExceptions: true,
     // A redirect would carry the key to another host.
     followRedirects: false,

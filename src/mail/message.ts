@@ -1,6 +1,6 @@
 // Each limit is far above real mail. Past one, the message is read that far and `clipped` says so.
 
-/** Bytes of text and HTML decoded for one message. Attachments are never read, so they do not count. */
+/** Bytes of text and HTML decoded for one message. Attachments have limits of their own. */
 export const MAX_BODY_BYTES = 2_000_000;
 export const MAX_MIME_DEPTH = 30;
 export const MAX_MIME_PARTS = 1_000;
@@ -36,6 +36,20 @@ export interface Attachment {
   filename: string;
   mimeType: string;
   size: number;
+  /** A logo, a picture in a signature or a digital signature. It is never read. */
+  isDecoration?: boolean;
+  /** What the file says. This and the next two are set by `mail.withAttachments`. */
+  text?: string;
+  /** Why it has no text, as a sentence: it is locked, damaged or over a limit. */
+  unread?: string;
+  /** Which limit cut its text short, if one did. */
+  clipped?: string;
+}
+
+export interface Link {
+  url: string;
+  /** The words that the reader sees in its place; empty when they see the address. */
+  text: string;
 }
 
 /** A message as agents read it. */
@@ -58,6 +72,10 @@ export interface Message {
   /** The same with its history, for quoting in a reply. */
   fullText: string;
   attachments: Attachment[];
+  /** The web links that a reader could see, in order, each once. Absent when there are none. */
+  links?: Link[];
+  /** The schema.org items in its HTML (orders, parcels, bookings), each with its `@type`. The sender's word alone. */
+  structuredData?: Record<string, unknown>[];
   /** The lower-case MIME type of every part, containers included. */
   partTypes: string[];
   /** Which limit cut the message short, if one did. */

@@ -53,6 +53,8 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   contentType?: string;
   body?: string;
+  /** A body that is not text, in place of `body`. */
+  bytes?: Uint8Array;
   /** Milliseconds to wait for the response, when that is less than the execution has left. */
   timeout?: number;
 }

@@ -22,6 +22,8 @@ export interface FileView {
   /** The link that Drive's Share button gives. */
   url: string;
   text: string;
+  bytes: Buffer;
+  appProperties: Record<string, string>;
   trashed: boolean;
   createdByScript: boolean;
 }
@@ -71,6 +73,7 @@ export interface DriveFile {
   version: number;
   trashed: boolean;
   createdByScript: boolean;
+  appProperties?: Record<string, string>;
   targetId?: string;
   deniedWith?: 403 | 404;
 }
@@ -83,6 +86,8 @@ export function linkTo({ id, mimeType }: DriveFile): string {
 
 export class Drive implements DriveActions {
   readonly stored = new Map<string, DriveFile>();
+  /** What `generateIds` has handed out, and whether a file has had that id. */
+  readonly generatedIds = new Map<string, boolean>();
   largestPage = 1000;
   private created = 0;
 
@@ -91,12 +96,16 @@ export class Drive implements DriveActions {
     private readonly ownerAddress: string,
   ) {}
 
-  create({ name, parent = ROOT, type, content = '' }: NewFile, extra: Partial<DriveFile> = {}): DriveFile {
+  newId(): string {
     const digest = createHash('sha256')
       .update(`${this.ownerAddress}/${++this.created}`)
       .digest('base64url');
+    return `1${digest.slice(0, 32)}`;
+  }
+
+  create({ name, parent = ROOT, type, content = '' }: NewFile, extra: Partial<DriveFile> = {}): DriveFile {
     const file: DriveFile = {
-      id: `1${digest.slice(0, 32)}`,
+      id: extra.id ?? this.newId(),
       name,
       mimeType: type ? (TYPES[type as keyof typeof TYPES] ?? type) : typeByExtension(name, TYPES.doc),
       parent,
@@ -167,6 +176,8 @@ export class Drive implements DriveActions {
       createdByScript,
       url,
       text: content.toString(),
+      bytes: content,
+      appProperties: file.appProperties ?? {},
       trashed: this.isTrashed(file),
     };
   }
@@ -210,7 +221,7 @@ type Test = (file: DriveFile) => boolean;
 
 const TOKEN = /'(?:[^'\\]|\\.)*'|!=|\w+|\S/g;
 
-/** Reads Drive's `q`: `'id' in parents`, and comparisons of `name`, `mimeType` and `trashed`, with and, or and not. */
+/** Reads Drive's `q`: `'id' in parents`, `appProperties has`, and comparisons of `name`, `mimeType` and `trashed`, with and, or and not. */
 export function parseDriveQuery(drive: Drive, text: string): Test {
   const tokens: string[] = text.match(TOKEN) ?? [];
   const take = (token: string): boolean => tokens[0]?.toLowerCase() === token && Boolean(tokens.shift());
@@ -237,6 +248,11 @@ export function parseDriveQuery(drive: Drive, text: string): Test {
       const test = expression();
       if (!take(')')) throw unmodelled();
       return test;
+    }
+    if (take('appproperties')) {
+      const [has, open, key, , name = '', and, value, , wanted = '', close] = tokens.splice(0, 10);
+      if ([has, open, key, and, value, close].join(' ') !== 'has { key and value }') throw unmodelled();
+      return ({ appProperties }) => appProperties?.[literal(name)] === literal(wanted);
     }
     const [left = '', operator, right = ''] = tokens.splice(0, 3);
     if (operator === 'in' && right === 'parents') return ({ parent }) => parent === literal(left);

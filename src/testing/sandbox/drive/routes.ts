@@ -11,10 +11,13 @@ const FILE = shape(
   {
     shortcutDetails: shape('targetId targetMimeType targetResourceKey'),
     resourceKey: true,
+    appProperties: { '*': true },
   },
 );
 const USUAL_FIELDS = 'kind,id,name,mimeType';
 const LARGEST_EXPORT = 10 * 1024 * 1024;
+const LARGEST_MULTIPART = 5 * 1024 * 1024;
+const LONGEST_PROPERTY = 124;
 const EXPORT_TYPES: Record<string, string[]> = {
   [TYPES.doc]: ['text/markdown', 'text/plain'],
   [TYPES.sheet]: ['text/csv'],
@@ -39,6 +42,13 @@ export const driveRoutes: Route[] = [
     returns: shape('kind nextPageToken incompleteSearch', { files: FILE }),
     defaultFields: `kind,nextPageToken,incompleteSearch,files(${USUAL_FIELDS})`,
     answer: listFiles,
+  },
+  {
+    scopes: WRITE,
+    endpoint: 'GET /drive/v3/files/generateIds',
+    parameters: ['count', 'space', 'type'],
+    returns: shape('kind space ids'),
+    answer: generateIds,
   },
   { ...reading, endpoint: 'GET /drive/v3/files/*', parameters: ['alt', 'supportsAllDrives'], answer: getFile },
   { ...reading, endpoint: 'GET /drive/v3/files/*/export', parameters: ['mimeType'], answer: exportFile },
@@ -66,6 +76,7 @@ function fileResource(drive: Drive, file: DriveFile): object {
     modifiedTime: new Date(file.modifiedAt).toISOString(),
     version: String(file.version),
     webViewLink: linkTo(file),
+    appProperties: file.appProperties,
     ...(!mimeType.startsWith(NATIVE) && {
       size: String(content.length),
       md5Checksum: createHash('md5').update(content).digest('hex'),
@@ -145,38 +156,68 @@ function exportFile(call: Call): Media {
   return new Media(wanted, wanted === 'text/plain' ? plain() : content);
 }
 
-function createFile(call: Call, metadata: object, media?: Media): object {
-  const {
-    name = 'Untitled',
-    mimeType,
-    parents: [parent = ROOT] = [],
-    ...rest
-  } = metadata as {
-    name?: string;
-    mimeType?: string;
-    parents?: string[];
-  };
+function generateIds({ parameters, user: { drive } }: Call): object {
+  const count = Number(parameters.get('count') ?? 10);
+  if (!(count >= 1 && count <= 1000)) throw new ApiError(400, 'invalid', 'Invalid Value');
+  const ids = Array.from({ length: count }, () => drive.newId());
+  for (const id of ids) drive.generatedIds.set(id, false);
+  return { kind: 'drive#generatedIds', space: 'drive', ids };
+}
+
+/** An id serves once, and never for a Doc, a Sheet or Slides. */
+function useId(drive: Drive, id: string, type: string): void {
+  if (type.startsWith(NATIVE) && type !== TYPES.folder) {
+    throw new ApiError(403, 'fileIdNotUsable', 'Generated IDs are not supported for Docs Editors formats.');
+  }
+  const isUsed = drive.generatedIds.get(id);
+  if (isUsed === undefined) throw new ApiError(400, 'fileIdNotUsable', 'The provided file ID is not usable.');
+  if (isUsed) throw new ApiError(409, 'fileIdInUse', 'A file already exists with the provided ID.');
+  drive.generatedIds.set(id, true);
+}
+
+interface Metadata {
+  id?: string;
+  name?: string;
+  mimeType?: string;
+  parents?: string[];
+  appProperties?: Record<string, string>;
+}
+
+function createFile(call: Call, metadata: Metadata, media?: Media): object {
+  const { id, name = 'Untitled', mimeType, parents: [parent = ROOT] = [], appProperties, ...rest } = metadata;
   if (Object.keys(rest).length > 0) throw new NotModelled(`creating a Drive file with ${Object.keys(rest)}`);
+  if (Object.entries(appProperties ?? {}).some((pair) => Buffer.byteLength(pair.join('')) > LONGEST_PROPERTY)) {
+    throw new ApiError(403, 'propertyLengthLimitExceeded', 'Properties are limited to 124 bytes, key and value.');
+  }
   if (parent !== ROOT) writable(call, parent);
   const type = mimeType ?? media?.contentType ?? 'application/octet-stream';
   const { drive } = call.user;
-  return fileResource(drive, drive.create({ name, parent, type, content: media?.bytes }, { createdByScript: true }));
+  if (id) useId(drive, id, type);
+  const extra = { createdByScript: true, ...(id && { id }), ...(appProperties && { appProperties }) };
+  return fileResource(drive, drive.create({ name, parent, type, content: media?.bytes }, extra));
+}
+
+/** A payload of bytes is kept beside its reading as text. */
+function payloadOf({ request }: Call): Buffer {
+  return 'bytes' in request && Buffer.isBuffer(request.bytes) ? request.bytes : Buffer.from(request.body);
 }
 
 function uploadFile(call: Call): object {
-  const { headers, body } = call.request;
   if (call.parameters.get('uploadType') !== 'multipart') throw new NotModelled('creating a file without multipart');
-  const upload = parseMime(Buffer.from(`Content-Type: ${headers['content-type']}\r\n\r\n${body}`));
+  const head = Buffer.from(`Content-Type: ${call.request.headers['content-type']}\r\n\r\n`);
+  const upload = parseMime(Buffer.concat([head, payloadOf(call)]));
   const [metadata, media] = upload.parts;
   if (upload.mimeType !== 'multipart/related' || metadata?.mimeType !== 'application/json' || !media) {
     throw new ApiError(400, 'badContent', 'Malformed multipart body.');
   }
-  return createFile(call, JSON.parse(bodyOf(metadata).toString()), new Media(media.mimeType, bodyOf(media)));
+  const content = new Media(media.mimeType, bodyOf(media));
+  if (content.bytes.length > LARGEST_MULTIPART) throw new ApiError(413, 'uploadTooLarge', 'Request Too Large');
+  return createFile(call, JSON.parse(bodyOf(metadata).toString()), content);
 }
 
 function replaceContent(call: Call): object {
   if (call.parameters.get('uploadType') !== 'media') throw new NotModelled('updating a file without uploadType=media');
   const file = writable(call, call.id);
-  call.user.drive.edit(file.id, call.request.body);
+  call.user.drive.edit(file.id, payloadOf(call));
   return fileResource(call.user.drive, file);
 }

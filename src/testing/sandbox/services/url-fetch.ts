@@ -121,13 +121,15 @@ function readRequest(running: Running, parameters: FetchParameters): HttpRequest
   if (!/^(get|post|put|patch|delete)$/i.test(method)) throw invalidAttribute('method');
   const body = readPayload(payload);
   if (body && /^get$/i.test(method)) throw new NotModelled('a GET request with a payload');
-  if (Buffer.byteLength(body) > MAX_BODY_BYTES) throw new ServiceException('Limit Exceeded: URLFetch POST Size.');
+  if ((Array.isArray(payload) ? payload.length : Buffer.byteLength(body)) > MAX_BODY_BYTES)
+    throw new ServiceException('Limit Exceeded: URLFetch POST Size.');
   const allHeaders = {
     ...(body && { 'content-type': 'application/x-www-form-urlencoded' }),
     ...readHeaders(headers),
     ...(contentType && { 'content-type': contentType }),
   };
-  return { method: method.toUpperCase(), url, headers: allHeaders, body, followRedirects, timeoutSeconds };
+  const request = { method: method.toUpperCase(), url, headers: allHeaders, body, followRedirects, timeoutSeconds };
+  return { ...request, ...(Array.isArray(payload) && { bytes: bytesOf(payload) }) };
 }
 
 function checkUrl(url: string, allowlist: string[] | undefined): void {
