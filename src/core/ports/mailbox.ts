@@ -19,6 +19,9 @@ export interface Search {
   label?: string;
   withoutLabels?: string[];
   after?: number;
+  before?: number;
+  /** Whole words or phrases. The message has one of each list: in the header that `field` names, or else anywhere. */
+  terms?: { anyOf: string[]; field?: 'from' | 'to' | 'subject' }[];
   from?: string;
   to?: string;
   /** To at least one of these addresses. */
@@ -42,7 +45,7 @@ export interface MailReader {
    * The same messages, each attachment with its `text`, or with `unread` and the cause. A bad file never fails its
    * message; an outage is thrown. It makes no request for a message without attachments, or a file read before.
    */
-  withAttachments(messages: Message[]): Message[];
+  withAttachments?(messages: Message[]): Message[];
   /** Whether this minute's quota has room for so many bodies, and for acting on them. Reading more means sleeping. */
   hasRoomFor(messages: number): boolean;
 }
