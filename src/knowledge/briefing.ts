@@ -1,3 +1,4 @@
+import { lazy } from '../core/lists';
 import {
   type Briefing,
   type BriefingRequest,
@@ -5,6 +6,7 @@ import {
   PRESET_NAMES,
   type PresetName,
   type Presets,
+  type Topic,
 } from '../core/ports/knowledge';
 import type { Setting } from '../core/settings/setting';
 import { limitOf } from './aliases';
@@ -24,6 +26,7 @@ import {
 } from './drive/folders';
 import { KnowledgeError, warning } from './errors';
 import { field, readPage } from './front-matter';
+import { isMarkedPrivate, isPrivateFolder } from './private';
 import { loadReferences, type Reference } from './references';
 import { type Collection, type PassageSearch, selectFrom } from './retrieval';
 import { knowledgeSettings } from './settings';
@@ -93,6 +96,8 @@ function findInclude(access: FolderAccess, folders: IncludeFolders, name: string
   const item = lookUp(drive, folders, segments);
   if (item) {
     const text = textOf(drive, item);
+    if (isMarkedPrivate(text) || segments.slice(0, -1).some(isPrivateFolder))
+      throw new Error(`"${name}" is private, but an include reaches every prompt; move it to knowledge`);
     const page = readPage(text, item.path);
     if (limitOf(text, page, item.path).length === 0) return { path: item.path, text: page.body };
     throw new Error(`"${name}" is limited to an alias, but an include reaches every prompt; move it to knowledge`);
@@ -217,7 +222,10 @@ export function scopeOf(
   agent: BriefingRequest,
   root: DriveItem[],
 ): AgentScope & { user: Reference[] } {
-  const { facts, documents } = readUserFile(access.drive, fileNamed(root, 'user'), access.report);
+  const userFile = fileNamed(root, 'user');
+  const { facts, documents } = readUserFile(access.drive, userFile, access.report);
+  const isPrivate = userFile !== undefined && isMarkedPrivate(textOf(access.drive, userFile));
+  const user = documents.map((document) => ({ ...document, isPrivate }));
   if (field(facts, 'alias')) {
     access.report(
       warning(
@@ -227,9 +235,19 @@ export function scopeOf(
     );
   }
   const own = contentsAt(access.drive, root, ['agents', agent.id]);
-  return { agent, root, own, user: documents, variables: () => templateVariables(services, agent, facts) };
+  return { agent, root, own, user, variables: () => templateVariables(services, agent, facts) };
 }
 
+/** A file that is private in one place is private wherever else it is found. */
+function withoutPrivate({ user, global, own, skills }: Collection): Collection {
+  const hidden = new Set(
+    [...user, ...global, ...own, ...skills].flatMap((each) => (each.isPrivate ? each.fileId : [])),
+  );
+  const open = (references: Reference[]): Reference[] => references.filter(({ fileId }) => !hidden.has(fileId));
+  return { user: open(user), global: open(global), own: open(own), skills: open(skills) };
+}
+
+/** Private documents are left out until they are asked for, so that an agent cannot leak one by oversight. */
 export function prepareBriefing(
   access: FolderAccess,
   services: TemplateServices,
@@ -241,11 +259,18 @@ export function prepareBriefing(
   const soul = renderOwnFile(access, scope, 'soul');
   const heartbeat = renderOwnFile(access, scope, 'heartbeat');
   const sources = sourceFinders(access, scope).flatMap((find) => find());
-  const selection = selectFrom({ user: scope.user, ...collect(access, scope, sources) }, indexOf, access.report);
-  return {
-    global: { documents: selection.global },
-    about: (topic) => ({ instructions, soul, ...selection.about(topic) }),
-    search: selection.search,
-    heartbeat,
+  const collection = { user: scope.user, ...collect(access, scope, sources) };
+  const briefingOn = (documents: Collection): Briefing => {
+    const selection = selectFrom(documents, indexOf, access.report);
+    const briefing = {
+      global: { documents: selection.global },
+      about: (topic: Topic) => ({ instructions, soul, ...selection.about(topic) }),
+      search: selection.search,
+      heartbeat,
+      withPrivate,
+    };
+    return briefing;
   };
+  const withPrivate: () => Briefing = lazy(() => briefingOn(collection));
+  return briefingOn(withoutPrivate(collection));
 }

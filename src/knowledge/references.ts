@@ -13,6 +13,7 @@ import {
   textField,
   withoutComments,
 } from './front-matter';
+import { isMarkedPrivate, isPrivateFolder } from './private';
 
 const MAX_SOURCE_CHARS = 5_000_000;
 
@@ -24,6 +25,8 @@ export interface Reference extends Document {
   /** When a skill applies. */
   when?: string;
   isTable?: boolean;
+  /** It never reaches a draft's prompt. */
+  isPrivate?: boolean;
 }
 
 /** Front matter without a key that Mailroom knows is part of the text, whatever its syntax. */
@@ -72,7 +75,12 @@ function readSource(drive: CachedDrive, source: Source, files: FoundFile[], repo
     if (content.length > room) return skip(`${source.top.path} holds over 5 million characters; remove some.`);
     room -= content.length;
     try {
-      return toReference(found, content, report) ?? [];
+      const reference = toReference(found, content, report);
+      if (!reference) return [];
+      const folders = isOneOfMany ? [source.top.file.name, ...found.folders] : [];
+      const isPrivate = folders.some(isPrivateFolder) || isMarkedPrivate(content);
+      if (isPrivate) report({ level: 'ok', subject: found.path, message: 'It is private, so no draft draws on it.' });
+      return { ...reference, isPrivate };
     } catch (error) {
       // Its front matter may have limited it to an alias, so it is not safe to use.
       if (error instanceof KnowledgeError) return skip(error.detail);

@@ -94,6 +94,11 @@ function meaningOf({ kind, text }: Fact): Meaning | undefined {
   return undefined;
 }
 
+/** What a fact may mean, the likeliest first: "date 2026-5-4", "date 12-22", "EUR 1250". */
+export function readingsOf(fact: Fact): string[] {
+  return meaningOf(fact)?.values ?? [];
+}
+
 /** Reads a source once, to check many facts against it. Values are compared, not spellings. */
 export function supportIn(sourceText: string): (fact: Fact) => boolean {
   const { found, rest } = scan(normalized(sourceText, 'NFC'));
