@@ -23,6 +23,7 @@ export { foldLabelName } from '../core/labels';
 export { byteLength } from '../core/ledger';
 export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/lists';
 export * from '../core/look-ups';
+export * from '../core/mail-time';
 export { lessonsThatFit, rememberAll, rememberList } from '../core/memory';
 export type { Needs } from '../core/needs';
 export * from '../core/outside-effects';
@@ -97,6 +98,7 @@ export { searchWordsOf } from '../knowledge/retrieval';
 export { topicOf } from '../knowledge/topic';
 export { displayAddress } from '../mail/addresses';
 export { type Ask, asksIn, asksOfOwner, findAsks, hasDeadline, namesPerson } from '../mail/asks';
+export * from '../mail/attachments';
 export {
   type Automation,
   automationOf,
@@ -110,6 +112,7 @@ export {
   takesNoReplies,
 } from '../mail/automation';
 export { isBroadcast, isFromPublisher } from '../mail/broadcast';
+export * from '../mail/excerpt';
 export { type Fact, findFacts, supportIn } from '../mail/facts';
 export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
 export { type Language, languageOf } from '../mail/language';
