@@ -2,6 +2,7 @@ import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
 import type { DigestItem } from '../core/cards';
 import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
 import { copyOf, lazy } from '../core/lists';
+import { openMatters, toMatter } from '../core/matters';
 import { lessonsOf, memoryOf } from '../core/memory';
 import type { BriefingRequest } from '../core/ports/knowledge';
 import type { MailReader } from '../core/ports/mailbox';
@@ -11,6 +12,7 @@ import { estimateTokens } from '../core/prompt';
 import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
 import type { Thread } from '../core/thread';
+import { localTime } from '../core/time';
 import type { ModelChoice } from '../models/client';
 import type { App } from './assemble';
 
@@ -71,6 +73,7 @@ function digestItems(app: App): DigestItem[] {
 
 export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): AgentContext {
   const { settings, models, knowledge, ledger, log } = app;
+  const today = lazy(() => localTime(app.clock.now(), app.timeZone()).date);
   return {
     settings,
     now: app.clock.now(),
@@ -84,6 +87,15 @@ export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): A
     lessons: (fresh = false) => lessonsOf(agent.id, knowledge, ledger, fresh),
     unfinished: () => unfinished,
     digestItems: () => digestItems(app),
+    matter: (threadId) => {
+      const record = ledger.threads.get(threadId) ?? ledger.matters.get(threadId);
+      return record && copyOf(toMatter(threadId, record, app.registry().labels, today()));
+    },
+    matters: () => {
+      const moment = { now: app.clock.now(), today: today() };
+      return copyOf(openMatters([...ledger.matters, ...ledger.threads], app.registry().labels, moment));
+    },
+    rules: () => app.registry().agents.flatMap((each) => each.rules?.(contextFor(app, each)) ?? []),
     model: () => {
       const choice = modelChoiceOf(agent, settings);
       const obstacle = models.pausedBy(choice);

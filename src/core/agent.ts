@@ -1,11 +1,13 @@
 import type { AgentAction, AgentCards, CardContext, CheckDepth, DigestItem, Finding, ModelTest } from './cards';
 import type { Effect, Permission } from './effects';
 import type { MailroomError } from './errors';
+import type { Matter } from './matters';
 import type { Needs } from './needs';
 import type { Briefing, Presets, StarterFiles } from './ports/knowledge';
 import type { LabelSpec, MailReader } from './ports/mailbox';
 import type { Model } from './ports/model';
 import type { Calendar } from './ports/platform';
+import type { TypedRule } from './rules';
 import type { AgentSettings, AgentSwitches } from './settings/agent-settings';
 import type { Setting, Settings } from './settings/setting';
 import type { BlindSpot, QueueItem, Thread } from './thread';
@@ -20,6 +22,8 @@ export interface AgentLabel extends LabelSpec {
   succeeds?: string;
   /** Something is owed while it is on, so the ledger keeps such threads longer, and looks them up once it has not. */
   pending?: boolean;
+  /** What the owner owes while it is on. */
+  owed?: 'reply' | 'task';
 }
 
 /** The agent's own part of the ledger. Reading it costs no request; it is changed through effects. */
@@ -65,6 +69,12 @@ export interface AgentContext {
   unfinished(): Thread[];
   /** What the agents that are switched on have to say in the owner's daily mail, in the order of their turns. */
   digestItems(): DigestItem[];
+  /** What is known about a thread, open or not. It costs no request. */
+  matter(threadId: string): Matter | undefined;
+  /** The open matters, the most pressing first. An old one with no date or importance may be known only by its label. */
+  matters(): Matter[];
+  /** The owner's rules and the learnt ones, with labels by their keys. It may read Drive. */
+  rules(): TypedRule[];
 }
 
 export interface Agent {
@@ -138,6 +148,8 @@ export interface Agent {
   selfTest?: ModelTest;
   /** What it has to say in the owner's daily mail. */
   digest?(context: AgentContext): DigestItem[];
+  /** The rules that it applies, for other agents to read. */
+  rules?(context: AgentContext): TypedRule[];
 }
 
 export function defineAgent(agent: Omit<Agent, 'name'> & { name?: string }): Agent {

@@ -1,5 +1,6 @@
 import type { Message } from '../mail/message';
 import type { MailroomError } from './errors';
+import type { MatterUpdate } from './matters';
 import type { Setting } from './settings/setting';
 import { type Change, holdsDraftBy, type Thread } from './thread';
 
@@ -91,6 +92,8 @@ export interface ForwardEffect {
 export interface Revision {
   from?: string;
   to?: string;
+  /** Set by `changeRules`: the line belongs to the sorter's lessons, whichever agent revises it. */
+  isRule?: boolean;
 }
 
 /** Changes the agent's lessons. A revision of a line that the owner has since changed or deleted is dropped. */
@@ -100,10 +103,11 @@ export interface ReviseEffect {
   reason: string;
 }
 
-/** Changes to the agent's own part of the ledger. Values are small JSON without mail in it; undefined deletes. */
+/** Changes to the ledger, and except for `matter` to the agent's own part. Values are small JSON without mail in it; undefined deletes. */
 export type Bookkeeping =
   | { kind: 'note'; threadId: string; value: unknown }
   | { kind: 'remember'; key: string; value: unknown }
+  | { kind: 'matter'; threadId: string; value: MatterUpdate }
   | { kind: 'count'; counter: string };
 
 /** What may wait for another effect, and happens only once that has certainly been written. */
@@ -135,6 +139,11 @@ export function skip({ id }: { id: string }, reason: string): Effect[] {
   return [{ kind: 'skip', threadId: id, reason }];
 }
 
+/** Changes what all agents know about a thread: its due date, a promise, a reminder, or that it is done. */
+export function setMatter(threadId: string, value: MatterUpdate): Bookkeeping {
+  return { kind: 'matter', threadId, value };
+}
+
 export function threadIdOf(effect: WriteEffect): string | undefined {
   return 'threadId' in effect ? effect.threadId : undefined;
 }
@@ -144,7 +153,7 @@ export function afterwardsOf(effect: WriteEffect): AfterSuccess[] {
 }
 
 export function isBookkeeping(effect: Effect): effect is Bookkeeping {
-  return effect.kind === 'note' || effect.kind === 'remember' || effect.kind === 'count';
+  return ['note', 'remember', 'matter', 'count'].includes(effect.kind);
 }
 
 /** Whether it does more than keep the agent's own records. A pause, or a change by the owner, stops these. */

@@ -1,5 +1,6 @@
 // Mailroom's stored data: tables in user properties, cut into shards that fit, and trimmed to their budgets.
 import { attempt, MailroomError } from './errors';
+import { type KeptMatter, valueOfFacts } from './matters';
 import type { Properties, Slot } from './ports/platform';
 import { FORMAT_VERSION, type Head, type Tables, type ThreadRecord } from './records';
 
@@ -74,6 +75,7 @@ export function fromShards(shards: (string | undefined)[]): Map<string, unknown>
 /** In bytes. With the small tables they come to under half of the 500 KB that user properties hold. */
 const BUDGETS: Partial<Record<keyof Tables, number>> = {
   threads: 115_000,
+  matters: 40_000,
   drafts: 30_000,
   undo: 30_000,
   journal: 20_000,
@@ -129,6 +131,13 @@ function trimThreads(tables: Tables, budget: number, isOpen: (record: ThreadReco
   keepOnly(tables.threads, fitting([...byPriority], budget * TRIM_TO));
 }
 
+/** Keeps the facts whose loss would cost the most, and of equals the newest. */
+function trimMatters(table: Tables['matters'], budget: number, valueIn: (kept: KeptMatter) => number): void {
+  const valued = [...table].reverse().filter(([, kept]) => valueIn(kept) > 0);
+  valued.sort(([, a], [, b]) => valueIn(b) - valueIn(a));
+  keepOnly(table, fitting(valued, budget * TRIM_TO));
+}
+
 /** Every user property of Mailroom's own starts with this; the rest are settings. */
 export const STORAGE_PREFIX = 'mailroom.';
 const HEAD_KEY = `${STORAGE_PREFIX}head`;
@@ -140,6 +149,7 @@ const SHARES_OF_BUDGET = [1, 0.75, 0.5, 0.25, 0.1];
 const MISSED_SLOT = 'missed-work';
 const TABLE_NAMES = [
   'threads',
+  'matters',
   'undo',
   'drafts',
   'queue',
@@ -205,14 +215,25 @@ export function openLedger(properties: Properties, isOpen: (record: ThreadRecord
   const isFull = (): boolean => toShards(tables.threads).bytes > (BUDGETS.threads ?? 0) * TRIM_TO * TRIM_TO;
   if (head.installedAt === undefined && isFull()) head.forgotAt ??= head.syncedAt;
 
+  const valueIn = (kept: KeptMatter): number => valueOfFacts(kept, isOpen({ labels: kept.labels }), head.syncedAt);
+
+  const evictThreads = (budget: number): void => {
+    const before = [...tables.threads];
+    trimThreads(tables, budget, isOpen);
+    head.forgotAt = head.syncedAt;
+    for (const [id, { labels, why, matter }] of before) {
+      if (!tables.threads.has(id)) tables.matters.set(id, { labels, why, matter });
+    }
+    for (const [id, kept] of tables.matters) if (valueIn(kept) === 0) tables.matters.delete(id);
+  };
+
   const shardsWithinBudget = (table: TableName, share: number): string[] => {
     const { shards, bytes } = toShards(tables[table]);
     const budget = (BUDGETS[table] ?? Number.POSITIVE_INFINITY) * share;
     if (bytes <= budget) return shards;
-    if (table === 'threads') {
-      trimThreads(tables, budget, isOpen);
-      head.forgotAt = head.syncedAt;
-    } else trimOldest(tables[table], budget);
+    if (table === 'threads') evictThreads(budget);
+    else if (table === 'matters') trimMatters(tables.matters, budget, valueIn);
+    else trimOldest(tables[table], budget);
     return toShards(tables[table]).shards;
   };
 
@@ -266,7 +287,8 @@ export function openLedger(properties: Properties, isOpen: (record: ThreadRecord
       set: (value: T) => (value === undefined ? tables.slots.delete(key) : tables.slots.set(key, value)),
     }),
     touch: (threadId) => {
-      const record = tables.threads.get(threadId) ?? { labels: [] };
+      const record = tables.threads.get(threadId) ?? tables.matters.get(threadId) ?? { labels: [] };
+      tables.matters.delete(threadId);
       tables.threads.delete(threadId);
       tables.threads.set(threadId, record);
       return record;

@@ -3,10 +3,13 @@ import type { Bookkeeping, ReviseEffect, Revision, WriteEffect } from './effects
 import { MailroomError } from './errors';
 import type { Journal } from './journal';
 import { entryBytes, type Ledger } from './ledger';
-import { copyOf, unique } from './lists';
+import { copyOf, groupBy, unique } from './lists';
+import { updateMatter } from './matters';
 import type { Knowledge } from './ports/knowledge';
 import type { Slot } from './ports/platform';
-import { queuedFor } from './queue';
+import { queuedFor, queueMatterNews } from './queue';
+import type { Registry } from './registry';
+import { RULE_KEEPER } from './rules';
 
 export type MemoryFiles = Pick<Knowledge, 'readMemory' | 'editMemory'>;
 
@@ -32,7 +35,7 @@ function revised(lines: string[], revisions: Revision[]): string[] {
   }, lines);
 }
 
-export function reviseLessons(agentId: string, revisions: Revision[], files: MemoryFiles, ledger: Ledger): void {
+function reviseLessonsOf(agentId: string, revisions: Revision[], files: MemoryFiles, ledger: Ledger): void {
   const isWritten = files.editMemory(agentId, (text) => {
     const [before, after] = [linesOf(text).join('\n'), revised(linesOf(text), revisions).join('\n')];
     return after === before ? text : `${after}\n`;
@@ -44,7 +47,12 @@ export function reviseLessons(agentId: string, revisions: Revision[], files: Mem
   slot.set(stored.length > 0 ? stored : undefined);
 }
 
-const LARGEST = { note: 600, remember: 8000, revise: 8000 };
+export function reviseLessons(agentId: string, revisions: Revision[], files: MemoryFiles, ledger: Ledger): void {
+  for (const [id, own] of groupBy(revisions, ({ isRule }) => (isRule ? RULE_KEEPER : agentId)))
+    reviseLessonsOf(id, own, files, ledger);
+}
+
+const LARGEST = { note: 600, matter: 600, remember: 8000, revise: 8000 };
 /** In bytes, for what one agent remembers and for what all do together. */
 const BUDGET = { agent: 48_000, all: 100_000 };
 /** The executor keeps an agent's waiting reports beside its memory, within a budget of their own. */
@@ -176,10 +184,13 @@ export function checkBudget(agentId: string, effect: WriteEffect, ledger: Ledger
   );
 }
 
-export function keep(agentId: string, entry: Bookkeeping, ledger: Ledger, journal: Journal): void {
+export function keep(agentId: string, entry: Bookkeeping, ledger: Ledger, journal: Journal, registry?: Registry): void {
   if (entry.kind === 'count') journal.count(entry.counter);
   else if (entry.kind === 'remember') ledger.slot(slotKey(agentId, entry.key)).set(entry.value);
-  else {
+  else if (entry.kind === 'matter') {
+    const news = updateMatter(ledger.touch(entry.threadId), entry.value);
+    if (registry) queueMatterNews(ledger, registry, entry.threadId, news, agentId);
+  } else {
     const record = ledger.touch(entry.threadId);
     record.notes = { ...record.notes, [agentId]: entry.value };
   }

@@ -54,9 +54,7 @@ export function putBack({ queue }: Ledger, agentId: string, threadId: string, en
 }
 
 export function showsWatchedLabel(changes: Change[], watched: string[]): boolean {
-  return changes.some(
-    (change) => (change.kind === 'arrived' || change.kind === 'labelled') && watched.includes(change.label),
-  );
+  return changes.some((change) => 'label' in change && change.kind !== 'unlabelled' && watched.includes(change.label));
 }
 
 /** Whether these changes are any business of the agent's. `cause` is the agent that made them, if one did. */
@@ -85,6 +83,22 @@ export function queueForAgents(
   for (const agent of registry.agents) {
     if (agent.id !== cause && concerns(agent, ledger, registry, news))
       enqueue(ledger, agent.id, threadId, { at, cursor: ledger.head.cursor, changes });
+  }
+}
+
+/** Queues a thread for the agents that watch these changes to what is known about it. Nobody else need look again. */
+export function queueMatterNews(
+  ledger: Ledger,
+  registry: Registry,
+  threadId: string,
+  names: string[],
+  cause: string,
+): void {
+  const { syncedAt: at, cursor } = ledger.head;
+  for (const agent of names.length > 0 ? registry.agents : []) {
+    const watched = names.filter((name) => registry.watchedBy(agent).includes(name));
+    const changes = watched.map((label): Change => ({ kind: 'matter', label }));
+    if (agent.id !== cause && changes.length > 0) enqueue(ledger, agent.id, threadId, { at, cursor, changes });
   }
 }
 

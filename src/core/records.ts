@@ -1,5 +1,6 @@
 import type { Bookkeeping, WriteEffect } from './effects';
 import type { ErrorCode } from './errors';
+import type { KeptMatter, MatterFacts } from './matters';
 import type { Relabelling } from './ports/mailbox';
 import type { ModelUsage } from './ports/model';
 import type { BlindSpot, Change, OurDraft, QueueItem } from './thread';
@@ -97,6 +98,7 @@ export interface ThreadRecord {
   /** The id of a message in it that Mailroom sent. */
   own?: string;
   draft?: OurDraft;
+  matter?: MatterFacts;
   notes?: Record<string, unknown>;
 }
 
@@ -191,8 +193,10 @@ export interface Fault {
 }
 
 export interface Tables {
-  /** By thread id, as are `undo` and `drafts`. */
+  /** By thread id, as are `matters`, `undo` and `drafts`. */
   threads: Map<string, ThreadRecord>;
+  /** The facts of open threads whose record was evicted. */
+  matters: Map<string, KeptMatter>;
   undo: Map<string, UndoStep>;
   drafts: Map<string, KeptDraft>;
   /** By agent id and thread id. */

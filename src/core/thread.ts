@@ -11,6 +11,8 @@ export type Change =
   | { kind: 'binned' }
   /** The owner pressed a button in the sidebar. */
   | { kind: 'requested'; instruction: string }
+  /** What is known about it changed. `label` is `IMPORTANT_MAIL`, `PROMISE` or `DONE`. */
+  | { kind: 'matter'; label: string }
   /** The agent asked to see the thread again. */
   | { kind: 'due' };
 

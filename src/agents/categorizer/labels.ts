@@ -11,8 +11,14 @@ export const SUMMARIZE = 'summarize';
 export const BUILT_IN_CATEGORIES = [REPLY_NEEDED, TODO, REVIEW, SUMMARIZE] as const;
 
 export const categoryLabels: AgentLabel[] = [
-  { name: REPLY_NEEDED, color: '#f691b3', pending: true, when: 'A person expects a written answer from you.' },
-  { name: TODO, color: '#fad165', pending: true, when: 'You have to do something other than reply.' },
+  {
+    name: REPLY_NEEDED,
+    color: '#f691b3',
+    pending: true,
+    owed: 'reply',
+    when: 'A person expects a written answer from you.',
+  },
+  { name: TODO, color: '#fad165', pending: true, owed: 'task', when: 'You have to do something other than reply.' },
   { name: REVIEW, color: '#a479e2', when: 'Worth your own eyes, but nothing is owed.' },
   { name: SUMMARIZE, color: '#43d692', when: 'A line in the digest is enough.' },
 ];

@@ -1,0 +1,162 @@
+// What is known about a thread beside its labels: when it is due, how much it matters, and what the owner promised.
+import type { AgentLabel } from './agent';
+import type { ThreadRecord } from './records';
+import { addDays, DAY } from './time';
+
+export const IMPORTANCES = ['high', 'normal', 'low'] as const;
+
+export type Importance = (typeof IMPORTANCES)[number];
+
+// An agent may list these in `watches`. The thread then comes with a change of the kind `matter`.
+/** New mail was found to be of high importance. */
+export const IMPORTANT_MAIL = 'IMPORTANT_MAIL';
+/** A promise of the owner's was recorded or closed. */
+export const PROMISE = 'PROMISE';
+/** The owner marked the thread as done. */
+export const DONE = 'DONE';
+
+/** Something that the owner said they would do. */
+export interface OwnersPromise {
+  /** A few words, such as "Send the contract". */
+  what: string;
+  due?: string;
+  /** The sent message that holds it. */
+  messageId: string;
+}
+
+/** What the ledger keeps. Days are YYYY-MM-DD in the owner's zone. */
+export interface MatterFacts {
+  /** The message that was judged, and when it arrived. */
+  messageId?: string;
+  at?: number;
+  due?: string;
+  /** Absent means normal. */
+  importance?: Importance;
+  /** The facts that the owner set by hand, which outlast new mail while something is owed. */
+  corrected?: ('due' | 'importance')[];
+  promise?: OwnersPromise;
+  remindOn?: string;
+  /** Holds until new mail is sorted, or a new promise or reminder is set. */
+  done?: boolean;
+}
+
+/** `null` deletes a fact, and one that is left out stays as it is. */
+export type MatterUpdate = { [Fact in keyof MatterFacts]?: MatterFacts[Fact] | null };
+
+/** What is left of an open thread's record once it has been evicted. */
+export type KeptMatter = Pick<ThreadRecord, 'labels' | 'why' | 'matter'>;
+
+/** From the most pressing down. */
+const URGENCIES = ['reminder', 'overdue', 'due-soon', 'important', 'other'] as const;
+
+export type Urgency = (typeof URGENCIES)[number];
+
+export interface Matter extends MatterFacts {
+  threadId: string;
+  /** Those of Mailroom's labels that it carried at the last run. */
+  labels: string[];
+  owed?: 'reply' | 'task';
+  /** Who wants what: the sorter's reason. */
+  why?: string;
+  importance: Importance;
+  hasDraft: boolean;
+  /** `due` counts only while something is owed or the day has yet to pass; a promise's day counts too. */
+  urgency: Urgency;
+  /** The earlier of those days. */
+  nextDue?: string;
+}
+
+export const DUE_SOON_DAYS = 3;
+/** How long important mail stays open when nothing is owed for it. */
+const NEWS_LASTS = 21 * DAY;
+
+/** Applies an update, and gives the watched names that it raises. */
+export function updateMatter(record: ThreadRecord, update: MatterUpdate): string[] {
+  const before = record.matter ?? {};
+  const given = Object.entries(update).filter(([, value]) => value !== undefined);
+  const reopens = update.messageId || update.promise || update.remindOn;
+  const implied = update.done ? { promise: null, remindOn: null } : reopens ? { done: null } : {};
+  const facts = Object.entries({ ...before, ...implied, ...Object.fromEntries(given) }).filter(
+    ([, value]) => value !== null && value !== false && value !== 'normal',
+  );
+  const after: MatterFacts = Object.fromEntries(facts);
+  record.matter = facts.length > 0 ? after : undefined;
+  return [
+    ...(after.importance === 'high' && after.messageId !== before.messageId ? [IMPORTANT_MAIL] : []),
+    ...(after.promise?.messageId !== before.promise?.messageId ? [PROMISE] : []),
+    ...(after.done && !before.done ? [DONE] : []),
+  ];
+}
+
+interface Moment {
+  now: number;
+  today: string;
+}
+
+function urgencyOf({ remindOn, importance }: MatterFacts, nextDue: string | undefined, today: string): Urgency {
+  if (remindOn !== undefined && remindOn <= today) return 'reminder';
+  if (nextDue !== undefined && nextDue < today) return 'overdue';
+  if (nextDue !== undefined && nextDue <= addDays(today, DUE_SOON_DAYS)) return 'due-soon';
+  return importance === 'high' ? 'important' : 'other';
+}
+
+export function toMatter(threadId: string, record: ThreadRecord, labels: AgentLabel[], today: string): Matter {
+  const facts = record.matter ?? {};
+  const owed = facts.done ? undefined : labels.find(({ name, owed }) => owed && record.labels.includes(name))?.owed;
+  const isDueOpen = owed !== undefined || (!facts.done && record.labels.length > 0 && (facts.due ?? '') >= today);
+  const [nextDue] = [isDueOpen ? facts.due : undefined, facts.promise?.due].flatMap((day) => day ?? []).sort();
+  return {
+    ...facts,
+    threadId,
+    labels: record.labels,
+    owed,
+    why: record.why,
+    importance: facts.importance ?? 'normal',
+    hasDraft: record.draft?.draftId !== undefined,
+    urgency: urgencyOf(facts, nextDue, today),
+    nextDue,
+  };
+}
+
+/** Something is owed, promised or to be recalled, or it is recent important news, or its day has yet to come. */
+export function isOpenMatter(matter: Matter, now: number): boolean {
+  const { owed, promise, remindOn, done, labels, importance, nextDue, at = 0 } = matter;
+  if (owed || promise || remindOn) return true;
+  if (done || labels.length === 0 || importance === 'low') return false;
+  return nextDue !== undefined || (importance === 'high' && now - at < NEWS_LASTS);
+}
+
+const weightOf = ({ importance }: Matter): number => IMPORTANCES.indexOf(importance);
+const NEVER = '9999';
+
+/** The order of the briefing and the home card: by urgency, then the earliest day, then importance, then the newest. */
+export function byUrgency(a: Matter, b: Matter): number {
+  return (
+    URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) ||
+    (a.nextDue ?? NEVER).localeCompare(b.nextDue ?? NEVER) ||
+    weightOf(a) - weightOf(b) ||
+    Number(!a.owed) - Number(!b.owed) ||
+    (b.at ?? 0) - (a.at ?? 0)
+  );
+}
+
+export function openMatters(records: [string, ThreadRecord][], labels: AgentLabel[], { now, today }: Moment): Matter[] {
+  return records
+    .map(([threadId, record]) => toMatter(threadId, record, labels, today))
+    .filter((matter) => isOpenMatter(matter, now))
+    .sort(byUrgency);
+}
+
+/**
+ * How much would be lost with a record's facts, which Gmail cannot give back. Zero if nothing: the thread is closed, or
+ * its label says all there is. `isPending` says whether one of its labels still waits for something.
+ */
+export function valueOfFacts({ labels, matter = {} }: KeptMatter, isPending: boolean, now: number): number {
+  const { promise, remindOn, corrected, due, importance, done, at = 0 } = matter;
+  if (promise || remindOn) return 16;
+  if (done || labels.length === 0) return 0;
+  const isAhead = due !== undefined && Date.parse(due) + 2 * DAY > now;
+  if (!isPending) return importance === 'high' && now - at < NEWS_LASTS ? 6 : Number(isAhead && importance !== 'low');
+  const weight = importance === 'high' ? 6 : Number(importance === 'low');
+  return weight + (isAhead ? 4 : due ? 2 : 0) + (corrected ? 4 : 0);
+}
