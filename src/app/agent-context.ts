@@ -1,6 +1,7 @@
 import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
 import type { DigestItem } from '../core/cards';
 import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
+import { readBack } from '../core/execute';
 import { copyOf, lazy } from '../core/lists';
 import { openMatters, toMatter } from '../core/matters';
 import { lessonsOf, memoryOf } from '../core/memory';
@@ -9,12 +10,14 @@ import type { MailReader } from '../core/ports/mailbox';
 import type { Model } from '../core/ports/model';
 import type { Log } from '../core/ports/platform';
 import { estimateTokens } from '../core/prompt';
+import { queuedFor } from '../core/queue';
 import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
 import type { Thread } from '../core/thread';
 import { localTime } from '../core/time';
 import type { ModelChoice } from '../models/client';
 import type { App } from './assemble';
+import { effects } from './installed';
 
 export function modelChoiceOf(agent: Agent, settings: Settings): ModelChoice | undefined {
   const setting = promptSettingsOf(agent)?.model;
@@ -55,6 +58,7 @@ function readerOf(mailbox: MailReader): MailReader {
     headers: (ids) => copyOf(mailbox.headers(ids)),
     outlines: (threadIds) => copyOf(mailbox.outlines(threadIds)),
     conversations: (threadIds) => copyOf(mailbox.conversations(threadIds)),
+    withAttachments: (messages) => copyOf(mailbox.withAttachments?.(messages) ?? messages),
     search: (searches, limit) => mailbox.search(searches, limit),
     hasRoomFor: (messages) => mailbox.hasRoomFor(messages),
   };
@@ -71,6 +75,14 @@ function digestItems(app: App): DigestItem[] {
   });
 }
 
+/** Work that has yet to be found counts as one thread. A second search, which only waits for Gmail's index, does not. */
+function unsortedCount({ ledger, registry }: App): number {
+  const { agents, switchOf, isDry } = registry();
+  const sorters = agents.filter((agent) => agent.essential && switchOf(agent) && !isDry(agent)).map(({ id }) => id);
+  const unfound = (ledger.head.missed ?? []).filter(({ agent, notBefore }) => sorters.includes(agent) && !notBefore);
+  return sorters.reduce((count, id) => count + queuedFor(id, ledger).size, unfound.length);
+}
+
 export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): AgentContext {
   const { settings, models, knowledge, ledger, log } = app;
   const today = lazy(() => localTime(app.clock.now(), app.timeZone()).date);
@@ -84,7 +96,9 @@ export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): A
     labels: copyOf(app.registry().labels),
     labelName: app.mailbox.labelName,
     may: app.registry().permissionsOf(agent),
-    lessons: (fresh = false) => lessonsOf(agent.id, knowledge, ledger, fresh),
+    lessons: (fresh = false, of = agent.id) => lessonsOf(of, knowledge, ledger, fresh),
+    readBack: (kind, ...[query]) => readBack(app, effects, { agent: agent.id, kind, query }) as never,
+    backlog: () => unsortedCount(app),
     unfinished: () => unfinished,
     digestItems: () => digestItems(app),
     matter: (threadId) => {

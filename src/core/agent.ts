@@ -3,6 +3,7 @@ import type { Effect, Permission } from './effects';
 import type { MailroomError } from './errors';
 import type { Matter } from './matters';
 import type { Needs } from './needs';
+import type { EffectReadings } from './outside-effects';
 import type { Briefing, Presets, StarterFiles } from './ports/knowledge';
 import type { LabelSpec, MailReader } from './ports/mailbox';
 import type { Model } from './ports/model';
@@ -63,8 +64,15 @@ export interface AgentContext {
   model(): Model | undefined;
   /** Throws when a source is unreadable. */
   briefing(): Briefing;
-  /** The lines of its `memory.md`, then those kept in user storage. `fresh` reads past the cache. */
-  lessons(fresh?: boolean): string[];
+  /** The lines of its `memory.md`, then those kept in user storage. `fresh` reads past the cache; `of` names another agent. */
+  lessons(fresh?: boolean, of?: string): string[];
+  /** What this agent's own writes of a kind have become, such as the rows of its sheet. It costs a request or two. */
+  readBack<Kind extends keyof EffectReadings>(
+    kind: Kind,
+    ...query: Parameters<EffectReadings[Kind]>
+  ): ReturnType<EffectReadings[Kind]>;
+  /** About how many threads have yet to be sorted. Zero once the backlog is done, or while nothing sorts. */
+  backlog(): number;
   /** In `postLabel`, the next slice of the threads that this agent still owes something. */
   unfinished(): Thread[];
   /** What the agents that are switched on have to say in the owner's daily mail, in the order of their turns. */

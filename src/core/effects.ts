@@ -92,8 +92,8 @@ export interface ForwardEffect {
 export interface Revision {
   from?: string;
   to?: string;
-  /** Set by `changeRules`: the line belongs to the sorter's lessons, whichever agent revises it. */
-  isRule?: boolean;
+  /** The agent whose lessons it is, if not the reviser's own. For what the owner has agreed to. */
+  of?: string;
 }
 
 /** Changes the agent's lessons. A revision of a line that the owner has since changed or deleted is dropped. */

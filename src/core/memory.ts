@@ -9,7 +9,6 @@ import type { Knowledge } from './ports/knowledge';
 import type { Slot } from './ports/platform';
 import { queuedFor, queueMatterNews } from './queue';
 import type { Registry } from './registry';
-import { RULE_KEEPER } from './rules';
 
 export type MemoryFiles = Pick<Knowledge, 'readMemory' | 'editMemory'>;
 
@@ -48,8 +47,7 @@ function reviseLessonsOf(agentId: string, revisions: Revision[], files: MemoryFi
 }
 
 export function reviseLessons(agentId: string, revisions: Revision[], files: MemoryFiles, ledger: Ledger): void {
-  for (const [id, own] of groupBy(revisions, ({ isRule }) => (isRule ? RULE_KEEPER : agentId)))
-    reviseLessonsOf(id, own, files, ledger);
+  for (const [id, own] of groupBy(revisions, ({ of = agentId }) => of)) reviseLessonsOf(id, own, files, ledger);
 }
 
 const LARGEST = { note: 600, matter: 600, remember: 8000, revise: 8000 };

@@ -138,8 +138,8 @@ export const RULE_KEEPER = 'categorizer';
 export function changeRules(change: { add?: TypedRule[]; remove?: TypedRule[] }, reason: string): ReviseEffect {
   const lines = (rules: TypedRule[] = []): string[] => rules.filter(isWritable).map((rule) => `- ${formatRule(rule)}`);
   const revisions = [
-    ...lines(change.remove).map((from) => ({ from, isRule: true })),
-    ...lines(change.add).map((to) => ({ to, isRule: true })),
+    ...lines(change.remove).map((from) => ({ from, of: RULE_KEEPER })),
+    ...lines(change.add).map((to) => ({ to, of: RULE_KEEPER })),
   ];
   return { kind: 'revise', revisions, reason };
 }
