@@ -24,6 +24,7 @@ export { byteLength } from '../core/ledger';
 export { chunked, groupBy, last, lazy, unique, without, zip } from '../core/lists';
 export * from '../core/look-ups';
 export * from '../core/mail-time';
+export * from '../core/matters';
 export { lessonsThatFit, rememberAll, rememberList } from '../core/memory';
 export type { Needs } from '../core/needs';
 export * from '../core/outside-effects';
@@ -51,6 +52,7 @@ export {
   retrievedLayers,
 } from '../core/prompt';
 export type { Intent } from '../core/records';
+export * from '../core/rules';
 export { agentSettings, agentSwitches } from '../core/settings/agent-settings';
 export { archiveOnLabel } from '../core/settings/core-settings';
 export { choice, driveLink, emailAddress, flag, optional, secret, text, wholeNumber } from '../core/settings/kinds';
@@ -116,7 +118,7 @@ export * from '../mail/excerpt';
 export { type Fact, findFacts, supportIn } from '../mail/facts';
 export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
 export { type Language, languageOf } from '../mail/language';
-export type { Address, Attachment, Message, Owner } from '../mail/message';
+export type { Address, Attachment, Link, Message, Owner } from '../mail/message';
 export { textsOf, unlinked, withSourcedLinks } from '../mail/model-text';
 export { ownSentences } from '../mail/own-words';
 export {
