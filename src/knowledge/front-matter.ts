@@ -63,6 +63,8 @@ export interface Page {
   fields: Fields;
   /** Blank lines stand in for the front matter, so that lines keep their numbers. */
   body: string;
+  /** By `fieldKey`: the number of the key's line, then those of the lines under it. */
+  lines?: Map<string, number[]>;
 }
 
 /** Three hyphens, or the rule or long dash that Google Docs makes of them. */
@@ -83,14 +85,45 @@ function toYaml(line: string, next: string): string {
   const value = typed.replace(/(^| )# [^"'”’]{0,500}$/, '').trimEnd();
   if (/^[ \t]/.test(next) || /^([|>][+-]?)?$/.test(value)) return `${key}: ${value}`;
   const straight = straightenQuotes(value);
-  const isYaml = /^(\[[^\]]*\]?|\{(?!\{).*|"([^"\\]|\\.)*"?|'([^']|'')*'?)$/.test(straight);
+  const isYaml = /^(\[[^\]]*\]?|\{(?!\{|[^:{}]*\}).*|"([^"\\]|\\.)*"?|'([^']|'')*'?)$/.test(straight);
   return `${key}: ${isYaml ? straight : JSON.stringify(value)}`;
+}
+
+const isUnderKey = (line: string): boolean => /^(\s|[-*•] |$)/.test(line);
+
+/** The key that each line belongs to. */
+function keysOf(lines: string[]): string[] {
+  let key = '';
+  return lines.map((line) => {
+    if (!isUnderKey(line)) key = fieldKey(FIELD.exec(line)?.[1] ?? key);
+    return key;
+  });
+}
+
+function lineNumbers(lines: string[], firstLine: number): Map<string, number[]> {
+  const numbers = new Map<string, number[]>();
+  for (const [index, key] of keysOf(lines).entries()) {
+    if (!/^\s*(#(?!#)|$)/.test(lines[index] ?? '')) numbers.set(key, [...(numbers.get(key) ?? []), firstLine + index]);
+  }
+  return numbers;
+}
+
+/** Columns hold colons, quotes and `#`, and their order matters, so each line under `columns:` is taken as typed. */
+function columnToYaml(line: string): string {
+  const text = line.replace(/^\s*(?:[-*•] +)?/, '');
+  return text === '' || /^\s*#/.test(line) ? '' : `- ${JSON.stringify(text)}`;
 }
 
 function parseFields(lines: string[], firstLine: number, path: string): Fields {
   const { load, FAILSAFE_SCHEMA, YAMLException } = require('js-yaml');
   const following = (index: number): string => lines.slice(index + 1).find((line) => line !== '') ?? '';
-  const yaml = lines.map((line, index) => toYaml(line, following(index))).join('\n');
+  const keyOfLine = keysOf(lines);
+  const isBlock = lines.some((line, index) => keyOfLine[index] === 'columns' && FIELD.exec(line)?.[2] === '');
+  const isColumn = (line: string, index: number): boolean =>
+    isBlock && keyOfLine[index] === 'columns' && isUnderKey(line);
+  const yaml = lines
+    .map((line, index) => (isColumn(line, index) ? columnToYaml(line) : toYaml(line, following(index))))
+    .join('\n');
   try {
     const entries = Object.entries(load(yaml, { schema: FAILSAFE_SCHEMA, maxAliases: 0 }) as object);
     const keys = entries.map(([key]) => fieldKey(key));
@@ -122,7 +155,7 @@ export function readPage(text: string, path: string): Page {
   if (end < 0) throw new KnowledgeError(path, 'The front matter never ends; close it with a line of ---.', start + 1);
   const margin = /^\s*/.exec(first ?? '')?.[0] ?? '';
   const flush = inside.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line));
-  return { fields: parseFields(flush, start + 2, path), body: rest };
+  return { fields: parseFields(flush, start + 2, path), body: rest, lines: lineNumbers(flush, start + 2) };
 }
 
 export function field(fields: Fields, key: string): unknown {

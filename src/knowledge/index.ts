@@ -14,7 +14,7 @@ import {
   sourceFinders,
 } from './briefing';
 import { cachedDrive } from './drive/cache';
-import { type FolderAccess, fileNamed, rootContents, textOf } from './drive/folders';
+import { type FolderAccess, fileNamed, mailroomFolder, rootContents, textOf } from './drive/folders';
 import { problemOf, warning } from './errors';
 import { MAX_DOCUMENT_CHARS } from './front-matter';
 import { editMemoryFile, readMemoryFile } from './memory-file';
@@ -22,7 +22,7 @@ import { readProfiles } from './profiles';
 import type { Reference } from './references';
 import { indexPassages, type PassageSearch, selectFrom, tokensOf } from './retrieval';
 import { knowledgeSettings } from './settings';
-import { makeStarterFolder, type StarterServices } from './starter-folder';
+import { addAgentFolder, makeStarterFolder, type StarterServices } from './starter-folder';
 import { nameInUserFile, type TemplateServices } from './template';
 
 const LONG_INSTRUCTION_TOKENS = 3000;
@@ -181,6 +181,12 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
     },
     editMemory: (agentId, edit) => saving(() => editMemoryFile(access, services.drive, agentId, edit)),
     createStarterFolder: () => makeStarterFolder(services),
+    addAgent(id, files) {
+      const isAdded = addAgentFolder(services, mailroomFolder(access)?.file.id, id, files);
+      forget();
+      drive.expire();
+      return isAdded;
+    },
     ownerName: () => saving(() => nameInUserFile(access)),
   };
 }

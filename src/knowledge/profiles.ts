@@ -3,13 +3,14 @@
 import { hasCode } from '../core/errors';
 import { foldLabelName, labelNameProblem } from '../core/labels';
 import { unique, without, zip } from '../core/lists';
-import type { AgentProfile, BuiltIn, FolderPermission } from '../core/ports/knowledge';
+import { type AgentProfile, type BuiltIn, FOLDER_PERMISSIONS } from '../core/ports/knowledge';
 import type { ServiceFinding } from '../core/ports/platform';
 import { parseClock, type Schedule, WEEKDAYS } from '../core/time';
+import { readColumns, readPath } from './columns';
 import type { CachedDrive } from './drive/cache';
 import { childrenOf, contentsAt, type DriveItem, fileNamed, isFolder, itemsIn, nameKey, textOf } from './drive/folders';
 import { KnowledgeError, problemOf, warning } from './errors';
-import { type Fields, field, fieldKey, listField, readPage, textField } from './front-matter';
+import { type Fields, field, fieldKey, listField, type Page, readPage, textField } from './front-matter';
 
 const TEMPLATES = ['agent', 'soul', 'heartbeat'];
 const BUILT_IN_CONTENTS = ['agent.md', 'soul.md', 'memory.md', 'knowledge/', 'skills/', 'includes/'];
@@ -79,9 +80,11 @@ export function readProfiles(
       const detail = `It has no agent.md; add one, or name the folder after a built-in agent: ${builtInIds.join(', ')}.`;
       throw new KnowledgeError(folder.path, detail);
     }
-    const { fields } = readPage(textOf(drive, main), main.path);
+    const page = readPage(textOf(drive, main), main.path);
     const hasHeartbeat = fileNamed(items, 'heartbeat') !== undefined;
-    const parsed = isBuiltIn ? builtInProfile(id, fields) : folderAgentProfile(id, fields, hasHeartbeat, taken);
+    const parsed = isBuiltIn
+      ? builtInProfile(id, page.fields)
+      : folderAgentProfile(id, page.fields, hasHeartbeat, taken, page.lines);
     problems.push(
       ...parsed.problems.map((message): ServiceFinding => ({ level: 'problem', subject: main.path, message })),
       ...parsed.warnings.map((message) => warning(main.path, message)),
@@ -106,9 +109,8 @@ export function readProfiles(
 
 // The fields of one agent.md.
 
-const PERMISSIONS: FolderPermission[] = ['label', 'archive', 'draft', 'report'];
 const COMMON_KEYS = ['name', 'model', 'alias'];
-const FOLDER_AGENT_KEYS = ['label', 'when', 'labels', 'may', 'schedule'];
+const FOLDER_AGENT_KEYS = ['label', 'when', 'labels', 'may', 'schedule', 'columns', 'path'];
 
 export interface ParsedProfile {
   profile: AgentProfile;
@@ -149,6 +151,9 @@ function labelProblems(names: string[], taken: Map<string, string>): string[] {
   });
 }
 
+const NO_COLUMNS =
+  'record needs columns; add the line "columns:", and under it a line such as "- Amount: the total" for each.';
+
 const onlyIf = (condition: unknown, message: string): string[] => (condition ? [message] : []);
 
 export function folderAgentProfile(
@@ -156,7 +161,13 @@ export function folderAgentProfile(
   fields: Fields,
   hasHeartbeat: boolean,
   taken: Map<string, string>,
+  lines: Page['lines'] = new Map(),
 ): ParsedProfile {
+  /** `item` counts the lines under the key from 1. */
+  const at = (key: string, message: string, item = 0): string => {
+    const line = lines.get(key)?.[item] ?? lines.get(key)?.[0];
+    return line ? `Line ${line}: ${message}` : message;
+  };
   const label = tidyLabel(textField(fields, 'label') ?? '') || undefined;
   const when = textField(fields, 'when');
   const labels = listField(fields, 'labels')
@@ -166,9 +177,11 @@ export function folderAgentProfile(
         `${label}/${name.toLowerCase().startsWith(`${label?.toLowerCase()}/`) ? name.slice(`${label}/`.length) : name}`,
     );
   const words = permissionWords(fields, label !== undefined);
-  const may = PERMISSIONS.filter((permission) => words.includes(permission));
+  const may = FOLDER_PERMISSIONS.filter((permission) => words.includes(permission));
   const typedSchedule = textField(fields, 'schedule');
   const schedule = typedSchedule ? parseSchedule(typedSchedule) : undefined;
+  const { columns, mistakes } = readColumns(field(fields, 'columns'));
+  const { path, mistake } = readPath(textField(fields, 'path'), columns);
 
   const problems = [
     ...(label ? labelProblems([label, ...labels], taken) : []),
@@ -180,7 +193,10 @@ export function folderAgentProfile(
     ),
     ...words
       .filter((word) => !may.some((permission) => permission === word))
-      .map((word) => `"may" has "${word}"; use any of ${PERMISSIONS.join(', ')}.`),
+      .map((word) => at('may', `"may" has "${word}"; use any of ${FOLDER_PERMISSIONS.join(', ')}.`)),
+    ...mistakes.map(({ item, message }) => at('columns', message, item)),
+    ...onlyIf(may.includes('record') && field(fields, 'columns') === undefined, at('may', NO_COLUMNS)),
+    ...onlyIf(mistake && mistakes.length === 0, at('path', mistake ?? '')),
     ...onlyIf(
       typedSchedule && !schedule,
       `"schedule" is "${typedSchedule}"; use a form such as "daily at 07:00", "Mon and Thu at 9am" or "monthly on the 1st at 9".`,
@@ -195,8 +211,14 @@ export function folderAgentProfile(
     ),
     ...onlyIf(schedule && !may.includes('report'), 'The heartbeat cannot tell you anything; add report to "may".'),
     ...onlyIf(labels.length > 0 && !may.includes('label'), '"labels" has no effect; add label to "may".'),
+    ...onlyIf(columns && !may.includes('record') && !path, at('columns', 'No row is written; add record to "may".')),
+    ...onlyIf(path && !may.includes('file'), at('path', 'Nothing is filed; add file to "may".')),
   ];
-  return { profile: { ...baseProfile(id, fields), label, when, labels, may, schedule }, problems, warnings };
+  return {
+    profile: { ...baseProfile(id, fields), label, when, labels, may, schedule, columns, path },
+    problems,
+    warnings,
+  };
 }
 
 // The `schedule` field.

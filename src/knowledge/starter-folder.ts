@@ -132,3 +132,21 @@ export function makeStarterFolder(services: StarterServices): string {
   }
   return `https://drive.google.com/drive/folders/${id}`;
 }
+
+/** `agent.md` is written last, so that no run meets half an agent, and a second press finishes what the first began. */
+export function addAgentFolder(
+  services: StarterServices,
+  rootId: string | undefined,
+  id: string,
+  files: Record<string, string>,
+): boolean {
+  if (!rootId) throw new MailroomError('setting', 'There is no Mailroom folder yet. Create one first.');
+  const [agents] = fill(services, [{ id: rootId, tree: { agents: { [id]: {} } }, isNew: false }]);
+  const [own] = fill(services, [agents as Folder]) as [Folder];
+  const present = own.isNew ? [] : services.drive.list([own.id]).flatMap(unwrap);
+  if (present.some(({ name }) => nameKey(name) === 'agent')) return false;
+  const { 'agent.md': main = '', ...others } = files;
+  fill(services, [{ ...own, tree: others }]);
+  fill(services, [{ ...own, tree: { 'agent.md': main }, isNew: true }]);
+  return true;
+}

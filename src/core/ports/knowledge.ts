@@ -39,9 +39,39 @@ export interface Briefing {
   /** The best passages from all of this agent's and the global knowledge. */
   search(topic: Topic): Document[];
   heartbeat?: Document;
+  /** The same with the owner's private documents. Only for a prompt whose answer nobody but the owner will read. */
+  withPrivate(): Briefing;
 }
 
-export type FolderPermission = 'label' | 'archive' | 'draft' | 'report';
+export const FOLDER_PERMISSIONS = [
+  'label',
+  'archive',
+  'draft',
+  'report',
+  'record',
+  'file',
+  'notify',
+  'task',
+  'star',
+  'read',
+] as const;
+
+export type FolderPermission = (typeof FOLDER_PERMISSIONS)[number];
+
+/** A value that an agent takes from each mail, for its sheet or for the path of a file. */
+export interface Column {
+  name: string;
+  /** Empty when the name says it all. */
+  meaning: string;
+}
+
+/** What a path may say of a mail without any column. */
+export const MAIL_VALUES = ['year', 'month', 'day', 'sender', 'domain'] as const;
+
+export type MailValue = (typeof MAIL_VALUES)[number];
+
+/** A piece of a folder's name: the owner's own text, or a value to fill in. */
+export type PathPiece = string | { column: string } | { mail: MailValue };
 
 /** The front matter of `agents/<id>/agent.md`. Plain JSON, so that the ledger can keep it. */
 export interface AgentProfile {
@@ -54,6 +84,9 @@ export interface AgentProfile {
   labels: string[];
   may: FolderPermission[];
   schedule?: Schedule;
+  columns?: Column[];
+  /** The folders that attachments are filed under, outermost first. */
+  path?: PathPiece[][];
 }
 
 export const PRESET_NAMES = ['founder', 'support', 'recruiter'] as const;
@@ -94,6 +127,8 @@ export interface Knowledge {
   editMemory(agentId: string, edit: (current: string) => string): boolean;
   /** Creates a Mailroom folder with starter files, and gives its link. */
   createStarterFolder(): string;
+  /** Writes an agent's files into `agents/<id>`. False if that agent is there already, and is left as it is. */
+  addAgent(id: string, files: Record<string, string>): boolean;
   /** The name that `user.md` gives. */
   ownerName(): string | undefined;
 }
