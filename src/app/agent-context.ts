@@ -14,7 +14,7 @@ import { queuedFor } from '../core/queue';
 import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
 import type { Thread } from '../core/thread';
-import { localTime } from '../core/time';
+import { DAY, localTime } from '../core/time';
 import type { ModelChoice } from '../models/client';
 import type { App } from './assemble';
 import { effects } from './installed';
@@ -65,10 +65,10 @@ function readerOf(mailbox: MailReader): MailReader {
 }
 
 /** An outage is thrown, so that the mail waits. An agent whose own code fails loses only its own section. */
-function digestItems(app: App): DigestItem[] {
+function digestItems(app: App, since: number): DigestItem[] {
   const { agents, switchOf } = app.registry();
   return agents.filter(switchOf).flatMap((agent) => {
-    const items = attempt(() => agent.digest?.(contextFor(app, agent)) ?? []);
+    const items = attempt(() => agent.digest?.(contextFor(app, agent), since) ?? []);
     if (items.ok) return items.value;
     if (!isAboutOneItem(items.error)) throw items.error;
     return [{ section: agent.name, text: 'This section could not be made.', detail: items.error.message }];
@@ -100,7 +100,7 @@ export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): A
     readBack: (kind, ...[query]) => readBack(app, effects, { agent: agent.id, kind, query }) as never,
     backlog: () => unsortedCount(app),
     unfinished: () => unfinished,
-    digestItems: () => digestItems(app),
+    digestItems: (since = app.clock.now() - DAY) => digestItems(app, since),
     matter: (threadId) => {
       const record = ledger.threads.get(threadId) ?? ledger.matters.get(threadId);
       return record && copyOf(toMatter(threadId, record, app.registry().labels, today()));

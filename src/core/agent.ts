@@ -23,6 +23,8 @@ export interface AgentLabel extends LabelSpec {
   succeeds?: string;
   /** Something is owed while it is on, so the ledger keeps such threads longer, and looks them up once it has not. */
   pending?: boolean;
+  /** Its threads are kept out of the inbox. When the owner moves one back, its agent gets that as a `requested` change. */
+  archives?: boolean;
   /** What the owner owes while it is on. */
   owed?: 'reply' | 'task';
 }
@@ -76,7 +78,7 @@ export interface AgentContext {
   /** In `postLabel`, the next slice of the threads that this agent still owes something. */
   unfinished(): Thread[];
   /** What the agents that are switched on have to say in the owner's daily mail, in the order of their turns. */
-  digestItems(): DigestItem[];
+  digestItems(since?: number): DigestItem[];
   /** What is known about a thread, open or not. It costs no request. */
   matter(threadId: string): Matter | undefined;
   /** The open matters, the most pressing first. An old one with no date or importance may be known only by its label. */
@@ -154,8 +156,8 @@ export interface Agent {
   check?(context: CardContext, depth: CheckDepth): Finding[];
   /** Its line in the self-test. */
   selfTest?: ModelTest;
-  /** What it has to say in the owner's daily mail. */
-  digest?(context: AgentContext): DigestItem[];
+  /** What it has to say in the owner's daily mail. `since` is when the last one went out. */
+  digest?(context: AgentContext, since: number): DigestItem[];
   /** The rules that it applies, for other agents to read. */
   rules?(context: AgentContext): TypedRule[];
 }

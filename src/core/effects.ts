@@ -100,6 +100,8 @@ export interface Revision {
 export interface ReviseEffect {
   kind: 'revise';
   revisions: Revision[];
+  /** The owner asked for it, so Undo takes it back. */
+  undoable?: boolean;
   reason: string;
 }
 

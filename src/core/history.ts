@@ -6,7 +6,7 @@ import { groupBy, last, unique, without, zip } from './lists';
 import { heldSteps, overruleWaitingWrites, waitingRelabels } from './outbox';
 import type { Mailbox, MailEvent } from './ports/mailbox';
 import type { Clock } from './ports/platform';
-import { addMissedWork, queueForAgents, releaseKeptMail, trimQueue } from './queue';
+import { addMissedWork, enqueue, queueForAgents, releaseKeptMail, trimQueue } from './queue';
 import type { RelabelIntent, ThreadRecord } from './records';
 import type { Registry } from './registry';
 import type { Services } from './services';
@@ -313,6 +313,17 @@ function noteWaitingLabels(ledger: Ledger): void {
   }
 }
 
+/** Tells an agent that keeps threads out of the inbox when the owner moves one back. */
+function queueMovedBack(ledger: Ledger, registry: Registry, threadId: string, events: MailEvent[]): void {
+  const carried = events
+    .filter((event) => event.kind === 'labelled' && entersInbox(event))
+    .flatMap(({ labels }) => labels);
+  for (const { id, labels = [] } of registry.agents) {
+    if (labels.some(({ name, archives }) => archives && carried.includes(name)))
+      enqueue(ledger, id, threadId, { at: ledger.head.syncedAt, changes: [{ kind: 'requested', instruction: '' }] });
+  }
+}
+
 /** Reads Gmail's history, queues the threads that changed, moves the cursor, and gives the changes by thread. */
 export type Sync = () => Map<string, Change[]>;
 
@@ -337,6 +348,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry,
     cancelStaleWrites(ledger, threadId, events, changes);
     overruleWaitingWrites(ledger, registry, threadId, changes);
     if (changes.length > 0) queueForAgents(ledger, registry, { threadId, changes, at: ledger.head.syncedAt });
+    queueMovedBack(ledger, registry, threadId, events);
     return changes;
   };
 

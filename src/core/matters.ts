@@ -34,6 +34,8 @@ export interface MatterFacts {
   importance?: Importance;
   /** The facts that the owner set by hand, which outlast new mail while something is owed. */
   corrected?: ('due' | 'importance')[];
+  /** A rule decided its label, or made it important. */
+  isByRule?: boolean;
   promise?: OwnersPromise;
   remindOn?: string;
   /** Holds until new mail is sorted, or a new promise or reminder is set. */

@@ -1,0 +1,248 @@
+// Finds the day by which a text wants something, and checks a model's answer against the days that the text names.
+import { findFacts, readingsOf } from '../mail/facts';
+import { fold, sentencesOf, withoutLinks } from '../mail/text';
+import { addDays, weekdayOf } from './time';
+
+/** A day that a sentence names. Days are YYYY-MM-DD. */
+interface Mention {
+  /** What it may mean, the likeliest first. */
+  days: string[];
+  start: number;
+  end: number;
+  /** It sets a limit without a word like "by": "within 14 days". */
+  isLimit?: boolean;
+}
+
+const span = (from: string, count: number): string[] => Array.from({ length: count }, (_, at) => addDays(from, at));
+
+function dayOf(year: number, month: number, day: number): string[] {
+  const date = new Date(Date.UTC(year, month - 1, day));
+  return date.getUTCDate() === day ? [date.toISOString().slice(0, 10)] : [];
+}
+
+/** Whether this is a real day, written as YYYY-MM-DD. */
+export function isDay(text: string): boolean {
+  const [, year, month, day] = (/^(\d{4})-(\d\d)-(\d\d)$/.exec(text) ?? []).map(Number);
+  return year !== undefined && dayOf(year, month ?? 0, day ?? 0)[0] === text;
+}
+
+const nextWeekday = (from: string, weekday: number): string => addDays(from, (weekday - weekdayOf(from) + 7) % 7);
+const nextMonday = (today: string): string => nextWeekday(addDays(today, 1), 1);
+
+function endOfMonth(today: string, monthsAhead = 0): string {
+  const [year = 0, month = 0] = today.split('-').map(Number);
+  return new Date(Date.UTC(year, month + monthsAhead, 0)).toISOString().slice(0, 10);
+}
+
+function afterWeekdays(today: string, count: number): string {
+  const weekdays = span(addDays(today, 1), 2 * count + 3).filter((day) => weekdayOf(day) % 6 !== 0);
+  return weekdays[count - 1] ?? today;
+}
+
+/** A date without a year looks ahead, unless the day is only just past. */
+function likeliestFirst(days: string[], today: string): string[] {
+  const distance = (day: string): number => (Date.parse(day) - Date.parse(today)) * (day < today ? -4 : 1);
+  return [...days].sort((a, b) => distance(a) - distance(b));
+}
+
+const NEXT_WEEK =
+  /\b(?:next week|nachste[rn]? woche|kommende[rn]? woche|semaine prochaine|proxima semana|semana que viene|prossima settimana|volgende week)\b|来週|下周/;
+
+/** The days that one of `readingsOf` may stand for. */
+function daysOfReading(reading: string, today: string, sentence: string): string[] {
+  const [kind, value = ''] = reading.split(' ');
+  const [a = 0, b = 0, c] = value.split('-').map(Number);
+  const [year = 0, month = 0] = today.split('-').map(Number);
+  if (kind === 'date') return c ? dayOf(a, b, c) : [-1, 0, 1].flatMap((ahead) => dayOf(year + ahead, a, b));
+  if (kind === 'day') return [0, 1, 2].flatMap((ahead) => dayOf(year, month + ahead, a)).filter((day) => day >= today);
+  if (kind !== 'weekday') return [];
+  if (NEXT_WEEK.test(sentence)) return [nextWeekday(nextMonday(today), a)];
+  if (/\b(?:last|was due|letzten|dernier|pasado)\b|先週/.test(sentence)) return [nextWeekday(addDays(today, -7), a)];
+  // Said on a Friday, "by Friday" is more often a week off than today.
+  const coming = nextWeekday(addDays(today, 1), a);
+  return [coming, weekdayOf(today) === a ? today : addDays(coming, 7)];
+}
+
+const NUMBERS = [
+  'one|an?|eine[mrs]?|une?|una|een',
+  'two|zwei|deux|dos',
+  'three|drei|trois|tres',
+  'four|vier|quatre|cuatro',
+  'five|funf|cinq|cinco',
+  'six|sechs|seis',
+  'seven|sieben|sept|siete',
+  'eight|acht|huit|ocho',
+  'nine|neun|neuf|nueve',
+  'ten|zehn|dix|diez',
+];
+const LARGER_NUMBERS: Record<string, number> = { fourteen: 14, vierzehn: 14, quinze: 15, quince: 15, thirty: 30 };
+const COUNT = `\\d{1,3}|${[...NUMBERS, ...Object.keys(LARGER_NUMBERS)].join('|')}`;
+const WORKING = 'business|working|werk|arbeits|ouvr|habiles|laborables|営業|工作';
+const UNIT = `(?:(?:${WORKING}|calendar) ?)?(?:hours?|days?|weeks?|months?|stunden|tagen?|wochen?|monat(?:en|s)?|heures|jours?|semaines?|mois|horas|dias?|semanas?|mes(?:es)?|giorni|dagen|時間|日|週間|天)(?: (?:ouvr\\w+|habiles|laborables))?`;
+
+function afterPeriod([period = '', written = '']: string[], today: string): string[] {
+  const word = NUMBERS.findIndex((names) => new RegExp(`^(?:${names})$`).test(written)) + 1;
+  const count = Number(written) || word || LARGER_NUMBERS[written] || 1;
+  if (/hour|stunde|heure|hora|時間/.test(period)) return span(addDays(today, Math.floor(count / 24)), 2);
+  if (/week|woche|sema|週/.test(period)) return [addDays(today, 7 * count)];
+  if (/month|monat|mois|\bmes/.test(period)) return span(addDays(today, 30 * count), 3);
+  return [...(new RegExp(WORKING).test(period) ? [afterWeekdays(today, count)] : []), addDays(today, count)];
+}
+
+type Phrase = [pattern: string, days: (match: string[], today: string) => string[], isLimit?: boolean];
+
+/** Days that are named by their distance from the day of writing. Of two that overlap, the first counts. */
+const PHRASES: Phrase[] = [
+  ['day after tomorrow|ubermorgen|apres-demain|pasado manana|明後日|后天', (_, today) => [addDays(today, 2)]],
+  [
+    'tomorrow|(?<!guten |heute |am |jeden |^)morgen|^morgen(?= \\w)|demain|(?<!la |esta )manana|domani|amanha|明日|明天',
+    (_, today) => [addDays(today, 1)],
+  ],
+  ['eod|cob|end of (?:the )?(?:day|play)|close of business|(?:本日|今日)中', (_, today) => [today], true],
+  [
+    "today|tonight|this (?:morning|afternoon|evening)|heute|aujourd'hui|ce soir|hoy|esta (?:tarde|noche)|oggi|hoje|vandaag|本日|今日|今天",
+    (_, today) => [today],
+  ],
+  ['end of next month|ende nachsten monats|fin du mois prochain|来月末', (_, today) => [endOfMonth(today, 1)], true],
+  [
+    'eom|end of (?:the |this )?month|month[- ]end|monatsende|ende des monats|fin du mois|fin(?:al|ales)? del? mes|fine mese|今?月末|今月中|月底',
+    (_, today) => [endOfMonth(today)],
+    true,
+  ],
+  [
+    "end of (?:the |this )?year|year[- ]end|jahresende|fin de l'annee|fin de ano|年内",
+    (_, today) => [`${today.slice(0, 4)}-12-31`],
+  ],
+  ['end of next week|ende nachster woche|来週中', (_, today) => span(addDays(nextMonday(today), 4), 3), true],
+  [
+    'eow|(?:end of (?:the |this )?|this )week|ende der woche|diese woche|fin de la semaine|cette semaine|esta semana|今週中|本周',
+    (_, today) => span(nextWeekday(today, 5), 3),
+  ],
+  [NEXT_WEEK.source, (_, today) => [addDays(nextMonday(today), 4), ...span(nextMonday(today), 7)]],
+  [
+    `(?:within(?: the next)?|you have|innerhalb(?: von| der nachsten)?|binnen|sous|d'ici|delai de|plazo de|dentro de|en los proximos|entro) (${COUNT})(?: \\(\\d+\\))? ${UNIT}`,
+    afterPeriod,
+    true,
+  ],
+  [`(\\d{1,3}) ?${UNIT}(?:以内|内)`, afterPeriod, true],
+  ['net ?(\\d\\d)(?![.,]?\\d)', afterPeriod, true],
+  [`(?:in|dans|en|terms:?) (${COUNT}) ${UNIT}`, afterPeriod],
+];
+
+let phrases: [RegExp, Phrase][] | undefined;
+
+function namedByDistance(folded: string, today: string): Mention[] {
+  phrases ??= PHRASES.map((phrase) => [new RegExp(`(?<![a-z\\d](?=[a-z\\d]))(?:${phrase[0]})(?![a-z])`, 'g'), phrase]);
+  return phrases.flatMap(([pattern, [, days, isLimit]]) =>
+    [...folded.matchAll(pattern)].map((match) => {
+      const start = match.index ?? 0;
+      return { days: days(match, today), start, end: start + match[0].length, isLimit };
+    }),
+  );
+}
+
+function namedByCalendar(sentence: string, folded: string, today: string): Mention[] {
+  const dates = findFacts(sentence).filter(({ kind }) => kind === 'date');
+  const found = dates.flatMap((fact) => {
+    const readings = readingsOf(fact);
+    const isWeekday = readings.some((reading) => reading.startsWith('weekday'));
+    const days = readings.flatMap((reading) => daysOfReading(reading, today, folded));
+    const start = folded.indexOf(fold(fact.text));
+    const mention = { start, end: start + fact.text.length, isWeekday };
+    return days.length > 0 ? [{ ...mention, days: isWeekday ? days : likeliestFirst(days, today) }] : [];
+  });
+  // In "Friday 20 March", the weekday is no day of its own.
+  return found.flatMap((each) => {
+    const isBeside = ({ start, end, isWeekday }: typeof each): boolean =>
+      isWeekday !== each.isWeekday && start - each.end <= 8 && each.start - end <= 8;
+    const other = found.find(isBeside);
+    if (!other) return [each];
+    return each.isWeekday
+      ? []
+      : [{ ...each, start: Math.min(each.start, other.start), end: Math.max(each.end, other.end) }];
+  });
+}
+
+function mentionsIn(sentence: string, today: string): Mention[] {
+  const folded = fold(sentence);
+  const all = [...namedByCalendar(sentence, folded, today), ...namedByDistance(folded, today)];
+  const isApart = (each: Mention, at: number): boolean =>
+    all.slice(0, at).every(({ start, end }) => end + 1 < each.start || each.end + 1 < start);
+  return all.filter(isApart);
+}
+
+const CLOCK =
+  '(?:(?:\\d{1,2}(?:[:.h]\\d\\d)? ?(?:[ap]\\.?m\\.?|uhr|h)?|noon|midday|midnight|close of business|eod|cob|end of (?:the )?day)(?: [a-z]{2,4}t| utc)?,? )?';
+const ARTICLES =
+  '(?:(?:on|the|this|next|coming|zum|am|den|diesen|nachsten|kommenden|spatestens|le|ce|la|au|el|este|proximo|dia|il|o) )*';
+const LIMIT_BEFORE = new RegExp(
+  `\\b(?:by|before|until|till|later than|bis|vor dem|avant|d'ici|jusqu'au?|antes del?|para|hasta|entro|ate|uiterlijk) ${CLOCK}${ARTICLES}$|` +
+    '(?:\\b(?:due|deadline|expir\\w+|lapses?|closes?|ends|terminate[sd]?|payable|cut-?off|last day|at the latest|spatestens|\\w*frist|fallig\\w*|zahlungsziel|lauft|endet|au plus tard|date limite|echeance|a mas tardar|fecha limite|plazo|vence|vencimiento|caduca|scadenza|prazo)\\b|期限|締め?切|〆切|期日|截止)[^.;\\d]{0,45}$',
+);
+const LIMIT_AFTER =
+  /^[^a-z。、]{0,12}(?:まで|迄|必着|締め?切|が期限|之?前)|^,? (?:at the latest|latest|deadline|is the (?:deadline|last day)|fallig|au plus tard|a mas tardar)/;
+const OTHER_KIND_OF_DUE =
+  /\bdue to\b[^.;]*$|\b(?:no|without a) deadline\b[^.;]*$|\b(?:away|office|leave|holiday|vacation|closed|urlaub|absente?) until $/;
+
+function isDeadline({ start, end, isLimit }: Mention, folded: string): boolean {
+  const before = folded.slice(Math.max(0, start - 80), Math.max(0, start));
+  return (
+    isLimit || (LIMIT_BEFORE.test(before) && !OTHER_KIND_OF_DUE.test(before)) || LIMIT_AFTER.test(folded.slice(end))
+  );
+}
+
+/** Far above what a deadline takes, and it keeps a hostile mail cheap. */
+const MOST = { chars: 20_000, sentenceChars: 600, daysPast: 120, daysAhead: 730 };
+
+function sentencesIn(text: string): string[] {
+  // A bill's table puts the date on the line under its heading, and German dates end in a full stop.
+  const joined = withoutLinks(text.slice(0, MOST.chars))
+    .replace(/(:|\bdue(?: date)?)\s*\n\s*/gi, '$1 ')
+    .replace(/(?<=\b\d{1,2})\. (?=\p{Lu}\p{Ll}{2})(?=Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez)/gu, ' ');
+  return sentencesOf(joined).map((sentence) => sentence.slice(0, MOST.sentenceChars));
+}
+
+const isPlausible = (day: string, writtenOn: string): boolean =>
+  day >= addDays(writtenOn, -MOST.daysPast) && day <= addDays(writtenOn, MOST.daysAhead);
+
+/** The first day still to come. Failing that, the last that has passed, as in a reminder of an unpaid bill. */
+function mostPressing(mentions: Mention[], writtenOn: string): string | undefined {
+  const days = mentions.flatMap(({ days }) => days.slice(0, 1)).filter((day) => isPlausible(day, writtenOn));
+  return days.sort().find((day) => day >= writtenOn) ?? days.pop();
+}
+
+/** The deadline that a text sets in so many words: "by Friday", "due 3 March". `writtenOn` is its writer's today. */
+export function dueDateIn(text: string, writtenOn: string): string | undefined {
+  const deadlines = sentencesIn(text).flatMap((sentence) =>
+    mentionsIn(sentence, writtenOn).filter((mention) => isDeadline(mention, fold(sentence))),
+  );
+  return mostPressing(deadlines, writtenOn);
+}
+
+/** The first coming day that it names at all. For a sentence that is known to ask or promise: "I'll send it on Friday". */
+export function firstDayIn(text: string, writtenOn: string): string | undefined {
+  const mentions = sentencesIn(text).flatMap((sentence) => mentionsIn(sentence, writtenOn));
+  const day = mostPressing(mentions, writtenOn);
+  return day !== undefined && day >= writtenOn ? day : undefined;
+}
+
+const AT_ONCE =
+  /\b(?:asap|now|immediately|urgent\w*|right away|sofort|umgehend|dringend|immediatement|inmediat\w+)\b|至急|立即/;
+
+/**
+ * A model's due date, if the text names that day or the one after it, as in "before the 5th". Any other is a slip or
+ * an invention, and gives way to what the text itself sets.
+ */
+export function checkedDue(day: string | undefined, text: string, writtenOn: string): string | undefined {
+  if (!day) return undefined;
+  const mentions = sentencesIn(text).flatMap((sentence) => mentionsIn(sentence, writtenOn));
+  const named = mentions.flatMap(({ days }) => days);
+  const isWrongYear = mentions.some(({ days }) => days.indexOf(day) > 0 && days[0]?.slice(4) === day.slice(4));
+  if (isDay(day) && isPlausible(day, writtenOn) && !isWrongYear) {
+    const isEve = named.includes(addDays(day, 1)) && /\b(?:before|vor|avant|antes)\b/i.test(text);
+    const isAtOnce = day === writtenOn && AT_ONCE.test(fold(text.slice(0, MOST.chars)));
+    if (named.includes(day) || isEve || isAtOnce) return day;
+  }
+  const inAnotherYear = named.find((each) => each.slice(4) === day.slice(4) && isPlausible(each, writtenOn));
+  return inAnotherYear ?? dueDateIn(text, writtenOn);
+}
