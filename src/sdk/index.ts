@@ -32,8 +32,10 @@ export type {
   AgentKnowledge,
   AgentProfile,
   Briefing,
+  Column,
   Document,
   GlobalKnowledge,
+  PathPiece,
   Presets,
   StarterFiles,
 } from '../core/ports/knowledge';
@@ -115,7 +117,7 @@ export {
 } from '../mail/automation';
 export { isBroadcast, isFromPublisher } from '../mail/broadcast';
 export * from '../mail/excerpt';
-export { type Fact, findFacts, supportIn } from '../mail/facts';
+export { type Fact, findFacts, readingsOf, supportIn } from '../mail/facts';
 export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
 export { type Language, languageOf } from '../mail/language';
 export type { Address, Attachment, Link, Message, Owner } from '../mail/message';
