@@ -102,7 +102,7 @@ function effectServices(services: Services, connections: Connections): ServicesF
 
 const notAllowed = (message: string): MailroomError => new MailroomError('not-allowed', message);
 
-const FOLLOW_ON_KINDS = ['label', 'archive', 'note', 'remember', 'count'];
+const FOLLOW_ON_KINDS = ['label', 'archive', 'note', 'remember', 'count', 'matter'];
 
 function typeOf({ kind }: WriteEffect, types: AnyEffectType[], agent: string): AnyEffectType {
   const type = types.find((each) => each.kind === kind);
@@ -114,7 +114,7 @@ function typeOf({ kind }: WriteEffect, types: AnyEffectType[], agent: string): A
 
 /** Throws unless the actor may do this, and all that follows from it. */
 function authorize(actor: Actor, effect: WriteEffect, types: AnyEffectType[], servicesFor: ServicesFor): void {
-  if (effect.kind === 'note' || effect.kind === 'remember') checkSize(actor.id, effect);
+  if (effect.kind === 'note' || effect.kind === 'remember' || effect.kind === 'matter') checkSize(actor.id, effect);
   if (isBookkeeping(effect) || effect.kind === 'skip') return;
 
   const type = typeOf(effect, types, actor.id);
@@ -158,7 +158,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
 
   const intend = (effect: WriteEffect, origin: Origin): void => {
     const { agent } = origin;
-    if (isBookkeeping(effect)) keep(agent, effect, ledger, journal);
+    if (isBookkeeping(effect)) keep(agent, effect, ledger, journal, registry);
     else if (effect.kind === 'skip') journal.record({ ...effect, agent, summary: 'left alone' });
     else {
       const type = typeOf(effect, types, agent);

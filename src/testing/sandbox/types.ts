@@ -10,6 +10,8 @@ export interface HttpRequest {
   /** Names are lower case; `content-type` is among them when there is a body. */
   headers: Record<string, string>;
   body: string;
+  /** The body as it was sent, when the script gave bytes. */
+  bytes?: Buffer;
   followRedirects: boolean;
   timeoutSeconds: number;
 }
