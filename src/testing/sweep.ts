@@ -102,8 +102,20 @@ export function pictureOf(account: Account): string[] {
     .filter(({ messages }) => !messages.every(({ headers }) => 'x-mailroom' in headers));
   const names = new Map(threads.map(({ id, messages }) => [id, messages[0]?.subject]));
   const oneLine = (text = ''): string => text.replace(/\s+/g, ' ').trim();
+  const named = (text: string): string =>
+    oneLine([...names].reduce((result, [id, name]) => result.replaceAll(id, `<${name}>`), text));
+  const { google } = account;
 
   return [
+    ...google
+      .rows()
+      .map(
+        ({ sheet, cells }) =>
+          `row in ${sheet}: ${named(Object.values(cells).join(' | ')).replace(/\b[\da-f]{16}\b/g, '<id>')}`,
+      ),
+    ...google.filed().map(({ path, bytes }) => `filed ${path}: ${bytes} bytes`),
+    ...google.tasks.all().map(({ title, due, done }) => `task ${title}: due ${due}, ${done ? 'done' : 'open'}`),
+    ...google.notices().flatMap(({ text }) => text.split('\n\n').map((each) => `notice ${named(each)}`)),
     ...threads.map(({ id, labels }) => `${names.get(id)}: ${labels.toSorted().join(' ')}`),
     ...account.drafts().map(({ threadId, to, text }) => {
       const [ownWords] = text.split(/^On .* wrote:$/m);
@@ -130,6 +142,8 @@ interface Disturbance {
   after?: Step;
 }
 
+const IN_DOUBT = 'a write is reported as unconfirmed';
+
 export function play(scene: Scene, { before, faults, after }: Disturbance = {}): string[] {
   const account = scene.arrange();
   before?.(account);
@@ -138,7 +152,14 @@ export function play(scene: Scene, { before, faults, after }: Disturbance = {}):
   // A second run shows that nothing is done twice, unless the first already found nothing to do.
   if (account.run().lastExecution.requests.length > 1) account.run();
   scene.afterwards?.(account);
-  return pictureOf(account);
+  const isInDoubt = account.executions.some(({ logs }) => logs.some(({ text }) => text.includes(': unconfirmed: ')));
+  return [...pictureOf(account), ...(isInDoubt ? [IN_DOUBT] : [])];
+}
+
+/** A notice is posted at most once, so it may be missing, but only if the owner is told of the doubt. */
+function unexplained(lines: string[]): string[] {
+  if (!lines.includes(`+ ${IN_DOUBT}`)) return lines;
+  return lines.filter((line) => line !== `+ ${IN_DOUBT}` && !line.startsWith('- notice '));
 }
 
 /** After these a run looks at Gmail again before it writes. Between that look and the write, nobody can. */
@@ -166,7 +187,7 @@ export function trialsOf(scene: Scene, mishaps: Mishap[]): Trial[] {
 export function failureOf(scene: Scene, { mishap, operation, ownersStep, acceptable }: Trial): string[] {
   const after = ownersStep ? scene.owner?.[ownersStep] : mishap.afterwards;
   const picture = play(scene, { faults: (account) => mishap.hook(operation.index, account), after });
-  const differences = acceptable().map((expected) => difference(expected, picture));
+  const differences = acceptable().map((expected) => unexplained(difference(expected, picture)));
   if (differences.some((lines) => lines.length === 0)) return [];
   const where = operation.name.replace(/https:\S*?\/(me|v3|models)\/|\?.*/g, '');
   const then = ownersStep ? `, then ${ownersStep}` : '';

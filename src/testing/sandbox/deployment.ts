@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { Clock } from './limits';
 import { FreeGeminiKey } from './rest/free-key';
+import { Webhooks } from './rest/webhooks';
 import { Cache, Properties } from './storage';
 import type { GoogleApiName, ModelExchange, SandboxOptions } from './types';
 
@@ -34,6 +35,7 @@ export interface Deployment {
   properties: Properties;
   cache: Cache;
   modelExchanges: ModelExchange[];
+  webhooks: Webhooks;
   apisOff: GoogleApiName[];
   freeKey: FreeGeminiKey | undefined;
 }
@@ -48,18 +50,23 @@ export function deploy(options: SandboxOptions): Deployment {
   const clock = new Clock(Math.round(options.now));
   const properties = new Properties();
   properties.set(options.scriptProperties ?? {});
+  const { notifyHost, optIns = [], extraScopes = [], allowedUrlPrefixes = [] } = options;
+  const ownHosts = notifyHost ? [notifyHost] : [];
+  const hosts = [...ownHosts, ...optIns.map((api) => `${api}.googleapis.com`)].map((host) => `https://${host}/`);
+  const scopes = optIns.map((api) => `https://www.googleapis.com/auth/${api}`);
   return {
     options,
     script,
     manifest: {
       ...manifest,
-      oauthScopes: [...(manifest.oauthScopes ?? []), ...(options.extraScopes ?? [])],
-      urlFetchWhitelist: manifest.urlFetchWhitelist?.concat(options.allowedUrlPrefixes ?? []),
+      oauthScopes: [...(manifest.oauthScopes ?? []), ...extraScopes, ...scopes],
+      urlFetchWhitelist: manifest.urlFetchWhitelist?.concat(allowedUrlPrefixes, hosts),
     },
     clock,
     properties,
     cache: new Cache(clock),
     modelExchanges: [],
+    webhooks: new Webhooks(clock, ownHosts),
     apisOff: options.apisOff ?? [],
     freeKey: options.freeGeminiKey ? new FreeGeminiKey(clock) : undefined,
   };

@@ -4,17 +4,29 @@ import { execute, runTriggers } from './execute';
 import { createMail, createOwner } from './gmail/delivery';
 import { MINUTE } from './limits';
 import type { Sandbox, SandboxOptions, UserOptions } from './types';
-import { createUser } from './user';
+import { createUser, type User } from './user';
 
 export type * from './cards/types';
 export type * from './drive/drive';
 export type * from './gmail/types';
-export type * from './types';
+export type { CellValue, RowView, SheetActions, SheetCell, SheetTab } from './rest/sheets';
+export type { TaskActions, TaskView } from './rest/tasks';
+export type { NoticeView } from './rest/webhooks';
 export type * from './types';
 
 /** A simulated Google account with the given bundle installed. */
 export function createSandbox(options: SandboxOptions): Sandbox {
   return addUser(deploy(options), options);
+}
+
+function filedIn({ drive }: User): ReturnType<Sandbox['filed']> {
+  const pathOf = (id: string): string[] => {
+    const file = drive.stored.get(id);
+    return file ? [...pathOf(file.parent), file.name] : [];
+  };
+  return [...drive.stored.values()]
+    .filter((file) => file.appProperties?.mailroomAttachment && !drive.isTrashed(file))
+    .map(({ id, content }) => ({ id, path: pathOf(id).join('/'), bytes: content.length }));
 }
 
 function addUser(deployment: Deployment, options: UserOptions): Sandbox {
@@ -48,6 +60,11 @@ function addUser(deployment: Deployment, options: UserOptions): Sandbox {
     },
     totals: () => ({ ...user.totals }),
     addUser: (otherOptions) => addUser(deployment, otherOptions),
+    rows: () => user.sheets.rows(),
+    filed: () => filedIn(user),
+    notices: () => [...deployment.webhooks.notices],
+    sheets: user.sheets,
+    tasks: user.tasks,
     mail: createMail(user.mailbox),
     owner: createOwner(user.mailbox),
     drive: user.drive,

@@ -2,6 +2,9 @@ import type { Card, OnClick } from './cards/types';
 import type { DriveActions } from './drive/drive';
 import type { Mail, OwnerActions, SendAs } from './gmail/types';
 import type { Quotas } from './limits';
+import type { RowView, SheetActions } from './rest/sheets';
+import type { TaskActions } from './rest/tasks';
+import type { NoticeView } from './rest/webhooks';
 
 export interface HttpRequest {
   /** Upper case. */
@@ -29,7 +32,7 @@ export interface TransportFailure {
   failure: string;
 }
 
-/** Gets every non-Google request of one `fetch` or `fetchAll`, and answers them in order. */
+/** Gets the requests of one `fetch` or `fetchAll` that are for neither Google nor a webhook, and answers them in order. */
 export type ModelEndpoint = (requests: HttpRequest[]) => (HttpResponse | TransportFailure)[];
 
 export interface ModelExchange {
@@ -63,7 +66,7 @@ export type Quirk =
   /** `GmailApp.getDraft` does not know the REST API's draft ids. */
   | 'own-draft-ids';
 
-export type GoogleApiName = 'Gmail' | 'Drive' | 'Calendar';
+export type GoogleApiName = 'Gmail' | 'Drive' | 'Calendar' | 'Sheets' | 'Tasks';
 
 export interface UserOptions {
   /** The first is the account's own address and the default sender; the rest are its aliases. */
@@ -89,6 +92,10 @@ export interface SandboxOptions extends UserOptions {
   allowedUrlPrefixes?: string[];
   /** Added to the manifest's `oauthScopes`, as deploying for Vertex does. */
   extraScopes?: string[];
+  /** Adds what `mailroom deploy --with` does. */
+  optIns?: 'tasks'[];
+  /** As `mailroom deploy --notify-host` allows it. The sandbox plays that server. */
+  notifyHost?: string;
   /** Holds the editor to hourly triggers too. Cards and triggers always are. */
   hourlyTriggersOnly?: boolean;
   /** Holds Gemini to a free key's 15 calls a minute and 500 a day. */
@@ -240,6 +247,14 @@ export interface Sandbox {
   totals(): Cost & { executions: number };
   /** Another user of this deployment. Users share the clock, the model and the script properties. */
   addUser(options: UserOptions): Sandbox;
+  /** The rows in the script's sheets. */
+  rows(): RowView[];
+  /** The attachments that the script has saved in Drive. */
+  filed(): { id: string; path: string; bytes: number }[];
+  /** What the webhooks have taken. */
+  notices(): NoticeView[];
+  readonly sheets: SheetActions;
+  readonly tasks: TaskActions;
   readonly mail: Mail;
   readonly owner: OwnerActions;
   readonly drive: DriveActions;

@@ -5,6 +5,8 @@ import { Drive } from './drive/drive';
 import { ApiError, ServiceException } from './errors';
 import { Mailbox } from './gmail/mailbox';
 import { DailyQuota, FREE_QUOTAS, MinuteQuota, type Quotas } from './limits';
+import { Sheets } from './rest/sheets';
+import { Tasks } from './rest/tasks';
 import { Cache, Properties } from './storage';
 import type { Cost, FaultHook, Trigger, UserOptions } from './types';
 
@@ -56,6 +58,8 @@ export interface User {
   daily: Record<'fetches' | 'triggerMs' | 'propertyCalls' | 'recipients', DailyQuota>;
   mailbox: Mailbox;
   drive: Drive;
+  sheets: Sheets;
+  tasks: Tasks;
   calendar: Calendar;
   properties: Properties;
   cache: Cache;
@@ -70,6 +74,7 @@ export function createUser(deployment: Deployment, options: UserOptions): User {
   const { clock, manifest } = deployment;
   const quotas = { ...FREE_QUOTAS, ...options.quotas };
   const { address } = options.addresses[0];
+  const drive = new Drive(clock, address);
   return {
     deployment,
     token: `ya29.sandbox-${Buffer.from(address).toString('base64url')}`,
@@ -85,7 +90,9 @@ export function createUser(deployment: Deployment, options: UserOptions): User {
       recipients: new DailyQuota(clock, quotas.recipientsPerDay),
     },
     mailbox: new Mailbox(clock, options.addresses, deployment.options.quirks),
-    drive: new Drive(clock, address),
+    drive,
+    sheets: new Sheets(drive, clock),
+    tasks: new Tasks(clock),
     calendar: new Calendar(),
     properties: new Properties(),
     cache: new Cache(clock),

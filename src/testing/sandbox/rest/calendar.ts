@@ -2,7 +2,7 @@ import { failed } from '../calendar';
 import { ApiError } from '../errors';
 import { type Call, type Route, shape } from './route';
 
-const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
+export const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 
 export const calendarRoutes: Route[] = [
   {

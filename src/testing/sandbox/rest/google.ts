@@ -9,6 +9,8 @@ import type { Fault, HttpRequest, HttpResponse, TransportFailure } from '../type
 import { calendarRoutes } from './calendar';
 import { errorResponse, JSON_HEADERS } from './error-response';
 import { Media, parseFields, type Route, selectFields } from './route';
+import { sheetRoutes } from './sheets';
+import { taskRoutes } from './tasks';
 
 const LARGEST_JSON = 8_000_000;
 const LARGEST_UPLOAD = 35 * 1024 * 1024;
@@ -59,6 +61,8 @@ function readUpload(
 const ROUTES = [
   ...mounted(String.raw`(?:gmail|www)\.googleapis\.com/gmail/v1/users/me`, [...mailRoutes, ...accountRoutes]),
   ...mounted(String.raw`www\.googleapis\.com`, [...driveRoutes, ...calendarRoutes]),
+  ...mounted(String.raw`sheets\.googleapis\.com`, sheetRoutes),
+  ...mounted(String.raw`tasks\.googleapis\.com`, taskRoutes),
 ];
 
 const UNITS_SPENT =
@@ -73,7 +77,7 @@ function mounted(base: string, routes: Route[]): { pattern: RegExp; route: Route
   }));
 }
 
-/** Answers one request to Gmail, Drive or Calendar. */
+/** Answers one request to Gmail, Drive, Calendar, Sheets or Tasks. */
 function callGoogle(running: Running, request: HttpRequest): HttpResponse {
   try {
     return serve(running, asJsonRequest(request));
@@ -102,7 +106,7 @@ function admit(running: Running, route: Route, request: HttpRequest, parameters:
   if (request.headers.authorization !== `Bearer ${user.token}`) {
     throw new ApiError(401, 'authError', 'Request had invalid authentication credentials.');
   }
-  const off = user.deployment.apisOff.find((api) => request.url.includes(`/${api.toLowerCase()}/v`));
+  const off = user.deployment.apisOff.find((api) => new RegExp(`/${api}(/v|\\.)`, 'i').test(request.url));
   if (off) {
     const message = `${off} API has not been used in project 123456789012 before or it is disabled.`;
     throw new ApiError(403, 'accessNotConfigured', message);
@@ -256,7 +260,8 @@ interface Flight {
   outcome: Outcome | undefined;
 }
 
-const isWorkspace = ({ url }: HttpRequest): boolean => /^https:\/\/(gmail|www)\.googleapis\.com\//.test(url);
+const isWorkspace = ({ url }: HttpRequest): boolean =>
+  /^https:\/\/(gmail|www|sheets|tasks)\.googleapis\.com\//.test(url);
 
 /** Makes the requests of one `fetch` or `fetchAll`, and spends the time they take. */
 export function exchange(running: Running, requests: HttpRequest[], parallel: boolean): Outcome[] {
@@ -279,17 +284,22 @@ export function exchange(running: Running, requests: HttpRequest[], parallel: bo
   return landings.map(({ outcome }) => outcome);
 }
 
+const MODEL_CALL = /(:generateContent|\/chat\/completions|\/v1\/messages)(\?|$)/;
+
 function isWrite(request: HttpRequest): boolean {
   if (isBatch(request)) return /^(POST|PUT|PATCH|DELETE) \//m.test(request.body);
-  return isWorkspace(request) && request.method !== 'GET' && !request.url.includes('/freeBusy');
+  const onlyAsks = isWorkspace(request) ? request.url.includes('/freeBusy') : MODEL_CALL.test(request.url);
+  return request.method !== 'GET' && !onlyAsks;
 }
 
 const isDriveWrite = (request: HttpRequest): boolean => isWrite(request) && request.url.includes('/drive/v3/');
 
 function launch(running: Running, request: HttpRequest): Flight {
   const fault = running.begin('fetch', `${request.method} ${request.url}`, isWrite(request), request.body);
-  if (!isWorkspace(request)) running.cost.modelCalls++;
-  return { request, fault, outcome: faultBeforeCall(fault, request) ?? answerAtGoogle(running, request) };
+  const { webhooks } = running.user.deployment;
+  if (!isWorkspace(request) && !webhooks.serves(request)) running.cost.modelCalls++;
+  const outcome = faultBeforeCall(fault, request) ?? webhooks.answer(request) ?? answerAtGoogle(running, request);
+  return { request, fault, outcome };
 }
 
 function answerAtGoogle(running: Running, request: HttpRequest): Outcome | undefined {

@@ -1,0 +1,234 @@
+/** Google Sheets: the grid behind a spreadsheet in Drive, what its owner can do to it, and the calls that Mailroom makes. */
+import { type Drive, type DriveFile, TYPES } from '../drive/drive';
+import { ApiError, invalidArgument, NotModelled, notFound } from '../errors';
+import { type Clock, DAY, MinuteQuota } from '../limits';
+import { type Call, type Route, shape } from './route';
+
+export type CellValue = string | number | boolean;
+
+export interface SheetCell {
+  value?: CellValue;
+  isFormula?: boolean;
+  /** The number counts days from 30 December 1899. */
+  isDate?: boolean;
+}
+
+export interface SheetTab {
+  id: number;
+  title: string;
+  columnCount: number;
+  rows: SheetCell[][];
+}
+
+export interface RowView {
+  sheet: string;
+  /** By the column's heading, as shown: dates are `YYYY-MM-DD`. */
+  cells: Record<string, string>;
+}
+
+/** What the owner does in Sheets. */
+export interface SheetActions {
+  /** The live tabs of a spreadsheet in Drive. Change them as the owner would: sort, insert, edit or delete. */
+  tabs(fileId: string): SheetTab[];
+}
+
+const NEW_COLUMNS = 26;
+const NEW_ROWS = 1000;
+const LONGEST_CELL = 50_000;
+const CALLS_PER_MINUTE = 60;
+const DAY_ZERO = Date.UTC(1899, 11, 30);
+
+const isEmpty = ({ value = '' }: SheetCell = {}): boolean => value === '';
+
+const shown = ({ value = '', isDate }: SheetCell = {}): CellValue =>
+  isDate && typeof value === 'number' ? new Date(DAY_ZERO + value * DAY).toISOString().slice(0, 10) : value;
+
+const withoutTrailing = <T>(list: T[], isBlank: (item: T) => boolean): T[] =>
+  Array.from(list).slice(0, list.findLastIndex((item) => !isBlank(item)) + 1);
+
+const usedRows = ({ rows }: SheetTab): SheetCell[][] =>
+  withoutTrailing(
+    Array.from(rows, (row = []) => withoutTrailing(row, isEmpty)),
+    (row) => row.length === 0,
+  );
+
+export class Sheets implements SheetActions {
+  readonly quotas: Record<'read' | 'write', MinuteQuota>;
+  private readonly grids = new WeakMap<DriveFile, SheetTab[]>();
+
+  constructor(
+    private readonly drive: Drive,
+    clock: Clock,
+  ) {
+    this.quotas = { read: new MinuteQuota(clock, CALLS_PER_MINUTE), write: new MinuteQuota(clock, CALLS_PER_MINUTE) };
+  }
+
+  tabs(fileId: string): SheetTab[] {
+    const file = this.drive.stored.get(fileId);
+    if (file?.mimeType !== TYPES.sheet) throw new Error(`There is no spreadsheet ${fileId}.`);
+    if (!this.grids.has(file) && file.content.length > 0) throw new NotModelled('the cells of an imported spreadsheet');
+    const tabs = this.grids.get(file) ?? [{ id: 0, title: 'Sheet1', columnCount: NEW_COLUMNS, rows: [] }];
+    this.grids.set(file, tabs);
+    return tabs;
+  }
+
+  /** Every row below the headings, in the spreadsheets that the script has written to. */
+  rows(): RowView[] {
+    const files = [...this.drive.stored.values()].filter((file) => !this.drive.isTrashed(file));
+    return files.flatMap((file) =>
+      (this.grids.get(file) ?? []).flatMap((tab) => {
+        const [headings = [], ...rows] = usedRows(tab).filter((row) => row.length > 0);
+        return rows.map((row) => ({
+          sheet: file.name,
+          cells: Object.fromEntries(headings.map((heading, index) => [shown(heading), String(shown(row[index]))])),
+        }));
+      }),
+    );
+  }
+}
+
+const SCOPES = ['spreadsheets', 'drive', 'drive.file'];
+const READ_SCOPES = [...SCOPES, 'spreadsheets.readonly', 'drive.readonly'];
+const PROPERTIES = shape('sheetId title index', { gridProperties: shape('rowCount columnCount') });
+
+export const sheetRoutes: Route[] = [
+  {
+    endpoint: 'GET /v4/spreadsheets/*',
+    scopes: READ_SCOPES,
+    returns: shape('spreadsheetId', { sheets: { properties: PROPERTIES } }),
+    answer: (call) => ({
+      spreadsheetId: call.id,
+      sheets: open(call, 'read').map(({ id, title, columnCount, rows }, index) => ({
+        properties: {
+          sheetId: id,
+          title,
+          index,
+          gridProperties: { rowCount: Math.max(NEW_ROWS, rows.length), columnCount },
+        },
+      })),
+    }),
+  },
+  {
+    endpoint: 'GET /v4/spreadsheets/*/values/*',
+    scopes: READ_SCOPES,
+    parameters: ['valueRenderOption', 'dateTimeRenderOption'],
+    returns: shape('range majorDimension values'),
+    answer: getValues,
+  },
+  { endpoint: 'POST /v4/spreadsheets/*:batchUpdate', scopes: SCOPES, answer: batchUpdate },
+];
+
+/** A spreadsheet in the trash can still be read and written; only Drive says where it is. */
+function open({ user, id }: Call, access: 'read' | 'write'): SheetTab[] {
+  if (!user.sheets.quotas[access].take(1))
+    throw new ApiError(429, 'rateLimitExceeded', `Quota exceeded for limit '${access} requests per minute per user'.`);
+  const file = user.drive.stored.get(id);
+  if (!file || file.deniedWith === 404) throw notFound();
+  const wideScopes = (access === 'read' ? READ_SCOPES : SCOPES).filter((scope) => scope !== 'drive.file');
+  if (file.deniedWith || !(file.createdByScript || user.grant.hasAny(wideScopes)))
+    throw new ApiError(403, 'forbidden', 'The caller does not have permission');
+  if (file.mimeType !== TYPES.sheet) throw invalidArgument('This operation is not supported for this document');
+  return user.sheets.tabs(id);
+}
+
+function getValues(call: Call): object {
+  const { secondId: range, parameters } = call;
+  const title = /^'((?:[^']|'')+)'$/.exec(range)?.[1]?.replaceAll("''", "'");
+  if (title === undefined) throw new NotModelled(`the range ${range}, which is not a whole tab in quotes`);
+  const tab = open(call, 'read').find((each) => each.title === title);
+  if (!tab) throw invalidArgument(`Unable to parse range: ${range}`);
+
+  const render = (cell: SheetCell = {}): CellValue => {
+    if (parameters.get('valueRenderOption') !== 'UNFORMATTED_VALUE') return String(shown(cell));
+    return parameters.get('dateTimeRenderOption') === 'FORMATTED_STRING' ? shown(cell) : (cell.value ?? '');
+  };
+  const values = usedRows(tab).map((row) => row.map(render));
+  return { range, majorDimension: 'ROWS', values: values.length > 0 ? values : undefined };
+}
+
+interface CellData {
+  userEnteredValue?: { stringValue?: string; numberValue?: number; boolValue?: boolean; formulaValue?: string };
+  userEnteredFormat?: { numberFormat?: { type: string } };
+}
+
+interface CellWrite {
+  rows: { values?: CellData[] }[];
+  fields?: string;
+}
+
+const VALUE_TYPES: Record<string, string> = {
+  stringValue: 'string',
+  numberValue: 'number',
+  boolValue: 'boolean',
+  formulaValue: 'string',
+};
+
+function toCell({ userEnteredValue = {}, userEnteredFormat }: CellData, fields: string): SheetCell {
+  const [[kind, value] = [], ...others] = Object.entries(userEnteredValue);
+  if (others.length > 0 || (kind && typeof value !== VALUE_TYPES[kind]))
+    throw invalidArgument("Invalid value at 'user_entered_value'.");
+  if (String(value).length > LONGEST_CELL)
+    throw invalidArgument(`Your input contains more than the maximum of ${LONGEST_CELL} characters in a single cell.`);
+  return {
+    ...(/\*|userEnteredValue/.test(fields) && { value }),
+    ...(kind === 'formulaValue' && { isFormula: true }),
+    ...(/\*|userEnteredFormat/.test(fields) && userEnteredFormat?.numberFormat?.type === 'DATE' && { isDate: true }),
+  };
+}
+
+function writeCells(tab: SheetTab, top: number, left: number, { rows, fields }: CellWrite): void {
+  if (!fields)
+    throw invalidArgument("At least one field must be listed in 'fields'. (Use '*' to indicate all fields.)");
+  rows.forEach(({ values = [] }, down) => {
+    if (left + values.length > tab.columnCount)
+      throw invalidArgument(`Attempting to write beyond the last column of the grid: ${tab.columnCount}.`);
+    const row = tab.rows[top + down] ?? [];
+    for (const [across, data] of values.entries()) row[left + across] = toCell(data, fields);
+    tab.rows[top + down] = row;
+  });
+}
+
+interface Update {
+  addSheet?: { properties: { sheetId?: number; title: string } };
+  appendCells?: CellWrite & { sheetId: number };
+  updateCells?: CellWrite & { start: { sheetId: number; rowIndex?: number; columnIndex?: number } };
+  appendDimension?: { sheetId: number; dimension: string; length: number };
+  deleteDimension?: { range: { sheetId: number; dimension: string; startIndex: number; endIndex: number } };
+  updateSheetProperties?: { properties: { sheetId: number }; fields: string };
+}
+
+function apply(tabs: SheetTab[], update: Update): void {
+  const { addSheet, appendCells, updateCells, appendDimension, deleteDimension, updateSheetProperties } = update;
+  const tabOf = ({ sheetId = 0 }: { sheetId?: number }): SheetTab => {
+    const tab = tabs.find(({ id }) => id === sheetId);
+    if (!tab) throw invalidArgument(`No grid with id: ${sheetId}`);
+    return tab;
+  };
+  if (Object.keys(update).length !== 1) throw invalidArgument('A request must be of exactly one kind.');
+
+  if (addSheet) {
+    const { sheetId: id = Math.max(...tabs.map((tab) => tab.id)) + 1, title } = addSheet.properties;
+    if (tabs.some((tab) => tab.id === id || tab.title.toLowerCase() === title.toLowerCase()))
+      throw invalidArgument(`A sheet with the name "${title}", or with its id, already exists.`);
+    tabs.push({ id, title, columnCount: NEW_COLUMNS, rows: [] });
+  } else if (appendCells) writeCells(tabOf(appendCells), usedRows(tabOf(appendCells)).length, 0, appendCells);
+  else if (updateCells) {
+    const { start } = updateCells;
+    writeCells(tabOf(start), start.rowIndex ?? 0, start.columnIndex ?? 0, updateCells);
+  } else if (appendDimension?.dimension === 'COLUMNS' && appendDimension.length > 0) {
+    tabOf(appendDimension).columnCount += appendDimension.length;
+  } else if (deleteDimension?.range.dimension === 'ROWS') {
+    const { range } = deleteDimension;
+    tabOf(range).rows.splice(range.startIndex, range.endIndex - range.startIndex);
+  } else if (updateSheetProperties?.fields === 'gridProperties.frozenRowCount') tabOf(updateSheetProperties.properties);
+  else throw new NotModelled(`the Sheets request ${JSON.stringify(update)}`);
+}
+
+/** All or nothing: the requests are tried on a copy first. */
+function batchUpdate(call: Call): object {
+  const tabs = open(call, 'write');
+  const { requests = [] } = call.json() as { requests?: Update[] };
+  if (requests.length === 0) throw invalidArgument('Must specify at least one request.');
+  for (const target of [structuredClone(tabs), tabs]) for (const update of requests) apply(target, update);
+  return { spreadsheetId: call.id, replies: requests.map(() => ({})) };
+}
