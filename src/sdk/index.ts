@@ -2,7 +2,8 @@ export * from '../core/agent';
 export * from '../core/batches';
 export * from '../core/cards';
 export { type Config, defineConfig } from '../core/config';
-export { lookUpSenders } from '../core/correspondents';
+export * from '../core/correspondents';
+export * from '../core/due-dates';
 export * from '../core/effect-type';
 export * from '../core/effects';
 export {
