@@ -45,7 +45,7 @@ export interface MailReader {
    * The same messages, each attachment with its `text`, or with `unread` and the cause. A bad file never fails its
    * message; an outage is thrown. It makes no request for a message without attachments, or a file read before.
    */
-  withAttachments?(messages: Message[]): Message[];
+  withAttachments(messages: Message[]): Message[];
   /** Whether this minute's quota has room for so many bodies, and for acting on them. Reading more means sleeping. */
   hasRoomFor(messages: number): boolean;
 }
