@@ -6,7 +6,8 @@ const LAYERS = {
   models: ['core', 'mail'],
   google: ['core', 'mail'],
   effects: ['google', 'core', 'mail'],
-  sdk: ['effects', 'knowledge', 'models', 'core', 'mail'],
+  drafting: ['knowledge', 'core', 'mail'],
+  sdk: ['drafting', 'effects', 'knowledge', 'models', 'core', 'mail'],
   sidebar: ['knowledge', 'models', 'google', 'core', 'mail'],
   app: ['sidebar', 'agents', 'effects', 'knowledge', 'models', 'google', 'core', 'mail'],
 };

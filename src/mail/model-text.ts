@@ -128,9 +128,10 @@ function knownFrom(sources: string[]): (link: Link) => boolean {
 }
 
 /** Wherever a message may hold a link, or a name that looks like one. */
-export function textsOf({ from, replyTo, to, cc, subject, text, attachments }: Message): string[] {
+export function textsOf({ from, replyTo, to, cc, subject, text, attachments, links = [] }: Message): string[] {
   const people = [from, ...replyTo, ...to, ...cc].flatMap(({ name, email }) => [name, email]);
-  return [subject, text, ...people, ...attachments.map(({ filename }) => filename)];
+  const files = attachments.flatMap((file) => [file.filename, file.text ?? '']);
+  return [subject, text, ...people, ...files, ...links.map(({ url }) => url)];
 }
 
 /** For a draft: each link that none of the sources holds becomes a gap for the owner to fill. */
