@@ -90,6 +90,7 @@ export {
   weekdayOf,
 } from '../core/time';
 export { afterWorkingDays, freeTimes, type Period, type WorkingHours, workingTimeSettings } from '../core/working-time';
+export * from '../drafting';
 export {
   datedLesson,
   isInDomain,
