@@ -119,7 +119,7 @@ export {
 } from '../mail/automation';
 export { isBroadcast, isFromPublisher } from '../mail/broadcast';
 export * from '../mail/excerpt';
-export { type Fact, findFacts, readingsOf, supportIn } from '../mail/facts';
+export { daysMeant, type Fact, findFacts, readingsOf, supportIn } from '../mail/facts';
 export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
 export { type Language, languageOf } from '../mail/language';
 export type { Address, Attachment, Link, Message, Owner } from '../mail/message';
