@@ -69,7 +69,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
   const api = createGoogleApi(http, clock);
   const drive = createDrive(api);
   const quota = createMeter(clock, ledger.slot('gmail-units'));
-  const mailbox = createMailbox({
+  const gmail = createMailbox({
     api,
     meter: quota,
     clock,
@@ -78,6 +78,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     ourLabels: () => registry().labels,
     nameInUserFile: () => knowledge.ownerName(),
   });
+  const mailbox: Mailbox = { ...gmail, withAttachments: (messages) => messages };
   const knowledge: Knowledge = createKnowledge({
     settings,
     clock,

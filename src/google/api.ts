@@ -38,7 +38,7 @@ export function googleError(refusal: Refusal, now: number): MailroomError {
   if (status === 403 && /per minute/i.test(body)) return spent(MINUTE);
   if (/SERVICE_DISABLED|accessNotConfigured/.test(body)) {
     // Google's own text sends the owner to a Cloud console that a script's default project does not have.
-    const api = /(Gmail|Drive|Calendar) API/.exec(body)?.[0];
+    const api = /(Gmail|Drive|Calendar|Sheets|Tasks) API/.exec(body)?.[0];
     return new MailroomError('permission', `${api ? `The ${api}` : 'A Google API'} is off. ${SWITCH_ON_APIS}`);
   }
   if (/domainPolicy|Mail service not enabled/.test(body)) return forbidden('Ask your Workspace administrator.');
@@ -46,6 +46,7 @@ export function googleError(refusal: Refusal, now: number): MailroomError {
     return new MailroomError('unavailable', `${said} Mailroom will try again.`, retryAt);
   }
   if (/exportSizeLimitExceeded/.test(body)) return new MailroomError('rejected', said);
+  if (/storageQuotaExceeded/.test(body)) return forbidden('Your Drive is full; make room in it.');
   if (status === 401 || status === 403) {
     return forbidden('Open Mailroom in Gmail and grant every permission that it asks for.');
   }

@@ -46,6 +46,8 @@ export interface MailReader {
    * message; an outage is thrown. It makes no request for a message without attachments, or a file read before.
    */
   withAttachments(messages: Message[]): Message[];
+  /** The thread's messages that this execution has already read, oldest first. It makes no request. */
+  alreadyRead?(threadId: string): Message[];
   /** Whether this minute's quota has room for so many bodies, and for acting on them. Reading more means sleeping. */
   hasRoomFor(messages: number): boolean;
 }
@@ -65,6 +67,8 @@ export interface LabelSpec {
   name: string;
   /** A background from Gmail's palette. */
   color?: string;
+  /** It is created when it is first put on a thread, so that an agent that is off leaves no empty label. */
+  onDemand?: boolean;
 }
 
 export interface Relabelling {
@@ -114,7 +118,7 @@ export interface Mailbox extends MailReader {
   /** The message that each draft holds now. */
   draftMessages(draftIds: string[]): Result<MessageStub>[];
   /** Sent once. With a `draftId`, it replaces that draft. */
-  saveDrafts(drafts: { threadId: string; mime: string; draftId?: string }[]): Result<DraftRef>[];
+  saveDrafts(drafts: { threadId?: string; mime: string; draftId?: string }[]): Result<DraftRef>[];
   deleteDrafts(draftIds: string[]): Result<unknown>[];
   /** Sent once. */
   send(mime: string): Result<MessageRef>;

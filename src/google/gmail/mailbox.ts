@@ -19,7 +19,7 @@ interface GmailDraft {
 
 const toRef = ({ id, message }: GmailDraft): DraftRef => ({ draftId: id, messageId: message.id });
 
-function saveCall({ threadId, mime, draftId }: { threadId: string; mime: string; draftId?: string }): GmailCall {
+function saveCall({ threadId, mime, draftId }: { threadId?: string; mime: string; draftId?: string }): GmailCall {
   const mail = withMail(mime, (message) => ({ id: draftId, message: { threadId, ...message } }));
   return draftId
     ? { method: 'put', path: `drafts/${draftId}`, ...mail, units: 15, expect: 'message' }
@@ -174,7 +174,7 @@ export function createMailbox({
   ledger,
   ourLabels,
   nameInUserFile,
-}: MailboxOptions): Mailbox {
+}: MailboxOptions): Omit<Mailbox, 'withAttachments'> {
   const transport = createTransport(api, meter, clock, ledger.slot('gmail-suspects'));
   const account = createAccount(transport);
   const labels = createLabels(transport, account, { specs: ourLabels, settings, ledger });

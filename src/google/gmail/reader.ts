@@ -14,10 +14,7 @@ const MESSAGE_FIELDS = `${STUB_FIELDS},payload`;
 const LONGEST_CONVERSATION = 100;
 
 interface Reader
-  extends Pick<
-    Mailbox,
-    'messages' | 'headers' | 'outlines' | 'conversations' | 'files' | 'forget' | 'withAttachments'
-  > {
+  extends Pick<Mailbox, 'messages' | 'headers' | 'outlines' | 'conversations' | 'files' | 'forget' | 'alreadyRead'> {
   /** Keeps what was read in step with our own changes. */
   relabelled(changes: Relabelling[]): void;
 }
@@ -98,14 +95,8 @@ export function createReader(transport: Transport, labels: Labels): Reader {
       attachedParts(transport.one<GmailMessage>(get('messages', messageId, 'full', MESSAGE_FIELDS, 60))).map(
         ({ filename, mimeType, part }) => ({ filename, mimeType, base64url: contentOf(messageId, part) }),
       ),
-    withAttachments: (messages) =>
-      messages.map((message) => ({
-        ...message,
-        attachments: message.attachments.map((file) => ({
-          ...file,
-          unread: 'Mailroom cannot read this kind of file.',
-        })),
-      })),
+    alreadyRead: (threadId) =>
+      [...bodies.values()].filter((each) => each.threadId === threadId).sort((a, b) => a.date - b.date),
     forget: (threadIds) => {
       const changed = new Set(threadIds);
       for (const id of changed) outlines.delete(id);

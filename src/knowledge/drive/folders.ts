@@ -6,6 +6,7 @@ import { coreSettings } from '../../core/settings/core-settings';
 import type { Setting, Settings } from '../../core/settings/setting';
 import { aliasOfFolders, aliasOfTop } from '../aliases';
 import { fromDrive, KnowledgeError, type Report, warning } from '../errors';
+import { isPrivateFolder } from '../private';
 import { type CachedDrive, whyUnreadable } from './cache';
 
 /** A file or folder, with the path or setting that the owner knows it by. */
@@ -91,8 +92,8 @@ interface Walk {
 }
 
 function visit(walk: Walk, found: FoundFile, report: Report): void {
-  // A shortcut outside an address's folder must not hide that the file is also inside it.
-  const key = `${found.file.id} ${found.limit}`;
+  // A shortcut outside a private folder, or an address's, must not hide that the file is also inside it.
+  const key = `${found.file.id} ${found.limit} ${found.folders.some(isPrivateFolder)}`;
   const leadsBackToTop = found.folders.length > 0 && found.file.id === walk.source.top.file.id;
   if (walk.seen.has(key) || leadsBackToTop) return;
   walk.seen.add(key);
