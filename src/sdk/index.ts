@@ -28,6 +28,7 @@ export * from '../core/mail-time';
 export * from '../core/matters';
 export { lessonsThatFit, rememberAll, rememberList } from '../core/memory';
 export type { Needs } from '../core/needs';
+export * from '../core/notices';
 export * from '../core/outside-effects';
 export type {
   AgentKnowledge,
