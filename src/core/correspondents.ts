@@ -39,13 +39,24 @@ function mayBeKnown({ from: { email }, headers }: Message, owner: Owner): boolea
   return email !== '' && !isForged && !takesNoReplies(email) && !isOwnAddress(email, owner);
 }
 
-/** Looks up the senders together. The function that it returns marks a message if the owner has written to its sender. */
-export function lookUpSenders(messages: Message[], mail: MailReader): (message: Message) => Message {
+/**
+ * Looks up the senders together. The function that it returns marks a message if the owner has written to its sender.
+ * Those that `isKnown` vouches for cost no search.
+ */
+export function lookUpSenders(
+  messages: Message[],
+  mail: MailReader,
+  isKnown: (email: string) => boolean = () => false,
+): (message: Message) => Message {
   const owner = mail.owner();
   const senders = messages.filter((message) => mayBeKnown(message, owner)).map(({ from }) => from.email);
-  const hits = writtenTo(unique(senders), mail);
+  const hits = writtenTo(
+    unique(senders).filter((email) => !isKnown(email)),
+    mail,
+  );
   return (message) => {
-    const hit = (mayBeKnown(message, owner) && hits.get(message.from.email)) || success(false);
+    if (!mayBeKnown(message, owner)) return message;
+    const hit = hits.get(message.from.email) ?? success(isKnown(message.from.email));
     const isUnsearchable = !hit.ok && isAboutOneItem(hit.error);
     return !isUnsearchable && unwrap(hit) ? { ...message, isFromCorrespondent: true } : message;
   };

@@ -32,6 +32,8 @@ export interface MatterFacts {
   due?: string;
   /** Absent means normal. */
   importance?: Importance;
+  /** Ranks matters of the same importance: the signs that it matters, counted. */
+  weight?: number;
   /** The facts that the owner set by hand, which outlast new mail while something is owed. */
   corrected?: ('due' | 'importance')[];
   /** A rule decided its label, or made it important. */
@@ -68,7 +70,7 @@ export interface Matter extends MatterFacts {
   nextDue?: string;
 }
 
-export const DUE_SOON_DAYS = 3;
+export const DUE_SOON_DAYS = 7;
 /** How long important mail stays open when nothing is owed for it. */
 const NEWS_LASTS = 21 * DAY;
 
@@ -79,7 +81,7 @@ export function updateMatter(record: ThreadRecord, update: MatterUpdate): string
   const reopens = update.messageId || update.promise || update.remindOn;
   const implied = update.done ? { promise: null, remindOn: null } : reopens ? { done: null } : {};
   const facts = Object.entries({ ...before, ...implied, ...Object.fromEntries(given) }).filter(
-    ([, value]) => value !== null && value !== false && value !== 'normal',
+    ([, value]) => value !== null && value !== false && value !== 0 && value !== 'normal',
   );
   const after: MatterFacts = Object.fromEntries(facts);
   record.matter = facts.length > 0 ? after : undefined;
@@ -128,7 +130,11 @@ export function isOpenMatter(matter: Matter, now: number): boolean {
   return nextDue !== undefined || (importance === 'high' && now - at < NEWS_LASTS);
 }
 
-const weightOf = ({ importance }: Matter): number => IMPORTANCES.indexOf(importance);
+/** The weightiest first, whatever their days. For choosing what to show when not everything fits. */
+export function byImportance(a: Matter, b: Matter): number {
+  return IMPORTANCES.indexOf(a.importance) - IMPORTANCES.indexOf(b.importance) || (b.weight ?? 0) - (a.weight ?? 0);
+}
+
 const NEVER = '9999';
 
 /** The order of the briefing and the home card: by urgency, then the earliest day, then importance, then the newest. */
@@ -136,7 +142,7 @@ export function byUrgency(a: Matter, b: Matter): number {
   return (
     URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) ||
     (a.nextDue ?? NEVER).localeCompare(b.nextDue ?? NEVER) ||
-    weightOf(a) - weightOf(b) ||
+    byImportance(a, b) ||
     Number(!a.owed) - Number(!b.owed) ||
     (b.at ?? 0) - (a.at ?? 0)
   );
@@ -154,11 +160,12 @@ export function openMatters(records: [string, ThreadRecord][], labels: AgentLabe
  * its label says all there is. `isPending` says whether one of its labels still waits for something.
  */
 export function valueOfFacts({ labels, matter = {} }: KeptMatter, isPending: boolean, now: number): number {
-  const { promise, remindOn, corrected, due, importance, done, at = 0 } = matter;
-  if (promise || remindOn) return 16;
+  const { promise, remindOn, corrected, due, importance, done, at = 0, weight = 0 } = matter;
+  if (promise || remindOn) return Number.MAX_SAFE_INTEGER;
   if (done || labels.length === 0) return 0;
   const isAhead = due !== undefined && Date.parse(due) + 2 * DAY > now;
-  if (!isPending) return importance === 'high' && now - at < NEWS_LASTS ? 6 : Number(isAhead && importance !== 'low');
-  const weight = importance === 'high' ? 6 : Number(importance === 'low');
-  return weight + (isAhead ? 4 : due ? 2 : 0) + (corrected ? 4 : 0);
+  if (!isPending)
+    return importance === 'high' && now - at < NEWS_LASTS ? 6 + weight : Number(isAhead && importance !== 'low');
+  const forImportance = importance === 'high' ? 6 + weight : Number(importance === 'low');
+  return forImportance + (isAhead ? 4 : due ? 2 : 0) + (corrected ? 20 : 0);
 }

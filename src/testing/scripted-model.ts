@@ -93,9 +93,9 @@ function leadingArray(text: string): ModelCall['emails'] {
 type Schema = { type?: string; enum?: unknown[]; properties?: Record<string, Schema>; items?: Schema };
 type Email = ModelCall['emails'][number];
 
-/** The answer that says nothing: empty strings and lists, `false`, and the first of each choice. */
+/** The answer that says nothing: empty strings and lists, `false`, and of each choice "normal" or else the first. */
 export function blankAnswer(schema: Schema): unknown {
-  if (schema.enum) return schema.enum[0];
+  if (schema.enum) return schema.enum.includes('normal') ? 'normal' : schema.enum[0];
   if (schema.properties) {
     return Object.fromEntries(Object.entries(schema.properties).map(([name, each]) => [name, blankAnswer(each)]));
   }
@@ -111,12 +111,21 @@ export const isDigesting = (call: ModelCall): boolean => rowHas(call, 'theme');
 export const isDrafting = ({ schema }: ModelCall): boolean =>
   ['body', 'note'].every((field) => schema.properties?.[field]);
 
-/** Tests choose a label by writing it in brackets, as in "[todo] Invoice". Without one, the kind of mail decides. */
-function scriptedLabel({ subject, text, automated }: Email): string {
-  const asked = /\[([\w/ -]+)\]/.exec(`${text} ${subject}`)?.[1];
-  if (asked) return asked;
-  if (automated === 'newsletter') return 'summarize';
-  return /[?？]/.test(String(text)) ? 'reply_needed' : 'review';
+/**
+ * Tests choose the verdict by writing in brackets a label, topics, `high` or `low`, and a due date, as in
+ * "[todo] [high] [due 2027-03-17] Invoice". Without a label, the kind of mail decides.
+ */
+function scriptedVerdict({ subject, text, automated }: Email, call: ModelCall): object {
+  const marks = [...`${text} ${subject}`.matchAll(/\[([\w/ -]+)\]/g)].map(([, mark = '']) => mark);
+  const offered = rowSchema(call)?.properties?.topics?.items?.enum;
+  const topics = marks.filter((mark) => offered?.includes(mark));
+  const importance = marks.find((mark) => mark === 'high' || mark === 'low');
+  const due = marks.find((mark) => mark.startsWith('due '));
+  const asked = marks.find((mark) => ![...topics, importance, due].includes(mark));
+  const isQuestion = topics.length === 0 && /[?？]/.test(String(text));
+  const label = asked ?? (automated === 'newsletter' ? 'summarize' : isQuestion ? 'reply_needed' : 'review');
+  const facts = { due: due?.slice('due '.length) ?? '', importance: importance ?? 'normal' };
+  return { label, reason: 'The script says so.', ...facts, ...(offered && { topics }) };
 }
 
 /** What the scripted model answers when a test has no script of its own. */
@@ -131,7 +140,7 @@ export const defaultAnswers: ModelScript = (call) => {
     })),
   });
 
-  if (isSorting(call)) return rows((email) => ({ label: scriptedLabel(email), reason: 'The script says so.' }));
+  if (isSorting(call)) return rows((email) => scriptedVerdict(email, call));
   if (isDigesting(call))
     return rows(({ subject }) => ({
       summary: `In short: ${String(subject).length} letters.`,

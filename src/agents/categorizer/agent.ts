@@ -6,17 +6,20 @@ import {
   byThread,
   categoriesIn,
   DAY,
+  DONE,
   defineAgent,
   HOUR,
   type MessageRef,
   type Presets,
   type QueueItem,
+  readOnly,
   unwrap,
 } from '../../sdk';
 import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels, TODO } from './labels';
 import { always, correctionsSection, remarkOnLesson, replay, weeklyScore } from './learning-cards';
+import { correctMatter, editMatter, forgetSender, matterSection, preferencesSection } from './matter-card';
 import { sortSample } from './prompt';
-import { checkRules } from './rules';
+import { checkRules, readRuleSet } from './rules';
 import { categorizerSettings } from './settings';
 import { giveFallbackLabel, MESSAGES_READ, sortThreads } from './sort';
 import { correct, labelSection, sortNow, threadState } from './thread-card';
@@ -96,9 +99,9 @@ export const categorizer = defineAgent({
   order: 10,
   labels: categoryLabels,
   uses: (_settings, labels) => sortingLabels(labels),
-  watches: (_settings, labels) => ['INBOX', 'SENT', ...categoriesIn(labels)],
+  watches: (_settings, labels) => ['INBOX', 'SENT', DONE, ...categoriesIn(labels)],
   followsThreads: true,
-  may: ['label'],
+  may: ['label', 'archive'],
   essential: true,
   threadsPerRun: categorizerSettings.maxPerRun,
   onLabel: sortThreads,
@@ -111,6 +114,7 @@ export const categorizer = defineAgent({
     'memory.md': '',
   },
   check: checkRules,
+  rules: (context) => readRuleSet(context, false).rules.map(({ learnt: _, ...rule }) => rule),
   selfTest: { name: 'Sorting', run: sortSample },
   digest: () => [
     { section: 'You owe a reply', label: REPLY_NEEDED },
@@ -120,13 +124,13 @@ export const categorizer = defineAgent({
     does: 'sorts your inbox',
     withoutModel: 'labels come from plain rules',
     state: threadState,
-    thread: (thread, context) => [labelSection(thread, context)],
+    thread: (thread, context) => [matterSection(thread, context), labelSection(thread, context)],
     home: () => [{ place: 'scores', widgets: [buttons(button('Rehearse', 'replay'))] }],
     score: weeklyScore,
     lessons: (context) => ({
-      sections: [correctionsSection(context)],
+      sections: [correctionsSection(context), preferencesSection(context)],
       remarkOn: (line) => remarkOnLesson(line, context),
     }),
   },
-  actions: { correct, sortNow, always, replay },
+  actions: { correct, sortNow, always, replay, editMatter: readOnly(editMatter), correctMatter, forgetSender },
 });

@@ -1,4 +1,4 @@
-// Chooses a label for each new mail: by a rule if one applies, else by the model, else by its wording.
+// Gives a verdict on each new mail: by a rule if one applies, else by the model, else by its wording.
 
 import {
   type AgentContext,
@@ -8,9 +8,12 @@ import {
   asksOwner,
   attempt,
   automationOf,
+  dependsOnAttachments,
   dependsOnHistory,
+  type Importance,
   isBroadcast,
   isFromPerson,
+  isRealMail,
   last,
   lookUpSenders,
   type Message,
@@ -21,22 +24,42 @@ import {
   type Result,
   success,
   topicOf,
+  unique,
   unlinked,
+  unwrap,
+  withDates,
   zip,
 } from '../../sdk';
-import { BUILT_IN_CATEGORIES, ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE, shortName } from './labels';
+import { dueOf, importanceOf, isAskedDirectly } from './importance';
+import { BUILT_IN_CATEGORIES, isOwed, ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE, shortName } from './labels';
 import { type Correction, examplesFor, type Learnt, notesFor } from './learning';
 import { endsRequest, type Owed, owesMore } from './owed';
 import { buildCategorizerPrompt, verdictsSchema } from './prompt';
-import { type Rule, readRuleSet, reasonOf, ruleFor } from './rules';
+import { type Rule, readRuleSet, reasonOf, rulingOn } from './rules';
+import { describePreference, knownCorrespondents, preferenceFor, preferencesIn, withPreference } from './senders';
 import { categorizerSettings } from './settings';
 import { matchesDescription, sortWithoutModel } from './without-model';
 
-const TOKENS_PER_VERDICT = 70;
+const TOKENS_PER_VERDICT = 100;
+/** A reply of up to this many characters says little without what it answers. */
+const SHORT_REPLY = 160;
+const WEIGHT_OF_A_RULE = 8;
 
 export interface Verdict {
+  /** One of the four. */
   label: string;
   reason: string;
+  topics?: string[];
+  due?: string;
+  /** Until `withFacts` has seen the verdict, only a model's has one. */
+  importance?: Importance;
+  weight?: number;
+  /** The message that it is about, which may be a request that came just before the newest. */
+  about?: Message;
+  /** Gmail has been searched for the owner's mail to its sender. */
+  isLookedUp?: boolean;
+  isByRule?: boolean;
+  archives?: boolean;
   /** A model read the mail with what came before it. */
   isByModel?: boolean;
 }
@@ -50,6 +73,8 @@ export interface MailToJudge {
   owed?: Owed;
   /** Whether the owner wrote last, and has left nobody waiting. */
   answered: boolean;
+  /** What a short reply answers. */
+  inReplyTo?: Message[] | string;
 }
 
 interface Guidance {
@@ -81,12 +106,17 @@ function isFromCorrespondents({ message, earlier, owed }: MailToJudge): boolean 
 }
 
 /** A model can overlook that a mail went to everyone, and cannot know what an unreadable one holds. */
-function withSafeguards({ label, reason }: Verdict, message: Message, owner: Owner): Verdict {
+function withSafeguards(answer: Verdict, message: Message, context: AgentContext): Verdict {
+  const { label, reason, due, importance, topics } = answer;
+  const owner = context.mail.owner();
+  const facts = { due, importance, topics: unique(topics ?? []) };
   const isForEveryone = (): boolean =>
     !automationOf(message) && isBroadcast(message, owner) && !namesPerson(message.text, owner);
-  if (label === REPLY_NEEDED && isForEveryone()) return { label: REVIEW, reason: 'It went to many people at once.' };
-  if (label === SUMMARIZE && message.unread && isFromPerson(message)) return { label: REVIEW, reason: message.unread };
-  return { label, reason: unlinked(reason, [message]), isByModel: true };
+  if (label === REPLY_NEEDED && isForEveryone())
+    return { ...facts, label: REVIEW, reason: 'It went to many people at once.' };
+  if (label === SUMMARIZE && message.unread && isFromPerson(message))
+    return { ...facts, label: REVIEW, reason: message.unread };
+  return { ...facts, label, reason: withDates(unlinked(reason, [message]), message, context), isByModel: true };
 }
 
 function modelAsker(
@@ -95,15 +125,22 @@ function modelAsker(
   context: AgentContext,
 ): (mails: MailToJudge[], batchSize: number) => Result<Verdict>[] {
   const { settings, labels, mail, now, timeZone } = context;
-  const briefing = context.briefing();
+  const briefing = context.briefing().withPrivate();
   const categories = ownersCategories(labels);
   const keys = [...BUILT_IN_CATEGORIES, ...categories.map(({ label }) => label)];
-  const schema = verdictsSchema(keys);
+  const schema = verdictsSchema(categories.map(({ label }) => label));
   // A key may itself be nested, so only a name that differs from it is shortened.
   const ownersName = (key: string): string =>
     context.labelName(key) === key ? key : shortName(context.labelName(key));
   const names = Object.fromEntries(keys.map((key) => [key, ownersName(key)]));
   const bodyChars = settings.get(categorizerSettings.bodyChars);
+  const personChars = settings.typed(categorizerSettings.bodyChars) ? bodyChars : undefined;
+  const preferences = preferencesIn(context.memory);
+  const changesFor = (messages: Message[]): string[] =>
+    unique(messages.flatMap((message) => preferenceFor(message, preferences) ?? [])).map(
+      (preference) =>
+        `The owner corrected mail from ${JSON.stringify(preference.source)}: ${describePreference(preference)}.`,
+    );
   return (mails, batchSize) =>
     mails.length === 0
       ? []
@@ -111,17 +148,21 @@ function modelAsker(
           batchSize,
           question: (batch) => {
             const owner = mail.owner();
-            const emails = batch.map(({ id, item: { message, earlier, owed } }) => ({
+            const emails = batch.map(({ id, item: { message, earlier, owed, inReplyTo } }) => ({
               id,
+              inReplyTo,
               message,
               earlier,
               stillUnanswered: owed?.label === REPLY_NEEDED,
               openRequest: owed && last(owed.requests),
             }));
             const messages = emails.map(({ message }) => message);
-            const learnt = { examples: examplesFor(messages, corrections, mail), notes: notesFor(messages, notes) };
+            const learnt = {
+              examples: examplesFor(messages, corrections, mail),
+              notes: [...notesFor(messages, notes), ...changesFor(messages)],
+            };
             const prompt = buildCategorizerPrompt(
-              { emails, owner, now, timeZone, categories, names, bodyChars, ...learnt },
+              { emails, owner, now, timeZone, categories, names, bodyChars, personChars, ...learnt },
               briefing.about(topicOf(messages, owner)),
               briefing.global,
             );
@@ -158,32 +199,116 @@ function byModel(model: Model, guidance: Guidance, context: AgentContext): Judge
     );
     return mails.map((mail) => {
       const verdict = verdicts.get(mail) as Result<Verdict>;
-      return verdict.ok ? success(withSafeguards(verdict.value, mail.message, owner)) : verdict;
+      return verdict.ok ? success(withSafeguards(verdict.value, mail.message, context)) : verdict;
     });
   };
 }
 
-function byWording({ labels, mail }: AgentContext): Judge {
-  return (mails) =>
-    mails.map(({ message }) =>
-      attempt(() => {
-        const category = ownersCategories(labels).find((each) => matchesDescription(message, each));
-        if (category) return { label: category.label, reason: 'Its words match this category.' };
-        return sortWithoutModel({
-          message,
-          owner: mail.owner(),
-          knownCorrespondent: message.isFromCorrespondent === true,
-        });
-      }),
-    );
+function verdictByWording(message: Message, { labels, mail }: AgentContext): Verdict {
+  const verdict = sortWithoutModel({
+    message,
+    owner: mail.owner(),
+    knownCorrespondent: message.isFromCorrespondent === true,
+  });
+  const topics = ownersCategories(labels).flatMap((each) => (matchesDescription(message, each) ? [each.label] : []));
+  return topics.length === 0 || isOwed(verdict.label)
+    ? { ...verdict, topics }
+    : { ...verdict, topics, reason: 'Its words match this category.' };
 }
 
+/** A rule that names only a topic leaves open what is owed. The wording says, since a rule costs no model call. */
 function withRules(method: Judge, rules: Rule[], context: AgentContext): Judge {
   return (mails) => {
-    const ruled = mails.map((mail) => ({ mail, rule: ruleFor(mail.message, rules) }));
-    const judged = method(ruled.flatMap(({ mail, rule }) => (rule ? [] : [mail])));
-    return ruled.flatMap(({ rule }) =>
-      rule ? [success({ label: rule.label, reason: reasonOf(rule, context) })] : judged.splice(0, 1),
+    const ruled = mails.map((mail) => ({ mail, ...rulingOn(mail.message, rules) }));
+    const judged = method(ruled.flatMap(({ mail, deciding }) => (deciding ? [] : [mail])));
+    return ruled.flatMap(({ mail: { message }, deciding, label, topics, archives }) => {
+      if (!deciding) return judged.splice(0, 1);
+      return attempt(() => ({
+        label: label ?? (archives ? SUMMARIZE : verdictByWording(message, context).label),
+        reason: reasonOf(deciding, context),
+        topics,
+        archives,
+        isByRule: true,
+      }));
+    });
+  };
+}
+
+/** Gives a short reply what it answers: from its own quotation if it has one, which costs no request. */
+function withWhatIsAnswered(method: Judge, { mail }: AgentContext): Judge {
+  const quotationIn = ({ text, fullText }: Message): string => fullText.replace(text, '').trim();
+  const lacksContext = ({ message, earlier }: MailToJudge): boolean =>
+    earlier.length === 0 &&
+    'in-reply-to' in message.headers &&
+    message.text.length <= SHORT_REPLY &&
+    isFromPerson(message);
+  return (mails) => {
+    const bare = mails.filter(lacksContext);
+    const unquoted = bare.filter(
+      ({ message }) => !/^>|\n\n/m.test(quotationIn(message)) && message.id !== message.threadId,
+    );
+    const threads = new Map(zip(unquoted, mail.conversations(unquoted.map(({ message }) => message.threadId))));
+    return method(
+      mails.map((each) => {
+        if (!bare.includes(each)) return each;
+        const thread = threads.get(each);
+        const all = thread?.ok ? thread.value.filter(isRealMail) : [];
+        const before = all
+          .slice(
+            0,
+            Math.max(
+              0,
+              all.findIndex(({ id }) => id === each.message.id),
+            ),
+          )
+          .slice(-2);
+        return { ...each, inReplyTo: before.length > 0 ? before : quotationIn(each.message) || undefined };
+      }),
+    );
+  };
+}
+
+/** Reads the attachments of mail that cannot be sorted without them. */
+function withAttachments(method: Judge, { mail }: AgentContext): Judge {
+  return (mails) => {
+    const needy = mails
+      .map(({ message }) => message)
+      .filter((message) => dependsOnAttachments(message, isFromPerson(message)));
+    const read = new Map(zip(needy, needy.length > 0 ? mail.withAttachments(needy) : []));
+    return method(mails.map((each) => ({ ...each, message: read.get(each.message) ?? each.message })));
+  };
+}
+
+/** Settles each verdict's due date and importance, whoever gave the label. */
+function withFacts(method: Judge, rules: Rule[], context: AgentContext): Judge {
+  const { mail, timeZone, memory } = context;
+  const preferences = preferencesIn(memory);
+  const withDue = ({ message, earlier, owed }: MailToJudge, verdict: Verdict): Verdict & { about: Message } => {
+    const due = dueOf([message, ...earlier, ...(owed?.requests ?? [])], verdict, mail.owner(), timeZone);
+    return { ...verdict, due, about: verdict.about ?? message };
+  };
+  return (mails) => {
+    const dated = zip(mails, method(mails)).map(([each, verdict]) => attempt(() => withDue(each, unwrap(verdict))));
+    // Only here can the owner's history with a sender make a mail important, so only here is it worth a search.
+    const undecided = dated.flatMap((result) => {
+      if (!result.ok) return [];
+      const { about, label, due, importance, isLookedUp } = result.value;
+      return !isLookedUp && due && importance !== 'high' && isOwed(label) && isAskedDirectly(about, mail.owner())
+        ? [about]
+        : [];
+    });
+    const mark = lookUpSenders(undecided, mail, knownCorrespondents(context));
+    return dated.map((result) =>
+      attempt(() => {
+        const verdict = unwrap(result);
+        const about = mark(verdict.about);
+        const weighed = { ...verdict, about, ...importanceOf(about, verdict, mail.owner()) };
+        const preferred = withPreference(weighed, preferenceFor(about, preferences));
+        const { isImportant } = rulingOn(about, rules);
+        return isImportant
+          ? { ...preferred, importance: 'high', weight: weighed.weight + WEIGHT_OF_A_RULE, isByRule: true }
+          : preferred;
+      }),
     );
   };
 }
@@ -216,13 +341,15 @@ function wantsAnswer(message: Message, owner: Owner): boolean {
 function withHistory(
   method: Judge,
   matters: (message: Message, count: number) => boolean,
-  { mail }: AgentContext,
+  context: AgentContext,
 ): Judge {
+  const isKnown = knownCorrespondents(context);
   return (mails) => {
     const all = mails.flatMap(({ message, earlier, owed }) => [message, ...earlier, ...(owed?.requests ?? [])]);
     const mark = lookUpSenders(
       all.filter((message) => matters(message, mails.length)),
-      mail,
+      context.mail,
+      isKnown,
     );
     const marked = mails.map(({ message, earlier, owed, answered }) =>
       attempt(() => ({
@@ -233,7 +360,13 @@ function withHistory(
       })),
     );
     const judged = method(marked.flatMap((each) => (each.ok ? [each.value] : [])));
-    return marked.flatMap((each) => (each.ok ? judged.splice(0, 1) : [each]));
+    return marked.map((each) =>
+      attempt(() => {
+        const { message } = unwrap(each);
+        const verdict = unwrap(judged.shift() as Result<Verdict>);
+        return { ...verdict, about: message, isLookedUp: matters(message, mails.length) };
+      }),
+    );
   };
 }
 
@@ -245,15 +378,24 @@ export function judge(
 ): Judge {
   const model = context.model();
   const { rules, notes } = ruleSet ?? readRuleSet(context, false);
-  const method = model ? byModel(model, { corrections, notes, batchSize }, context) : byWording(context);
+  const method: Judge = model
+    ? withWhatIsAnswered(byModel(model, { corrections, notes, batchSize }, context), context)
+    : (mails) => mails.map(({ message }) => attempt(() => verdictByWording(message, context)));
   // A model needs the history to keep strangers apart, and the plain rules to tell a pitch from a question.
   const needsHistory = (message: Message, count: number): boolean =>
     dependsOnHistory(message) || (model ? count > 1 && batchSize > 1 : !automationOf(message));
-  const decide = withEarlierRequests(withRules(withHistory(method, needsHistory, context), rules, context), context);
+  const label = withRules(withHistory(method, needsHistory, context), rules, context);
+  const decide = withEarlierRequests(withAttachments(withFacts(label, rules, context), context), context);
   return (mails) =>
     zip(mails, decide(mails)).map(([{ answered }, verdict]) =>
       answered && verdict.ok && verdict.value.label === REPLY_NEEDED
-        ? success({ label: REVIEW, reason: 'You have already answered.' })
+        ? success({
+            ...verdict.value,
+            label: REVIEW,
+            reason: 'You have already answered.',
+            due: undefined,
+            importance: 'normal',
+          })
         : verdict,
     );
 }

@@ -28,7 +28,11 @@ export interface Category {
   when: string;
 }
 
-/** The categories that the owner's own agents add. */
+export const isOwed = (label: string): boolean => label === REPLY_NEEDED || label === TODO;
+
+export const isBuiltIn = (label: string): boolean => BUILT_IN_CATEGORIES.some((each) => each === label);
+
+/** The topics: the labels that the owner's own agents add. */
 export function ownersCategories(labels: AgentLabel[]): Category[] {
   return labels.flatMap(({ name, when }) =>
     when === undefined || categoryLabels.some((builtIn) => builtIn.name === name) ? [] : [{ label: name, when }],
@@ -43,9 +47,18 @@ export function sortingLabels(labels: AgentLabel[]): string[] {
   return labels.flatMap(({ name, when, succeeds }) => ((when ?? succeeds) === undefined ? [] : [name]));
 }
 
-/** What must come off a thread for it to have this category alone. */
-export function labelsReplacedBy(category: string, labels: AgentLabel[]): string[] {
-  return sortingLabels(labels).filter((label) => label !== category);
+/** The labels that show a verdict. Topics stand beside what is owed, and in place of a label that owes nothing. */
+export function labelsFor({ label, topics = [] }: { label: string; topics?: string[] }): string[] {
+  return topics.length === 0 || isOwed(label) ? [label, ...topics] : topics;
+}
+
+/** What must come off a thread that has the labels `carried`, when the owner chooses this one. */
+export function labelsReplacedBy(chosen: string, carried: string[], labels: AgentLabel[]): string[] {
+  const topics = ownersCategories(labels).map(({ label }) => label);
+  const others = sortingLabels(labels).filter((label) => label !== chosen);
+  if (topics.includes(chosen)) return others.filter((label) => !topics.includes(label) && !isOwed(label));
+  // While something is owed, the choice is about that and not about the topics.
+  return [chosen, ...carried].some(isOwed) ? others.filter((label) => !topics.includes(label)) : others;
 }
 
 /** What the categorizer last did about a thread. */

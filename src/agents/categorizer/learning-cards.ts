@@ -14,35 +14,29 @@ import {
   categoriesIn,
   clip,
   counted,
+  formatRule,
   hasCode,
   isAboutOneItem,
+  isWritable,
   type Lesson,
   lessonsIn,
   type Optional,
   paragraph,
   percent,
   type Reply,
+  readRules,
   row,
   type Section,
   section,
+  type TypedRule,
   toned,
   type Widget,
   zip,
 } from '../../sdk';
-import { judge } from './judge';
-import { AGENT_ID } from './labels';
+import { judge, type Verdict } from './judge';
+import { AGENT_ID, labelsFor } from './labels';
 import { CORRECTED, type Correction, correctionsIn, storeCorrections, withdrawnFrom } from './learning';
-import {
-  formatRule,
-  isWritable,
-  problemInLesson,
-  type Rule,
-  readRuleSet,
-  readRules,
-  rulesInSetting,
-  rulesSetting,
-  type TypedRule,
-} from './rules';
+import { isLabelRuleFor, problemInLesson, type Rule, readRuleSet, rulesInSetting, rulesSetting } from './rules';
 
 /** The share of that week's labels that the owner left alone. */
 export function weeklyScore(days: string[], { labels, tally }: CardContext): string | undefined {
@@ -69,7 +63,7 @@ function correctionWidgets(
   const change = wanted
     ? `You changed ${labelName(given)} to ${labelName(wanted)}.`
     : `You took ${labelName(given)} off.`;
-  const hasRule = wanted !== undefined && rules.find((rule) => rule.source === source)?.label === wanted;
+  const hasRule = wanted !== undefined && rules.find((rule) => isLabelRuleFor(source, rule))?.label === wanted;
   const allowsRule = wanted !== undefined && !hasRule && isWritable({ source, label: wanted });
   const always = `Always, for this ${source.startsWith('list ') ? 'list' : 'sender'}`;
   return [
@@ -112,7 +106,7 @@ function comesFirst({ source, label }: TypedRule, place: string, { labelName }: 
 
 /** Reads the rules back, since the folder may be read-only or another of the owner's lines may win. */
 function reportRule(rule: TypedRule, { obstacle }: ActionOutcome, context: CardContext): Reply {
-  const deciding = readRuleSet(context, true).rules.find(({ source }) => source === rule.source);
+  const deciding = readRuleSet(context, true).rules.find((each) => isLabelRuleFor(rule.source, each));
   if (deciding?.label === rule.label) return { message: 'It is now a rule, for mail that comes from now on.' };
   if (obstacle) return { problem: obstacle };
   if (deciding) return comesFirst(deciding, `agents/${AGENT_ID}/memory.md`, context);
@@ -124,11 +118,11 @@ export function always({ parameters: { threadId } }: ActionInput, context: CardC
   const { source = '', wanted = '' } = correctionsIn(context.memory).find((each) => each.threadId === threadId) ?? {};
   const rule = { source, label: wanted };
   if (!isWritable(rule)) return { problem: 'That correction is no longer kept. Open Lessons again.' };
-  const overriding = rulesInSetting(context).rules.find((each) => each.source === source);
+  const overriding = rulesInSetting(context).rules.find((each) => isLabelRuleFor(source, each));
   if (overriding && overriding.label !== wanted) return comesFirst(overriding, rulesSetting.name, context);
 
   const isOnlyAboutSource = ({ text }: Lesson): boolean =>
-    readRules(text).length === 1 && readRules(text)[0]?.source === source;
+    readRules(text).length === 1 && readRules(text).every((each) => isLabelRuleFor(source, each));
   const line = `- ${formatRule(rule)}`;
   const replaced = lessonsIn(context.lessons(true)).filter((each) => isOnlyAboutSource(each) && each.line !== line);
   const revisions = [...replaced.map((each) => ({ from: each.line })), { to: line }];
@@ -148,6 +142,11 @@ interface Replay {
   got: string;
 }
 
+function closestLabel(verdict: Verdict, { wanted }: Correction): string {
+  const labels = labelsFor(verdict);
+  return labels.find((label) => label === wanted) ?? labels[0] ?? verdict.label;
+}
+
 /** Sorts the corrected mails again. Throws if an outage kept every one from being sorted. */
 function replayEach(chosen: Correction[], all: Correction[], context: CardContext): Replay[] {
   // Each goes alone, so that it has the other corrections as examples, and never its own.
@@ -158,7 +157,7 @@ function replayEach(chosen: Correction[], all: Correction[], context: CardContex
   );
   const verdicts = judging(cases.map(({ message }) => ({ message, earlier: [], answered: false })));
   const replays = zip(cases, verdicts).flatMap(([{ correction, message }, verdict]) =>
-    verdict.ok ? [{ correction, subject: message.subject, got: verdict.value.label }] : [],
+    verdict.ok ? [{ correction, subject: message.subject, got: closestLabel(verdict.value, correction) }] : [],
   );
   const outage = [...read, ...verdicts]
     .flatMap((result) => (result.ok ? [] : [result.error]))

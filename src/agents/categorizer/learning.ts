@@ -12,8 +12,10 @@ import {
   datedLesson,
   type Effect,
   existing,
+  formatRule,
   isInDomain,
   isOwnersLabelling,
+  isWritable,
   last,
   lessonsThatFit,
   localTime,
@@ -23,6 +25,7 @@ import {
   type Result,
   rememberAll,
   rememberList,
+  sourceOf,
   success,
   type Thread,
   unique,
@@ -30,17 +33,7 @@ import {
 } from '../../sdk';
 import { REPLY_NEEDED, type SortingNote, TODO } from './labels';
 import type { Example } from './prompt';
-import {
-  formatRule,
-  isFromMachine,
-  isWritable,
-  type Rule,
-  type RuleSet,
-  readRuleSet,
-  ruleHash,
-  sourceOf,
-  WRITTEN_RULES,
-} from './rules';
+import { isFromMachine, isLabelRuleFor, type Rule, type RuleSet, readRuleSet, ruleHash, WRITTEN_RULES } from './rules';
 
 const PREFIX = 'correction/';
 
@@ -134,7 +127,8 @@ function noteOn({ id, labels, changes }: Thread, context: AgentContext): Sorting
 /** Leaves out what is known already, so a thread that is handled twice counts once. */
 function feedbackIn(threads: Thread[], known: Correction[], context: AgentContext): Feedback[] {
   return threads.flatMap((thread) => {
-    const note = noteOn(thread, context);
+    // Taking the label off a thread that is done says nothing against the label.
+    const note = context.matter(thread.id)?.done && !thread.labels.length ? undefined : noteOn(thread, context);
     const earlier = known.find(({ threadId }) => threadId === thread.id);
     return (note?.as && feedbackOn(thread, note, note.as, earlier, categoriesIn(context.labels))) || [];
   });
@@ -173,7 +167,7 @@ function reviseRules(
   );
   const added = unique(evidence.map(({ source }) => source)).flatMap((source): Rule[] => {
     const label = agreedLabel(source, corrections);
-    if (!label || [...owners, ...standing].some((rule) => rule.source === source)) return [];
+    if (!label || [...owners, ...standing].some((rule) => isLabelRuleFor(source, rule))) return [];
     const rule = { source, label, learnt: datedLesson(date, formatRule({ source, label })).line };
     return isWritable(rule) && !written.includes(ruleHash(rule)) ? [rule] : [];
   });

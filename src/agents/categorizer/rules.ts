@@ -1,63 +1,36 @@
-// Rules sort mail by its sender, domain or list, before any model is asked. They come from LABEL_RULES and memory.md.
+// Rules sort mail by its sender, list, recipient or subject, before any model is asked. They come from LABEL_RULES and memory.md.
 
 import {
   type AgentContext,
+  ARCHIVE,
   automationOf,
   type CheckDepth,
   categoriesIn,
   essence,
   type Finding,
   fingerprint,
-  isInDomain,
+  formatConditions,
+  formatRule,
+  IMPORTANT,
   type Lesson,
   lessonsIn,
   listIdOf,
   type Message,
+  matchesRule,
   optional,
+  readRules,
+  sourceOf,
+  type TypedRule,
+  unique,
 } from '../../sdk';
-import { SUMMARIZE, shortName } from './labels';
+import { isBuiltIn, isOwed, SUMMARIZE, shortName } from './labels';
 
-const KIND = /^(?:(list)(?:[- ]?id)?|from|sender|domain)(?:\s*:\s*|\s+)/i;
-const NAMED = /^[^<>@:=]*<([^<>\s]+)>/;
-const BARE = /^(?:[^\s<>:,@]*@)?[\p{L}\p{N}_+.-]+/u;
-const ADDRESS_OR_DOMAIN = /^(?:\*?@|([^\s@]+)@)?([\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+)$/u;
-const ARROW = /\s*(?:[-=–—]+>|[→⇒–—]|\s-\s)\s*/g;
-/** A field of one line holds several rules with commas or semicolons between them. */
-const BETWEEN_RULES = /[;；\r\n]|(?<=[:=>→] ?[\p{L}\p{N}_/ -]{1,40}),/u;
-
-export interface TypedRule {
-  /** `ben@example.org`, `@example.org` or `list news.example.org`. */
-  source: string;
-  label: string;
-}
-
-function readSource(text: string): { source: string; rest: string } | undefined {
-  const [kind = '', isList] = KIND.exec(text) ?? [];
-  const after = text.slice(kind.length);
-  const [typed, bracketed] = NAMED.exec(after) ?? BARE.exec(after) ?? [];
-  if (!typed) return undefined;
-  const [name, rest] = [(bracketed ?? typed).toLowerCase(), after.slice(typed.length)];
-  if (isList) return { source: `list ${name}`, rest };
-  const [, local = '', domain] = ADDRESS_OR_DOMAIN.exec(name) ?? [];
-  return domain ? { source: `${local}@${domain}`, rest } : undefined;
-}
-
-/** The rules on one line: one, or several when senders share a label. None when the line is no rule. */
-export function readRules(line: string): TypedRule[] {
-  const plain = line
-    .normalize('NFKC')
-    .replace(/\s(?:#|\/\/|\().*$/, '')
-    .replace(/["“”„`]|\*\*|mailto:/g, '')
-    .replace(ARROW, ': ');
-  const read = readSource(plain.trim());
-  if (!read) return [];
-  const others = /^\s*,/.test(read.rest) ? readRules(read.rest.replace(',', '')) : [];
-  const label = others[0]?.label ?? read.rest.replace(/^[\s:=,]+/, '').replace(/[\s.]+$/, '');
-  return label === '' || /[@:=]/.test(label) ? [] : [{ source: read.source, label }, ...others];
-}
+/** A field of one line holds several rules with commas or semicolons between them. A comma may also join outcomes. */
+const BETWEEN_RULES =
+  /[;；\r\n]|(?<=[:=>→] ?[\p{L}\p{N}_/ ,-]{1,40}),(?=[^,;]*[@.:=>→].)(?! ?(?:important|archive)\b[^@:]*$)/iu;
 
 const RULE_FORMS =
-  'one rule a line, such as "ben@example.org: todo", "@example.org: review" or "list news.example.org: summarize"';
+  'one rule a line, such as "ben@example.org: todo", "@example.org subject invoice: todo, important", "to sales@example.com: review" or "list news.example.org: archive"';
 
 /** A line that is no rule is kept, so that it can be named while the others apply. */
 export function parseRuleSetting(text: string): (TypedRule | { unreadable: string })[] {
@@ -69,7 +42,12 @@ export function parseRuleSetting(text: string): (TypedRule | { unreadable: strin
 }
 
 export const rulesSetting = {
-  ...optional('LABEL_RULES', RULE_FORMS, parseRuleSetting, 'Your own rules by sender, domain or list, one a line.'),
+  ...optional(
+    'LABEL_RULES',
+    RULE_FORMS,
+    parseRuleSetting,
+    'Your own rules by sender, list, recipient or subject, one a line.',
+  ),
   kind: 'long-text' as const,
 };
 
@@ -77,7 +55,6 @@ export const rulesSetting = {
 export const WRITTEN_RULES = 'written-rules';
 /** After an address, more words than this are a remark about someone, not a mistyped label. */
 const WORDS_IN_A_LABEL = 2;
-const LONGEST_SOURCE = 150;
 
 export interface Rule extends TypedRule {
   /** Its line in memory.md, if we wrote it and the owner has not changed it. */
@@ -91,21 +68,20 @@ export interface RuleSet {
   notes: string[];
 }
 
-export const formatRule = ({ source, label }: TypedRule): string => `${source}: ${label}`;
-
 export const ruleHash = (rule: TypedRule): string => fingerprint(formatRule(rule));
-
-/** What a rule would name: the message's list, or else its sender. */
-export function sourceOf(message: Message): string {
-  const list = listIdOf(message);
-  return list ? `list ${list}` : message.from.email;
-}
 
 /** Absence notices and invitations are automatic too, but come from a person's address. */
 export function isFromMachine(message: Message): boolean {
   return (
     listIdOf(message) !== undefined || ['newsletter', 'notification', 'bounce'].includes(automationOf(message) ?? '')
   );
+}
+
+const isFlag = (outcome: string): boolean => outcome === IMPORTANT || outcome === ARCHIVE;
+
+/** Whether it gives all of this source's mail a label. */
+export function isLabelRuleFor(source: string, rule: TypedRule): boolean {
+  return formatConditions(rule) === source && !isFlag(rule.label);
 }
 
 type Labels = Pick<AgentContext, 'labels' | 'labelName'>;
@@ -122,7 +98,8 @@ function categoryNamed(typed: string, { labels, labelName }: Labels): string | u
   return (
     categories.find(isNamed) ??
     categories.find((key) => isNamed(labelName(key))) ??
-    categories.find((key) => isNamed(shortName(labelName(key))))
+    categories.find((key) => isNamed(shortName(labelName(key)))) ??
+    [typed].find(isFlag)
   );
 }
 
@@ -131,9 +108,9 @@ function withKey(rule: TypedRule, context: Labels): TypedRule[] {
   return label ? [{ ...rule, label }] : [];
 }
 
-function unknownLabel({ source, label }: TypedRule, { labels, labelName }: Labels): string {
+function unknownLabel(rule: TypedRule, { labels, labelName }: Labels): string {
   const names = categoriesIn(labels).map((key) => labelName(key));
-  return `The rule for ${source} names the label "${label}"; use one of ${names.join(', ')}.`;
+  return `The rule for ${formatConditions(rule)} names the label "${rule.label}"; use one of ${names.join(', ')}. It may also say ${IMPORTANT} or ${ARCHIVE}.`;
 }
 
 /** Why a line of memory.md that was meant as a rule is not applied. */
@@ -171,12 +148,6 @@ export function checkRules(context: AgentContext, depth: CheckDepth): Finding[] 
   ];
 }
 
-/** The sender chooses a list's id, so a rule is only saved if its line parses back to the same rule. */
-export function isWritable(rule: TypedRule): boolean {
-  const read = readRules(formatRule(rule)).map(formatRule);
-  return rule.source.length <= LONGEST_SOURCE && read.length === 1 && read[0] === formatRule(rule);
-}
-
 /** The owner's rules come first. */
 export function readRuleSet(context: AgentContext, fresh: boolean): RuleSet {
   const written = context.memory.recall<string[]>(WRITTEN_RULES) ?? [];
@@ -196,23 +167,53 @@ export function readRuleSet(context: AgentContext, fresh: boolean): RuleSet {
   };
 }
 
-/** The most specific rule: for the sender, then the list, then the longest domain. */
-export function ruleFor(message: Message, rules: Rule[]): Rule | undefined {
-  const { email } = message.from;
-  // What was learnt about a machine never decides about a person who writes from its address.
-  const usable = rules.filter(
-    ({ learnt, source }) => !learnt || (source === sourceOf(message) && isFromMachine(message)),
-  );
-  const domains = usable.filter(({ source }) => source.startsWith('@') && isInDomain(email, source.slice(1)));
-  return (
-    usable.find(({ source }) => source === email) ??
-    usable.find(({ source }) => source === sourceOf(message)) ??
-    domains.sort((a, b) => b.source.length - a.source.length)[0]
-  );
+/** More conditions come first; then a sender, a list, and the longest domain. */
+function specificity({ source, to, subject }: Rule): number {
+  const ofSource = source.startsWith('@') ? source.length : source.startsWith('list ') ? 300 : source ? 400 : 0;
+  return 1000 * [source, to, subject].filter(Boolean).length + ofSource;
 }
 
-export function reasonOf({ source, label, learnt }: Rule, { labelName }: Labels): string {
+/** What the rules say about one mail. */
+export interface Ruling {
+  /** The most specific rule that names one of the four labels or a topic. Failing that, one that archives. */
+  deciding?: Rule;
+  /** The most specific rule that names one of the four labels. */
+  label?: string;
+  topics: string[];
+  isImportant: boolean;
+  archives: boolean;
+}
+
+export function rulingOn(message: Message, rules: Rule[]): Ruling {
+  // What was learnt about a machine never decides about a person who writes from its address.
+  const matching = rules
+    .filter(({ learnt, source }) => !learnt || (source === sourceOf(message) && isFromMachine(message)))
+    .filter((rule) => matchesRule(message, rule))
+    .sort((a, b) => specificity(b) - specificity(a));
+  const labelling = matching.filter(({ label }) => !isFlag(label));
+  const [first] = labelling;
+  const archiving = matching.find(({ label }) => label === ARCHIVE);
+  // A narrower rule is an exception to a wider one: "@shop.example: archive" spares "subject invoice: todo" from there.
+  const holds = (rule: Rule): boolean => !first || specificity(rule) >= specificity(first);
+  const isImportant = matching.some(({ label }) => label === IMPORTANT);
+  const archives =
+    archiving !== undefined &&
+    holds(archiving) &&
+    !matching.some((rule) => rule.label === IMPORTANT && specificity(rule) > specificity(archiving));
+  const label = labelling.find((rule) => isBuiltIn(rule.label) && (holds(rule) || isOwed(rule.label)))?.label;
+  const topics = labelling.filter((rule) => !isBuiltIn(rule.label) && (holds(rule) || isOwed(label ?? '')));
+  return {
+    deciding: first ?? (archives ? archiving : undefined),
+    label,
+    topics: unique(topics.map((rule) => rule.label)),
+    isImportant,
+    archives,
+  };
+}
+
+export function reasonOf(rule: Rule, { labelName }: Labels): string {
+  const { source, label, learnt } = rule;
   return learnt
     ? `Learnt rule: you twice moved mail from ${source} to ${labelName(label)}.`
-    : `Your rule for ${source}.`;
+    : `Your rule for ${formatConditions(rule)}.`;
 }

@@ -7,6 +7,7 @@ import {
   attempt,
   batchOf,
   categoriesIn,
+  DONE,
   type Effect,
   existing,
   haveSameAuthor,
@@ -19,21 +20,38 @@ import {
   last,
   lazy,
   type MailroomError,
+  type MatterUpdate,
   type Message,
   type Result,
   readWithInlineAnswers,
+  setMatter,
   soleMessageOf,
   speakerOf,
   type Thread,
   unansweredMessages,
   unique,
+  unreadNotice,
   unwrap,
+  without,
   zip,
 } from '../../sdk';
 import { judge, type MailToJudge, type Verdict } from './judge';
-import { labelsReplacedBy, REPLY_NEEDED, type SortingNote, saveNote, TODO } from './labels';
+import {
+  isBuiltIn,
+  isOwed,
+  labelsFor,
+  labelsReplacedBy,
+  ownersCategories,
+  REPLY_NEEDED,
+  type SortingNote,
+  SUMMARIZE,
+  saveNote,
+  sortingLabels,
+  TODO,
+} from './labels';
 import { learnFrom } from './learning';
 import { endsRequest, owedIn, owedLabelOf, owesMore } from './owed';
+import { rememberCorrespondents } from './senders';
 import { categorizerSettings } from './settings';
 
 interface Job {
@@ -124,7 +142,10 @@ function acceptOwnersChoice(thread: Thread, context: AgentContext): Effect[] {
   const added = changes
     .filter(isOwnersLabelling)
     .filter(({ kind, label }) => kind === 'labelled' && labels.includes(label));
-  const chosen = last(added.filter(({ label }) => categoriesIn(context.labels).includes(label)))?.label;
+  const categories = added.map(({ label }) => label).filter((label) => categoriesIn(context.labels).includes(label));
+  const kind = last(categories.filter(isBuiltIn));
+  const chosen = kind !== undefined && isOwed(kind) ? kind : last(categories);
+  const takenOff = changes.filter(isOwnersLabelling).map(({ label }) => label);
   const previous = context.memory.note<SortingNote>(threadId) ?? { on: '' };
   const on = last(arrivals(thread, 'INBOX')) ?? previous.on;
   const isAnswered = previous.as === REPLY_NEEDED && arrivals(thread, 'SENT').length > 0;
@@ -135,9 +156,10 @@ function acceptOwnersChoice(thread: Thread, context: AgentContext): Effect[] {
       kind: 'label',
       threadId,
       add: [],
-      remove: labelsReplacedBy(chosen, context.labels),
+      remove: labelsReplacedBy(chosen, [...labels, ...takenOff], context.labels),
       reason: `You chose ${context.labelName(chosen)}.`,
     },
+    ...(context.matter(threadId)?.done ? [setMatter(threadId, { done: null })] : []),
     note,
   ];
 }
@@ -167,25 +189,73 @@ function keepLabel({ thread, unsorted }: Job, { answered, archived }: NewMail, c
   return [saveNote(threadId, { ...previous, on, of: previous?.as && (previous.of ?? previous.on) })];
 }
 
-function applyVerdict({ thread, unsorted }: Job, { label, reason }: Verdict, context: AgentContext): Effect[] {
-  const { id: threadId, changes } = thread;
+/** While something stays owed, new mail moves its date or raises its importance, unless the owner set them. */
+function factsOf(thread: Thread, verdict: Verdict, context: AgentContext): MatterUpdate {
+  const { label, due, importance = 'normal', weight = 0, about, isByRule = false } = verdict;
+  const known = context.matter(thread.id);
+  const before = isOwed(label) && known?.owed ? known : undefined;
+  const isCorrected = (fact: 'due' | 'importance'): boolean => before?.corrected?.includes(fact) === true;
+  const isNoLess = before?.importance === 'high' || (before?.importance === 'normal' && importance === 'low');
+  // The reading pile is most of the ledger, so it keeps no more than it must.
+  const listed = label === SUMMARIZE && !due && importance !== 'high' ? undefined : about;
+  return {
+    messageId: listed?.id ?? null,
+    at: listed?.date ?? null,
+    due: (isCorrected('due') ? before?.due : (due ?? before?.due)) ?? null,
+    importance: before && (isCorrected('importance') || isNoLess) ? before.importance : importance,
+    weight: Math.max(weight, before?.weight ?? 0),
+    corrected: before?.corrected ?? null,
+    isByRule,
+    done: null,
+  };
+}
+
+function applyVerdict({ thread, unsorted }: Job, verdict: Verdict, context: AgentContext): Effect[] {
+  const { id: threadId, changes, labels } = thread;
+  const { reason, archives } = verdict;
   const isOnlyMessage =
-    changes.length === 1 && unsorted[0] === threadId && thread.labels.length === 0 && !thread.newestMessageId;
+    changes.length === 1 && unsorted[0] === threadId && labels.length === 0 && !thread.newestMessageId;
   const messageIds = isOnlyMessage ? unsorted : soleMessageOf(thread);
+  const add = labelsFor(verdict);
+  // "Any news?" names no topic, but it is still about what the open request was about.
+  const isStillOwed = isOwed(verdict.label) && owedLabelOf(thread) !== undefined;
+  const staying = isStillOwed ? ownersCategories(context.labels).map(({ label }) => label) : [];
   return [
-    { kind: 'label', threadId, add: [label], remove: labelsReplacedBy(label, context.labels), reason, messageIds },
-    saveNote(threadId, { on: last(unsorted) ?? '', as: label }),
+    {
+      kind: 'label',
+      threadId,
+      add,
+      remove: without(sortingLabels(context.labels), [...add, ...staying]),
+      reason,
+      messageIds,
+    },
+    ...(archives ? [{ kind: 'archive' as const, threadId, reason, messageIds }] : []),
+    saveNote(threadId, { on: last(unsorted) ?? '', as: add[0] }),
+    setMatter(threadId, factsOf(thread, verdict, context)),
   ];
 }
 
-function withCaveat({ label, reason }: Verdict, { clipped, unread }: Message): Verdict {
-  const caveats = [unread, clipped].filter((caveat) => caveat && !reason.includes(caveat));
-  return { label, reason: caveats.length > 0 ? `${reason.replace(/\.$/, '')}. ${caveats.join(' ')}` : reason };
+function withCaveat(verdict: Verdict, message: Message): Verdict {
+  const { reason } = verdict;
+  const caveats = [unreadNotice(message) ?? message.unread, message.clipped].filter(
+    (caveat) => caveat && !reason.includes(caveat),
+  );
+  return { ...verdict, reason: caveats.length > 0 ? `${reason.replace(/\.$/, '')}. ${caveats.join(' ')}` : reason };
 }
 
 /** Whether all that is new is an absence notice, a reaction or the like, which must not displace what is still owed. */
 function isAutoReplyOnOpenThread(message: Message, thread: Thread, { mail }: AgentContext): boolean {
   return owedLabelOf(thread) !== undefined && !speakerOf(message, mail.owner());
+}
+
+function isJustDone(thread: Thread, context: AgentContext): boolean {
+  const at = thread.changes.findIndex((change) => change.kind === 'matter' && change.label === DONE);
+  const isOwedStill = owedLabelOf(thread) !== undefined && lastOwnerChangeIndex(thread, context) < at;
+  return isOwedStill && context.matter(thread.id)?.done === true;
+}
+
+function closeThread({ id: threadId }: Thread): Effect[] {
+  return [{ kind: 'label', threadId, add: [], remove: [REPLY_NEEDED, TODO], reason: 'You marked it as done.' }];
 }
 
 /** Without new mail, a thread is read only to see whether the owner's mail has answered it. */
@@ -204,8 +274,22 @@ function afterReading(job: Job, newMail: NewMail, context: AgentContext): ReadJo
   return { ...job, ...newMail, message };
 }
 
+/** What was owed stays, and the new mail may add a topic, a date or weight to it. */
+function keepLabelAndAdd(job: ReadJob, verdict: Verdict, context: AgentContext): Effect[] {
+  const { id: threadId, labels } = job.thread;
+  const add = without(verdict.topics ?? [], labels);
+  const { due, importance, weight } = factsOf(job.thread, { ...verdict, label: job.owed?.label ?? TODO }, context);
+  const reason = context.matter(threadId)?.why ?? verdict.reason;
+  return [
+    ...keepLabel(job, job, context),
+    ...(add.length > 0 ? [{ kind: 'label' as const, threadId, add, remove: [], reason }] : []),
+    setMatter(threadId, { due, importance, weight }),
+  ];
+}
+
 /** The effects that keep what was owed before, or undefined if the verdict on the new mail takes its place. */
-function keepOwed(job: ReadJob, { label, isByModel = false }: Verdict, context: AgentContext): Effect[] | undefined {
+function keepOwed(job: ReadJob, verdict: Verdict, context: AgentContext): Effect[] | undefined {
+  const { label, isByModel = false } = verdict;
   const { owed, message, earlier } = job;
   if (!owed || owesMore(label, owed.label)) return undefined;
   const owner = context.mail.owner();
@@ -214,23 +298,30 @@ function keepOwed(job: ReadJob, { label, isByModel = false }: Verdict, context: 
     (each) => asksOwner(each, owner) || owed.requests.some((request) => haveSameAuthor(each, request, owner)),
   );
   // Putting `todo` on again would forward a bystander's remark as a new task.
-  if (label === owed.label) return label === TODO && !addsToIt ? keepLabel(job, job, context) : undefined;
+  if (label === owed.label) return label === TODO && !addsToIt ? keepLabelAndAdd(job, verdict, context) : undefined;
   if (owed.requests.every((request) => endsRequest(later, request, { ...owed, owner, isByModel }))) return undefined;
   // The label is put on again so that the draft takes in what was added.
   const needsNewDraft = owed.label === REPLY_NEEDED && addsToIt;
   return needsNewDraft
-    ? applyVerdict(job, { label: owed.label, reason: 'What was asked earlier is still unanswered.' }, context)
-    : keepLabel(job, job, context);
+    ? applyVerdict(
+        job,
+        { ...verdict, label: owed.label, reason: 'What was asked earlier is still unanswered.', archives: false },
+        context,
+      )
+    : keepLabelAndAdd(job, verdict, context);
 }
 
 function afterJudging(job: ReadJob, verdict: Verdict, context: AgentContext): Effect[] {
-  return keepOwed(job, verdict, context) ?? applyVerdict(job, withCaveat(verdict, job.message), context);
+  return (
+    keepOwed(job, verdict, context) ?? applyVerdict(job, withCaveat(verdict, verdict.about ?? job.message), context)
+  );
 }
 
 /** Learns from the owner, reads what is new, and has it judged. A thread leaves at the first step that settles it. */
 export function sortThreads(threads: Thread[], context: AgentContext): Effect[] {
   const learning = learnFrom(threads, context);
   const judging = lazy(() => attempt(() => judge(context, learning)));
+  const correspondents: string[] = [];
   const sorting = batchOf(threads)
     .stepWith(
       () => learning.results,
@@ -239,6 +330,7 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
     .step((job) => {
       // This throws while the model or the knowledge is unavailable, so that new mail waits unread.
       if (job.unsorted.length > 0) unwrap(judging());
+      if (job.unsorted.length === 0 && isJustDone(job.thread, context)) return closeThread(job.thread);
       return needsReading(job) ? job : acceptOwnersChoice(job.thread, context);
     })
     .stepWith(
@@ -247,9 +339,12 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
     )
     .stepWith(
       (jobs) => unwrap(judging())(jobs),
-      (job, verdict) => afterJudging(job, verdict, context),
+      (job, verdict) => {
+        if (verdict.about?.isFromCorrespondent) correspondents.push(verdict.about.from.email);
+        return afterJudging(job, verdict, context);
+      },
     );
-  return [...learning.effects, ...sorting.effects];
+  return [...learning.effects, ...sorting.effects, ...rememberCorrespondents(correspondents, context)];
 }
 
 /** Mail that cannot be sorted still gets a label, so that the owner sees it. */

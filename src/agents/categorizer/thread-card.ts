@@ -20,14 +20,16 @@ import {
   type ThreadState,
   without,
 } from '../../sdk';
-import { AGENT_ID, labelsReplacedBy, REPLY_NEEDED, type SortingNote, sortingLabels } from './labels';
+import { AGENT_ID, isBuiltIn, isOwed, labelsReplacedBy, REPLY_NEEDED, type SortingNote, sortingLabels } from './labels';
 
 const isSent = ({ labels }: MessageStub): boolean => labels.includes('SENT') && !labels.includes('INBOX');
 
 /** Of two categories, the one that the last run did not see is the owner's new choice. */
 function categoryOf({ labels, known }: OpenThread, context: CardContext): string | undefined {
   const carried = context.labels.filter(({ name }) => labels.includes(name));
-  const categories = categoriesIn(carried);
+  const all = categoriesIn(carried);
+  const isBeside = (label: string): boolean => all.some(isOwed) && !isBuiltIn(label);
+  const categories = all.filter((label) => !isBeside(label));
   return without(categories, known?.labels ?? [])[0] ?? categories[0] ?? carried.find(({ succeeds }) => succeeds)?.name;
 }
 
@@ -86,7 +88,11 @@ export function threadState(thread: OpenThread, context: CardContext): ThreadSta
       title: 'Answered',
       why: `You wrote last. The next run looks at ${context.labelName(label)} again.`,
     };
-  const reason = reasonFor(label, thread, context);
+  const topics = without(categoriesIn(context.labels), [label]).filter(
+    (each) => !isBuiltIn(each) && thread.labels.includes(each),
+  );
+  const about = topics.length > 0 ? `\nAlso under ${topics.map((topic) => context.labelName(topic)).join(', ')}.` : '';
+  const reason = reasonFor(label, thread, context) + about;
   return { label, why: unsortedMessage(thread, context) ? `${reason}\nIts newest message is not sorted yet.` : reason };
 }
 
@@ -100,7 +106,7 @@ function draftingAgents(context: CardContext): AgentStatus[] {
 export function labelSection(thread: OpenThread, context: CardContext): Section {
   const { id: threadId } = thread;
   const category = categoryOf(thread, context);
-  const others = categoriesIn(context.labels).filter((label) => label !== category);
+  const others = categoriesIn(context.labels).filter((label) => label !== category && !thread.labels.includes(label));
   const canSort = context.mode === 'live' && unsortedMessage(thread, context) !== undefined;
   const sortText = draftingAgents(context).length > 0 ? 'Sort and draft now' : 'Sort now';
   return {
@@ -120,8 +126,14 @@ export function correct(
 ): ActionResult {
   const name = context.labelName(label);
   if (!categoriesIn(context.labels).includes(label)) return { problem: `No agent has the label ${name} any more.` };
+  const carried = context.matter(threadId)?.labels ?? [];
+  // With nothing owed, a topic is the thread's one label, and the button changes it to another.
+  const remove =
+    carried.some(isOwed) || isOwed(label)
+      ? labelsReplacedBy(label, carried, context.labels)
+      : without(sortingLabels(context.labels), [label]);
   return {
-    relabel: { threadId, add: [label], remove: labelsReplacedBy(label, context.labels) },
+    relabel: { threadId, add: [label], remove },
     report: ({ started, obstacle }) =>
       started
         ? { message: `Changed to ${name}.` }

@@ -5,6 +5,7 @@ import {
   addressedAs,
   asksIn,
   asksOfOwner,
+  attachmentTexts,
   automationOf,
   BULK,
   type Cues,
@@ -27,6 +28,7 @@ import {
   withoutLinks,
   wordsOf,
 } from '../../sdk';
+import { stakesOf } from './importance';
 import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
 
 const PROMOTION: Cues = [
@@ -237,9 +239,30 @@ function sortByKind(mail: Mail): Verdict {
   }
 }
 
+/** "Please see the attached" asks for whatever the file does. An invitation's file only repeats its mail. */
+function withAttachedText(mail: Mail): Verdict {
+  const { message } = mail;
+  const verdict = sortByKind(mail);
+  const attached = attachmentTexts(message).map((text) => text.slice(0, 2 * OPENING_CHARS));
+  if (attached.length === 0 || verdict.label === REPLY_NEEDED || automationOf(message) === 'invitation') return verdict;
+  const whole = sortByKind({ ...mail, message: { ...message, text: [...attached, message.text].join('\n\n') } });
+  const isOwedMore = whole.label === REPLY_NEEDED || (whole.label === TODO && verdict.label !== TODO);
+  return isOwedMore && !hasCue(fold(message.text), SETTLED)
+    ? { ...whole, reason: `${whole.reason} It is in the attachment.` }
+    : verdict;
+}
+
+/** A notice of something grave is worth a look even if it asks for nothing in so many words. */
+function withStakes(verdict: Verdict, message: Message): Verdict {
+  if (verdict.label !== SUMMARIZE || automationOf(message) !== 'notification') return verdict;
+  const opening = fold(openingOf(message));
+  const isGrave = stakesOf(message) >= 4 && !hasCue(opening, SETTLED) && !hasCue(opening, PROMOTION);
+  return isGrave ? { label: REVIEW, reason: 'An automatic notice of something serious.' } : verdict;
+}
+
 /** Sorts by headers and wording alone. In doubt it prefers `reply_needed`, since a missed reply costs the most. */
 export function sortWithoutModel(mail: Mail): Verdict {
-  const verdict = sortByKind(mail);
+  const verdict = withStakes(withAttachedText(mail), mail.message);
   const isForged = /\bdmarc=fail\b/i.test(mail.message.headers['authentication-results'] ?? '');
   return isForged && verdict.label === TODO
     ? { label: REVIEW, reason: 'It urges you to act, but its sender could not be verified.' }
@@ -278,6 +301,15 @@ function termsOf(folded: string): string[] {
   return unique([...stemsOf(folded).filter((each) => !stopStems.has(each)), ...unspaced]);
 }
 
+/** Words of many meanings, or of all kinds of mail. Short words usually are. */
+const COMMON_WORDS = `order payment report problem issue service account customer client supplier meeting project team office
+  document reminder notice change review schedule product price offer application contract delivery booking event support
+  broken water house property tenant money market system online number detail status confirm confirmation subject`;
+
+function isDistinctive(term: string): boolean {
+  return /[\u30a1-\u9fff]/.test(term) || (term.length >= 5 && !stemsOf(COMMON_WORDS).includes(term));
+}
+
 function occurrencesIn(text: string): (term: string) => number {
   const folded = fold(withoutLinks(text));
   const stems = stemsOf(folded);
@@ -287,7 +319,7 @@ function occurrencesIn(text: string): (term: string) => number {
 
 /**
  * Whether a message fits a category that the owner described, judged by shared words. A wrong match is worse than a
- * miss, so one passing mention in the text is never enough.
+ * miss, so one word decides only if it is the topic's own name, or a rare word in the subject.
  */
 export function matchesDescription(message: Message, { label, when }: { label: string; when: string }): boolean {
   const [wanted = '', ...exceptions] = fold(when).split(EXCEPTION);
@@ -296,7 +328,11 @@ export function matchesDescription(message: Message, { label, when }: { label: s
   const inSubject = occurrencesIn(message.subject);
   const inText = occurrencesIn(message.text);
   if (excluded.some((term) => inSubject(term) > 0)) return false;
-  if (terms.some((term) => inSubject(term) > 0)) return true;
+  const names = terms.length === 1 ? terms : termsOf(fold(label));
+  const found = terms.filter((term) => inSubject(term) + inText(term) > 0);
+  const isNamed = names.length > 0 && names.every((term) => found.includes(term));
+  if (found.length < 2 && !isNamed && !found.some((term) => isDistinctive(term) && inSubject(term) > 0)) return false;
+  if (found.some((term) => inSubject(term) > 0)) return true;
   // The longer the text, the likelier a word turns up by chance.
   const mentions = terms.reduce((sum, term) => sum + inText(term), 0);
   return mentions >= 2 + Math.floor(message.text.length / 1500);

@@ -1,0 +1,182 @@
+// When a mail is due and how much it matters: from the verdict, what is at stake, and how the owner treats its sender.
+
+import {
+  addressedAs,
+  asksOfOwner,
+  attachmentTexts,
+  automationOf,
+  type Cues,
+  checkedDue,
+  countCues,
+  dayWritten,
+  dueDateIn,
+  findFacts,
+  firstDayIn,
+  fold,
+  hasCue,
+  type Importance,
+  isBroadcast,
+  isFromPerson,
+  type Message,
+  namesPerson,
+  type Owner,
+  withoutLinks,
+} from '../../sdk';
+import type { Verdict } from './judge';
+import { isOwed, SUMMARIZE } from './labels';
+
+/** What is costly to miss, one kind to a line, so that several kinds count for more than one said twice. */
+const STAKES: Cues = [
+  // Courts and lawyers.
+  /\b(?:court (?:date|hearing|order|deadline|filing|proceedings)|(?:the|county|district|high|claims) court|tribunal|subpoena|summons|lawsuit|legal (?:action|proceedings|notice)|(?:default|summary) judge?ment|cease and desist|statement of (?:claim|defen[cs]e)|letter before|witness statement|infringement|bailiffs?|hearing (?:is|on|date)|\w*gerichts?|klage\w*|abmahnung|mahnbescheid|mise en demeure|assignation|huissier|juzgado|demanda judicial|burofax)\b|裁判所|訴[状訟]|法的措置/,
+  // Losing a contract, a home, cover or a service.
+  /\b(?:terminat(?:e[sd]?|ion|ing)|evict\w+|notice to (?:quit|vacate)|foreclos\w+|breach of (?:the )?(?:contract|agreement)|(?:not (?:be )?|non-?)renew(?:ing|al|ed)?|(?:cancel\w*|end(?:ing)?) (?:our|the|your) (?:contract|agreement|lease|policy|account)|will (?:lapse|be (?:suspended|cancell?ed|disconnected|cut off|revoked|deleted|closed|deactivated|forfeited|released))|lapses|auto(?:matically |-)renews? for|kundig\w+|gesperrt|resili\w+|rescisi?on|rescindir|desahucio)\b|解約|契約(?:解除|終了)|利用停止/,
+  // Debts and pay.
+  /\b(?:final (?:notice|demand|reminder|warning)|overdue|past due|arrears|debt collect\w+|collections? agency|payroll|salaries|chargeback|insufficient funds|penalt(?:y|ies)|late fees?|(?:payment|charge|debit|transfer) (?:has |was )?(?:failed|declined|bounced|returned|rejected)|mahnung|inkasso|impayee?|dernier rappel|impago|ultimo aviso)\b|督促|未払|滞納/,
+  // Authorities and papers that run out.
+  /\b(?:tax (?:return|office|authority|bill|filing|assessment)|vat return|hmrc|irs|audit(?:ors?)?|regulator|visa (?:application|appointment|interview|expires)|(?:work|residence) permit|immigration|jury (?:duty|service)|(?:passport|licen[cs]e|domain|certificate|insurance|policy|permit|lease)\b.{0,50}\bexpir\w+|finanzamt|steuererklarung|impots|urssaf|hacienda|agencia tributaria)\b|税務署|確定申告|在留/,
+  // Decisions that wait for the owner.
+  /\b(?:sign-?off|board (?:meeting|approval|resolution|pack|papers?|vote|minutes)|the board|term sheet|(?:job|formal|written) offer|offer (?:letter|of employment)|countersign\w*|your (?:signature|approval|consent)|exchange (?:of )?contracts|tender|resign(?:ation|ing)?|grievance|vorstand\w*|aufsichtsrat|freigabe|conseil d'administration|demission|consejo de administracion)\b|取締役会|決裁|内定/,
+  // Health and safety.
+  /\b(?:smell of gas|gas leak|carbon monoxide|flood(?:ed|ing)|burst pipe|no (?:heating|hot water)|fire (?:alarm|brigade)|emergency|ambulance|hospital|intensive care|surgery|biopsy|(?:test|scan|blood|lab) results|injur(?:y|ed)|(?:product|safety|urgent) recall|recall(?:ing|ed)? (?:of|notice|batch)|allergic|passed away|funeral|gasgeruch|notfall|ruckruf|krankenhaus|wasserschaden|fuite de gaz|hopital|fuga de gas|emergencia)\b|ガス漏れ|リコール|入院|事故/,
+  // Security, and what has stopped working.
+  /\b(?:data (?:breach|leak)|security (?:incident|breach)|unauthori[sz]ed (?:access|transaction|payment|charge)|compromised|ransomware|fraud(?:ulent)?|(?:production|site|checkout|server|system) is down|flight\b.{0,40}\bcancell?ed|datenleck|betrug\w*|fraude)\b|不正(?:アクセス|利用)|情報漏/,
+];
+
+const URGENT: Cues = [
+  /(?<!\b(?:not|nothing|nicht|pas|no es) )\b(?:urgent\w*|asap|immediately|right away|time[- ](?:sensitive|critical)|action required|last chance to respond|dringend|umgehend|sofort|de inmediato)\b|至急|緊急|紧急/,
+];
+
+const RELAXED: Cues = [
+  /\b(?:no (?:rush|hurry)|not urgent|nothing urgent|whenever you|just for fun|keine eile|eilt nicht|rien d'urgent|pas urgent|sin prisa|no hay prisa)\b|急ぎ(?:では|ませ)/,
+];
+
+/** Confidence tricks speak of courts, boards and large sums too. */
+const TOO_GOOD: Cues = [
+  /\b(?:next of kin|beneficiary|lottery|you have won|million (?:united states |us )?dollars|strictly confidential|business proposal|gift cards?|(?:click|order|call) (?:here|now)|to be removed|100% (?:free|guaranteed|risk))/,
+];
+
+/** Mail says what it is about at the top. Further down come footers, which are full of legal words. */
+const OPENING_CHARS = 900;
+const SMALL_PRINT =
+  /\b(?:this (?:e-?mail|message|communication)\b.{0,80}\b(?:confidential|privileged|intended)|if you are not the intended).*/;
+const CROWD = 8;
+/** With no model, mail of this weight is of high importance. */
+const HIGH_FROM = 6;
+
+function openingOf(message: Message): string {
+  const texts = [message.text, ...attachmentTexts(message)].map((text) =>
+    withoutLinks(text.slice(0, 4 * OPENING_CHARS)),
+  );
+  return texts.map((text) => fold(text).slice(0, OPENING_CHARS).replace(SMALL_PRINT, '')).join(' ');
+}
+
+/** From 0 to 5. A word in the subject, or a second kind of stake, is less likely to be there by chance. */
+export function stakesOf(message: Message): number {
+  const [subject, opening] = [fold(message.subject), openingOf(message)];
+  const kinds = countCues(`${subject} ${opening}`, STAKES);
+  if (kinds === 0 || hasCue(opening, TOO_GOOD)) return 0;
+  return 3 + Number(kinds > 1) + Number(hasCue(subject, STAKES));
+}
+
+function namesLargeSum(text: string): boolean {
+  return findFacts(text).some(
+    ({ kind, text }) => kind === 'amount' && /\d[,. ']?\d{3}|\d ?(?:k|m|bn|mil)/i.test(text) && !/[¥円]/.test(text),
+  );
+}
+
+export function isAskedDirectly(message: Message, owner: Owner): boolean {
+  return (
+    isFromPerson(message) &&
+    (addressedAs(message, owner) === 'to-alone' || namesPerson(message.text.slice(0, 200), owner))
+  );
+}
+
+function isOneOfCrowd(message: Message, owner: Owner): boolean {
+  const isList = ['newsletter', 'discussion-list'].includes(automationOf(message) ?? '');
+  const isWide = message.to.length + message.cc.length > CROWD || isBroadcast(message, owner);
+  return (isList || isWide || addressedAs(message, owner) === 'cc') && !isAskedDirectly(message, owner);
+}
+
+/** Ranks mail of the same importance, and with no model decides it. */
+function weigh(message: Message, { label, due }: Verdict, owner: Owner): number {
+  if (label === SUMMARIZE) return 0;
+  const text = `${fold(message.subject)} ${openingOf(message)}`;
+  const signs: [applies: boolean, weight: number][] = [
+    [isOwed(label), 1],
+    [due !== undefined, 1],
+    [hasCue(text, URGENT), 1],
+    [namesLargeSum(text), 1],
+    [message.isFromCorrespondent === true, 2],
+    [isOwed(label) && isAskedDirectly(message, owner), 1],
+    // A machine does not greet anyone, but a notice to the owner alone is about the owner's own affairs.
+    [automationOf(message) === 'notification', 1],
+    [hasCue(text, RELAXED), -2],
+    [isOneOfCrowd(message, owner), automationOf(message) === 'discussion-list' ? -4 : -2],
+    [hasCue(text, TOO_GOOD) || /\bdmarc=fail\b/i.test(message.headers['authentication-results'] ?? ''), -4],
+  ];
+  return Math.max(
+    0,
+    signs.reduce((sum, [applies, weight]) => sum + (applies ? weight : 0), stakesOf(message)),
+  );
+}
+
+/** A day in a question counts even without a "by": "Can we meet on Thursday?" must be answered by then. */
+function dueByWording(
+  message: Message,
+  label: string,
+  text: string,
+  writtenOn: string,
+  owner: Owner,
+): string | undefined {
+  if (label === SUMMARIZE || automationOf(message) === 'auto-reply') return undefined;
+  const hasStakes = stakesOf(message) > 0;
+  if (!isOwed(label) && !hasStakes) return undefined;
+  const asked = isOwed(label)
+    ? asksOfOwner(message, owner)
+        .map(({ sentence }) => sentence)
+        .join('\n\n')
+    : '';
+  const isAboutItsDay = hasStakes || automationOf(message) === 'invitation';
+  return (
+    dueDateIn(asked, writtenOn) ??
+    dueDateIn(text, writtenOn) ??
+    firstDayIn(asked, writtenOn) ??
+    (isAboutItsDay ? firstDayIn(text.slice(0, OPENING_CHARS), writtenOn) : undefined)
+  );
+}
+
+/** The due date of a verdict: the model's if the mail bears it out, or else the one that its wording gives. */
+export function dueOf(
+  messages: [Message, ...Message[]],
+  verdict: Verdict,
+  owner: Owner,
+  timeZone: string,
+): string | undefined {
+  const days = messages.map((message) => {
+    const text = [message.subject, message.text, ...attachmentTexts(message)].join('\n\n');
+    const writtenOn = dayWritten(message, timeZone);
+    if (verdict.importance !== undefined) return checkedDue(verdict.due, text, writtenOn);
+    return message === messages[0] ? dueByWording(message, verdict.label, text, writtenOn, owner) : undefined;
+  });
+  return days.find((day) => day !== undefined && day === verdict.due) ?? days.find(Boolean);
+}
+
+/** A model reads better than these rules, so what it found important stays so. The owner's behaviour moves the rest. */
+export function importanceOf(
+  message: Message,
+  verdict: Verdict,
+  owner: Owner,
+): { importance: Importance; weight: number } {
+  const { label, due, importance: said } = verdict;
+  const weight = weigh(message, verdict, owner);
+  if (said === 'high') return { importance: 'high', weight: Math.max(weight, HIGH_FROM) + 3 };
+  const isKnown = message.isFromCorrespondent === true;
+  const isPersonal = isKnown && isOwed(label) && isAskedDirectly(message, owner);
+  const isSlight = !isOwed(label) && !isKnown && !due && isOneOfCrowd(message, owner);
+  if (said === 'low') return { importance: isPersonal ? 'normal' : 'low', weight };
+  if ((said === undefined && weight >= HIGH_FROM) || (isPersonal && due)) return { importance: 'high', weight };
+  const isLow =
+    said === undefined ? label === SUMMARIZE || (isSlight && weight === 0) : isSlight && label !== SUMMARIZE;
+  return { importance: isLow ? 'low' : 'normal', weight };
+}
