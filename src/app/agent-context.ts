@@ -13,7 +13,7 @@ import { estimateTokens } from '../core/prompt';
 import { queuedFor } from '../core/queue';
 import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
-import type { Thread } from '../core/thread';
+import { arrivals, type Thread } from '../core/thread';
 import { DAY, localTime } from '../core/time';
 import type { ModelChoice } from '../models/client';
 import type { App } from './assemble';
@@ -60,6 +60,7 @@ function readerOf(mailbox: MailReader): MailReader {
     conversations: (threadIds) => copyOf(mailbox.conversations(threadIds)),
     withAttachments: (messages) => copyOf(mailbox.withAttachments?.(messages) ?? messages),
     search: (searches, limit) => mailbox.search(searches, limit),
+    alreadyRead: (threadId) => copyOf(mailbox.alreadyRead?.(threadId) ?? []),
     hasRoomFor: (messages) => mailbox.hasRoomFor(messages),
   };
 }
@@ -80,7 +81,11 @@ function unsortedCount({ ledger, registry }: App): number {
   const { agents, switchOf, isDry } = registry();
   const sorters = agents.filter((agent) => agent.essential && switchOf(agent) && !isDry(agent)).map(({ id }) => id);
   const unfound = (ledger.head.missed ?? []).filter(({ agent, notBefore }) => sorters.includes(agent) && !notBefore);
-  return sorters.reduce((count, id) => count + queuedFor(id, ledger).size, unfound.length);
+  return sorters.reduce(
+    (count, id) =>
+      count + [...queuedFor(id, ledger).values()].filter((entry) => arrivals(entry, 'INBOX').length > 0).length,
+    unfound.length,
+  );
 }
 
 export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): AgentContext {

@@ -16,6 +16,7 @@ export interface EffectKinds {
   send: SendEffect;
   forward: ForwardEffect;
   revise: ReviseEffect;
+  unsubscribe: UnsubscribeEffect;
 }
 
 /**
@@ -60,6 +61,14 @@ export interface DiscardEffect {
   kind: 'discard';
   threadId: string;
   reason: string;
+}
+
+/** Drafts the mail that the original's List-Unsubscribe header asks for. The executor reads the recipient there. */
+export interface UnsubscribeEffect {
+  kind: 'unsubscribe';
+  original: Message;
+  reason: string;
+  afterwards?: AfterSuccess[];
 }
 
 export interface SendEffect {

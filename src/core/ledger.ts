@@ -105,6 +105,13 @@ function trimOldest(table: Map<string, unknown>, budget: number): void {
   keepOnly(table, fitting([...table].reverse(), budget * TRIM_TO));
 }
 
+/** The last run is the likeliest to be undone, so it is kept whole before anything of an earlier one. */
+function trimUndo(table: Tables['undo'], budget: number, lastRun: number | undefined): void {
+  const latest = [...table].filter(([, { run }]) => run === lastRun);
+  if (fitting(latest, budget * TRIM_TO).length < latest.length) for (const [, step] of latest) delete step.earlier;
+  trimOldest(table, budget);
+}
+
 /** The threads that an agent has queued, or that a write is waiting for. */
 function threadsInProgress({ queue, outbox }: Tables): Set<string> {
   const queued = [...queue.keys()].map((key) => key.slice(key.lastIndexOf(' ') + 1));
@@ -233,6 +240,7 @@ export function openLedger(properties: Properties, isOpen: (record: ThreadRecord
     if (bytes <= budget) return shards;
     if (table === 'threads') evictThreads(budget);
     else if (table === 'matters') trimMatters(tables.matters, budget, valueIn);
+    else if (table === 'undo') trimUndo(tables.undo, budget, head.undoableRun);
     else trimOldest(tables[table], budget);
     return toShards(tables[table]).shards;
   };
