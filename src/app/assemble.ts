@@ -1,20 +1,30 @@
+import { attachmentReader } from '../core/files/attachments';
+import { documentReader } from '../core/files/drive-files';
 import { createJournal, type Journal } from '../core/journal';
 import { type Ledger, openLedger, STORAGE_PREFIX } from '../core/ledger';
 import { lazy } from '../core/lists';
 import type { Knowledge } from '../core/ports/knowledge';
 import type { Mailbox, Quota } from '../core/ports/mailbox';
-import type { Calendar, Clock, Log, Properties } from '../core/ports/platform';
+import type { Calendar, Clock, Converter, Log, Properties } from '../core/ports/platform';
 import type { ThreadRecord } from '../core/records';
 import { createRegistry, type Registry } from '../core/registry';
 import type { Connections } from '../core/services';
 import { coreSettings } from '../core/settings/core-settings';
 import { type Settings, settingsFrom } from '../core/settings/setting';
 import { createCalendar, createGoogleApi } from '../google/api';
+import { createConverter } from '../google/convert';
 import { createDrive } from '../google/drive';
 import { createMailbox } from '../google/gmail/mailbox';
 import { createMeter } from '../google/gmail/transport';
 import { createHttp } from '../google/http';
-import { executionLog, manifestTimeZone, scriptProperties, userCache, userProperties } from '../google/platform';
+import {
+  decodeAs,
+  executionLog,
+  manifestTimeZone,
+  scriptProperties,
+  userCache,
+  userProperties,
+} from '../google/platform';
 import { createKnowledge } from '../knowledge';
 import { createModels, type Models } from '../models/client';
 import { allAgents } from './folder-agents';
@@ -36,6 +46,7 @@ export interface App {
   mailbox: Mailbox;
   quota: Quota;
   calendar: Calendar;
+  converter: Converter;
   connections: Connections;
   models: Models;
   knowledge: Knowledge;
@@ -67,7 +78,10 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
 
   const http = createHttp(clock);
   const api = createGoogleApi(http, clock);
-  const drive = createDrive(api);
+  const cache = userCache();
+  const calendar = createCalendar(api);
+  const converter = createConverter(api, clock, properties.user, cache);
+  const drive = createDrive(api, documentReader(converter, timeZone));
   const quota = createMeter(clock, ledger.slot('gmail-units'));
   const gmail = createMailbox({
     api,
@@ -78,14 +92,25 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     ourLabels: () => registry().labels,
     nameInUserFile: () => knowledge.ownerName(),
   });
-  const mailbox: Mailbox = { ...gmail, withAttachments: (messages) => messages };
+  const withAttachments = attachmentReader({
+    mailbox: gmail,
+    converter,
+    calendar,
+    cache,
+    clock,
+    timeZone,
+    decodeAs,
+    isOn: () => settings.get(coreSettings.readAttachments),
+    canWait: access === 'locked',
+  });
+  const mailbox: Mailbox = { ...gmail, withAttachments };
   const knowledge: Knowledge = createKnowledge({
     settings,
     clock,
     log,
     timeZone,
     drive,
-    cache: userCache(),
+    cache,
     starterFolderId: {
       get: () => properties.user.getAll()[STARTER_FOLDER],
       set: (id) => properties.user.setAll({ [STARTER_FOLDER]: id }),
@@ -110,7 +135,8 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
     timeZone,
     registry,
     journal: createJournal(ledger, log, clock, timeZone),
-    calendar: createCalendar(api),
+    calendar,
+    converter,
     connections: { settings, timeZone, http: { send: http.send }, google: api, drive },
     models: createModels({ settings, http, clock, timeZone, slot: ledger.slot('models'), persist: ledger.save }),
   };

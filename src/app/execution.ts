@@ -125,6 +125,8 @@ export function withRunner(
       beforeWork: (perform) => beforeWork?.(app, perform),
     });
     const state = work(runner, app);
+    // What fails here is tried again in the next run.
+    if (caller !== 'card') attempt(app.converter.removeLeftovers);
     return {
       state,
       actions: journal.actions,

@@ -1,14 +1,19 @@
 import { attempt, failure, hasCode, MailroomError, type Result, success, unwrap } from '../core/errors';
-import { unique, zip } from '../core/lists';
+import { sheetsIn } from '../core/files/content';
+import { type DocumentReader, MAX_DOCUMENT_READ } from '../core/files/drive-files';
+import { chunkedBySize } from '../core/files/limits';
+import { decodeText } from '../core/files/text';
+import { sheetsAsText } from '../core/files/workbook';
+import { unique, without, zip } from '../core/lists';
 import type { Drive, DriveFile, HttpRequest, HttpResponse, NewFile } from '../core/ports/platform';
 import { type GoogleApi, garbled, multipartUpload, parseJson, withQuery } from './api';
-import { TextDecoder } from './text-codecs';
+import { UPLOADS } from './drive-upload';
 
-const FILES = 'https://www.googleapis.com/drive/v3/files';
-const UPLOADS = 'https://www.googleapis.com/upload/drive/v3/files';
+export const FILES = 'https://www.googleapis.com/drive/v3/files';
 const FIELDS = 'id,name,mimeType,modifiedTime,version,size,trashed,shortcutDetails';
 
-const NATIVE = 'application/vnd.google-apps.';
+export const XLSX = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
+export const NATIVE = 'application/vnd.google-apps.';
 const NATIVE_KINDS: Record<string, DriveFile['kind']> = {
   [`${NATIVE}folder`]: 'folder',
   [`${NATIVE}document`]: 'document',
@@ -22,6 +27,11 @@ const EXPORTS: Partial<Record<DriveFile['kind'], string>> = {
   sheet: 'text/csv',
   slides: 'text/plain',
 };
+
+const BINARY_NAME = /\.(pdf|(doc|xls|ppt)[xm]?|od[tsp]|rtf|ics|png|jpe?g|gif|webp|bmp)$/i;
+const BINARY_TYPE =
+  /pdf|rtf|calendar|msword|ms-(excel|powerpoint)|(office|open)document|^image\/(png|jpeg|gif|webp|bmp)/;
+const BINARY_FILES_AT_ONCE = 8;
 
 interface WireFile {
   id: string;
@@ -40,7 +50,8 @@ interface WirePage {
   incompleteSearch?: boolean;
 }
 
-export function createDrive(api: GoogleApi): Drive {
+/** Without `readDocuments`, every file is taken for text. */
+export function createDrive(api: GoogleApi, readDocuments?: DocumentReader): Drive {
   const create: Drive['create'] = (files) =>
     api
       .sendOnce(files.map(creation))
@@ -54,11 +65,19 @@ export function createDrive(api: GoogleApi): Drive {
         getFiles(api, ids).map((file) => (file.ok ? success([file.value]) : file)),
       ).map((files) => (files.ok ? success(files.value[0] as DriveFile) : files)),
     list: (folderIds) => followShortcuts(api, listFolders(api, folderIds)),
-    read: (files) =>
-      zip(files, api.read(files.map(download))).map(([file, answer]) => {
-        if (!answer.ok) return readFailure(answer.error);
-        return hasWrongSize(api, file, answer.value) ? failure(garbled()) : decode(answer.value);
-      }),
+    read: (files) => {
+      const binary = readDocuments ? files.filter(({ kind }) => kind === 'binary') : [];
+      const others = without(files, binary);
+      const groups = chunkedBySize(binary, BINARY_FILES_AT_ONCE, ({ size = 0 }) => size);
+      const texts = new Map([
+        ...zip(others, readTexts(api, others)),
+        ...zip(
+          binary,
+          groups.flatMap((group) => (readDocuments ? readBinary(api, group, readDocuments) : [])),
+        ),
+      ]);
+      return files.map((file) => texts.get(file) as Result<string>);
+    },
     create,
     createFolder: (name, parentId) => createOne({ name, parentId, kind: 'folder' }),
     createFile: (name, text, parentId, kind) => createOne({ name, text, parentId, kind }),
@@ -138,13 +157,14 @@ function followShortcuts(api: GoogleApi, groups: Result<WireFile[]>[]): Result<D
 
 function toDriveFile(file: WireFile, name: string): DriveFile {
   // Uploads get their type from the browser, which calls Markdown "octet-stream" and CSV "ms-excel".
-  const isText =
-    /^text\/(?!rtf)|^application\/(json|(x-)?yaml)$/.test(file.mimeType) ||
-    /\.(md|markdown|txt|csv|tsv|liquid)$/i.test(file.name);
+  const isText = /^text\/(?!rtf)|^application\/(json|(x-)?yaml)$/.test(file.mimeType);
+  const isNamedAsText = /\.(md|markdown|txt|csv|tsv|liquid)$/i.test(file.name);
+  const isBinary = !isNamedAsText && (BINARY_NAME.test(file.name) || BINARY_TYPE.test(file.mimeType));
+  const uploadKind = isBinary ? 'binary' : isNamedAsText || isText ? 'text' : 'unsupported';
   return {
     id: file.id,
     name,
-    kind: NATIVE_KINDS[file.mimeType] ?? (isText && !file.mimeType.startsWith(NATIVE) ? 'text' : 'unsupported'),
+    kind: NATIVE_KINDS[file.mimeType] ?? (file.mimeType.startsWith(NATIVE) ? 'unsupported' : uploadKind),
     version: `${file.modifiedTime}/${file.version}`,
     size: file.size === undefined ? undefined : Number(file.size),
   };
@@ -159,44 +179,64 @@ function download({ id, kind }: DriveFile): HttpRequest {
 
 /** Half a file, or an error page, would be cached or written back as the file. An export has no size to compare with. */
 function hasWrongSize(api: GoogleApi, { id, kind, size }: DriveFile, response: HttpResponse): boolean {
-  if (kind !== 'text' || size === undefined || response.body.length === size) return false;
+  if (kind in EXPORTS || size === undefined || (kind === 'text' && response.body.length === size)) return false;
   const received = response.bytes().length;
   // The file may have been edited since it was listed.
   return received !== size && getFiles(api, [id]).some((now) => !now.ok || received !== Number(now.value.size));
 }
 
 /** Drive answers 403 for an export over 10 MB, though no permission would help. */
-function readFailure(error: MailroomError): Result<string> {
+function readFailure(error: MailroomError): MailroomError {
   const tooLarge = /too large|exportSizeLimit/i.test(error.message);
-  return failure(tooLarge ? new MailroomError('rejected', 'It is too large for Drive to export; split it.') : error);
+  return tooLarge ? new MailroomError('rejected', 'It is too large for Drive to export; split it.') : error;
 }
 
 function decode(response: HttpResponse): Result<string> {
-  const { body } = response;
-  const damaged = body.split('\uFFFD').length - 1;
-  if (damaged === 0 && !body.includes('\0')) return success(body.replace(/^\uFEFF/, ''));
-  const bytes = response.bytes();
-  const mostlyUtf8 = body.replace(/[\p{ASCII}\uFFFD]/gu, '').length > 4 * damaged;
-  const text = decodeUtf16(bytes) ?? (mostlyUtf8 ? body : decodeWindows1252(bytes));
-  return text === undefined || text.includes('\0')
+  const text = /[\uFFFD\0]/.test(response.body) ? decodeText(response.bytes()) : response.body.replace(/^\uFEFF/, '');
+  return text === undefined
     ? failure(new MailroomError('rejected', 'It is not text in a known encoding; save it as UTF-8.'))
-    : success(text.replace(/^\uFEFF/, ''));
+    : success(text);
 }
 
-/** Without a byte-order mark, the zero half of the first Latin letter gives the order away. */
-function decodeUtf16(bytes: Uint8Array): string | undefined {
-  const [first, second] = bytes;
-  const littleEndian = (first === 0xff && second === 0xfe) || second === 0;
-  if (!littleEndian && !((first === 0xfe && second === 0xff) || first === 0)) return undefined;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const unit = (_: unknown, index: number): string => String.fromCharCode(view.getUint16(2 * index, littleEndian));
-  return Array.from({ length: bytes.length >> 1 }, unit).join('');
+function checked(api: GoogleApi, file: DriveFile, answer: Result<HttpResponse>): HttpResponse {
+  if (!answer.ok) throw readFailure(answer.error);
+  if (hasWrongSize(api, file, answer.value)) throw garbled();
+  return answer.value;
 }
 
-/** Western text has no long runs of accented letters; Shift JIS, GBK and Cyrillic read this way would be nonsense. */
-function decodeWindows1252(bytes: Uint8Array): string | undefined {
-  const text = new TextDecoder('windows-1252').decode(bytes);
-  return /(?:(\P{ASCII})(?!\1)){6}/u.test(text) ? undefined : text;
+/** CSV has the first tab just as it is shown, and only the Excel export has the others. A hidden tab is left out. */
+function withOtherTabs(csv: string, workbook: Result<HttpResponse>): string {
+  if (!workbook.ok && workbook.error.code === 'rejected') return csv;
+  const bytes = unwrap(workbook).bytes();
+  const read = attempt(() => sheetsIn(bytes, MAX_DOCUMENT_READ));
+  if (!read.ok && read.error.code !== 'rejected') throw garbled();
+  const [first, ...others] = read.ok ? read.value : [];
+  const shown = others.filter((tab) => !tab.isHidden && tab.csv);
+  return first && shown.length > 0 ? sheetsAsText([{ ...first, csv }, ...shown]) : csv;
+}
+
+function readTexts(api: GoogleApi, files: DriveFile[]): Result<string>[] {
+  const sheets = files.filter(({ kind }) => kind === 'sheet');
+  const answers = api.read([
+    ...files.map(download),
+    ...sheets.map(({ id }) => get(`${FILES}/${id}/export`, { mimeType: XLSX })),
+  ]);
+  const workbooks = new Map(zip(sheets, answers.slice(files.length)));
+  return zip(files, answers).map(([file, answer]) =>
+    attempt(() => {
+      const text = unwrap(decode(checked(api, file, answer)));
+      const workbook = workbooks.get(file);
+      return workbook ? withOtherTabs(text, workbook) : text;
+    }),
+  );
+}
+
+function readBinary(api: GoogleApi, files: DriveFile[], readDocuments: DocumentReader): Result<string>[] {
+  const downloads = zip(files, api.read(files.map(download))).map(([file, answer]) =>
+    attempt(() => ({ key: `${file.id}.${file.version}`, name: file.name, bytes: checked(api, file, answer).bytes() })),
+  );
+  const texts = readDocuments(downloads.flatMap((each) => (each.ok ? [each.value] : [])));
+  return downloads.map((each) => (each.ok ? (texts.shift() as Result<string>) : each));
 }
 
 function creation({ name, parentId, kind, text = '' }: NewFile): HttpRequest {

@@ -71,3 +71,12 @@ export const executionLog: Log = {
 };
 
 export const manifestTimeZone = (): string => Session.getScriptTimeZone();
+
+/** Undefined for a charset that Apps Script does not know. */
+export function decodeAs(bytes: Uint8Array, charset: string): string | undefined {
+  try {
+    return Utilities.newBlob(Array.from(new Int8Array(bytes))).getDataAsString(charset);
+  } catch {
+    return undefined;
+  }
+}

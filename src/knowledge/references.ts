@@ -42,7 +42,6 @@ function toReference({ file, path, folders, limit }: FoundFile, text: string, re
   if (text.length > MAX_DOCUMENT_CHARS) {
     report(warning(path, 'Only its first 500,000 characters are read; split it.'));
   }
-  if (file.kind === 'sheet') report({ level: 'ok', subject: path, message: 'Only the first tab of a Sheet is read.' });
   if (text.includes(IMAGE)) report({ level: 'ok', subject: path, message: 'Its images are not read.' });
 
   const { fields, body } = pageOf(text, path);
@@ -55,7 +54,7 @@ function toReference({ file, path, folders, limit }: FoundFile, text: string, re
     text: squeezeBlankLines(fields.size > 0 ? withoutComments(text) : body),
     aliases: aliases.length > 0 ? aliases : limit,
     when: textField(fields, 'when') ?? textField(fields, 'description'),
-    isTable: file.kind === 'sheet' || /\.[ct]sv$/i.test(file.name),
+    isTable: file.kind === 'sheet' || /\.(?:[ct]sv|xls[xm]?|ods)$/i.test(file.name),
   };
 }
 
@@ -68,7 +67,7 @@ function readSource(drive: CachedDrive, source: Source, files: FoundFile[], repo
       return [];
     };
     const isOneOfMany = found.file.id !== source.top.file.id;
-    if (isOneOfMany && text?.ok === false && hasCode(text.error, 'rejected', 'not-found')) {
+    if (isOneOfMany && text?.ok === false && hasCode(text.error, 'rejected', 'not-found', 'unexpected')) {
       return skip(text.error.message);
     }
     const content = fromDrive(text, found.path);

@@ -148,7 +148,7 @@ class TextWriter {
 declare function require(name: './html-library'): typeof import('./html-library');
 
 /** The package decodes its table of entities as it loads, and esbuild loads it only at the first require(). */
-function htmlParser(...args: ConstructorParameters<typeof Parser>): Parser {
+export function htmlParser(...args: ConstructorParameters<typeof Parser>): Parser {
   return new (require('./html-library').Parser)(...args);
 }
 

@@ -21,7 +21,7 @@ import { isForwardSubject } from './subject';
 
 const RECEIVED_FOR = /\bfor\s+<?([^\s<>;@]+@[^\s<>;]+)/i;
 const MAX_TRACE_CHARS = 2000;
-const ONLY_ATTACHMENTS = 'It has no text, and its attachments were not read.';
+export const ONLY_ATTACHMENTS = 'It has no text, and its attachments were not read.';
 
 /** Takes the `full` or the `metadata` format; the latter has no text. */
 export function readMessage(gmail: GmailMessage, labelNames: string[]): Message {
@@ -109,8 +109,45 @@ export function attachedParts(gmail: GmailMessage): (Attachment & { part: GmailP
     .map((each) => ({ ...attachmentOf(each), part: each.source }));
 }
 
-function attachmentOf({ type, source }: Part): Attachment {
-  return { filename: visibleLine(source.filename ?? ''), mimeType: type, size: source.body?.size ?? 0 };
+export interface FilePart {
+  attachment: Attachment;
+  charset: string;
+  isInBody: boolean;
+  body: NonNullable<GmailPart['body']>;
+}
+
+/** The parts that can be read as files: those attachments, and an invitation that comes as a part of the body. */
+export function fileParts(gmail: GmailMessage): FilePart[] {
+  return allParts(unpackedTree(gmail.payload ?? {}, () => {})).flatMap((part) => {
+    const { body = {} } = part.source;
+    const isInBody = !isAttachment(part);
+    if ((isInBody && part.type !== 'text/calendar') || part.children.length > 0) return [];
+    const attachment = attachmentOf(part);
+    if (isInBody) attachment.filename ||= 'invite.ics';
+    return [{ attachment, charset: parameter(part, 'charset'), isInBody, body }];
+  });
+}
+
+const DIGITAL_SIGNATURE = /^application\/(?:x-)?(?:pkcs7-signature|pgp-signature|pgp-keys|applefile)$/;
+const PICTURE = /\.(?:png|jpe?g|gif|bmp|webp|svg|emz|wmz)$/i;
+const NAMED_AS_DECORATION = /logo|signature|banner|icon|spacer|facebook|linkedin|twitter|instagram|^~WRD|^Outlook-/i;
+/** A screenshot or a photo with something to read is larger than the first; a banner is smaller than the second. */
+const LARGEST_DECORATION = { unnamed: 20_000, named: 200_000 };
+
+function isDecoration({ type, headers }: Part, { filename, size }: Attachment): boolean {
+  if (DIGITAL_SIGNATURE.test(type)) return true;
+  if (!type.startsWith('image/') && !PICTURE.test(filename)) return false;
+  if (NAMED_AS_DECORATION.test(filename)) return size < LARGEST_DECORATION.named;
+  const disposition = headers['content-disposition'] ?? (headers['content-id'] ? 'inline' : '');
+  // Outlook numbers the pictures of a body, and some clients turn those into attachments when they reply.
+  const isInBody = /^\s*inline/i.test(disposition) || /^image\d{3}\./i.test(filename);
+  return isInBody && size < LARGEST_DECORATION.unnamed;
+}
+
+function attachmentOf(part: Part): Attachment {
+  const { type, source } = part;
+  const attachment = { filename: visibleLine(source.filename ?? ''), mimeType: type, size: source.body?.size ?? 0 };
+  return { ...attachment, ...(isDecoration(part, attachment) && { isDecoration: true }) };
 }
 
 interface Body {

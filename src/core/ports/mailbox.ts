@@ -1,4 +1,4 @@
-import type { Message, Owner } from '../../mail/message';
+import type { Attachment, Message, Owner } from '../../mail/message';
 import type { AttachedFile } from '../../mail/mime';
 import type { Result } from '../errors';
 
@@ -50,6 +50,17 @@ export interface MailReader {
   alreadyRead?(threadId: string): Message[];
   /** Whether this minute's quota has room for so many bodies, and for acting on them. Reading more means sleeping. */
   hasRoomFor(messages: number): boolean;
+}
+
+/** Where a file is in a message. Gmail's own ids for attachments change from one read to the next. */
+export interface FileRef {
+  messageId: string;
+  position: number;
+  attachment: Attachment;
+  /** As the sender declared it, in lower case; often empty. */
+  charset: string;
+  /** An invitation that is a part of the body, and so not among the message's attachments. */
+  isInBody: boolean;
 }
 
 export interface MailEvent {
@@ -113,6 +124,11 @@ export interface Mailbox extends MailReader {
 
   /** The content of a message's attachments. */
   files(messageId: string): AttachedFile[];
+
+  /** It makes no request for a message that has been read in full. */
+  fileRefs(messageIds: string[]): Result<FileRef[]>[];
+  /** Each file's content in base64url, after `fileRefs`. */
+  download(files: FileRef[]): Result<string>[];
 
   drafts(): DraftRef[];
   /** The message that each draft holds now. */

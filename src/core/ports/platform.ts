@@ -9,7 +9,8 @@ export interface Calendar {
 export interface DriveFile {
   id: string;
   name: string;
-  kind: 'folder' | 'document' | 'sheet' | 'slides' | 'text' | 'unsupported' | 'broken-shortcut';
+  /** A `binary` file is read by its content, as an attachment is. */
+  kind: 'folder' | 'document' | 'sheet' | 'slides' | 'text' | 'binary' | 'unsupported' | 'broken-shortcut';
   /** Changes whenever the content does. */
   version: string;
   /** In bytes, where Drive knows it. */
@@ -28,7 +29,7 @@ export interface Drive {
   describe(ids: string[]): Result<DriveFile>[];
   /** Every page of each folder's children, without the trashed ones. */
   list(folderIds: string[]): Result<DriveFile[]>[];
-  /** Docs as Markdown, Sheets as CSV, the rest as text. */
+  /** Docs as Markdown, Sheets as CSV (under a heading for each tab, if there are several), the rest as text. */
   read(files: DriveFile[]): Result<string>[];
   /** Gives the ids. Sent once, since a write may have worked even when it seems to fail. */
   create(files: NewFile[]): Result<string>[];
@@ -36,6 +37,26 @@ export interface Drive {
   createFile(name: string, text: string, parentId: string, kind: 'document' | 'text'): string;
   /** Fails with `permission` for a file that Mailroom did not create. */
   write(file: DriveFile, text: string): void;
+}
+
+/** A file that Drive can turn into a Doc, a Sheet or Slides. */
+export interface Convertible {
+  /** The same for this file in every execution. */
+  key: string;
+  bytes: Uint8Array;
+  type: string;
+  target: 'document' | 'spreadsheet' | 'presentation';
+  pages: number;
+}
+
+export interface Converter {
+  /**
+   * Fails with `rejected` for a file that Drive refuses, `deadline` for one that does not fit the time that is left,
+   * and `unexpected` for one on which Drive has failed in an earlier execution too.
+   */
+  toText(files: Convertible[]): Result<string>[];
+  /** Deletes the temporary files of executions that died. It makes no request unless one did. */
+  removeLeftovers(): void;
 }
 
 export interface Clock {

@@ -35,6 +35,11 @@ export const coreSettings = {
   debug: flag('DEBUG', false, 'Log the size of each layer of every prompt.'),
   agentsEnabled: flag('AGENTS_ENABLED', true, 'Off: mail is still sorted, but no agent acts on the labels.'),
   runEveryMinutes,
+  readAttachments: flag(
+    'READ_ATTACHMENTS',
+    true,
+    'Read attachments when they are needed. Their text goes to the model.',
+  ),
   ownerName: {
     ...optional('OWNER_NAME', 'your name alone, such as Jane Doe', parseName, 'Your name, for signing drafts.'),
     fallbackText: "Gmail's, else the one in user.md, else the one on your sent mail",

@@ -1,9 +1,10 @@
 import { attempt, type Result, success, unwrap } from '../../core/errors';
 import { unique, zip } from '../../core/lists';
 import type { Mailbox, MessageRef, MessageStub, Relabelling, Search } from '../../core/ports/mailbox';
+import { hasInvitation } from '../../mail/attachments';
 import type { GmailMessage, GmailPart, Message } from '../../mail/message';
 import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
-import { attachedParts, missingBodies, readMessage } from '../../mail/read';
+import { attachedParts, type FilePart, fileParts, missingBodies, readMessage } from '../../mail/read';
 import type { GmailLabel } from './account';
 import type { Labels } from './labels';
 import { allPages, type GmailCall, type Transport } from './transport';
@@ -14,7 +15,10 @@ const MESSAGE_FIELDS = `${STUB_FIELDS},payload`;
 const LONGEST_CONVERSATION = 100;
 
 interface Reader
-  extends Pick<Mailbox, 'messages' | 'headers' | 'outlines' | 'conversations' | 'files' | 'forget' | 'alreadyRead'> {
+  extends Pick<
+    Mailbox,
+    'messages' | 'headers' | 'outlines' | 'conversations' | 'files' | 'forget' | 'alreadyRead' | 'fileRefs' | 'download'
+  > {
   /** Keeps what was read in step with our own changes. */
   relabelled(changes: Relabelling[]): void;
 }
@@ -23,8 +27,13 @@ export function toStub({ id, threadId, labelIds, internalDate }: GmailMessage, l
   return { id, threadId, labels: labels.fromIds(labelIds), date: Number(internalDate) };
 }
 
+function getContent(messageId: string, attachmentId: string): GmailCall {
+  return { path: `messages/${messageId}/attachments/${attachmentId}`, units: 20, expect: 'size' };
+}
+
 export function createReader(transport: Transport, labels: Labels): Reader {
   const bodies = new Map<string, Message>();
+  const files = new Map<string, FilePart[]>();
   const outlines = new Map<string, MessageStub[]>();
 
   const get = (kind: string, id: string, format: string, fields: string, units: number): GmailCall => ({
@@ -38,13 +47,14 @@ export function createReader(transport: Transport, labels: Labels): Reader {
 
   const contentOf = (messageId: string, { body: { attachmentId, data = '' } = {} }: GmailPart): string => {
     if (data || !attachmentId) return data;
-    const path = `messages/${messageId}/attachments/${attachmentId}`;
-    return transport.one<{ data?: string }>({ path, units: 20, expect: 'size' }).data ?? '';
+    return transport.one<{ data?: string }>(getContent(messageId, attachmentId)).data ?? '';
   };
 
   const parseWithBody = (gmail: GmailMessage): Message => {
     for (const part of missingBodies(gmail)) part.body = { ...part.body, data: contentOf(gmail.id, part) };
-    return parse(gmail);
+    const message = parse(gmail);
+    if (message.attachments.length > 0 || hasInvitation(message)) files.set(gmail.id, fileParts(gmail));
+    return message;
   };
 
   const fetch = <Wire, T>(calls: GmailCall[], convert: (wire: Wire) => T): Result<T>[] =>
@@ -97,6 +107,27 @@ export function createReader(transport: Transport, labels: Labels): Reader {
       ),
     alreadyRead: (threadId) =>
       [...bodies.values()].filter((each) => each.threadId === threadId).sort((a, b) => a.date - b.date),
+    fileRefs: (ids) =>
+      zip(
+        ids,
+        cached(files, ids, (wanted) =>
+          fetch(
+            wanted.map((id) => get('messages', id, 'full', MESSAGE_FIELDS, 60)),
+            fileParts,
+          ),
+        ),
+      ).map(([messageId, parts]) =>
+        attempt(() => unwrap(parts).map(({ body: _, ...part }, position) => ({ ...part, messageId, position }))),
+      ),
+    download: (refs) => {
+      const wanted = refs.map(({ messageId, position }) => {
+        const { data = '', attachmentId } = files.get(messageId)?.[position]?.body ?? {};
+        return { data, call: !data && attachmentId ? getContent(messageId, attachmentId) : undefined };
+      });
+      const calls = wanted.flatMap(({ call }) => call ?? []);
+      const answers = fetch(calls, ({ data = '' }: { data?: string }) => data);
+      return wanted.map(({ data, call }) => (call && answers.shift()) || success(data));
+    },
     forget: (threadIds) => {
       const changed = new Set(threadIds);
       for (const id of changed) outlines.delete(id);

@@ -1,6 +1,7 @@
 // Keeps Drive's listings and texts in the Apps Script cache, so that an idle run makes no request to Drive.
 
 import { failure, MailroomError, type Result, success } from '../../core/errors';
+import { MAX_FILE_BYTES, overSize } from '../../core/files/limits';
 import { chunked, unique, zip } from '../../core/lists';
 import type { Cache, Clock, Drive, DriveFile } from '../../core/ports/platform';
 import { DAY, HOUR, MINUTE } from '../../core/time';
@@ -109,14 +110,14 @@ export interface CachedDrive extends Pick<Drive, 'describe' | 'list'> {
   save(): void;
 }
 
-const PREFIX = 'knowledge:1';
+const PREFIX = 'knowledge:2';
 /** Changed by `expire`. It has an item of its own, so that a run that saves older listings cannot undo it. */
 const GENERATION = `${PREFIX}:edition`;
 const RENEWAL = 'renewal';
 const RENEW_AFTER = 2 * HOUR;
 const KEEP_UNUSED = 7 * DAY;
 const DOWNLOADS_AT_ONCE = 50;
-const MAX_FILE_BYTES = 5_000_000;
+const MAX_TEXT_BYTES = 5_000_000;
 /** Starts the cached reason why a file is unusable. No tidied text holds it. */
 const REFUSED = '\0';
 
@@ -125,8 +126,9 @@ const rejection = (reason: string): Result<string> => failure(new MailroomError(
 export function whyUnreadable({ kind, size = 0 }: DriveFile): string | undefined {
   if (kind === 'folder') return 'It is a folder, where a document is expected; use a document.';
   if (kind === 'broken-shortcut') return 'It is a shortcut to a file that is gone or not shared with you.';
-  if (kind === 'unsupported') return 'Only Docs, Sheets, Slides and text files are read; save it as a Google Doc.';
-  return kind === 'text' && size > MAX_FILE_BYTES ? 'It is over 5 MB; split it.' : undefined;
+  if (kind === 'unsupported') return 'Mailroom cannot read this kind of file; save it as a Google Doc or a PDF.';
+  if (kind === 'binary' && size > MAX_FILE_BYTES) return `${overSize(MAX_FILE_BYTES)} Split it.`;
+  return kind === 'text' && size > MAX_TEXT_BYTES ? 'It is over 5 MB; split it.' : undefined;
 }
 
 export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinutes: () => number): CachedDrive {

@@ -88,6 +88,8 @@ export class Drive implements DriveActions {
   readonly stored = new Map<string, DriveFile>();
   /** What `generateIds` has handed out, and whether a file has had that id. */
   readonly generatedIds = new Map<string, boolean>();
+  /** The resumable uploads that have been begun. */
+  readonly uploads: { metadata: object; contentType: string }[] = [];
   largestPage = 1000;
   private created = 0;
 

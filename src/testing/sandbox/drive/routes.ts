@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { ApiError, NotModelled } from '../errors';
 import { bodyOf, parseMime } from '../mime';
 import { type Call, Media, type Route, shape } from '../rest/route';
+import { firstTabOf, imported, sheetAsWorkbook, XLSX } from './convert';
 import { type Drive, type DriveFile, linkTo, NATIVE, parseDriveQuery, ROOT, TYPES } from './drive';
 
 const READ_ALL = ['drive', 'drive.readonly'];
@@ -20,7 +21,7 @@ const LARGEST_MULTIPART = 5 * 1024 * 1024;
 const LONGEST_PROPERTY = 124;
 const EXPORT_TYPES: Record<string, string[]> = {
   [TYPES.doc]: ['text/markdown', 'text/plain'],
-  [TYPES.sheet]: ['text/csv'],
+  [TYPES.sheet]: ['text/csv', XLSX],
   [TYPES.slides]: ['text/plain'],
 };
 const ORDERS: Record<string, (a: DriveFile, b: DriveFile) => number> = {
@@ -54,6 +55,13 @@ export const driveRoutes: Route[] = [
   { ...reading, endpoint: 'GET /drive/v3/files/*/export', parameters: ['mimeType'], answer: exportFile },
   { ...writing, endpoint: 'POST /drive/v3/files', answer: (call) => createFile(call, call.json()) },
   { ...writing, endpoint: 'POST /upload/drive/v3/files', answer: uploadFile },
+  {
+    ...writing,
+    endpoint: 'PUT /upload/drive/v3/files',
+    parameters: [...writing.parameters, 'upload_id'],
+    answer: finishUpload,
+  },
+  { ...writing, endpoint: 'PATCH /drive/v3/files/*', answer: updateFile },
   { ...writing, endpoint: 'PATCH /upload/drive/v3/files/*', answer: replaceContent },
   {
     scopes: WRITE,
@@ -151,6 +159,7 @@ function exportFile(call: Call): Media {
   if (content.length > LARGEST_EXPORT) {
     throw new ApiError(403, 'exportSizeLimitExceeded', 'This file is too large to be exported.');
   }
+  if (mimeType === TYPES.sheet) return new Media(wanted, (wanted === XLSX ? sheetAsWorkbook : firstTabOf)(content));
   // Drive's plain text starts with a byte-order mark and ends its lines with CRLF.
   const plain = (): Buffer => Buffer.from(`\ufeff${content.toString().replace(/\r?\n/g, '\r\n')}`);
   return new Media(wanted, wanted === 'text/plain' ? plain() : content);
@@ -192,17 +201,39 @@ function createFile(call: Call, metadata: Metadata, media?: Media): object {
   if (parent !== ROOT) writable(call, parent);
   const type = mimeType ?? media?.contentType ?? 'application/octet-stream';
   const { drive } = call.user;
+  const content = media && type.startsWith(NATIVE) ? imported(media.bytes, media.contentType, type) : media?.bytes;
   if (id) useId(drive, id, type);
   const extra = { createdByScript: true, ...(id && { id }), ...(appProperties && { appProperties }) };
-  return fileResource(drive, drive.create({ name, parent, type, content: media?.bytes }, extra));
+  return fileResource(drive, drive.create({ name, parent, type, content }, extra));
 }
 
-/** A payload of bytes is kept beside its reading as text. */
-function payloadOf({ request }: Call): Buffer {
-  return 'bytes' in request && Buffer.isBuffer(request.bytes) ? request.bytes : Buffer.from(request.body);
+const payloadOf = ({ request }: Call): Buffer => request.bytes ?? Buffer.from(request.body);
+
+/** The first request of a resumable upload carries the metadata, and is told where to send the bytes. */
+function beginUpload(call: Call): Media {
+  const { uploads } = call.user.drive;
+  const contentType = call.request.headers['x-upload-content-type'] ?? 'application/octet-stream';
+  const location = `${call.request.url}&upload_id=${uploads.push({ metadata: call.json(), contentType }) - 1}`;
+  return Object.assign(new Media('text/plain', Buffer.alloc(0)), { headers: { Location: location } });
+}
+
+function finishUpload(call: Call): object {
+  const upload = call.user.drive.uploads[Number(call.parameters.get('upload_id') ?? NaN)];
+  if (!upload) throw new ApiError(404, 'notFound', 'Not Found');
+  if (call.request.headers['content-range']) throw new NotModelled('an upload in several pieces');
+  return createFile(call, upload.metadata, new Media(upload.contentType, payloadOf(call)));
+}
+
+function updateFile(call: Call): object {
+  const file = writable(call, call.id);
+  const { trashed = file.trashed, ...rest } = call.json();
+  if (Object.keys(rest).length > 0) throw new NotModelled(`changing a Drive file's ${Object.keys(rest)}`);
+  file.trashed = Boolean(trashed);
+  return fileResource(call.user.drive, file);
 }
 
 function uploadFile(call: Call): object {
+  if (call.parameters.get('uploadType') === 'resumable') return beginUpload(call);
   if (call.parameters.get('uploadType') !== 'multipart') throw new NotModelled('creating a file without multipart');
   const head = Buffer.from(`Content-Type: ${call.request.headers['content-type']}\r\n\r\n`);
   const upload = parseMime(Buffer.concat([head, payloadOf(call)]));

@@ -1,0 +1,210 @@
+// Gives a message's attachments their text: from the cache, or else downloaded, and read here or converted by Drive.
+
+import { toUint8Array } from 'js-base64';
+import { hasInvitation, unreadNotice } from '../../mail/attachments';
+import type { Attachment, Message } from '../../mail/message';
+import { ownSentences } from '../../mail/own-words';
+import { tidy } from '../../mail/plain-text';
+import { ONLY_ATTACHMENTS } from '../../mail/read';
+import { clip } from '../../mail/text';
+import { attempt, hasCode, isAboutOneItem, MailroomError, type Result, unwrap } from '../errors';
+import { zip } from '../lists';
+import type { FileRef, Mailbox, MailReader } from '../ports/mailbox';
+import type { Cache, Calendar, Clock, Converter } from '../ports/platform';
+import { HOUR } from '../time';
+import { type BusyAround, describeCalendar } from './calendar';
+import { type Conversion, converted, type FileContent, readFile } from './content';
+import { chunkedBySize, MAX_ATTACHMENT_CHARS, MAX_FILE_BYTES, MAX_FILES_PER_MESSAGE, overSize } from './limits';
+import { decodeUtf8, joinBytes } from './text';
+
+export interface AttachmentServices {
+  mailbox: Pick<Mailbox, 'fileRefs' | 'download'>;
+  converter: Converter;
+  calendar: Calendar;
+  cache: Cache;
+  clock: Clock;
+  timeZone(): string;
+  isOn(): boolean;
+  /** Undefined for a charset that is not known. */
+  decodeAs(bytes: Uint8Array, charset: string): string | undefined;
+  /** Whether a later run takes up what this execution leaves. A card that only reads has to answer now. */
+  canWait: boolean;
+}
+
+const SWITCHED_OFF = 'Reading attachments is switched off (READ_ATTACHMENTS).';
+const DOWNLOADS_AT_ONCE = 20;
+/** A greeting, "see attached" and a name. */
+const NEARLY_EMPTY_CHARS = 120;
+/** A whole number of bytes. The decoder makes an array of single characters, so it gets a piece at a time. */
+const DIGITS_AT_ONCE = 400_000;
+
+const CACHE_SECONDS = (6 * HOUR) / 1000;
+/** An item holds 100 kB, and a character takes up to three bytes. */
+const ITEM_CHARS = 32_000;
+const ITEMS_PER_FILE = 4;
+
+const keyOf = ({ messageId, position }: FileRef): string => `${messageId}.${position}`;
+const itemsOf = (file: FileRef): string[] =>
+  Array.from({ length: ITEMS_PER_FILE }, (_, at) => `file:${keyOf(file)}:${at}`);
+
+/** Each item starts with how many there are, so that one that the cache has dropped is noticed. */
+function toItems(file: FileRef, content: FileContent): [string, string][] {
+  const json = JSON.stringify(content);
+  const count = Math.ceil(json.length / ITEM_CHARS);
+  if (count > ITEMS_PER_FILE) return [];
+  const piece = (at: number): string => `${count}${json.slice(at * ITEM_CHARS, (at + 1) * ITEM_CHARS)}`;
+  return itemsOf(file).flatMap((key, at) => (at < count ? [[key, piece(at)]] : []));
+}
+
+function fromItems(file: FileRef, items: Record<string, string>): FileContent | undefined {
+  const pieces = itemsOf(file).flatMap((key) => items[key] ?? []);
+  if (pieces.length !== Number(pieces[0]?.charAt(0))) return undefined;
+  const parsed = attempt((): FileContent => JSON.parse(pieces.map((piece) => piece.slice(1)).join('')));
+  return parsed.ok ? parsed.value : undefined;
+}
+
+function bytesOf(base64url: string): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  for (let at = 0; at < base64url.length; at += DIGITS_AT_ONCE) {
+    pieces.push(toUint8Array(base64url.slice(at, at + DIGITS_AT_ONCE)));
+  }
+  return joinBytes(pieces);
+}
+
+const isSameFile = (a: Attachment, b: Attachment): boolean =>
+  a.filename === b.filename && a.size === b.size && a.mimeType === b.mimeType;
+
+type Pair = [attachment: Attachment, file: FileRef | undefined];
+
+/** An invitation often comes twice, as a part of the body and as a file. It is listed once. */
+function pairsOf({ attachments, partTypes }: Message, refs: FileRef[]): Pair[] {
+  const left = [...refs];
+  const pairs = attachments.map((attachment): Pair => {
+    const at = left.findIndex((ref) => !ref.isInBody && isSameFile(ref.attachment, attachment));
+    return [attachment, at < 0 ? undefined : left.splice(at, 1)[0]];
+  });
+  const isListed = attachments.some(({ filename, mimeType }) => /\.ics$/i.test(filename) || /calendar/.test(mimeType));
+  const invitation = left.find(({ isInBody }) => isInBody);
+  const isWanted = invitation && !isListed && partTypes.includes('text/calendar');
+  return isWanted ? [...pairs, [invitation.attachment, invitation]] : pairs;
+}
+
+/** A mail that says next to nothing is as unread as its files are. */
+function withFiles(message: Message, attachments: Attachment[]): Message {
+  const { unread: before, ...rest } = message;
+  const read = { ...rest, attachments };
+  if (before !== undefined && before !== ONLY_ATTACHMENTS) return { ...read, unread: before };
+  const notice = unreadNotice(read);
+  const saysLittle = notice !== undefined && ownSentences(message.text).join(' ').length <= NEARLY_EMPTY_CHARS;
+  const unread = saysLittle ? notice : attachments.some(({ text }) => text) ? undefined : before;
+  return { ...read, ...(unread && { unread }) };
+}
+
+export function attachmentReader(services: AttachmentServices): MailReader['withAttachments'] {
+  const { mailbox, converter, calendar, cache, clock } = services;
+  /** What this execution has found. An error makes the file's mail wait for the next. */
+  const known = new Map<string, FileContent | MailroomError>();
+
+  function open(file: FileRef, base64url: Result<string>): FileContent | Conversion {
+    if (!base64url.ok) return { unread: 'Gmail did not hand it over.' };
+    const bytes = bytesOf(base64url.value);
+    // The charset is as often wrong as the type, so it counts only when the bytes are not UTF-8.
+    const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(file.charset) && !decodeUtf8(bytes);
+    const decoded = isForeign ? services.decodeAs(bytes, file.charset) : undefined;
+    return readFile(bytes, file.attachment.filename, MAX_ATTACHMENT_CHARS, decoded);
+  }
+
+  function afterFailure(error: MailroomError): FileContent | MailroomError {
+    if (!services.canWait || !hasCode(error, 'deadline', 'unavailable', 'quota')) return { unread: error.message };
+    // As a fault of this one mail, it holds up no other. If it happens again, the converter gives the file up.
+    const message = `An attachment could not be converted. ${error.message}`;
+    return error.code === 'deadline' ? error : new MailroomError('rejected', message);
+  }
+
+  function fetchTogether(files: FileRef[]): void {
+    const downloads = mailbox.download(files);
+    for (const each of downloads)
+      if (!each.ok && !isAboutOneItem(each.error) && each.error.code !== 'not-found') throw each.error;
+    const lasting: [FileRef, FileContent][] = [];
+    const conversions: [FileRef, Conversion][] = [];
+    for (const [file, download] of zip(files, downloads)) {
+      const content = open(file, download);
+      if ('bytes' in content) conversions.push([file, content]);
+      else if (download.ok) lasting.push([file, content]);
+      else known.set(keyOf(file), content);
+    }
+    const texts = converter.toText(conversions.map(([file, conversion]) => ({ ...conversion, key: keyOf(file) })));
+    for (const [[file, conversion], text] of zip(conversions, texts)) {
+      if (!text.ok && text.error.code !== 'rejected') known.set(keyOf(file), afterFailure(text.error));
+      else lasting.push([file, converted(conversion, text.ok ? text.value : undefined, MAX_ATTACHMENT_CHARS)]);
+    }
+    for (const [file, content] of lasting) known.set(keyOf(file), content);
+    const items = lasting.flatMap(([file, content]) => toItems(file, content));
+    if (items.length > 0) cache.putAll(Object.fromEntries(items), CACHE_SECONDS);
+  }
+
+  function fetchAll(files: FileRef[]): void {
+    const unknown = (): FileRef[] =>
+      [...new Map(files.map((file) => [keyOf(file), file])).values()].filter((file) => !known.has(keyOf(file)));
+    if (unknown().length === 0) return;
+    const items = cache.getAll(unknown().flatMap(itemsOf));
+    for (const file of unknown()) {
+      const content = fromItems(file, items);
+      if (content) known.set(keyOf(file), content);
+    }
+    for (const group of chunkedBySize(unknown(), DOWNLOADS_AT_ONCE, ({ attachment }) => attachment.size)) {
+      if (clock.timeLeft() > 0) fetchTogether(group);
+      else
+        for (const file of group)
+          known.set(keyOf(file), afterFailure(new MailroomError('deadline', 'There was no time to read it.')));
+    }
+  }
+
+  const busyTimes = new Map<string, ReturnType<BusyAround>>();
+  /** An hour on either side shows whether a busy time is more than the event itself. */
+  const busyAround: BusyAround = ({ start, end }) => {
+    const key = `${start} ${end}`;
+    if (!busyTimes.has(key)) {
+      const busy = calendar.busy(start - HOUR, end + HOUR);
+      busyTimes.set(key, busy.ok ? busy.value : undefined);
+    }
+    return busyTimes.get(key);
+  };
+
+  function contentOf(file: FileRef): Partial<Attachment> {
+    const content = known.get(keyOf(file)) as FileContent | MailroomError;
+    if (content instanceof MailroomError) throw content;
+    if (!('calendar' in content)) return content;
+    const context = { timeZone: services.timeZone(), now: clock.now(), busyAround };
+    const words = describeCalendar(content.calendar, context);
+    return words ? { text: clip(tidy(words), MAX_ATTACHMENT_CHARS) } : { unread: 'It has no event.' };
+  }
+
+  function whyNotRead({ attachment }: FileRef, position: number): string | undefined {
+    if (!services.isOn()) return SWITCHED_OFF;
+    if (position >= MAX_FILES_PER_MESSAGE) return `Only the first ${MAX_FILES_PER_MESSAGE} files of a mail are read.`;
+    return attachment.size > MAX_FILE_BYTES ? overSize(MAX_FILE_BYTES) : undefined;
+  }
+
+  return (messages) => {
+    const withAny = messages.filter((message) => message.attachments.length > 0 || hasInvitation(message));
+    const refs = new Map(zip(withAny, mailbox.fileRefs(withAny.map(({ id }) => id))));
+    const plans = messages.map((message) => {
+      const found = refs.get(message);
+      const isGone = !found || (!found.ok && found.error.code === 'not-found');
+      const pairs = pairsOf(message, isGone ? [] : unwrap(found));
+      const files = pairs.flatMap(([{ isDecoration }, file]) => (file && !isDecoration ? [file] : []));
+      return { message, pairs, refusals: new Map(files.map((file, at) => [file, whyNotRead(file, at)])) };
+    });
+    fetchAll(plans.flatMap(({ refusals }) => [...refusals].flatMap(([file, refusal]) => (refusal ? [] : [file]))));
+    return plans.map(({ message, pairs, refusals }) => {
+      if (refusals.size === 0) return message;
+      const attachments = pairs.map(([attachment, file]) => {
+        if (!file || !refusals.has(file)) return attachment;
+        const unread = refusals.get(file);
+        return { ...attachment, ...(unread ? { unread } : contentOf(file)) };
+      });
+      return withFiles(message, attachments);
+    });
+  };
+}
