@@ -1,20 +1,19 @@
 import {
   type AgentContext,
-  attempt,
-  batchOf,
+  type CardContext,
+  counted,
   defineAgent,
+  draftSample,
   type Effect,
-  lazy,
   type Presets,
+  percent,
+  replyDrafts,
   type Thread,
-  unwrap,
 } from '../../sdk';
-import { actions, cards } from './cards';
-import { observeDrafts } from './learning/edits';
+import { DRAFT_COUNTERS, observeDrafts } from './learning/edits';
+import { relevantLessons } from './learning/lessons';
 import { reflection } from './learning/reflection';
 import { DRAFTER, REPLY_NEEDED, replyDrafterSettings } from './settings';
-import { askedBy, holdsDraft, triage } from './triage';
-import { draftSample, replyWriter } from './writer';
 
 const presets: Presets = {
   founder: `- Lead with the answer or the next step. Five sentences are usually enough.
@@ -37,19 +36,25 @@ const presets: Presets = {
 - Thank a candidate who withdraws, without arguing.`,
 };
 
-/** Notes what became of earlier drafts, decides which threads need a new one (triage.ts), and writes it (writer.ts). */
+const drafts = replyDrafts({
+  agent: DRAFTER,
+  label: REPLY_NEEDED,
+  isGeneral: true,
+  maxAgeDays: (settings) => settings.get(replyDrafterSettings.maxAgeDays),
+  lessons: relevantLessons,
+});
+
+/** Notes what became of earlier drafts before any is replaced or withdrawn. */
 function draftReplies(threads: Thread[], context: AgentContext): Effect[] {
-  const observed = observeDrafts(threads, context);
-  const writer = lazy(() => attempt(() => replyWriter(context)));
-  const concerned = batchOf(threads).step((thread) => {
-    if (!askedBy(thread)) return holdsDraft(thread) ? thread : [];
-    // While the model or the knowledge is unavailable, this makes the thread wait before any of it is read.
-    unwrap(writer());
-    return thread;
-  });
-  const assignments = triage(concerned, context);
-  const effects = assignments.items.length > 0 ? unwrap(writer())(assignments) : assignments.effects;
-  return [...observed, ...effects];
+  return [...observeDrafts(threads, context), ...drafts.handle(threads, context)];
+}
+
+function score(days: string[], { tally }: CardContext): string | undefined {
+  const total = tally(Object.values(DRAFT_COUNTERS), days);
+  if (total === 0) return undefined;
+  const share = (counter: string): string => percent(tally([counter], days), total);
+  const { unchanged, edited, discarded } = DRAFT_COUNTERS;
+  return `Of ${counted(total, 'draft')}, ${share(unchanged)} sent unchanged, ${share(edited)} edited, ${share(discarded)} discarded`;
 }
 
 export const replyDrafter = defineAgent({
@@ -65,8 +70,14 @@ export const replyDrafter = defineAgent({
   onLabel: draftReplies,
   postLabel: (context) => draftReplies(context.unfinished(), context),
   schedule: reflection,
-  cards,
-  actions,
+  cards: {
+    does: 'drafts replies',
+    withoutModel: 'a draft is only an outline',
+    thread: drafts.sections,
+    score,
+    lessons: () => ({}),
+  },
+  actions: drafts.actions,
   selfTest: { name: 'Drafting', run: draftSample },
   presets,
   starterFiles: {

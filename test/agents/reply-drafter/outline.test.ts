@@ -1,4 +1,4 @@
-import { templateReply } from '../../../src/agents/reply-drafter/writer';
+import { templateReply } from '../../../src/drafting/writer';
 import { plainMessage } from '../../support/plain-message';
 
 const outline = (text, fields = {}, earlierQuestions = []) =>

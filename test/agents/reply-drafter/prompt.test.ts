@@ -1,5 +1,5 @@
-import { buildReplyDrafterPrompt } from '../../../src/agents/reply-drafter/prompt';
 import { joinLayers, userMessage } from '../../../src/core/prompt';
+import { buildReplyDrafterPrompt } from '../../../src/drafting/prompt';
 import { mia, plainMessage } from '../../support/plain-message';
 
 const document = (name) => ({ name, source: name, text: `Text of ${name}` });
@@ -57,9 +57,16 @@ test('knowledge comes first and the email last, and no mail can add a header', (
   ]);
 });
 
-test('the start of the prompt is the same for every email and round', () => {
+test('the start of the prompt is the same for every email', () => {
   const start = ({ system, stable }) => system + joinLayers(stable);
-  expect(start(build('Wie geht es dir?', varying('Hi'), everything))).toBe(start(build('Hello?', {}, everything)));
+  expect(start(build('Wie geht es dir?', { ...varying('Hi'), isLastRound: false }, everything))).toBe(
+    start(build('Hello?', {}, everything)),
+  );
+});
+
+test('the last round describes no field that its answer may not have', () => {
+  expect(build('Hello?').system).toContain('"lookUps"');
+  expect(build('Hello?', { isLastRound: true }).system).not.toMatch(/lookUps|"query"/);
 });
 
 test('the email is one item whose first and only id is its own', () => {

@@ -8,6 +8,7 @@ import {
   essence,
   existing,
   fold,
+  holdsDraftBy,
   htmlToText,
   isAboutOneItem,
   isQuoted,
@@ -26,7 +27,7 @@ import {
   type Thread,
   zip,
 } from '../../../sdk';
-import { holdsDraft } from '../triage';
+import { DRAFTER } from '../settings';
 
 // Comparing a draft with what was sent
 
@@ -200,7 +201,7 @@ export function observeDrafts(threads: Thread[], context: AgentContext): Effect[
   const counted = memory.recall<string[]>(COUNTED) ?? [];
   const candidates = threads.filter(
     (thread) =>
-      holdsDraft(thread) &&
+      holdsDraftBy(DRAFTER, thread) &&
       !counted.includes(thread.draft?.messageId ?? '') &&
       (arrivals(thread, 'SENT').length > 0 || thread.changes.some(({ kind }) => kind === 'draft-changed')),
   );

@@ -3,8 +3,7 @@
  * that suggests lessons. So code checks each lesson: it may hold words about manner, words that the owner typed, and
  * no others.
  */
-import { fold, lazy, searchWordsOf, wordsOf } from '../../../sdk';
-import { STOCK_PHRASES } from '../voice';
+import { fold, lazy, STOCK_PHRASES, searchWordsOf, wordsOf } from '../../../sdk';
 import type { StudiedEdit } from './edits';
 
 const anyOf = (words: string): string => words.replace(/\s+/g, '|');

@@ -1,5 +1,6 @@
 import {
   type AgentContext,
+  type Audience,
   clip,
   datedLesson,
   type Effect,
@@ -18,7 +19,6 @@ import {
   unique,
   without,
 } from '../../../sdk';
-import type { Audience } from '../triage';
 import { isAboutMannerOnly } from './grounding';
 
 // A lesson as a line of memory.md
