@@ -87,7 +87,8 @@ export function undoRun(run?: number): Reply {
   const count = threadsChanged(report);
   const undone = `Undone in ${counted(count, 'thread')}.`;
   if (report.state === 'more') return { message: `${undone} ${GOES_ON}` };
-  return { message: count > 0 ? undone : 'There is nothing to undo.' };
+  if (count > 0) return { message: undone };
+  return { message: report.actions.length > 0 ? 'Undone.' : 'There is nothing to undo.' };
 }
 
 export function pause(): Reply {

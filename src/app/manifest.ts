@@ -77,6 +77,8 @@ const STUDIO_STEP = {
 /** Google takes only https, a full domain and a path. A wildcard must be the whole first label. */
 const HOST = /^(?:https:\/\/)?((?:\*\.)?(?:[a-z\d-]+\.)+[a-z][a-z\d-]+)(\/[^\s*?#]*)?$/i;
 
+const ANY_LINK = '*';
+
 function toPrefix(host: string, declarer: string): string {
   const [, domain, path = '/'] = HOST.exec(host.trim()) ?? [];
   if (domain) return `https://${domain.toLowerCase()}${path}`;
@@ -97,7 +99,9 @@ function withNeeds(manifest: Manifest, declarer: Declarer): Manifest {
   const allServices = [...manifest.dependencies.enabledAdvancedServices, ...services];
   const isFirst = ({ serviceId }: { serviceId: string }, index: number): boolean =>
     allServices.findIndex((each) => each.serviceId === serviceId) === index;
-  const openLinkUrlPrefixes = unique([...common.openLinkUrlPrefixes, ...links.map((link) => toPrefix(link, name))]);
+  const linked = links.map((link) => (link === ANY_LINK ? link : toPrefix(link, name)));
+  const prefixes = unique([...common.openLinkUrlPrefixes, ...linked]);
+  const openLinkUrlPrefixes = prefixes.includes(ANY_LINK) ? [ANY_LINK] : prefixes;
   return {
     ...manifest,
     dependencies: { enabledAdvancedServices: allServices.filter(isFirst) },

@@ -4,7 +4,7 @@ export interface Needs {
   scopes?: string[];
   /** The hosts that it calls: `hooks.slack.com`. */
   hosts?: string[];
-  /** The hosts that its cards link to. */
+  /** The hosts that its cards link to, or `*` for any. */
   links?: string[];
   /** Google's advanced services. Listing one switches its API on. */
   services?: { userSymbol: string; serviceId: string; version: string }[];

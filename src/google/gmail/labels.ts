@@ -309,7 +309,7 @@ export function createLabels(transport: Transport, account: Account, sources: La
   return {
     find,
     fromIds: (ids = []) => ids.flatMap(fromId),
-    missingLabels: () => keys().filter((key) => !ours().has(key)),
+    missingLabels: () => specs().flatMap(({ name, onDemand }) => (onDemand || ours().has(name) ? [] : [name])),
     createLabels: (labels) => {
       for (const label of labels) create(label);
     },
