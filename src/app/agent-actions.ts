@@ -67,7 +67,7 @@ function carryOut(
     for (const entry of effects) {
       if (entry.kind !== 'count') checkSize(agent.id, entry);
       checkBudget(agent.id, entry, ledger);
-      keep(agent.id, entry, ledger, journal);
+      keep(agent.id, entry, ledger, journal, app.registry());
     }
   } else {
     const before = clock.now();

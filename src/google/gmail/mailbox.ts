@@ -9,7 +9,8 @@ import type { GmailMessage } from '../../mail/message';
 import type { GoogleApi } from '../api';
 import { createAccount, withName } from './account';
 import { createLabels, type Labels } from './labels';
-import { createReader, createSearch, toStub } from './reader';
+import { createReader, toStub } from './reader';
+import { createSearch } from './search';
 import { allPages, createTransport, type GmailCall, type Meter, type Transport, withMail } from './transport';
 
 interface GmailDraft {

@@ -1,13 +1,12 @@
 import { attempt, type Result, success, unwrap } from '../../core/errors';
 import { unique, zip } from '../../core/lists';
-import type { Mailbox, MessageRef, MessageStub, Relabelling, Search } from '../../core/ports/mailbox';
+import type { Mailbox, MessageStub, Relabelling } from '../../core/ports/mailbox';
 import { hasInvitation } from '../../mail/attachments';
 import type { GmailMessage, GmailPart, Message } from '../../mail/message';
 import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
 import { attachedParts, type FilePart, fileParts, missingBodies, readMessage } from '../../mail/read';
-import type { GmailLabel } from './account';
 import type { Labels } from './labels';
-import { allPages, type GmailCall, type Transport } from './transport';
+import type { GmailCall, Transport } from './transport';
 
 const STUB_FIELDS = 'id,threadId,labelIds,internalDate';
 const MESSAGE_FIELDS = `${STUB_FIELDS},payload`;
@@ -140,94 +139,6 @@ export function createReader(transport: Transport, labels: Labels): Reader {
         if (!change || message.labels.includes('DRAFT')) continue;
         message.labels = unique([...message.labels.filter((label) => !change.remove.includes(label)), ...change.add]);
       }
-    },
-  };
-}
-
-const PAGE_SIZE = 500;
-
-interface MessagePage {
-  messages?: MessageRef[];
-  nextPageToken?: string;
-}
-
-interface ThreadPage {
-  threads?: { id: string; historyId?: string }[];
-  nextPageToken?: string;
-}
-
-/** Gmail's search has no escape for a quotation mark, so one is dropped rather than allowed to end the term. */
-function term(operator: string, value: string): string {
-  return /^\w[\w.@+-]*$/.test(value) ? `${operator}:${value}` : `${operator}:"${value.replace(/["\\\r\n]/g, '')}"`;
-}
-
-/** Gmail's search finds a label by name alone, and how it treats quotation marks, brackets or emoji in one is not documented. */
-const isSearchable = ({ name }: GmailLabel): boolean => /^[\p{L}\p{N}_ /-]+$/u.test(name);
-
-function toQuery({ after, from, to, toAny = [], notTo }: Search, excluded: GmailLabel[]): string | undefined {
-  const terms = [
-    ...(after !== undefined && after >= 1000 ? [`after:${Math.floor(after / 1000)}`] : []),
-    ...(from ? [term('from', from)] : []),
-    ...(to ? [term('to', to)] : []),
-    ...(toAny.length > 0 ? [`{${toAny.map((address) => term('to', address)).join(' ')}}`] : []),
-    ...(notTo ? [term('-to', notTo)] : []),
-    ...excluded.filter(isSearchable).map(({ name }) => term('-label', name)),
-  ];
-  return terms.join(' ') || undefined;
-}
-
-export function createSearch(transport: Transport, labels: Labels): Pick<Mailbox, 'search' | 'threadsWith'> {
-  const existing = (names: string[] = []): GmailLabel[] => names.flatMap((name) => labels.find(name) ?? []);
-
-  const toCall = (search: Search, limit: number, alsoWith: GmailLabel[] = []): GmailCall => ({
-    path: 'messages',
-    query: {
-      labelIds: [...existing(search.label ? [search.label] : []), ...alsoWith].map(({ id }) => id),
-      q: toQuery(search, existing(search.withoutLabels)),
-      maxResults: Math.min(limit, PAGE_SIZE),
-      fields: 'messages(id,threadId),nextPageToken,resultSizeEstimate',
-    },
-    units: 5,
-  });
-
-  const messagesIn = (pages: MessagePage[]): MessageRef[] => pages.flatMap((page) => page.messages ?? []);
-
-  /** The matches that the query could not exclude, listed by label id instead. */
-  const unwantedIn = (search: Search): MessageRef[] =>
-    existing(search.withoutLabels)
-      .filter((label) => !isSearchable(label))
-      .flatMap((label) => messagesIn(allPages(transport, toCall(search, PAGE_SIZE, [label]))));
-
-  const readRemainingPages = (search: Search, limit: number, first: MessagePage): MessageRef[] => {
-    const unwanted = new Set(first.messages?.length ? unwantedIn(search).map(({ id }) => id) : []);
-    const found = (pages: MessagePage[]): MessageRef[] => messagesIn(pages).filter(({ id }) => !unwanted.has(id));
-    const wantsMore = (pages: MessagePage[]): boolean => found(pages).length < limit;
-    return found(allPages(transport, toCall(search, limit + unwanted.size), wantsMore, first)).slice(0, limit);
-  };
-
-  return {
-    search: (searches, limit) => {
-      const possible = searches.filter(({ label }) => label === undefined || labels.find(label));
-      const firstPages = new Map(
-        zip(possible, transport.all<MessagePage>(possible.map((each) => toCall(each, limit)))),
-      );
-      return searches.map((search) => {
-        const first = firstPages.get(search);
-        return first ? attempt(() => readRemainingPages(search, limit, unwrap(first))) : success([]);
-      });
-    },
-    threadsWith: (label, cursor, limit) => {
-      const labelIds = labels.find(label)?.id;
-      if (!labelIds) return [];
-      const query = {
-        labelIds,
-        maxResults: PAGE_SIZE,
-        fields: 'threads(id,historyId),nextPageToken,resultSizeEstimate',
-      };
-      const wantsMore = (pages: ThreadPage[]): boolean => pages.flatMap((page) => page.threads ?? []).length < limit;
-      return allPages<ThreadPage>(transport, { path: 'threads', query, units: 10 }, wantsMore)
-        .flatMap((page) => page.threads ?? [])
-        .map(({ id, historyId }) => ({ id, changed: historyId === undefined || Number(historyId) > Number(cursor) }));
     },
   };
 }
