@@ -1,3 +1,4 @@
+import { type ActionCall, callReadOnlyAction } from './app/agent-actions';
 import * as sidebar from './app/buttons';
 import {
   callerOf,
@@ -13,6 +14,7 @@ import {
 } from './app/commands';
 import { diagnose } from './app/health';
 import { selfTest as runSelfTest } from './app/self-test';
+import type { ActionResult } from './core/cards';
 import type { RunReport } from './core/records';
 import type { SelfTestReport } from './core/self-test-result';
 import { executionLog } from './google/platform';
@@ -61,6 +63,11 @@ export function selfTest(): SelfTestReport {
   const report = runSelfTest('script');
   executionLog.info(report.text);
   return report;
+}
+
+/** Calls one of an agent's read-only actions, as `mailroom ask` does. */
+export function callAction(call: ActionCall): ActionResult {
+  return callReadOnlyAction(call);
 }
 
 export function undoLastRun(): RunReport {

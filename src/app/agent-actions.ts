@@ -1,6 +1,6 @@
 // What happens when the owner presses an agent's button: the action is called, and the work that it returns is done.
 import type { Agent } from '../core/agent';
-import type { ActionOutcome, ActionResult, Reply } from '../core/cards';
+import type { ActionInput, ActionOutcome, ActionResult, AgentAction, Reply } from '../core/cards';
 import { actsForOwner, isBookkeeping } from '../core/effects';
 import { attempt, MailroomError, unwrap } from '../core/errors';
 import type { Ledger } from '../core/ledger';
@@ -14,7 +14,8 @@ import type { App } from './assemble';
 import { cardContextFor, modeOf } from './card-context';
 import { BUSY, endWaiting, obstacleIn } from './controls';
 import { isPaused, readOnly, withRunner } from './execution';
-import { findAction, saveForLater, writesIn } from './later';
+import { findAction, saveForLater, saveWithoutLock, writesIn } from './later';
+import { countModelUsage, noteModelUsage } from './unlocked';
 
 function cancelRequests({ queue }: Ledger, agent: Agent, threadId: string): void {
   const key = queueKey(agent.id, threadId);
@@ -107,14 +108,50 @@ function replyTo(result: ActionResult, outcome: ActionOutcome, app: App, agent: 
   return { message: said, card, replace, problem: problem ?? outcome.obstacle };
 }
 
+function callUnlocked(
+  app: App,
+  { agent, action }: { agent: Agent; action: AgentAction },
+  input: ActionInput,
+): ActionResult {
+  countModelUsage(app);
+  const result = attempt(() => action(input, cardContextFor(app, agent)));
+  // The answer matters more than its count.
+  attempt(() => noteModelUsage(app));
+  return unwrap(result);
+}
+
+export interface ActionCall {
+  agentId: string;
+  action: string;
+  parameters?: Record<string, string>;
+}
+
+/** Gives what a read-only action returns, with a script's time and not a card's. None of its work is carried out. */
+export function callReadOnlyAction({ agentId, action, parameters = {} }: ActionCall): ActionResult {
+  const app = readOnly('script');
+  const found = findAction(app, agentId, action);
+  if (!found.action.readOnly)
+    throw new MailroomError('not-allowed', `"${action}" changes things. Press its button instead.`);
+  return callUnlocked(app, found, { parameters, form: {} });
+}
+
+/** While a run holds the lock, an action that only leaves another for later is still accepted. */
+function replyWhileBusy(app: App, agent: Agent, result: ActionResult | undefined): Reply {
+  const { later, ...rest } = result ?? {};
+  if (!later || !('action' in later) || hasWork(rest)) return { problem: BUSY };
+  checkAllowed(app, agent, { later });
+  saveWithoutLock(app, { agentId: agent.id, ...later });
+  return replyTo({ ...rest, later }, { started: true, state: 'more', actions: [], obstacle: undefined }, app, agent);
+}
+
 export function pressAgentButton({ agentId, action: name, input }: AgentPress): Reply {
   const unlocked = readOnly('card');
   const found = findAction(unlocked, agentId, name);
-  const early = found.action.readOnly ? found.action(input, cardContextFor(unlocked, found.agent)) : undefined;
+  const early = found.action.readOnly ? callUnlocked(unlocked, found, input) : undefined;
   if (early && !hasWork(early))
     return replyTo(early, { started: true, state: 'done', actions: [], obstacle: undefined }, unlocked, found.agent);
 
-  let reply: Reply = { problem: BUSY };
+  let reply: Reply | undefined;
   withRunner('card', (runner, app) => {
     const { agent, action } = findAction(app, agentId, name);
     const { journal, ledger } = app;
@@ -132,5 +169,5 @@ export function pressAgentButton({ agentId, action: name, input }: AgentPress): 
     reply = replyTo(result, { started, state, obstacle, actions: journal.actions }, app, agent);
     return state;
   });
-  return reply;
+  return reply ?? replyWhileBusy(unlocked, found.agent, early);
 }

@@ -12,6 +12,7 @@ import type { App } from './assemble';
 import { cardContextFor, modeOf } from './card-context';
 import { isPaused } from './execution';
 import { effects as effectTypes } from './installed';
+import { countModelUsage, leaveRequest, leftRequests } from './unlocked';
 
 const POSTPONED = 'postponed:';
 const LIMITS = { waiting: 10, bytes: 2000, tries: 3 };
@@ -52,6 +53,26 @@ function postpone(ledger: Ledger, agent: Agent, action: string, parameters: Reco
       `${agent.name} has ${LIMITS.waiting} requests waiting. Try again after the next run.`,
     );
   ledger.slots.set(POSTPONED + ledger.nextKey(), entry);
+}
+
+type Request = Pick<Postponed, 'agentId' | 'action'> & { parameters?: Record<string, string> };
+
+/** For when a run holds the lock. The same limits apply, checked against a ledger that is never saved. */
+export function saveWithoutLock(app: App, request: Request): void {
+  for (const { agentId, action, parameters } of [...leftRequests<Request>(app).map((left) => left.request), request])
+    postpone(app.ledger, findAction(app, agentId, action).agent, action, parameters);
+  leaveRequest(app, request);
+}
+
+/** A request leaves its property only once the ledger has it, and is called only after that. */
+function takeInRequests(app: App): void {
+  for (const { request, remove } of leftRequests<Request>(app)) {
+    const { agentId, action, parameters } = request;
+    const taken = attempt(() => postpone(app.ledger, findAction(app, agentId, action).agent, action, parameters));
+    if (!taken.ok && taken.error.code === 'quota') continue;
+    app.ledger.save();
+    remove();
+  }
 }
 
 /** Puts the work in the ledger, where a run finds it. */
@@ -115,6 +136,8 @@ function callAction(app: App, agent: Agent, key: string, entry: Postponed, perfo
  */
 export function runPostponedActions(app: App, perform: Perform): void {
   const { ledger, journal, registry, clock } = app;
+  countModelUsage(app);
+  takeInRequests(app);
   for (const [key, entry] of postponedIn(ledger)) {
     const agent = registry().agents.find(({ id }) => id === entry.agentId);
     if (!agent || isFinished(ledger, key, entry)) {

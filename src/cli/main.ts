@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../core/errors';
+import { askCommand } from './commands/ask';
 import { buildCommand } from './commands/build';
 import { checkCommand } from './commands/check';
 import { deployCommand } from './commands/deploy';
@@ -16,6 +17,7 @@ const program = new Command('mailroom')
   .version(version)
   .addHelpText('after', '\nStart with "mailroom try". It needs no account and no key.')
   .addCommand(tryCommand())
+  .addCommand(askCommand())
   .addCommand(previewCommand())
   .addCommand(deployCommand())
   .addCommand(promptCommand())

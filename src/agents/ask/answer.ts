@@ -1,0 +1,234 @@
+// Answers a question: by a model whose every claim is checked against its source, or else with the best passages.
+
+import {
+  type AgentContext,
+  attempt,
+  type Briefing,
+  clip,
+  findFacts,
+  fold,
+  hasCode,
+  localTime,
+  type Model,
+  supportIn,
+  unlinked,
+  unwrap,
+} from '../../sdk';
+import { findQuotation, type Part, QUOTE_CHARS, type Source } from './passages';
+import { type AskData, answerSchema, buildAskPrompt, type Claim, lastAnswerSchema } from './prompt';
+import { type Query, readQuestion } from './query';
+import { type Focus, type Research, startResearch } from './research';
+
+export interface Inquiry extends Focus {
+  question: string;
+  earlier?: AskData['earlier'];
+}
+
+/** All of its texts are free of links. */
+export interface Citation {
+  /** What the model concluded from it. Without one, the quotation speaks for itself. */
+  claim?: string;
+  /** Newer mail says otherwise. */
+  isOutdated?: boolean;
+  quote: string;
+  /** The message's, or the document's name. */
+  subject: string;
+  /** Who wrote it and when, and the attachment if it stands in one. */
+  origin: string;
+  messageId?: string;
+  threadId?: string;
+}
+
+export interface Answer {
+  /** Code's own words, before the citations. Empty when claims say it all. */
+  lead: string;
+  /** Best first. */
+  citations: Citation[];
+  /** What could not be read or used. */
+  warnings: string[];
+}
+
+const MOST_CITATIONS = 5;
+/** For each round, the share of the remaining Gmail units that it may read with. */
+const ROUNDS = [0.55, 0.5, 1];
+const SHOWN = { sources: 10, chars: 1400, parts: 3 };
+/** Below this share of the question's weight, a match is called weak. */
+const FAIR_COVERAGE = 0.4;
+
+function cite({ title, message }: Source, { text, file, isHistory }: Part, { timeZone }: AgentContext): Citation {
+  const plain = (words: string, chars: number): string => clip(unlinked(words, message ? [message] : []), chars);
+  const origin = message && [
+    message.from.name || message.from.email,
+    localTime(message.date, timeZone).date,
+    file && `in ${file}`,
+    isHistory && 'quoting older mail',
+  ];
+  return {
+    quote: plain(text, 2 * QUOTE_CHARS),
+    subject: message ? plain(title, 200) : title,
+    origin: origin ? plain(origin.filter(Boolean).join(', '), 200) : 'Your knowledge',
+    messageId: message?.id,
+    threadId: message?.threadId,
+  };
+}
+
+function describeSearch({ searched, unmatched }: Research): string {
+  const listed = (words: string[]): string => unlinked(words.map((word) => `"${word}"`).join(', '));
+  const missing = unmatched.length > 0 ? ` No mail has ${listed(unmatched)}.` : '';
+  return searched.length > 0 ? `Searched for ${listed(searched)}.${missing}` : 'Name a person, a subject or a time.';
+}
+
+const nothingFound = (research: Research): Omit<Answer, 'warnings'> => ({
+  lead: `Nothing was found that answers this. ${describeSearch(research)}`,
+  citations: [],
+});
+
+function bestPassages(research: Research, context: AgentContext): Omit<Answer, 'warnings'> {
+  const [ranked, ranker] = [research.ranked(), research.ranker()];
+  const citations: Citation[] = [];
+  for (const source of ranked) {
+    if (citations.length === MOST_CITATIONS) break;
+    const citation = cite(source, ranker.passages(source, QUOTE_CHARS)[0] ?? { text: source.title }, context);
+    // A forward, or a reply that quotes it, would show the same words again.
+    if (!citations.some(({ quote }) => quote === citation.quote)) citations.push(citation);
+  }
+  if (citations.length === 0) return nothingFound(research);
+  const isFair = ranked.slice(0, MOST_CITATIONS).some(({ coverage }) => coverage >= FAIR_COVERAGE);
+  const lead = isFair ? 'These passages match best.' : 'Nothing matches well. These passages come nearest.';
+  return { lead: `${lead} ${describeSearch(research)}`, citations };
+}
+
+// Checking what a model says.
+
+/** A true quotation could still stand beside an invented amount, or beside a second quotation that is not. */
+function isFaithful(text: string, source: Source, timeZone: string): boolean {
+  const { title, parts, message } = source;
+  const sent = message && `${localTime(message.date, timeZone).date} ${message.from.email}`;
+  const isSupported = supportIn([title, sent, ...parts.map((part) => part.text)].join('\n'));
+  const all = fold([title, ...parts.map((part) => part.text)].join(' '));
+  const quoted = [...text.matchAll(/["“„«「]([^"“”«»「」]+)["”“»」]/g)].map(([, words = '']) => words);
+  return (
+    findFacts(text).every((fact) => fact.kind === 'link' || isSupported(fact)) &&
+    quoted.every((words) => all.includes(fold(words).replace(/[.,]$/, '')) || findQuotation(words, source))
+  );
+}
+
+/** Drops each claim whose source or quotation does not exist. Dates, not the model, say which of two claims holds. */
+function checked(claims: Claim[], sources: Source[], context: AgentContext): Citation[] {
+  const found = claims.flatMap((claim) => {
+    const source = sources.find((_, index) => String(index + 1) === claim.id.trim());
+    const quotation = source && findQuotation(claim.quote, source);
+    return source && quotation ? [{ ...claim, source, quotation, date: source.message?.date }] : [];
+  });
+  const citations = found.map(
+    ({ id, text, contradicts, source, quotation, date = Number.POSITIVE_INFINITY }): Citation => {
+      const rivals = found.filter((other) => other.id === contradicts || other.contradicts === id);
+      const words = unlinked(text.replace(/\s*\[[\d, ]+\]/g, ''), source.message ? [source.message] : []);
+      return {
+        ...cite(source, quotation, context),
+        claim: isFaithful(text, source, context.timeZone) ? clip(words.replace(/\s+/g, ' ').trim(), 400) : undefined,
+        isOutdated: rivals.some((rival) => rival.date !== undefined && rival.date > date),
+      };
+    },
+  );
+  return citations.sort((a, b) => Number(a.isOutdated) - Number(b.isOutdated)).slice(0, MOST_CITATIONS);
+}
+
+/** The best sources, and the newest message of the best threads, which may take back what an earlier one says. */
+function sourcesToShow(research: Research): Source[] {
+  const ranked = research.ranked();
+  const best = ranked.slice(0, SHOWN.sources);
+  const newest = best.slice(0, 3).flatMap(({ message }) => research.newestIn(message?.threadId));
+  return [...best, ...newest].filter(
+    (source, index, all) => !source.message || all.findIndex(({ message }) => message === source.message) === index,
+  );
+}
+
+function askModel(
+  model: Model,
+  inquiry: Inquiry,
+  query: Query,
+  research: Research,
+  context: AgentContext,
+  briefing?: Briefing,
+): Omit<Answer, 'warnings'> {
+  const { question, earlier, threadId: openThreadId } = inquiry;
+  const { now, timeZone, mail } = context;
+  const own = briefing?.about({ texts: [], aliases: [] }) ?? { documents: [], passages: [], skills: [] };
+  let wanted = query;
+  for (const [round, share] of ROUNDS.entries()) {
+    research.lookFor(wanted, share);
+    const maySearch = round < ROUNDS.length - 1 && research.hasUnitsLeft();
+    const sources = sourcesToShow(research);
+    if (sources.length === 0 && !maySearch) break;
+    const { passages } = research.ranker();
+    const excerpts = sources.map((source) => ({
+      ...source,
+      parts: passages(source, SHOWN.chars)
+        .filter(({ isHistory, score }) => !isHistory || score > 0)
+        .slice(0, SHOWN.parts),
+    }));
+    const data = { question, earlier, openThreadId, maySearch, now, timeZone, owner: mail.owner() };
+    const prompt = buildAskPrompt(
+      { ...data, sources: excerpts, searched: research.searched },
+      own,
+      briefing?.global ?? { documents: [] },
+    );
+    const schema = maySearch ? answerSchema : lastAnswerSchema;
+    const [reply] = model
+      .ask<{ claims: Claim[]; search?: string }>([{ prompt, schema, answerTokens: 700 }])
+      .map(unwrap);
+    const { claims = [], search = '' } = reply ?? {};
+
+    const citations = checked(claims, sources, context);
+    if (citations.length > 0) return { lead: '', citations };
+    if (claims.length > 0) {
+      const plain = bestPassages(research, context);
+      return { ...plain, lead: `The model's answer could not be found in your mail, so it is left out. ${plain.lead}` };
+    }
+    const { terms } = readQuestion(search, context);
+    if (!maySearch || terms.every(({ word }) => research.searched.includes(word))) break;
+    wanted = { ...query, terms: terms.slice(0, 6) };
+  }
+  return nothingFound(research);
+}
+
+/**
+ * Without its model or knowledge, it answers as well as it can and says so. It throws when Gmail fails or time runs
+ * out, and if it is `patient`, also during the model's outage.
+ */
+export function answerQuestion(inquiry: Inquiry, context: AgentContext, patient = false): Answer {
+  const query = readQuestion(inquiry.question, context, inquiry.earlier?.question);
+  const warnings: string[] = [];
+  const orWarn = <T>(what: string, work: () => T): T | undefined => {
+    const result = attempt(work);
+    if (result.ok) return result.value;
+    if (hasCode(result.error, 'deadline') || (patient && hasCode(result.error, 'unavailable', 'quota')))
+      throw result.error;
+    warnings.push(`${what} ${result.error.message}`);
+    return undefined;
+  };
+
+  const model = orWarn('The model was not used.', () => context.model());
+  const briefing = orWarn('Your knowledge was not searched.', () => context.briefing().withPrivate());
+  const research = startResearch(query, inquiry, context, briefing);
+  const byModel =
+    model && orWarn('The model gave no answer.', () => askModel(model, inquiry, query, research, context, briefing));
+  if (!byModel && !research.hasSearched()) research.lookFor(query, 1);
+  return {
+    ...(byModel ?? bestPassages(research, context)),
+    warnings: [...warnings, ...research.unread().map((each) => unlinked(each))],
+  };
+}
+
+/** A claim, or its quotation where there is none to be trusted. */
+export function statementOf({ claim, quote, isOutdated }: Citation): string {
+  return `${isOutdated ? 'Older mail disagrees, and the newest holds. Earlier: ' : ''}${claim || `“${quote}”`}`;
+}
+
+/** The answer as a paragraph, in which [1] is the first citation. */
+export function textOfAnswer({ lead, citations }: Answer): string {
+  return [lead, ...citations.map((citation, index) => `${statementOf(citation)} [${index + 1}]`)]
+    .filter(Boolean)
+    .join('\n');
+}
