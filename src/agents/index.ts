@@ -1,4 +1,5 @@
 // One line for each built-in agent.
+export { ask } from './ask/agent';
 export { categorizer } from './categorizer/agent';
 // Not an agent itself: it makes one of each folder under agents/ in the owner's Drive.
 export { folderAgent } from './folder-agent/agent';
