@@ -1,6 +1,6 @@
 import { invalidArgument, NotModelled } from '../errors';
 import { DAY, HOUR } from '../limits';
-import { allParts, bodyText, headerOf } from '../mime';
+import { allParts, bodyText, headerOf, type MimePart, textOf } from '../mime';
 import { chronologically, type Mailbox, type Message, type Position, placeIn } from './mailbox';
 
 /** A test of one message, with what it implies, so that a search need not look at every message. */
@@ -66,6 +66,7 @@ function parseQuery(mailbox: Mailbox, text: string): Query {
   function single(operator: string): Query {
     const token = tokens.shift();
     if (token === undefined || token === ')' || token === '}') throw new NotModelled(`the unbalanced search ${text}`);
+    if (token === 'AROUND') throw new NotModelled('the search operator AROUND');
     if (token === '-') return not(single(operator));
     if (token === '(') return allOf(mailbox, sequence(')', operator));
     if (token === '{') return anyOf(sequence('}', operator));
@@ -79,11 +80,13 @@ function parseQuery(mailbox: Mailbox, text: string): Query {
 function term(mailbox: Mailbox, operator: string, value: string): Query {
   const query = placeTerm(mailbox, operator, value) ?? timeTerm(mailbox, operator, value);
   if (query) return query;
-  const inHeaders = (...names: string[]): Query => ({
-    matches: ({ mime }) => names.some((name) => mentions(mailbox, headerOf(mime, name), value)),
+  const isMe = value === 'me' && ['from', 'to', 'cc', 'bcc'].includes(operator);
+  const phrases = (isMe ? mailbox.addresses.map(({ address }) => address) : [value]).map(asWords);
+  const inField = (...fields: string[]): Query => ({
+    matches: ({ mime }) => fields.some((field) => phrases.some((phrase) => wordsIn(mime, field).includes(phrase))),
   });
-  if (operator === 'to') return inHeaders('to', 'cc', 'bcc');
-  if (['from', 'cc', 'bcc', 'subject'].includes(operator)) return inHeaders(operator);
+  if (operator === 'to') return inField('to', 'cc', 'bcc');
+  if (['from', 'cc', 'bcc', 'subject'].includes(operator)) return inField(operator);
   if (operator === 'rfc822msgid') {
     const id = `<${value.replace(/^<|>$/g, '')}>`;
     return { matches: ({ mime }) => headerOf(mime, 'message-id').toLowerCase() === id };
@@ -91,10 +94,9 @@ function term(mailbox: Mailbox, operator: string, value: string): Query {
   if (operator === 'has' && value === 'attachment') {
     return { matches: ({ mime }) => allParts(mime).some(({ filename }) => filename) };
   }
+  if (operator === 'filename') return inField('filename');
   if (operator !== '') throw new NotModelled(`the search term ${operator}:${value}`);
-  const inBody = ({ mime }: Message): boolean =>
-    hasWords(bodyText(mime, 'text/plain') || bodyText(mime, 'text/html'), value);
-  return anyOf([inHeaders('subject', 'from', 'to', 'cc'), { matches: inBody }]);
+  return inField('anywhere');
 }
 
 function placeTerm(mailbox: Mailbox, operator: string, value: string): Query | undefined {
@@ -119,14 +121,35 @@ function timeTerm(mailbox: Mailbox, operator: string, value: string): Query | un
   return operator === 'older_than' ? not(from(mailbox.clock.now - age)) : undefined;
 }
 
-function mentions(mailbox: Mailbox, header: string, value: string): boolean {
-  return value === 'me' ? mailbox.addresses.some(({ address }) => hasWords(header, address)) : hasWords(header, value);
+/** How Gmail cuts Chinese and Japanese into words is not documented. Here any run of their letters can be found. */
+const WORD = /[\u3040-\u30ff\p{sc=Han}]|(?:(?![\u3040-\u30ff\p{sc=Han}])[\p{L}\p{M}\p{N}])+/gu;
+
+/** Gmail matches whole words, without stemming, and ignores punctuation. */
+const asWords = (text: string): string => ` ${(text.normalize('NFC').toLowerCase().match(WORD) ?? []).join(' ')} `;
+
+/** Quoted history is searched, and so is the text of attachments. Markup is not. */
+function searchableTexts(mime: MimePart, field: string): string[] {
+  const files = allParts(mime).filter(({ filename }) => filename);
+  const names = files.map(({ filename }) => filename ?? '');
+  if (field === 'filename') return names;
+  if (field !== 'anywhere') return [headerOf(mime, field)];
+  return [
+    ...['subject', 'from', 'to', 'cc'].map((name) => headerOf(mime, name)),
+    bodyText(mime, 'text/plain') ||
+      bodyText(mime, 'text/html').replace(/<(style|script)\b.*?<\/\1>|<[^<>]*>|&\w+;/gis, ' '),
+    ...names,
+    ...files.map((file) => (file.mimeType.startsWith('text/') ? textOf(file) : '')),
+  ];
 }
 
-/** Gmail matches whole words and ignores punctuation. */
-function hasWords(text: string, phrase: string): boolean {
-  const words = (source: string): string => ` ${(source.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ')} `;
-  return words(text).includes(words(phrase));
+const knownWords = new WeakMap<MimePart, Map<string, string>>();
+
+function wordsIn(mime: MimePart, field: string): string {
+  const fields = knownWords.get(mime) ?? new Map<string, string>();
+  knownWords.set(mime, fields);
+  const words = fields.get(field) ?? searchableTexts(mime, field).map(asWords).join('\n');
+  fields.set(field, words);
+  return words;
 }
 
 export interface Page {
