@@ -6,7 +6,7 @@ import type { Query, Term } from './query';
 import { COST, readable, readBest, survey } from './search';
 
 /** What one question may spend of Gmail's 6,000 units a minute. It leaves room for the account's own details. */
-const UNITS_PER_QUESTION = 1900;
+const UNITS_PER_QUESTION = 1880;
 const UNITS_FOR_FILES = 240;
 const UNITS_PER_FILE = 20;
 const MOST_PASSAGES = 4;

@@ -6,6 +6,7 @@ import { block, count, note, oneLine, paint, printableJson, withProgress } from 
 import { openAccount } from '../trial/account';
 import { chooseModel } from '../trial/model';
 import { describeUsage, type TrialResult } from '../trial/result';
+import { call } from '../trial/trial';
 
 /** What the agent's `search` action gives beside its card. */
 interface Output {
@@ -38,6 +39,12 @@ function sourceOf(sandbox: Sandbox, { threadId, messageId, subject }: Output['ci
   return sandbox.mail.thread(threadId).messages.find(({ id }) => id === messageId)?.source ?? '';
 }
 
+function usageSince(before: AskResult['usage'], sandbox: Sandbox): AskResult['usage'] {
+  const usage = describeUsage(sandbox);
+  for (const key of Object.keys(usage) as (keyof typeof usage)[]) usage[key] -= before[key];
+  return usage;
+}
+
 function report({ answer, sources, usage }: AskResult, { citations }: Output): string {
   const cited = sources.map(({ source, subject, quote }, index) =>
     [
@@ -67,6 +74,8 @@ async function ask(
   const model = chooseModel(plan.settings, process.env);
   say(model.note);
   const { sandbox, problems } = withProgress((onProgress) => openAccount({ ...plan, ...model }, onProgress));
+  call(sandbox, 'setup');
+  const before = describeUsage(sandbox);
   const output = askIn(sandbox, question);
   for (const { source, message } of problems) note(`warning: ${source}: ${message}`);
   for (const warning of output.warnings) note(`warning: ${warning}`);
@@ -77,7 +86,7 @@ async function ask(
       subject: each.subject,
       quote: each.quote,
     })),
-    usage: describeUsage(sandbox),
+    usage: usageSince(before, sandbox),
   };
   console.log(options.json ? printableJson(result) : report(result, output));
 }
