@@ -1,4 +1,5 @@
 // An agent's part of the sidebar, as plain data. The sidebar escapes every string and keeps to Google's limits.
+import type { Language } from '../mail/language';
 import type { Message, Owner } from '../mail/message';
 import type { AgentContext, QueueItem } from './agent';
 import type { Effect } from './effects';
@@ -282,14 +283,19 @@ export interface ModelTest {
   run(sample: SampleMail): { passed: boolean; detail: string };
 }
 
+/** The digest takes the owner's language, and English where that is missing. */
+export type Translated = string | ({ en: string } & Partial<Record<Language, string>>);
+
 /** Part of the owner's daily mail. Items with the same `section` stand together under that heading. */
-export type DigestItem = { section: string } & (
+export type DigestItem = { section: Translated } & (
   | {
-      text: string;
+      text: Translated;
       /** A second, quieter part, such as "asked 3 days ago". */
-      detail?: string;
+      detail?: Translated;
       /** The line links to this thread. */
       threadId?: string;
+      /** A digest goes out for this line alone, so give it only for what has happened since the last one. */
+      isNews?: boolean;
     }
   /** Stands for the threads with this label: the digest lists the newest few, and counts the rest. */
   | { label: string }
