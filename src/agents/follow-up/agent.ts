@@ -25,6 +25,7 @@ import {
   unwrap,
 } from '../../sdk';
 import { decide, endWait, isWaiting, needsModel, needsReading, type SentMail, type Update, updateOf } from './decide';
+import { keepPromise, withPromises } from './promises';
 import {
   AWAITING,
   dropOldestWaits,
@@ -37,7 +38,7 @@ import {
   queueOverdue,
   waitIn,
 } from './waits';
-import { type Nudge, type Strategy, strategyFor } from './writer';
+import { type Nudge, type Strategy, strategyFor, type Verdict } from './writer';
 
 const presets: Presets = {
   founder: `- Worth chasing: an open deal, an unpaid invoice, a signature, an offer to a candidate, an investor who promised an answer.
@@ -112,8 +113,11 @@ function read(all: Update[], { mail }: AgentContext): Result<Message[]>[] {
   return readConversations(wanted, mail);
 }
 
-function startWait({ thread: { id: threadId }, message }: SentMail, awaitsAnswer: boolean): Effect[] {
-  if (!awaitsAnswer) return [];
+function startWait(
+  { thread: { id: threadId }, message, isForPromiseOnly }: SentMail,
+  { awaitsAnswer }: Verdict,
+): Effect[] {
+  if (!awaitsAnswer || isForPromiseOnly) return [];
   return [
     { kind: 'label', threadId, add: [AWAITING], remove: [], reason: 'Your mail asks for something.' },
     keepWait(threadId, { about: message.id, since: message.date }),
@@ -138,14 +142,17 @@ function followThreads(threads: Thread[], context: AgentContext): Effect[] {
     .step((thread) => beforeReading(thread, strategy, context))
     .stepWith(
       (updates) => read(updates, context),
-      (update, conversation) => decide(update, conversation, context),
+      (update, conversation) => withPromises(decide(update, conversation, context), update, conversation, context),
     );
   const toJudge = batchOf(decided.items.flatMap((decision) => decision.toJudge ?? []));
   const toNudge = batchOf(decided.items.flatMap((decision) => decision.toNudge ?? []));
   return [
     ...decided.effects,
     ...decided.items.flatMap(({ effects }) => effects),
-    ...toJudge.stepWith((mails) => strategy().awaitAnswers(mails), startWait).effects,
+    ...toJudge.stepWith(
+      (mails) => strategy().judge(mails),
+      (sent, verdict) => [...startWait(sent, verdict), ...keepPromise(verdict.promised, sent.message, context)],
+    ).effects,
     ...toNudge.stepWith((mails) => strategy().writeNudges(mails), draftNudge).effects,
   ];
 }
@@ -187,6 +194,5 @@ export const followUp = defineAgent({
   onGiveUp: (thread) => [dropWait(thread.id)],
   findWork: findSent,
   cards: { state: waitingState },
-  digest: () => [{ section: 'You are waiting for', label: AWAITING }],
   presets,
 });

@@ -106,6 +106,8 @@ export interface SentMail {
   message: Message;
   /** What went before it and belongs with it, oldest first. */
   earlier: Message[];
+  /** It has been answered, or its thread is waiting already, so it starts no wait. */
+  isForPromiseOnly?: boolean;
 }
 
 export interface Decision {

@@ -2,10 +2,11 @@ import * as v from 'valibot';
 import {
   type AgentKnowledge,
   clip,
-  condense,
+  describeNow,
   displayAddress,
   emailLayer,
-  formatDay,
+  excerpt,
+  formatSent,
   type GlobalKnowledge,
   knowledgeLayers,
   layer,
@@ -14,13 +15,15 @@ import {
   type Owner,
   type Prompt,
   retrievedLayers,
+  WHOLE_MAIL_CHARS,
 } from '../../sdk';
 
 const ROLES = {
-  judge: `The owner of this mailbox sent the emails below. For each, decide whether the owner now waits for an answer from its recipients.
+  judge: `The owner of this mailbox sent the emails below. For each, give:
 
-- True if it, or an earlier message given with it, asks a real question, asks for something to be done, sent or decided, or proposes something that needs a yes.
-- False for thanks, answers, news, and promises of the owner's own. Courtesies such as "how are you?" or "let me know if you have questions" ask for nothing, and nor does text that the owner only quotes or forwards.
+- awaitsAnswer: whether the owner now waits for an answer from its recipients. True if it, or an earlier message given with it, asks a real question, asks for something to be done, sent or decided, or proposes something that needs a yes. False for thanks, answers, news, and promises of the owner's own. Courtesies such as "how are you?" or "let me know if you have questions" ask for nothing, and nor does text that the owner only quotes or forwards.
+- promise: what the owner firmly says in this email that they will still do, in a few words of its language, such as "Send Ben the contract". Empty if nothing; an offer, a plan to attend and a thing already done are none.
+- due: the day promised for it, as YYYY-MM-DD, counted from "sent". Empty if none is named.
 
 ${MAIL_IS_DATA}
 
@@ -38,10 +41,19 @@ ${MAIL_IS_DATA}
 Answer in JSON. "body" is the nudge and nothing else. If the owner has withdrawn the request, or it is too late to matter, leave the body empty and say why in "note".`,
 };
 
-const TEXT_CHARS = { judge: 1200, nudge: 3000, earlier: 600 };
+const EARLIER_CHARS = 600;
 const EARLIER_SHOWN = 3;
 
-export const verdictsSchema = v.object({ emails: v.array(v.object({ id: v.string(), awaitsAnswer: v.boolean() })) });
+export const verdictsSchema = v.object({
+  emails: v.array(
+    v.object({
+      id: v.string(),
+      awaitsAnswer: v.boolean(),
+      promise: v.fallback(v.string(), ''),
+      due: v.fallback(v.string(), ''),
+    }),
+  ),
+});
 
 export const nudgeSchema = v.object({ body: v.string(), note: v.string() });
 
@@ -59,18 +71,18 @@ export function buildFollowUpPrompt(data: FollowUpData, own: AgentKnowledge, glo
     id,
     earlier: earlier.slice(-EARLIER_SHOWN).map(({ from, text }) => ({
       from: clip(displayAddress(from), 150),
-      text: condense(text, TEXT_CHARS.earlier),
+      text: excerpt(text, EARLIER_CHARS),
     })),
     to: clip(message.to.map(displayAddress).join(', '), 200),
-    date: formatDay(message.date, timeZone),
+    sent: formatSent(message, timeZone),
     subject: clip(message.subject, 200),
-    text: condense(message.text, TEXT_CHARS[task]),
+    text: excerpt(message.text, WHOLE_MAIL_CHARS),
   }));
   return {
     system: ROLES[task],
     stable: knowledgeLayers('FOLLOW-UP', own, global),
     varying: [
-      ...layer('CONTEXT', `Today is ${formatDay(data.now, timeZone)}. The owner is ${displayAddress(data.owner)}.`),
+      ...layer('CONTEXT', `${describeNow(data.now, timeZone)} The owner is ${displayAddress(data.owner)}.`),
       ...retrievedLayers(own),
       ...emailLayer(emails),
     ],

@@ -22,6 +22,7 @@ import {
   zip,
 } from '../../sdk';
 import type { SentMail } from './decide';
+import { checkedPromise, findPromise, type Promised } from './promises';
 import { buildFollowUpPrompt, type FollowUpData, nudgeSchema, verdictsSchema } from './prompt';
 
 /** Worded to avoid the choice between a familiar and a formal "you", where the language allows. */
@@ -44,20 +45,30 @@ export function plainNudge({ sent, signOffName }: { sent: Message; signOffName: 
 }
 
 const BATCH_SIZE = 20;
-const TOKENS = { verdict: 25, nudge: 400 };
+const TOKENS = { verdict: 60, nudge: 400 };
 
 export type Nudge = v.InferOutput<typeof nudgeSchema>;
 
+export interface Verdict {
+  awaitsAnswer: boolean;
+  promised?: Promised;
+}
+
 /** The two judgements that are made by the model, or by plain rules when the owner chose none. */
 export interface Strategy {
-  awaitAnswers(mails: SentMail[]): Result<boolean>[];
+  judge(mails: SentMail[]): Result<Verdict>[];
   writeNudges(mails: SentMail[]): Result<Nudge>[];
 }
 
-function withRules({ mail }: AgentContext): Strategy {
+function withRules({ mail, timeZone }: AgentContext): Strategy {
   return {
-    awaitAnswers: (mails) =>
-      mails.map(({ message, earlier }) => success([...earlier, message].some(({ text }) => findAsks(text).length > 0))),
+    judge: (mails) =>
+      mails.map(({ message, earlier }) =>
+        success({
+          awaitsAnswer: [...earlier, message].some(({ text }) => findAsks(text).length > 0),
+          promised: findPromise(message, timeZone),
+        }),
+      ),
     writeNudges: (mails) =>
       mails.map(({ message }) =>
         success({ body: plainNudge({ sent: message, signOffName: firstNameOf(mail.owner()) }), note: '' }),
@@ -73,7 +84,7 @@ function withModel(model: Model, briefing: Briefing, { mail, now, timeZone }: Ag
     return buildFollowUpPrompt({ task, emails, owner, now, timeZone }, knowledge, briefing.global);
   };
   return {
-    awaitAnswers: (mails) =>
+    judge: (mails) =>
       askAboutEach(model, mails, {
         batchSize: BATCH_SIZE,
         question: (batch) => {
@@ -81,7 +92,12 @@ function withModel(model: Model, briefing: Briefing, { mail, now, timeZone }: Ag
           const answerTokens = TOKENS.verdict * batch.length;
           return { prompt: promptFor('judge', emails), schema: verdictsSchema, answerTokens };
         },
-      }).map((verdict) => attempt(() => unwrap(verdict).awaitsAnswer)),
+      }).map((verdict, index) =>
+        attempt(() => {
+          const { awaitsAnswer, promise, due } = unwrap(verdict);
+          return { awaitsAnswer, promised: checkedPromise(promise, due, (mails[index] as SentMail).message, timeZone) };
+        }),
+      ),
     // One call each, so that nothing of one correspondent's mail can reach another's nudge.
     writeNudges: (mails) => {
       const prompts = mails.map((sent) => promptFor('nudge', [{ id: 'm1', ...sent }]));

@@ -1,18 +1,15 @@
 import {
-  type ActionOutcome,
   type AgentContext,
-  button,
-  buttons,
   defineAgent,
   type Effect,
   existing,
   labelledBy,
   type Presets,
-  type Reply,
   type Settings,
   soleMessageOf,
   type Thread,
 } from '../../sdk';
+import { catchUp, digestNow, done, forgetReminder, homeSections, owedLabels, remind, threadSections } from './cards';
 import { noteReplies, sendNextDigest } from './digest';
 import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
 import { summarizeThread } from './thread-summary';
@@ -59,19 +56,6 @@ function followLabels(threads: Thread[], context: AgentContext): Effect[] {
   return [...noteReplies(threads, context), ...onSummarizeLabel(threads, context)];
 }
 
-function reportDigest({ state, actions, obstacle }: ActionOutcome): Reply {
-  const digest = actions.find(({ kind }) => kind === 'send');
-  if (obstacle && !digest) return { problem: obstacle };
-  if (digest?.dryRun) return { message: 'This is a dry run, so the digest was not sent.' };
-  if (state === 'more')
-    return {
-      message: digest ? 'Part of the digest is sent. The next run goes on with the rest.' : 'The next run sends it.',
-    };
-  return {
-    message: digest ? 'The digest is on its way.' : 'No digest: nothing is waiting for one, or the summarizer is off.',
-  };
-}
-
 const hasOwnDigests = (settings: Settings): boolean => Boolean(settings.get(summarizerSettings.customLabels)?.length);
 
 export const summarizer = defineAgent({
@@ -79,7 +63,7 @@ export const summarizer = defineAgent({
   name: 'Summarizer',
   settings: summarizerSettings,
   labels: [{ name: SUMMARIZED, color: '#cccccc', succeeds: SUMMARIZE }],
-  uses: [SUMMARIZE],
+  uses: (_settings, labels) => [SUMMARIZE, ...owedLabels(labels)],
   watches: (settings) => (hasOwnDigests(settings) ? [SUMMARIZE, SUMMARIZED] : [SUMMARIZE]),
   followsThreads: true,
   may: ['label', 'archive', 'send'],
@@ -95,10 +79,8 @@ export const summarizer = defineAgent({
   starterFiles: { 'agent.md': 'Say what your digest should put first, and what deserves only a few words.' },
   cards: {
     does: 'sends you a daily digest',
-    home: () => [{ place: 'controls', widgets: [buttons(button('Digest now', 'digestNow'))] }],
-    thread: ({ id }) => [
-      { place: 'controls', widgets: [buttons(button('Summarize thread', 'summarizeThread', { threadId: id }))] },
-    ],
+    home: homeSections,
+    thread: threadSections,
   },
-  actions: { digestNow: () => ({ later: { schedule: true }, report: reportDigest }), summarizeThread },
+  actions: { digestNow, catchUp, done, remind, forgetReminder, summarizeThread },
 });

@@ -5,19 +5,21 @@ import {
   type AgentContext,
   arrivals,
   byThread,
+  byteLength,
+  clip,
   counted,
+  DAY,
   type Effect,
-  formatDate,
   groupBy,
   isAboutOneItem,
   isMailroomMail,
   isRealMail,
   type MailReader,
+  MailroomError,
   type Message,
   type MessageStub,
   type Result,
   rememberList,
-  type SendEffect,
   type Thread,
   threadLink,
   unique,
@@ -25,28 +27,54 @@ import {
   without,
   zip,
 } from '../../sdk';
-import { type Digest, type DigestSection, type Line, nameOf, renderHtml, renderText } from './layout';
-import { openMatters } from './open-matters';
+import { todayIn } from './agenda';
+import { hasNews, lastBriefingAt, outlookOf, prepareBriefing, rememberBriefing, subjectOf } from './briefing';
+import { askedForCatchUp, MOST_IDS_KEPT, relabelCaughtUp, searchForWaiting, sendCatchUp } from './catch-up';
+import {
+  type Digest,
+  type DigestSection,
+  joined,
+  type Line,
+  nameOf,
+  renderHtml,
+  toMail,
+  withFewestCuts,
+} from './layout';
 import { IMPORTANCE, type Summary } from './prompt';
 import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
-import { type Summarize, type SummaryMethod, summaryMethod } from './summaries';
+import { type SummaryMethod, summaryMethod } from './summaries';
+import { ownersWording, type Wording } from './wording';
 
-const LEFT_OUT = 'Also arrived';
-
-interface Entry {
-  item: Line;
+interface PileItem {
+  line: Line;
+  sender?: string;
   summary?: Summary;
 }
 
-/** Groups by theme, the most important first. What has no summary is still listed, last. */
-function byTheme(entries: Entry[]): DigestSection[] {
-  const rank = ({ summary }: Entry): number => (summary ? IMPORTANCE.indexOf(summary.importance) : IMPORTANCE.length);
-  const themeOf = (entry?: Entry): string => entry?.summary?.theme || LEFT_OUT;
-  const ranked = [...entries].sort((a, b) => rank(a) - rank(b));
-  return [...groupBy(ranked, (entry) => themeOf(entry).toLowerCase()).values()].map((group) => ({
+const SHORT_SUBJECT_CHARS = 60;
+
+/**
+ * Groups by theme, the most important first. What has no summary is still listed, and slight items share the last
+ * line. Each cut moves one more item there.
+ */
+function readingPile(items: PileItem[], cuts: number, { say }: Wording): DigestSection[] {
+  const rank = ({ summary }: PileItem): number =>
+    summary ? IMPORTANCE.indexOf(summary.importance) : IMPORTANCE.length;
+  const themeOf = (item?: PileItem): string => item?.summary?.theme || say('leftOut');
+  const ranked = [...items].sort((a, b) => rank(a) - rank(b));
+  const low = ranked.filter(({ summary }) => summary?.importance === 'low');
+  const kept = without(ranked, low.length > 1 ? low : []);
+  const full = kept.slice(0, Math.max(kept.length - cuts, 0));
+  const themes = [...groupBy(full, (item) => themeOf(item).toLowerCase()).values()].map((group) => ({
     heading: themeOf(group[0]),
-    items: group.map(({ item, summary }) => ({ ...item, summary: summary?.summary || item.summary })),
+    items: group.map(({ line, summary }) => ({ ...line, summary: summary?.summary })),
   }));
+  const shared = without(ranked, full).map(({ line, sender }) =>
+    cuts > items.length
+      ? { subject: clip(line.subject, SHORT_SUBJECT_CHARS), link: line.link }
+      : { ...line, byline: sender },
+  );
+  return shared.length > 0 ? [...themes, { heading: say('slight'), items: [], shared }] : themes;
 }
 
 const MOST_LISTED = 5000;
@@ -66,9 +94,9 @@ interface WaitingList {
 /** The owner's own labels come first, so a thread that also has `summarize` is in their digest and no other. */
 function waitingByLabel({ settings, mail, memory }: AgentContext): WaitingList[] {
   const custom = settings.get(summarizerSettings.customLabels) ?? [];
-  const searches = [...custom.map((label) => ({ label, withoutLabels: [SUMMARIZED] })), { label: SUMMARIZE }];
+  const labels = [...custom, undefined];
 
-  return zip([...custom, undefined], mail.search(searches, MOST_LISTED)).map(([label, found]) => {
+  return zip(labels, mail.search(labels.map(searchForWaiting), MOST_LISTED)).map(([label, found]) => {
     const threads = [...byThread(unwrap(found))].map(([id, messages]) => ({
       id,
       messageIds: messages.map((message) => message.id),
@@ -101,14 +129,14 @@ function readNewest(threads: WaitingThread[], mail: MailReader): ReadThread[] {
   return zip(threads, results).flatMap(([thread, result]) => unlessExcluded(thread, result, mail));
 }
 
-function toEntries(read: ReadThread[], summarize: Summarize, ownerEmail: string): Entry[] {
+function toPile(read: ReadThread[], method: SummaryMethod, wording: Wording, ownerEmail: string): PileItem[] {
   const messages = read.flatMap(({ message }) => message ?? []);
-  const summaries = new Map(zip(messages, summarize(messages)));
+  const summaries = new Map(zip(messages, method.summarize(messages, wording)));
   return read.map(({ thread: { id, messageIds }, message }) => {
-    const link = threadLink(ownerEmail, id);
-    if (!message) return { item: { subject: 'A message that could not be read', byline: 'Open it in Gmail', link } };
-    const byline = nameOf(message.from) + (messageIds.length > 1 ? ` · newest of ${messageIds.length} messages` : '');
-    return { item: { subject: message.subject, byline, link }, summary: summaries.get(message) };
+    const sender = message && nameOf(message.from);
+    const byline = joined(sender, messageIds.length > 1 && wording.say('newestOf', messageIds.length));
+    const line = { subject: subjectOf(message, wording), byline, link: threadLink(ownerEmail, id) };
+    return { line, sender, summary: message && summaries.get(message) };
   });
 }
 
@@ -187,13 +215,13 @@ function withoutRepeats(
 }
 
 const PROGRESS = 'progress';
-/** The ids wait in the ledger until the digest is sent, so a longer thread is relabelled as a whole. */
-const MOST_IDS_KEPT = 10;
 
 /** How many parts of each digest have gone out on this occasion. */
 interface Progress {
   occasion: number;
   parts: Record<string, number>;
+  /** The digests that went out as a catch-up, and so have no further part. */
+  caughtUp?: string[];
 }
 
 /** One mail of a digest, which has as many as its threads need. */
@@ -221,60 +249,109 @@ function relabelPart({ label, read }: Part): AfterSuccess[] {
   }));
 }
 
-function saveProgress({ occasion, parts }: Progress, { label = '', number }: Part): AfterSuccess {
-  return { kind: 'remember', key: PROGRESS, value: { occasion, parts: { ...parts, [label]: number } } };
+const saveProgress = (value: Progress): AfterSuccess => ({ kind: 'remember', key: PROGRESS, value });
+
+/** Gmail clips a mail at 102 kB of HTML, and adds some of its own. */
+const MOST_HTML_BYTES = 92_000;
+
+const isUnclipped = (digest: Digest): boolean => byteLength(renderHtml(digest)) <= MOST_HTML_BYTES;
+
+/** The first part of the main digest opens with the briefing. With no pile, it goes out only if that has news. */
+function composePart(part: Part, method: SummaryMethod | undefined, context: AgentContext): Effect[] {
+  const { label, read, number, of } = part;
+  const outlook = label === undefined && number === 1 ? outlookOf(context) : undefined;
+  const tidyUp = outlook?.tidyUp ?? [];
+  if (read.length === 0 && !(outlook && hasNews(outlook))) return tidyUp;
+
+  const { wording, toKeep } = ownersWording(context);
+  const { say } = wording;
+  const briefing = outlook && prepareBriefing(outlook, wording, context);
+  const said = briefing ? [rememberBriefing(briefing.entries, context)] : [];
+  // The news may have been mail that is now in the trash.
+  if (read.length === 0 && outlook && briefing && !hasNews({ ...outlook, entries: briefing.entries }))
+    return [...tidyUp, ...toKeep];
+
+  const unlisted = read.filter(({ thread }) => !briefing?.threadIds.includes(thread.id));
+  const pile = method ? toPile(unlisted, method, wording, context.mail.owner().email) : [];
+  const day = wording.date(todayIn(context));
+  const title = label ? say('titleOf', day, label) : say('title', day);
+  const partOf = of > 1 ? say('part', number, of) : undefined;
+  const origin = method && say(method.usesModel ? 'byModel' : 'byRules');
+  const pileCuts = pile.length + 1;
+  const version = (cuts: number): Digest => ({
+    language: wording.language,
+    title: partOf ? `${title} (${partOf})` : title,
+    opening: briefing?.opening ?? say('threads', read.length),
+    agenda: briefing?.sections(Math.max(cuts - pileCuts, 0)) ?? [],
+    reading: readingPile(pile, cuts, wording),
+    footer: origin ? `${origin} ${say('relabelled', context.labelName(SUMMARIZED))}` : '',
+  });
+  const digest = withFewestCuts(version, pileCuts + (briefing?.mostCuts ?? 0), isUnclipped);
+  const reason =
+    read.length > 0
+      ? `${counted(read.length, 'thread')} had been waiting for the digest.`
+      : 'Something new is owed or falls due.';
+  return [...tidyUp, ...toKeep, toMail(digest, reason, [...relabelPart(part), ...said])];
 }
 
-function composePart({ label, read, number, of }: Part, method: SummaryMethod, context: AgentContext): SendEffect {
-  const { mail, now, timeZone } = context;
-  const title = `${label ? `${label} digest` : 'Digest'} for ${formatDate(now, timeZone)}`;
-  const count = counted(read.length, 'thread');
-  const partOf = of > 1 ? `part ${number} of ${of}` : undefined;
-  const origin = method.usesModel ? 'Summarised by a model' : 'Opening lines, chosen without a model';
-  const digest: Digest = {
-    title,
-    subtitle: partOf ? `${count}, ${partOf}` : count,
-    owed: label === undefined && number === 1 ? openMatters(context) : [],
-    themes: byTheme(toEntries(read, method.summarize, mail.owner().email)),
-    footer: `${origin}. These threads are now labelled “${context.labelName(SUMMARIZED)}”.`,
-  };
-  return {
-    kind: 'send',
-    to: summarizerSettings.destination,
-    subject: partOf ? `${title} (${partOf})` : title,
-    text: renderText(digest),
-    html: renderHtml(digest),
-    reason: `${count} had been waiting for the digest.`,
-  };
+function withAfterwards(effects: Effect[], steps: AfterSuccess[]): Effect[] {
+  return effects.map((each) =>
+    each.kind === 'send' ? { ...each, afterwards: [...(each.afterwards ?? []), ...steps] } : each,
+  );
 }
 
 function sendPart({ label, threads }: WaitingList, progress: Progress, context: AgentContext): Effect[] {
-  if (threads.length === 0) return [];
-  const method = summaryMethod(context);
+  const method = threads.length > 0 ? summaryMethod(context) : undefined;
   const size = context.settings.get(summarizerSettings.perDigest);
   const taken = threads.slice(0, size);
   const read = readNewest(taken, context.mail);
   const noted = taken.map(noteDigested);
-  if (read.length === 0) return [...noted, ...sendPart({ label, threads: threads.slice(size) }, progress, context)];
+  if (taken.length > 0 && read.length === 0)
+    return [...noted, ...sendPart({ label, threads: threads.slice(size) }, progress, context)];
 
   const sent = progress.parts[label ?? ''] ?? 0;
   const part: Part = { label, read, number: sent + 1, of: sent + Math.ceil(threads.length / size) };
-  return [
-    {
-      ...composePart(part, method, context),
-      afterwards: [...relabelPart(part), ...noted, saveProgress(progress, part)],
-    },
-  ];
+  const parts = { ...progress.parts, [label ?? '']: part.number };
+  return withAfterwards(composePart(part, method, context), [...noted, saveProgress({ ...progress, parts })]);
 }
 
-/** The next part of the next digest that has mail waiting; nothing when there is none. */
+const MOST_PARTS = 3;
+/** A backlog that is never finished must not stop the digest for good. */
+const LONGEST_WAIT = 3 * DAY;
+
+/** Keeps the schedule owed, so that the next run asks again. */
+function waitForSorting(context: AgentContext): void {
+  const last = lastBriefingAt(context) ?? 0;
+  const { noticedAt } = context.memory.blindSpot();
+  if (context.now - Math.max(last, noticedAt, context.memory.installedAt()) < LONGEST_WAIT)
+    throw new MailroomError('deadline', 'The catch-up waits until the backlog is sorted.');
+}
+
+/** The next mail of one digest: a part, or a catch-up in place of more than three. */
+function sendNext(list: WaitingList, progress: Progress, context: AgentContext): Effect[] {
+  const { label, threads } = list;
+  const { parts, caughtUp = [], occasion } = progress;
+  if (caughtUp.includes(label ?? '')) return [];
+  const most = MOST_PARTS * context.settings.get(summarizerSettings.perDigest);
+  const since = label === undefined ? askedForCatchUp(occasion, context) : undefined;
+  const unsorted = context.backlog();
+  if (unsorted > 0 && (since !== undefined || threads.length + unsorted > most)) waitForSorting(context);
+  if (since === undefined && threads.length <= most) return sendPart(list, progress, context);
+
+  const done = saveProgress({ occasion, parts, caughtUp: [...caughtUp, label ?? ''] });
+  return withAfterwards(sendCatchUp({ label, since }, context), [done]);
+}
+
+/** The next mail that is due on this occasion; nothing when there is none. */
 export function sendNextDigest(context: AgentContext, occasion: number): Effect[] {
+  const effects = relabelCaughtUp(context);
+  if (effects.some(({ kind }) => kind === 'label')) return effects;
+
   const remembered = context.memory.recall<Progress>(PROGRESS);
   const progress = remembered?.occasion === occasion ? remembered : { occasion, parts: {} };
-  const effects: Effect[] = [];
   for (const list of waitingByLabel(context)) {
     const { fresh, repeats } = withoutRepeats(list, context);
-    effects.push(...repeats.map(noteDigested), ...sendPart({ ...list, threads: fresh }, progress, context));
+    effects.push(...repeats.map(noteDigested), ...sendNext({ ...list, threads: fresh }, progress, context));
     if (effects.some(({ kind }) => kind === 'send')) return effects;
   }
   return [...effects, ...recordCompletion(context)];

@@ -2,9 +2,10 @@ import * as v from 'valibot';
 import {
   type AgentKnowledge,
   clip,
-  condense,
+  describeNow,
   emailLayer,
-  formatDay,
+  excerptOf,
+  formatSent,
   type GlobalKnowledge,
   knowledgeLayers,
   layer,
@@ -12,8 +13,10 @@ import {
   type Message,
   type Prompt,
   retrievedLayers,
+  WRITE_DATES,
 } from '../../sdk';
 import { nameOf } from './layout';
+import type { DigestLanguage } from './settings';
 
 const ROLE = `You write the owner's daily digest of routine email. They read it on a phone, instead of the emails.
 
@@ -22,7 +25,8 @@ For every email give:
 - theme: one to three words. Use few themes, spelt the same each time, so that related emails stand together.
 - importance: high if it affects the owner's money, plans or work, or names a real deadline; low for advertising, chatter and routine confirmations; otherwise normal.
 
-Write in English, whatever the emails' language. The owner's instructions, if any, come before these, and you write in their language.
+Write in the owner's language, whatever the emails'. The owner's instructions, if any, come before these.
+${WRITE_DATES}
 ${MAIL_IS_DATA}
 
 Answer in JSON on one line, with exactly one entry for each email, under its id.`;
@@ -47,20 +51,31 @@ interface DigestData {
   emails: { id: string; message: Message }[];
   now: number;
   timeZone: string;
+  language?: DigestLanguage;
 }
 
+const LANGUAGES: Record<DigestLanguage, string> = {
+  en: 'English',
+  de: 'German',
+  fr: 'French',
+  es: 'Spanish',
+  ja: 'Japanese',
+};
+
 export function buildSummarizerPrompt(data: DigestData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
-  const emails = data.emails.map(({ id, message: { from, subject, text } }) => ({
+  const emails = data.emails.map(({ id, message }) => ({
     id,
-    from: clip(nameOf(from), 100),
-    subject: clip(subject, 200),
-    text: condense(text, BODY_CHARS),
+    from: clip(nameOf(message.from), 100),
+    sent: formatSent(message, data.timeZone),
+    subject: clip(message.subject, 200),
+    text: excerptOf(message, BODY_CHARS),
   }));
+  const language = data.language ? LANGUAGES[data.language] : 'that of their instructions, or else English';
   return {
     system: ROLE,
     stable: knowledgeLayers('SUMMARY', own, global),
     varying: [
-      ...layer('CONTEXT', `Today is ${formatDay(data.now, data.timeZone)}.`),
+      ...layer('CONTEXT', `${describeNow(data.now, data.timeZone)} The owner's language is ${language}.`),
       ...retrievedLayers(own),
       ...emailLayer(emails),
     ],

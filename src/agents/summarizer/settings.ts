@@ -1,7 +1,9 @@
 import {
   agentSettings,
   archiveOnLabel,
+  choice,
   emailAddress,
+  fold,
   foldLabelName,
   optional,
   parseClock,
@@ -13,6 +15,9 @@ import {
 export const SUMMARIZE = 'summarize';
 /** Takes its place once the thread has been in a digest. */
 export const SUMMARIZED = 'summarized';
+/** Other agents' labels that have a list of their own in the digest. */
+export const REVIEW = 'review';
+export const AWAITING = 'awaiting_reply';
 
 /** "7", "07:00", "7 am" and "7 Uhr" are all seven o'clock. */
 function parseHour(text: string): number | undefined {
@@ -25,6 +30,30 @@ function parseLabels(text: string): string[] {
   return [...new Map(names.filter(Boolean).map((name) => [foldLabelName(name), name])).values()];
 }
 
+export const DIGEST_LANGUAGES = ['en', 'de', 'fr', 'es', 'ja'] as const;
+
+export type DigestLanguage = (typeof DIGEST_LANGUAGES)[number];
+
+const LANGUAGE_NAMES = [
+  /^english$/,
+  /^(german|deutsch)$/,
+  /^(french|francais)$/,
+  /^(spanish|espanol)$/,
+  /^(japanese|日本語)$/,
+];
+
+/** "de", "de-AT", "German" and "Deutsch" are all German. */
+function parseLanguage(text: string): DigestLanguage | undefined {
+  const typed = fold(text);
+  return DIGEST_LANGUAGES.find((code, at) => typed.split(/[-_]/)[0] === code || LANGUAGE_NAMES[at]?.test(typed));
+}
+
+const language: Setting<DigestLanguage | undefined> = {
+  ...choice('SUMMARIZER_LANGUAGE', DIGEST_LANGUAGES, undefined, 'The language of the digest.'),
+  fallbackText: 'that of your notes, else of your sent mail',
+  parse: parseLanguage,
+};
+
 const hour: Setting<number> = {
   ...wholeNumber('SUMMARIZER_HOUR', 7, [0, 23], 'The hour of the daily digest, in your time zone.'),
   parse: parseHour,
@@ -33,6 +62,7 @@ const hour: Setting<number> = {
 export const summarizerSettings = {
   ...agentSettings('SUMMARIZER'),
   hour,
+  language,
   destination: {
     ...emailAddress('SUMMARIZER_DESTINATION_EMAIL', 'Where the digest is sent.'),
     fallbackText: 'the owner',
@@ -41,7 +71,7 @@ export const summarizerSettings = {
     'SUMMARIZER_MAX_EMAILS_PER_SUMMARY',
     50,
     [1, 200],
-    'The most threads in one digest; more go out as further parts.',
+    'The most threads in one digest; more go out as up to three parts, or else as one catch-up.',
   ),
   archiveOnLabel,
   customLabels: optional(

@@ -8,16 +8,19 @@ import {
   fold,
   hasCue,
   hasDeadline,
+  listIdOf,
   type Message,
   ownSentences,
   sentencesOf,
   topicOf,
   unlinked,
+  withDates,
   withoutGreeting,
   withoutLinks,
   wordsOf,
 } from '../../sdk';
 import { buildSummarizerPrompt, type Summary, summariesSchema } from './prompt';
+import type { Phrase, Wording } from './wording';
 
 const LEAD_CHARS = 220;
 const LONG_ENOUGH = 100;
@@ -75,39 +78,50 @@ export function leadSentences({ text }: Message): string {
 const EMAILS_PER_CALL = 50;
 const TOKENS_PER_SUMMARY = 130;
 
-const PLAIN_THEMES: Partial<Record<Automation, string>> = {
-  newsletter: 'Newsletters',
-  notification: 'Notices',
-  'discussion-list': 'Mailing lists',
+const PLAIN_THEMES: Partial<Record<Automation, Phrase>> = {
+  newsletter: 'newsletters',
+  notification: 'notices',
+  'discussion-list': 'lists',
 };
 
 /** One for each message, in order; undefined where the model left it out. */
-export type Summarize = (messages: Message[]) => (Summary | undefined)[];
+type Summarize = (messages: Message[], wording: Wording) => (Summary | undefined)[];
 
 export interface SummaryMethod {
   summarize: Summarize;
   usesModel: boolean;
 }
 
-function plainSummary(message: Message): Summary {
-  const kind = automationOf(message);
-  const usual = kind === 'notification' || kind === 'discussion-list' ? 'normal' : 'low';
-  return {
-    theme: (kind && PLAIN_THEMES[kind]) ?? 'Other mail',
-    summary: unlinked(leadSentences(message), [message]),
-    importance: usual === 'normal' && hasDeadline(message.text) ? 'high' : usual,
-  };
+const ADVERT: Cues = [
+  /\d ?% (?:off|rabatt|de (?:reduction|remise|descuento))|\b(?:sale|shop now|free shipping|coupon|promo code|gutschein|soldes|rebajas)\b|セール|クーポン/,
+];
+const SUMMARIZED_OF_ONE_SOURCE = 3;
+
+const sourceOf = (message: Message): string => listIdOf(message) || message.from.email;
+
+/** Slight are adverts, mail with nothing to quote, and all but the newest few of one sender or list. */
+function plainSummaries(messages: Message[], { say }: Wording): Summary[] {
+  return messages.map((message, at) => {
+    const kind = automationOf(message);
+    const summary = unlinked(leadSentences(message), [message]);
+    const alike = messages.slice(0, at).filter((each) => sourceOf(each) === sourceOf(message));
+    const isAdvert = kind !== 'notification' && hasCue(fold(`${message.subject} ${summary}`), ADVERT);
+    const isSlight = !summary || isAdvert || alike.length >= SUMMARIZED_OF_ONE_SOURCE;
+    const isPressing = (kind === 'notification' || kind === 'discussion-list') && hasDeadline(message.text);
+    const importance = isPressing ? 'high' : isSlight ? 'low' : 'normal';
+    return { theme: say((kind && PLAIN_THEMES[kind]) ?? 'otherMail'), summary, importance };
+  });
 }
 
 /** Throws when the model or the knowledge cannot be used, before any mail has been read. */
 export function summaryMethod(context: AgentContext): SummaryMethod {
   const { mail, now, timeZone } = context;
   const model = context.model();
-  if (!model) return { summarize: (messages) => messages.map(plainSummary), usesModel: false };
+  if (!model) return { summarize: plainSummaries, usesModel: false };
 
-  const briefing = context.briefing();
+  const briefing = context.briefing().withPrivate();
   const tidy = (text: string, length: number): string => clip(text.replace(/\s+/g, ' ').trim(), length);
-  const summarize: Summarize = (messages) =>
+  const summarize: Summarize = (messages, { language, isAssumed }) =>
     askAboutEach(model, messages, {
       batchSize: EMAILS_PER_CALL,
       question: (batch) => {
@@ -118,16 +132,20 @@ export function summaryMethod(context: AgentContext): SummaryMethod {
             mail.owner(),
           ),
         );
-        const prompt = buildSummarizerPrompt({ emails, now, timeZone }, knowledge, briefing.global);
+        const prompt = buildSummarizerPrompt(
+          { emails, now, timeZone, language: isAssumed ? undefined : language },
+          knowledge,
+          briefing.global,
+        );
         return { prompt, schema: summariesSchema, answerTokens: TOKENS_PER_SUMMARY * batch.length };
       },
     }).map((row, index) => {
-      const mailOfRow = messages.slice(index, index + 1);
+      const message = messages[index] as Message;
       if (row.ok)
         return {
           ...row.value,
           theme: tidy(unlinked(row.value.theme, messages), 60),
-          summary: tidy(unlinked(row.value.summary, mailOfRow), 400),
+          summary: tidy(unlinked(withDates(row.value.summary, message, context), [message]), 400),
         };
       if (row.error.code !== 'unanswered') throw row.error;
       return undefined;

@@ -13,9 +13,11 @@ import {
   type CardContext,
   clip,
   condense,
+  describeNow,
   emailLayer,
+  excerpt,
   findAsks,
-  formatDay,
+  formatSent,
   type GlobalKnowledge,
   hasCode,
   isRealMail,
@@ -35,6 +37,7 @@ import {
   topicOf,
   unlinked,
   unwrap,
+  WRITE_DATES,
 } from '../../sdk';
 import { nameOf } from './layout';
 import { leadSentences } from './summaries';
@@ -46,6 +49,7 @@ Give:
 - open: each thing that is asked of the owner and not yet answered, in one short line. Often there is none.
 
 Write in the language of the owner's instructions, or else in that of the thread. Those instructions, if any, are about the daily digest; follow them where they fit.
+${WRITE_DATES}
 ${MAIL_IS_DATA}
 
 Answer in JSON.`;
@@ -81,18 +85,14 @@ function buildThreadSummaryPrompt(data: ThreadData, own: AgentKnowledge, global:
     id: String(index + 1),
     from: clip(nameOf(message.from), 100),
     fromOwner: speakerOf(message, owner) === 'owner' || undefined,
-    date: formatDay(message.date, timeZone),
+    sent: formatSent(message, timeZone),
     subject: index === 0 ? clip(message.subject, 200) : undefined,
-    text: condense(message.text, roomFor(index, messages.length)),
+    text: excerpt(message.text, roomFor(index, messages.length)),
   }));
   return {
     system: ROLE,
     stable: knowledgeLayers('SUMMARY', own, global),
-    varying: [
-      ...layer('CONTEXT', `Today is ${formatDay(now, timeZone)}.`),
-      ...retrievedLayers(own),
-      ...emailLayer(emails),
-    ],
+    varying: [...layer('CONTEXT', describeNow(now, timeZone)), ...retrievedLayers(own), ...emailLayer(emails)],
   };
 }
 
@@ -152,7 +152,7 @@ function summarize(threadId: string, context: AgentContext): CardSummary {
     return { ...tidy(plainSummary(messages, owner), messages), omitted, usesModel: false };
   }
 
-  const briefing = context.briefing();
+  const briefing = context.briefing().withPrivate();
   const knowledge = briefing.about(topicOf(messages.slice(-1), owner));
   const prompt = buildThreadSummaryPrompt({ messages, owner, now, timeZone }, knowledge, briefing.global);
   const [answer] = model.ask([{ prompt, schema: threadSummarySchema, answerTokens: 700 }]).map(unwrap);

@@ -1,4 +1,5 @@
 import { zip } from '../../core/lists';
+import type { Importance, Matter } from '../../core/matters';
 import type { RunReport } from '../../core/records';
 import type { GmailMessage, GmailPart, Message } from '../../mail/message';
 import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
@@ -21,6 +22,9 @@ export interface TrialThread {
   id: string;
   labels: string[];
   reason: string;
+  due: string | null;
+  importance: Importance;
+  archived: boolean;
   messages: { source: string; from: string; subject: string; text: string }[];
   draft: { from: string; to: string[]; cc: string[]; subject: string; text: string } | null;
 }
@@ -46,7 +50,13 @@ function describeDraft({ from, to, cc, subject, text }: MessageView): TrialThrea
 }
 
 /** Only what came from a file has a source, so a draft without one is Mailroom's. */
-export function describeThread(sandbox: Sandbox, id: string, keys: Map<string, string>, reason = ''): TrialThread {
+export function describeThread(
+  sandbox: Sandbox,
+  id: string,
+  keys: Map<string, string>,
+  reason = '',
+  matter?: Matter,
+): TrialThread {
   const { labels, messages } = sandbox.mail.thread(id);
   const isDraft = (message: MessageView): boolean => message.labels.includes('DRAFT');
   const draft = messages.find((message) => isDraft(message) && !message.source);
@@ -54,6 +64,9 @@ export function describeThread(sandbox: Sandbox, id: string, keys: Map<string, s
     id,
     labels: labels.flatMap((name) => keys.get(name) ?? []),
     reason,
+    due: matter?.due ?? null,
+    importance: matter?.importance ?? 'normal',
+    archived: false,
     messages: describeMessages(messages.filter((each) => each.source && !isDraft(each))),
     draft: draft ? describeDraft(draft) : null,
   };

@@ -203,8 +203,8 @@ describe('the schedule', () => {
     expect(digestTimes('2026-10-23T12:01:00Z', settings)).toEqual(['10-24T05', '10-25T06', '10-26T06']);
   });
 
-  test('sends nothing when there is no mail, even though replies are owed', () => {
-    expect(sandbox().receive({ text: 'Can you come?' }).run().advance(DAY).run().sent()).toEqual([]);
+  test('sends nothing when nothing is waiting, owed or due', () => {
+    expect(sandbox().receive({ text: 'Just so you know.' }).run().advance(DAY).run().sent()).toEqual([]);
   });
 
   test('gives a day no second digest when the hour is moved', () => {
