@@ -30,7 +30,7 @@ import { readOnly } from './execution';
 import { diagnose } from './health';
 import { forgetLesson, homeView, lessonsView, threadView } from './home';
 import { lastSelfTest, selfTest } from './self-test';
-import { goLive, removeKey, save, settingsView, start, welcomeView } from './settings-form';
+import { goLive, removeKey, save, settingsView, start, testGroup, welcomeView } from './settings-form';
 
 /** Gives Mailroom as it is stored at the first call. A card asks after its button's work, and so shows what that did. */
 type Current = () => App;
@@ -152,6 +152,10 @@ const HANDLERS: Record<string, Handler> = {
   settings: opens((_, current) => settingsCard(settingsView(current()))),
   openGroup: opens((request, current) => groupCard(groupOf(current(), request))),
   saveGroup,
+  testGroup: onGroup((request) => {
+    const group = groupOf(readOnly('card'), request);
+    return testGroup(group.id, valuesIn(group, request.form));
+  }),
   removeKey: onGroup(({ parameters }) => removeKey(parameters.name ?? '')),
   createFolder: onSettings(createFolder),
   rereadFolder: onSettings(rereadFolder),

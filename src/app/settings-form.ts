@@ -1,7 +1,9 @@
 // The welcome and settings forms: what they show, and how what is typed is checked, tried and stored.
 import { type Agent, inTurnOrder, promptSettingsOf } from '../core/agent';
 import type { Finding, Reply } from '../core/cards';
+import type { AnyEffectType } from '../core/effect-type';
 import { attempt, hasCode, MailroomError } from '../core/errors';
+import { readingServices } from '../core/execute';
 import { byteLength, SHARD_BYTES } from '../core/ledger';
 import { unique } from '../core/lists';
 import { coreSettings } from '../core/settings/core-settings';
@@ -19,6 +21,7 @@ import { cardContextFor } from './card-context';
 import { setUp } from './commands';
 import { readOnly } from './execution';
 import { allAgents } from './folder-agents';
+import { effects } from './installed';
 import { settingGroups } from './setting-groups';
 
 /** What is to become of the user's own value of each setting. Undefined deletes it. */
@@ -31,6 +34,10 @@ function groupsOf(app: App): SettingGroup[] {
 
 export const groupIdOf = ({ title, settings }: SettingGroup): string => settings[0]?.name ?? title;
 
+/** The effect whose test button stands on the card that begins with this setting. */
+const effectTestedIn = (groupId: string): AnyEffectType | undefined =>
+  effects.find(({ setUp, settings }) => setUp && settings?.[0]?.name === groupId);
+
 export function settingsView(app: App): SettingsView {
   const [own, shared] = [settingsFrom(app.properties.user.getAll()), settingsFrom(app.properties.script.getAll())];
   const shown = (setting: Setting<unknown>, text: string | undefined): string | undefined =>
@@ -41,6 +48,7 @@ export function settingsView(app: App): SettingsView {
     groups: groupsOf(app).map(({ title, settings }) => ({
       id: groupIdOf({ title, settings }),
       title,
+      test: effectTestedIn(groupIdOf({ title, settings }))?.setUp?.button,
       settings: settings.map((setting) => ({
         setting,
         own: shown(setting, own.typed(setting)),
@@ -152,6 +160,13 @@ const agentsAgree: Check = (after, changed) =>
     return found.ok ? found.value.filter(({ setting }) => changed.some(({ name }) => name === setting)) : [];
   });
 
+const effectsAgree: Check = (after, changed) =>
+  effects.flatMap((type): Finding[] => {
+    if (!type.settings?.some((setting) => changed.includes(setting))) return [];
+    const checked = attempt(() => type.setUp?.check(readingServices(type, after)));
+    return checked.ok ? [] : [{ level: 'problem', subject: type.kind, message: checked.error.message }];
+  });
+
 const labelNames: Check = ({ mailbox }, changed) => {
   if (!changed.includes(coreSettings.labelParent) && !changed.includes(coreSettings.labelNames)) return [];
   const problems = mailbox
@@ -208,7 +223,7 @@ const knowledge: Check = (after, changed) =>
 function trySettings(app: App, edits: Edits, alsoTry: Setting<unknown>[] = []): Finding[] {
   const after = assemble(createClock(TIME_FOR_CHECKS), 'read-only', edited(app.properties.user.getAll(), edits));
   const changed = [...edits.keys()].filter((setting) => after.settings.typed(setting) !== app.settings.typed(setting));
-  const findings = [agentsAgree, labelNames, models, knowledge].flatMap((check) =>
+  const findings = [agentsAgree, effectsAgree, labelNames, models, knowledge].flatMap((check) =>
     check(after, [...changed, ...alsoTry]),
   );
   const problems = unique(findings.flatMap(({ level, message }) => (level === 'problem' ? [message] : [])));
@@ -282,6 +297,16 @@ export function save(values: Record<string, string>): Reply {
   const findings = trySettings(app, edits);
   store(app, edits);
   return { message: `Saved.${followInterval(app, edits)}${remarksOn(findings)}` };
+}
+
+/** Saves first, as a secret that was typed is not put back on the card. */
+export function testGroup(groupId: string, values: Record<string, string>): Reply {
+  save(values);
+  const type = effectTestedIn(groupId);
+  const tested = attempt(() => type?.setUp?.test(readingServices(type, readOnly('card'))));
+  return tested.ok
+    ? { message: `Saved. ${tested.value}` }
+    : { problem: `Saved, but the test failed. ${tested.error.message}` };
 }
 
 /** Brings the trigger in line with a saved RUN_EVERY_MINUTES, and says what came of it. */

@@ -25,6 +25,8 @@ export interface EffectServices extends Connections {
 /** What a module has when it is only asked a question. Nothing is saved then. */
 export type ReadingServices = Omit<EffectServices, 'engine'>;
 
+export type Moment = 'mid-run' | 'end-of-run';
+
 /** Who asked for an effect, and on what occasion. */
 export interface Origin {
   agent: string;
@@ -101,7 +103,11 @@ export interface EffectType<
   /** Updates records once a write is known to be there. Its outcome replaces `describe`; without one, nothing is said. */
   afterWrite?(intent: Intent<Omit<Saved, Unstored>>, receipt: Receipt, services: EffectServices): Outcome | undefined;
   /** The effects that `prepare` held back and whose time has come, each with its agent. */
-  due?(services: EffectServices, moment: 'mid-run' | 'end-of-run'): [agent: string, effect: Input][];
+  due?(services: EffectServices, moment: Moment): [agent: string, effect: Input][];
+  /** Whether a saved write stays in the outbox for now. Those that are let go together reach `write` together. */
+  waits?(intent: Intent<Saved>, services: EffectServices, moment: Moment): boolean;
+  /** Its help on the settings card: a check that refuses a save by throwing, and a button that tries the settings. */
+  setUp?: { check(services: ReadingServices): void; button: string; test(services: ReadingServices): string };
   /** Answers an agent's `context.readBack(kind, query)`. Declare its types in `EffectReadings`. */
   readBack?(agent: string, services: ReadingServices, query: never): unknown;
   /** Kinds that give the same name here are written together, by the first of them. */

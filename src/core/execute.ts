@@ -3,7 +3,8 @@
  * prepared and saved in the outbox, written, and then recorded in the journal and for undo. What the write consists
  * of is up to its module in `src/effects`.
  */
-import type { AnyEffectType, EffectServices, Origin, Outcome, ReadingServices } from './effect-type';
+import type { DigestItem } from './cards';
+import type { AnyEffectType, EffectServices, Moment, Origin, Outcome, ReadingServices } from './effect-type';
 import { actsForOwner, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
 import { attempt, failure, MailroomError, type Result, success } from './errors';
 import { recordAcceptance, recordFailure } from './failures';
@@ -33,7 +34,7 @@ export interface Executor {
   /** Writes what waits in the outbox. Sync first, as the owner may have overruled it. A pause lets only an undo pass. */
   flush(): void;
   /** Writes what a module held back and is now due, such as reports that share a mail. */
-  writeDue(moment: 'mid-run' | 'end-of-run', isHeldUp: (agent: string) => boolean): void;
+  writeDue(moment: Moment, isHeldUp: (agent: string) => boolean): void;
   /** Takes back what a run did. Sync first, which drops the threads that the owner has touched since. */
   undo(run: number | undefined): void;
   /** Whether a write of the agent's that is about no thread still waits for a destination outside Gmail. */
@@ -64,7 +65,13 @@ type ServicesFor = (type: AnyEffectType, stage: Stage) => EffectServices;
 
 type Basics = Pick<Services, 'ledger' | 'mailbox' | 'clock'>;
 
-function servicesOf(type: AnyEffectType, stage: Stage, basics: Basics, connections: Connections): ReadingServices {
+/** Outside a run nothing is saved, so the stage is the one before a write. */
+export function readingServices(
+  type: AnyEffectType,
+  basics: Basics & { connections: Connections },
+  stage: Stage = 'preparing',
+): ReadingServices {
+  const { connections } = basics;
   return {
     ...connections,
     now: basics.clock.now(),
@@ -82,7 +89,7 @@ export function readBack(
 ): unknown {
   const type = types.find((each) => each.kind === kind);
   if (!type?.readBack) throw notAllowed(`${agent} asked to read back "${kind}", but no such effect can be read.`);
-  return type.readBack(agent, servicesOf(type, 'preparing', basics, basics.connections), query as never);
+  return type.readBack(agent, readingServices(type, basics), query as never);
 }
 
 function effectServices(services: Services, connections: Connections): ServicesFor {
@@ -95,7 +102,10 @@ function effectServices(services: Services, connections: Connections): ServicesF
     }
     return histories.get(cursor);
   };
-  return (type, stage) => ({ ...servicesOf(type, stage, services, connections), engine: { ...services, addedSince } });
+  return (type, stage) => ({
+    ...readingServices(type, { ...services, connections }, stage),
+    engine: { ...services, addedSince },
+  });
 }
 
 // Permission
@@ -134,6 +144,37 @@ function authorize(actor: Actor, effect: WriteEffect, types: AnyEffectType[], se
 function asDoubtful(error: MailroomError): MailroomError {
   if (error.code === 'setting' || error.code === 'unexpected') return error;
   return new MailroomError('unavailable', error.message, error.retryAt);
+}
+
+// Writes that may or may not have been made
+
+interface Unconfirmed {
+  at: number;
+  threadId?: string;
+  described: string;
+  reason: string;
+}
+
+const UNCONFIRMED_KEPT = 21;
+
+const unconfirmedIn = (ledger: Ledger): Slot<Unconfirmed[]> => ledger.slot('unconfirmed');
+
+function rememberUnconfirmed(ledger: Ledger, write: Unconfirmed): void {
+  const all = [...(unconfirmedIn(ledger).get() ?? []), write].slice(-UNCONFIRMED_KEPT);
+  while (entryBytes(['', all]) > LARGEST_SLOT) all.shift();
+  unconfirmedIn(ledger).set(all);
+}
+
+/** The digest's lines about them, since they are never tried again. */
+export function unconfirmedSince(ledger: Ledger, since: number): DigestItem[] {
+  return (unconfirmedIn(ledger).get() ?? [])
+    .filter(({ at }) => at > since)
+    .map(({ threadId, described, reason }) => ({
+      section: 'Unconfirmed',
+      text: `Mailroom may not have ${described}.`,
+      detail: reason,
+      threadId,
+    }));
 }
 
 export function createExecutor(services: Services, types: AnyEffectType[], connections: Connections): Executor {
@@ -242,11 +283,18 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     }
   };
 
+  /** A wrong setting that keeps a module from saying holds its writes up, like a destination that is down. */
+  const isWaiting = ({ type, intent }: Write, moment: Moment): boolean => {
+    const waits = attempt(() => type.waits?.(intent, servicesFor(type, 'preparing'), moment) ?? false);
+    if (!waits.ok) outbox.rest(type, waits.error);
+    return !waits.ok || waits.value;
+  };
+
   /** What cannot be repeated goes first, so that the labels in its `afterwards` share a request with the others. */
-  const writeReady = (isWanted: (write: Write) => boolean): void => {
+  const writeReady = (isWanted: (write: Write) => boolean, moment: Moment = 'mid-run'): void => {
     const tried = new Set<Intent>();
     for (;;) {
-      const ready = outbox.ready((write) => !tried.has(write.intent) && isWanted(write));
+      const ready = outbox.ready((write) => !tried.has(write.intent) && isWanted(write) && !isWaiting(write, moment));
       if (ready.length === 0) return;
       const unrepeatable = ready.filter(({ type }) => type.delivery !== 'repeatable');
       const next = unrepeatable.length > 0 ? unrepeatable : ready;
@@ -270,6 +318,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
       const { agent, threadId, reason, described = type.kind } = intent;
       journal.record({ agent, kind: type.kind, threadId, summary: `unconfirmed: ${described}`, reason });
       journal.count(`unconfirmed:${type.kind}`);
+      rememberUnconfirmed(ledger, { at: services.clock.now(), threadId, described, reason });
       // The agent must believe it done, or it would ask again. Labels would tell the owner more than is known.
       intendAll(agent, outbox.remove(write).filter(isBookkeeping));
       return;
@@ -326,6 +375,8 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
           if (!isHeldUp(agent) && !pause.isOnNow()) writeNew(() => intendAll(agent, [effect as WriteEffect]));
         }
       }
+      if (moment === 'end-of-run')
+        writeReady((write) => write.type.waits !== undefined && !isAgentStopped(write) && !pause.isOn(), moment);
     },
     undo: (run) => {
       intendAll(UNDO, undoRun(services, run));

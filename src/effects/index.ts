@@ -1,8 +1,23 @@
 import type { AnyEffectType } from '../core/effect-type';
 import { draftEffects } from './draft';
+import { fileEffects } from './file';
 import { labelEffects } from './label';
 import { lessonEffects } from './lessons';
 import { mailEffects } from './mail';
+import { markEffects } from './mark';
+import { noticeEffects } from './notify';
+import { recordEffects } from './record';
+import { taskEffects } from './task';
 
 /** What Mailroom can do. Writes that are ready together are made in this order. */
-export const builtInEffects: AnyEffectType[] = [draftEffects, mailEffects, labelEffects, lessonEffects].flat();
+export const builtInEffects: AnyEffectType[] = [
+  draftEffects,
+  mailEffects,
+  labelEffects,
+  lessonEffects,
+  markEffects,
+  recordEffects,
+  fileEffects,
+  taskEffects,
+  noticeEffects,
+].flat();

@@ -8,7 +8,7 @@ type Refusal = Pick<HttpResponse, 'status' | 'headers' | 'body'>;
 
 /** A step of the install, and the cure when it was skipped. */
 export const SWITCH_ON_APIS =
-  'Switch on the APIs: in the script editor, under Services, remove Gmail, Drive and Calendar and add each again (Gmail API v1, Drive API v3, Google Calendar API v3).';
+  'Switch on the APIs: in the script editor, under Services, remove Gmail, Drive and Calendar and add each again (Gmail API v1, Drive API v3, Google Calendar API v3). Do the same for Sheets (v4), and for Tasks (v1) if it is listed.';
 
 function explanationIn(body: string): string {
   try {

@@ -29,6 +29,8 @@ export interface GroupView {
   id: string;
   title: string;
   settings: SettingView[];
+  /** The text of a button that saves these settings and tries them. */
+  test?: string;
 }
 
 export interface SettingsView {
@@ -96,12 +98,13 @@ export function groupCard(group: GroupView, typed: Record<string, string> = {}, 
   const widgets = group.settings.flatMap((view) => settingWidgets(view, group.id, typed));
   const lostKeys = keysIn(group, typed).join(' and ');
   const save = button('Save', 'saveGroup', { groupId: group.id, lostKeys });
+  const test = group.test && buttons(button(group.test, 'testGroup', { groupId: group.id }));
   const unsaved = section(undefined, [
     lostKeys && paragraph(toned('warning', `The key that you typed in ${lostKeys} was not kept. Paste it again.`)),
   ]);
   return {
     title: group.title,
-    sections: [problemSection(problem), unsaved, section(undefined, widgets)],
+    sections: [problemSection(problem), unsaved, section(undefined, [...widgets, test])],
     footer: save,
   };
 }

@@ -1,13 +1,14 @@
 import { Command } from 'commander';
 import { currentBuild } from '../build';
 import { deploy, hasBrowser, installedClasp, nextSteps, parseScriptId } from '../deploy/deploy';
-import { parseParts } from '../deploy/manifest';
+import { parseNotifyHost, parseParts } from '../deploy/manifest';
 import { printable } from '../terminal';
 
 interface DeployOptions {
   scriptId?: string;
   vertex?: boolean;
   modelUrl?: string | false;
+  notifyHost?: string | false;
   with?: string[];
   without?: string[];
   login?: boolean;
@@ -21,16 +22,28 @@ deploying from there again updates the project in place.
 
 Examples:
   mailroom deploy
-  mailroom deploy --with studio
+  mailroom deploy --with tasks,studio
   mailroom deploy --model-url https://openrouter.ai/api/v1`;
 
-async function deployFromHere({ scriptId, vertex, modelUrl, browser, ...options }: DeployOptions): Promise<void> {
+async function deployFromHere({
+  scriptId,
+  vertex,
+  modelUrl,
+  notifyHost,
+  browser,
+  ...options
+}: DeployOptions): Promise<void> {
   const say = (line: string): void => console.log(printable(line));
   const deployment = deploy({
     ...options,
     build: await currentBuild(say),
     home: process.cwd(),
-    choices: { scriptId, vertex, modelUrl: modelUrl === false ? '' : modelUrl },
+    choices: {
+      scriptId,
+      vertex,
+      modelUrl: modelUrl === false ? '' : modelUrl,
+      notifyHost: notifyHost === false ? '' : notifyHost,
+    },
     browser: browser ?? hasBrowser(process.env, process.platform),
     clasp: installedClasp,
     say,
@@ -44,9 +57,15 @@ export function deployCommand(): Command {
     .option('--script-id <id>', 'use this existing project; its code is copied here, then replaced', parseScriptId)
     .option('--model-url <url>', 'allow requests to this model endpoint')
     .option('--no-model-url', 'take that endpoint off the allowlist again')
+    .option('--notify-host <host>', 'allow notices to your own server', parseNotifyHost)
+    .option('--no-notify-host', 'take that server off the allowlist again')
     .option('--vertex', "add Vertex AI's hosts and the cloud-platform scope")
     .option('--no-vertex', 'take them away again')
-    .option('--with <parts>', 'add opt-in parts: studio, a step for Workspace Studio', parseParts)
+    .option(
+      '--with <parts>',
+      'add opt-in parts: tasks (Google Tasks), studio (a step for Workspace Studio)',
+      parseParts,
+    )
     .option('--without <parts>', 'take them away again', parseParts)
     .option('--login', 'sign in to Google again, to change account')
     .option('--browser', "sign in with this machine's browser")

@@ -19,6 +19,7 @@ const choicesSchema = v.object({
   scriptId: v.optional(v.string()),
   vertex: v.optional(v.boolean()),
   modelUrl: v.optional(v.string()),
+  notifyHost: v.optional(v.string()),
   timeZone: v.optional(v.string()),
   parts: v.optional(v.array(v.string())),
 });
@@ -239,16 +240,21 @@ export function deploy(request: DeployRequest): Deployment {
 const STUDIO_STEP =
   'In Workspace Studio, make a flow that starts when you get an email, and add the step "Run Mailroom". An administrator must allow custom steps.';
 
+const TASKS_STEP =
+  'Google Tasks is a new permission. If Mailroom was running before, open it in Gmail now and allow access: its trigger may stop until you do.';
+
 /** What is left to do by hand after a push, numbered. */
-export function nextSteps({ scriptId, first, vertex, modelUrl, parts = [] }: Deployment): string {
+export function nextSteps({ scriptId, first, vertex, modelUrl, notifyHost, parts = [] }: Deployment): string {
   const steps = [
     `Open https://script.google.com/d/${scriptId}/edit`,
     SWITCH_ON_APIS,
     'Choose Deploy > Test deployments > Install.',
     'Reload Gmail, open Mailroom in the side panel, and allow access.',
     ...(modelUrl ? [`In its settings, set MODEL_BASE_URL to ${modelUrl}`] : []),
+    ...(notifyHost ? [`In its settings, under Notify, set NOTIFY_URL to your address at ${notifyHost}`] : []),
     ...(vertex ? ['In its settings, set MODEL_PROVIDER to vertex, and GOOGLE_CLOUD_PROJECT.'] : []),
     'Choose a model, or none, and press Start.',
+    ...(parts.includes('tasks') ? [TASKS_STEP] : []),
     ...(parts.includes('studio') ? [STUDIO_STEP] : []),
     'Check that it works in your account: in the script editor, choose the function selfTest and press Run.',
   ];

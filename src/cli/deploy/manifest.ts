@@ -6,6 +6,7 @@ import type { Build } from '../build';
 interface ManifestChoices {
   vertex?: boolean;
   modelUrl?: string;
+  notifyHost?: string;
   parts?: string[];
 }
 
@@ -31,22 +32,32 @@ export function parseParts(typed: string, earlier: string[] = []): string[] {
 
 const PRIVATE_HOST = /^(127|10|192\.168|169\.254|172\.(1[6-9]|2\d|3[01]))\.[\d.]+$|\.(local|localhost)$|^[^.]+$/;
 
-/** The allowlist's entry for a model endpoint. */
-function allowlistEntry(modelUrl: string): string {
-  const typed = modelUrl.trim();
+const EXAMPLES = {
+  '--model-url': 'an address such as https://openrouter.ai/api/v1',
+  '--notify-host': 'a name such as hooks.example.com',
+};
+
+/** Takes an address with or without its `https://`. */
+function publicUrl(option: keyof typeof EXAMPLES, address: string, shown = `"${address.trim()}"`): URL {
+  const typed = address.trim();
   const withScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`;
   const url = URL.canParse(withScheme) ? new URL(withScheme) : undefined;
   if (url?.protocol !== 'https:' || url.hostname.includes('*'))
-    throw new MailroomError(
-      'setting',
-      `--model-url is "${typed}"; use an address such as https://openrouter.ai/api/v1.`,
-    );
+    throw new MailroomError('setting', `${option} is ${shown}; use ${EXAMPLES[option]}.`);
   if (PRIVATE_HOST.test(url.hostname))
     throw new MailroomError(
       'setting',
-      `Google's servers cannot reach ${url.hostname}; give --model-url a public address.`,
+      `Google's servers cannot reach ${url.hostname}; give ${option} a public address.`,
     );
-  return `${url.origin}/`;
+  return url;
+}
+
+/** A webhook's whole address is a secret, so if one is pasted, only its host is kept or shown. */
+export function parseNotifyHost(typed: string): string {
+  const { hostname, port } = publicUrl('--notify-host', typed, 'not usable');
+  if (port || !/[a-z]$/.test(hostname))
+    throw new MailroomError('setting', `--notify-host takes no port or IP address; use ${EXAMPLES['--notify-host']}.`);
+  return hostname;
 }
 
 /** The remembered parts, with those asked for and without those taken back. */
@@ -69,9 +80,13 @@ export function chooseParts(
 }
 
 /** The build's manifest, with what the owner has chosen to add. */
-export function extendManifest(build: Build, { vertex, modelUrl, parts = [] }: ManifestChoices): Manifest {
+export function extendManifest(build: Build, { vertex, modelUrl, notifyHost, parts = [] }: ManifestChoices): Manifest {
   const manifest = withOptIns(build.manifest, build.agents, build.effects, parts);
-  const hosts = [...(vertex ? VERTEX_HOSTS : []), ...(modelUrl ? [allowlistEntry(modelUrl)] : [])];
+  const hosts = [
+    ...(vertex ? VERTEX_HOSTS : []),
+    ...(modelUrl ? [`${publicUrl('--model-url', modelUrl).origin}/`] : []),
+    ...(notifyHost ? [`https://${notifyHost}/`] : []),
+  ];
   return {
     ...manifest,
     oauthScopes: unique([...manifest.oauthScopes, ...(vertex ? [VERTEX_SCOPE] : [])]),

@@ -63,6 +63,7 @@ function prepare(effect: Omit<LabelEffect, 'kind'>, { engine }: EffectServices, 
   const change: LabelChange = earlier
     ? {
         threadId,
+        messageIds: earlier.messageIds && messageIds && unique([...earlier.messageIds, ...messageIds]),
         add: unique([...without(earlier.add, remove), ...add]),
         remove: unique([...without(earlier.remove, add), ...remove]),
         before: earlier.before,

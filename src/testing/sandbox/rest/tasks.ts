@@ -40,9 +40,14 @@ export class Tasks implements TaskActions {
     return id;
   }
 
-  change(id: string, changes: Partial<StoredTask>): StoredTask {
+  find(id: string): StoredTask {
     const task = this.stored.find((each) => each.id === id);
     if (!task) throw notFound();
+    return task;
+  }
+
+  change(id: string, changes: Partial<StoredTask>): StoredTask {
+    const task = this.find(id);
     Object.assign(task, changes, { updatedAt: this.clock.now });
     task.completedAt = task.done ? (task.completedAt ?? this.clock.now) : undefined;
     task.hidden &&= task.done;
@@ -103,6 +108,7 @@ export const taskRoutes: Route[] = [
     endpoint: `PATCH ${LIST}/*`,
     answer: (call) => resource(tasksOf(call).change(call.secondId, changesIn(call))),
   },
+  { ...one, endpoint: `GET ${LIST}/*`, answer: (call) => resource(tasksOf(call).find(call.secondId)) },
   { ...one, endpoint: `DELETE ${LIST}/*`, answer: (call) => void tasksOf(call).remove(call.secondId) },
 ];
 

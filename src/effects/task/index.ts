@@ -1,0 +1,192 @@
+/**
+ * Adding and completing Google Tasks. Tasks takes no id from its caller, so each of ours has a marker in its notes, and
+ * the list itself is the record of what was added.
+ */
+import { type AnyEffectType, defineEffect, type EffectServices, type ReadingServices } from '../../core/effect-type';
+import { attempt, hasCode, MailroomError, unwrap } from '../../core/errors';
+import { hash } from '../../core/fingerprint';
+import { lazy } from '../../core/lists';
+import type { TaskEffect, TickedTask } from '../../core/outside-effects';
+import type { Intent } from '../../core/records';
+import { MINUTE } from '../../core/time';
+import type { Query } from '../../google/api';
+import { unlinked } from '../../mail/model-text';
+import { threadLink } from '../../mail/owner';
+import { visibleLine } from '../../mail/plain-text';
+import { clip } from '../../mail/text';
+import { defineReversal, executionCache, getJson, isCalendarDate, sendJson, unlessGone, untilOutage } from '../shared';
+
+const TASKS = 'https://tasks.googleapis.com/tasks/v1/lists/@default/tasks';
+const LONGEST_TITLE = 300;
+const CLOCK_SLACK = 5 * MINUTE;
+
+interface Task {
+  id: string;
+  title?: string;
+  notes?: string;
+  due?: string | null;
+  status?: string;
+  completed?: string;
+  deleted?: boolean;
+}
+
+/** Without `wanted`, the task is to be completed. */
+interface TaskChange {
+  key: string;
+  wanted?: { title: string; due?: string; link: string };
+}
+
+interface TaskReceipt {
+  id: string;
+  change: 'added' | 'updated' | 'completed' | 'none';
+}
+
+// The list
+
+function listTasks(query: Query, services: ReadingServices): Task[] {
+  const tasks: Task[] = [];
+  let pageToken: string | undefined;
+  do {
+    const read = attempt(() =>
+      getJson<{ items?: Task[]; nextPageToken?: string }>(services, TASKS, { ...query, maxResults: 100, pageToken }),
+    );
+    // The host is on the allowlist only when the scope is in the manifest.
+    if (!read.ok && hasCode(read.error, 'setting'))
+      throw new MailroomError('setting', 'Mailroom may not use Google Tasks yet; run "mailroom deploy --with tasks".');
+    const page = unwrap(read);
+    tasks.push(...(page.items ?? []));
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  return tasks;
+}
+
+const changedSince = (time: number): Query => ({
+  updatedMin: new Date(time).toISOString(),
+  showCompleted: true,
+  showHidden: true,
+});
+
+// The marker
+
+const MARKER = /\[mailroom ([^\s/]+)\/([^\s/]+)\/([^\s/]*) (\w+)\]/;
+/** Tells our own tick from the owner's. */
+const CLOSED = '\nCompleted by Mailroom.';
+
+const nameOf = ({ agent, threadId = '', key }: Intent<TaskChange>): string =>
+  [agent, threadId, key].map(encodeURIComponent).join('/');
+
+const hasName = ({ notes }: Task, name: string): boolean => notes?.includes(`[mailroom ${name} `) === true;
+
+const markOf = ({ title, due }: Omit<Task, 'id'>, link: string): string =>
+  hash(JSON.stringify([title, due?.slice(0, 10) ?? '', link]));
+
+/** The marker ends with a hash of all else that we wrote, which shows whether the owner has edited the task. */
+function isUntouched(task: Task): boolean {
+  const notes = task.notes ?? '';
+  return MARKER.exec(notes)?.[4] === markOf(task, notes.replace(MARKER, '').trim());
+}
+
+function fieldsFor(name: string, { title, due, link }: NonNullable<TaskChange['wanted']>): Omit<Task, 'id'> {
+  const notes = `${link}\n\n[mailroom ${name} ${markOf({ title, due }, link)}]`;
+  return { title, notes, due: due && `${due}T00:00:00.000Z` };
+}
+
+// Writing
+
+function prepareTask(effect: TaskEffect, { mail }: EffectServices): TaskChange {
+  const { key = '', threadId } = effect;
+  if (effect.done) return { key };
+  const title = clip(unlinked(visibleLine(effect.title)), LONGEST_TITLE) || 'See this mail';
+  const due = effect.due && isCalendarDate(effect.due) ? effect.due : undefined;
+  return { key, wanted: { title, due, link: threadLink(mail.owner().email, threadId) } };
+}
+
+function applyChange(intent: Intent<TaskChange>, open: Task[], services: EffectServices): TaskReceipt {
+  const name = nameOf(intent);
+  const task = open.find((each) => hasName(each, name));
+  const fields = intent.wanted && fieldsFor(name, intent.wanted);
+  if (!task)
+    return fields
+      ? { id: sendJson<Task>(services, 'post', TASKS, fields).id, change: 'added' }
+      : { id: '', change: 'none' };
+
+  const { id, notes } = task;
+  if (fields && (fields.notes === notes || !isUntouched(task))) return { id, change: 'none' };
+  const changes = fields ? { ...fields, due: fields.due ?? null } : { status: 'completed', notes: notes + CLOSED };
+  sendJson(services, 'patch', `${TASKS}/${id}`, changes);
+  return { id, change: fields ? 'updated' : 'completed' };
+}
+
+const recentTasks = executionCache<Task[]>();
+
+/** A task that the owner has ticked or deleted since is found too, and so does not come back. */
+function findTask(intent: Intent<TaskChange>, services: EffectServices): TaskReceipt | undefined {
+  // Completing a task twice does no harm.
+  if (!intent.wanted) return undefined;
+  const recent = recentTasks(services);
+  const since = intent.at - CLOCK_SLACK;
+  const cacheKey = String(Math.floor(since / MINUTE));
+  const tasks = recent.get(cacheKey) ?? listTasks({ ...changedSince(since), showDeleted: true }, services);
+  recent.set(cacheKey, tasks);
+
+  const [marker = ''] = MARKER.exec(fieldsFor(nameOf(intent), intent.wanted).notes ?? '') ?? [];
+  const found = tasks.find(({ notes = '' }) => notes.includes(marker) && !notes.includes(CLOSED));
+  return found && { id: found.id, change: 'added' };
+}
+
+function tickedSince(agent: string, services: ReadingServices, since: number): TickedTask[] {
+  return listTasks(changedSince(since), services).flatMap(({ notes = '', completed = '' }) => {
+    const [, owner, threadId = '', key = ''] = MARKER.exec(notes) ?? [];
+    const at = Date.parse(completed);
+    const isTicked = owner === encodeURIComponent(agent) && at >= since && !notes.includes(CLOSED);
+    return isTicked ? [{ threadId, key: decodeURIComponent(key), at }] : [];
+  });
+}
+
+// Undo
+
+function revert({ id, change }: TaskReceipt, services: EffectServices): boolean {
+  const task = unlessGone(() => getJson<Task>(services, `${TASKS}/${id}`));
+  if (!task || task.deleted) return true;
+  if (change === 'completed') {
+    const reopened = { status: 'needsAction', notes: task.notes?.replace(CLOSED, '') };
+    sendJson(services, 'patch', `${TASKS}/${id}`, reopened);
+    return true;
+  }
+  if (task.status === 'completed' || !isUntouched(task)) return false;
+  sendJson(services, 'delete', `${TASKS}/${id}`);
+  return true;
+}
+
+const reversal = defineReversal<TaskReceipt>(
+  'task',
+  { reverted: 'took back the change to your tasks', kept: 'kept its task, which you have changed' },
+  (receipts, services) => receipts.map((receipt) => attempt(() => revert(receipt, services))),
+);
+
+const task = defineEffect<TaskEffect, TaskChange, TaskReceipt>({
+  kind: 'task',
+  needs: {
+    optIn: 'tasks',
+    scopes: ['tasks'],
+    hosts: ['tasks.googleapis.com'],
+    services: [{ userSymbol: 'Tasks', serviceId: 'tasks', version: 'v1' }],
+  },
+  delivery: 'look-before-retry',
+  describe: ({ done }) => (done ? 'would complete its task' : 'would add a task'),
+  wouldCount: ({ done }) => (done ? [] : ['task']),
+  prepare: prepareTask,
+  // Only the last word on a task counts, so one that is closed while it waits is never added.
+  keyOf: (intent) => `task ${nameOf(intent)}`,
+  write: (intents, services) => {
+    const open = lazy(() => listTasks({ showCompleted: false }, services));
+    return untilOutage(intents, services, (intent) => applyChange(intent, open(), services));
+  },
+  find: findTask,
+  afterWrite: (_intent, { change }) =>
+    change === 'none' ? undefined : { summary: `${change} a task`, counters: change === 'added' ? ['task'] : [] },
+  undo: (receipt, { threadId }) => (receipt.change === 'updated' ? [] : [reversal.effect(threadId, receipt)]),
+  readBack: tickedSince,
+});
+
+export const taskEffects: AnyEffectType[] = [task, reversal.type];
