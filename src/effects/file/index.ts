@@ -1,11 +1,12 @@
 /** Saving a message's attachments in Drive, below one folder of Mailroom's own. */
 import { toUint8Array } from 'js-base64';
 import { type AnyEffectType, defineEffect, type EffectServices } from '../../core/effect-type';
-import { attempt, unwrap } from '../../core/errors';
+import { attempt } from '../../core/errors';
 import { hash } from '../../core/fingerprint';
 import type { FileEffect } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
-import { binaryUpload, parseJson } from '../../google/api';
+import type { GoogleApi } from '../../google/api';
+import { uploadFiles } from '../../google/drive-upload';
 import type { Attachment } from '../../mail/message';
 import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
@@ -113,12 +114,6 @@ function folderFor(path: string[], services: EffectServices): string {
 const savedFile = (id: string, services: EffectServices): SavedFile | undefined =>
   unlessGone(() => getJson<SavedFile>(services, `${DRIVE_FILES}/${id}`, { fields: FIELDS }));
 
-function upload(metadata: object, type: string, bytes: Uint8Array, { google }: EffectServices): SavedFile {
-  const url = `https://www.googleapis.com/upload/drive/v3/files?uploadType=multipart&fields=${FIELDS}`;
-  const [response] = google.sendOnce([{ method: 'post', url, ...binaryUpload(metadata, type, bytes) }]).map(unwrap);
-  return unwrap(parseJson<SavedFile>(response?.body ?? ''));
-}
-
 function idsFor(intent: Intent<Filing>, count: number, services: EffectServices): string[] {
   if (!intent.ids) {
     intent.ids = getJson<{ ids: string[] }>(services, `${DRIVE_FILES}/generateIds`, { count }).ids;
@@ -150,9 +145,10 @@ function saveFiles(intent: Intent<Filing>, services: EffectServices): SavedFile[
       ? mimeType
       : 'application/octet-stream';
     const metadata = { id, name: names[index], parents, appProperties: { [key]: value } };
-    const saved = attempt(() => upload(metadata, type, toUint8Array(base64url), services));
+    const [result] = uploadFiles(services.google as GoogleApi, [{ metadata, type, bytes: toUint8Array(base64url) }]);
     // 409 says that the id has been used: the file was saved, and the owner may have deleted it since.
-    return !saved.ok && saved.error.message.includes('answered 409') ? [] : [unwrap(saved)];
+    if (result?.ok === false && !result.error.message.includes('answered 409')) throw result.error;
+    return savedFile(id, services) ?? [];
   });
 }
 

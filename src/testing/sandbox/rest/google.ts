@@ -131,7 +131,7 @@ function respond(
   const selection = fields && route.returns ? parseFields(fields, route.returns) : true;
   const answer = route.answer({ user, request, id, secondId, parameters, json: () => readJson(request) });
   if (answer instanceof Media) {
-    return { status: 200, headers: { 'Content-Type': answer.contentType }, body: answer.bytes };
+    return { status: 200, headers: { 'Content-Type': answer.contentType, ...answer.headers }, body: answer.bytes };
   }
   const isGmail = route.gmailUnits !== undefined;
   const body = JSON.stringify(selectFields(answer ?? {}, selection), isGmail ? omitEmptyArrays : undefined);

@@ -68,6 +68,7 @@ export class Media {
   constructor(
     readonly contentType: string,
     readonly bytes: Buffer,
+    readonly headers: Record<string, string> = {},
   ) {}
 }
 
