@@ -138,6 +138,7 @@ export {
 } from '../mail/owner';
 export { allTookPart, emailsOf, visibleTo } from '../mail/parties';
 export { languageToAnswer, withoutGreeting, writeLetter } from '../mail/phrases';
+export { readsLikePitch } from '../mail/pitch';
 export { isQuoted } from '../mail/quotes/history';
 export { type Envelope, followUpEnvelope, replyEnvelope } from '../mail/recipients';
 export {
@@ -165,5 +166,6 @@ export {
   withoutLinks,
   wordsOf,
 } from '../mail/text';
+export { type UnsubscribeOffer, unsubscribeOffer } from '../mail/unsubscribe';
 export { askAboutEach } from '../models/each';
 export { defineAgent } from './define-agent';
