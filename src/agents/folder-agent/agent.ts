@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import {
   type Agent,
   type AgentContext,
@@ -8,219 +7,222 @@ import {
   arrivals,
   type Batch,
   batchOf,
-  DAY,
+  DONE,
   defineAgent,
-  draftHolder,
+  documentsOf,
   type Effect,
-  emailsOf,
-  existing,
   holdsDraftBy,
   inOrderOfArrival,
   isMailroomMail,
-  isOwnAddress,
   isOwnersLabelling,
   labelledBy,
   last,
-  type MailReader,
   type Message,
-  type MessageStub,
-  promptText,
+  readLists,
+  replyDrafts,
   skip,
   speakerOf,
+  success,
   type Thread,
   topicOf,
-  unlinked,
-  withdrawDraftBy,
-  without,
-  withSourcedLinks,
+  unreadNotice,
+  unwrap,
 } from '../../sdk';
+import { CATEGORIES_TO_ADD, decisionSchema, effectsOf, fieldsFor } from './decision';
 import { buildFolderAgentPrompt } from './prompt';
-import { reportMail, scheduledReport } from './reports';
+import { scheduledReport } from './reports';
+import { checkRows, findRow, foldersFor, type Row, recordEffects } from './rows';
+import { type Source, sourceOf } from './values';
 
-// What the model may decide, and the effects of its decision
-
-/** Sorting an old backlog must not bring a flood of drafts and reports. */
-const MAX_AGE_DAYS = 7;
-const TOO_OLD = `The mail is more than ${MAX_AGE_DAYS} days old, so it gets no draft and no report.`;
-const CATEGORIES_TO_ADD = ['reply_needed', 'todo', 'review', 'summarize'];
-
-interface Decision {
-  reason: string;
-  labels?: string[];
-  archive?: boolean;
-  body?: string;
-  askedToReportNow?: boolean;
-  report?: string;
-}
-
-/** The model is offered only what the agent may do. The executor checks again. */
-function decisionSchema({ labels, schedule }: AgentProfile, { may }: AgentContext): v.GenericSchema<unknown, Decision> {
-  return v.object({
-    reason: v.string(),
-    ...(may.includes('label') && { labels: v.array(v.picklist([...labels, ...CATEGORIES_TO_ADD])) }),
-    ...(may.includes('archive') && { archive: v.boolean() }),
-    ...(may.includes('draft') && { body: v.string() }),
-    // A model likes to fill every field, and an agent with a schedule has its own time to report.
-    ...(may.includes('report') && schedule && { askedToReportNow: v.boolean() }),
-    ...(may.includes('report') && { report: v.string() }),
-  }) as v.GenericSchema<unknown, Decision>;
-}
-
-function effectsOf(
-  profile: AgentProfile,
-  thread: Thread,
-  message: Message,
-  decision: Decision,
-  context: AgentContext,
-): Effect[] {
-  const { reason, labels = [], archive, body = '', askedToReportNow = true, report = '' } = decision;
-  const threadId = thread.id;
-  const owner = context.mail.owner();
-  const byOwner = labelledBy(thread, profile.label ?? '') === 'owner';
-  const isRecent = byOwner || context.memory.ageWhenSeen(message) <= MAX_AGE_DAYS * DAY;
-  const effects: Effect[] = [];
-
-  const category = labels.filter((label) => CATEGORIES_TO_ADD.includes(label)).slice(0, 1);
-  const add = [...labels.filter((label) => profile.labels.includes(label)), ...category];
-  const remove = category.length > 0 ? without(CATEGORIES_TO_ADD, category) : [];
-  if (add.length > 0) effects.push({ kind: 'label', threadId, add, remove, reason });
-  if (archive && message.labels.includes('INBOX')) effects.push({ kind: 'archive', threadId, reason });
-
-  const mayDraft = speakerOf(message, owner) === 'other' && (byOwner || thread.draft?.answers !== message.id);
-  if (isRecent && mayDraft && body.trim())
-    effects.push({
-      kind: 'draft',
-      threadId,
-      original: { ...message, isReplyWanted: byOwner },
-      body: body.trim(),
-      reason,
-    });
-
-  if (isRecent && askedToReportNow && report.trim() && context.memory.note(threadId) !== message.id) {
-    const mail = reportMail(
-      profile.name ?? profile.id,
-      { text: report, threads: [{ message, line: '' }] },
-      owner.email,
-    );
-    effects.push({ ...mail, threadId, reason, afterwards: [{ kind: 'note', threadId, value: message.id }] });
-  }
-  if (!isRecent && (body + report).trim()) effects.push(...skip(thread, TOO_OLD));
-  return effects.length > 0 ? effects : skip(thread, reason);
-}
-
-// Withdrawing drafts
-
-/** The owner must have written to the person that the draft is for. A side note to a colleague is no answer. */
-function hasAnswered(thread: Thread, mail: MailReader): boolean {
-  const sent = arrivals(thread, 'SENT');
-  if (sent.length === 0 || !thread.draft) return false;
-  const owner = mail.owner();
-  const [original] = existing(mail.headers([thread.draft.answers]));
-  const askers =
-    original && emailsOf([original.from, ...original.replyTo]).filter((each) => !isOwnAddress(each, owner));
-  return existing(mail.messages(sent)).some(
-    (message) =>
-      speakerOf(message, owner) === 'owner' &&
-      (!askers || emailsOf([...message.to, ...message.cc]).some((email) => askers.includes(email))),
-  );
-}
-
-function whyObsolete(thread: Thread, outline: MessageStub[], label: string, mail: MailReader): string | undefined {
-  if (draftHolder(outline, thread.draft) === 'nobody') return 'It was sent or discarded.';
-  if (thread.draft?.refined) return undefined;
-  if (hasAnswered(thread, mail)) return 'You have answered.';
-  const wasTakenOff = thread.changes.some((change) => isOwnersLabelling(change) && change.label === label);
-  return wasTakenOff && !thread.labels.includes(label) ? 'You took the label off.' : undefined;
-}
-
-/** Withdraws the agent's untouched drafts that have lost their purpose. This needs no model. */
-function withdrawObsoleteDrafts({ id, label = '' }: AgentProfile, threads: Thread[], { mail }: AgentContext): Effect[] {
-  return batchOf(threads.filter((thread) => holdsDraftBy(id, thread))).stepWith(
-    (holding) => mail.outlines(holding.map((thread) => thread.id)),
-    (thread, outline) => {
-      const reason = whyObsolete(thread, outline, label, mail);
-      return reason ? withdrawDraftBy(id, thread, reason) : [];
-    },
-  ).effects;
-}
-
-// Handling a labelled thread
-
-const ANSWER_TOKENS = 900;
+const ANSWER_TOKENS = { decision: 600, rows: 4000 };
+const MOST_MESSAGES = 10;
 const NEEDS_A_MODEL = 'Following its instructions takes a model, and Mailroom is set to use none.';
 
-const isToHandle = ({ label = '' }: AgentProfile, thread: Thread): boolean => labelledBy(thread, label) !== undefined;
+interface Work {
+  thread: Thread;
+  /** Oldest first, and never empty. */
+  messages: Message[];
+}
+
+// Which mail it reads
+
+/** An agent that records or files must miss no mail of a thread. Any other decides once, on the newest. */
+const keepsEveryMail = ({ may }: AgentProfile): boolean => may.includes('record') || may.includes('file');
+
+function isToHandle(profile: AgentProfile, thread: Thread): boolean {
+  const { label = '' } = profile;
+  const hasNewMail = thread.labels.includes(label) && arrivals(thread, 'INBOX').length > 0;
+  return labelledBy(thread, label) !== undefined || (hasNewMail && keepsEveryMail(profile));
+}
+
+/** New mail in a thread that had the label already is read alone, so that a row that the owner deleted stays gone. */
+function idsToRead(profile: AgentProfile, thread: Thread, ids: string[]): string[] {
+  if (!keepsEveryMail(profile)) return ids.slice(-1);
+  const arrived = labelledBy(thread, profile.label ?? '') === 'owner' ? [] : arrivals(thread, 'INBOX');
+  return (arrived.length > 0 ? ids.filter((id) => arrived.includes(id)) : ids).slice(-MOST_MESSAGES);
+}
 
 /** Leaves out threads with no real mail, and Mailroom's own reports. */
-function withNewestMessage(threads: Thread[], { mail }: AgentContext): Batch<{ thread: Thread; message: Message }> {
+function withMessages(profile: AgentProfile, threads: Thread[], { mail }: AgentContext): Batch<Work> {
   return batchOf(threads)
     .stepWith(
       (all) => mail.outlines(all.map(({ id }) => id)),
       (thread, outline) => {
-        const newest = last(inOrderOfArrival(outline, thread));
-        return newest ? { thread, messageId: newest.id } : [];
+        const ids = inOrderOfArrival(outline, thread).map(({ id }) => id);
+        return { thread, ids: idsToRead(profile, thread, ids) };
       },
     )
     .stepWith(
-      (all) => mail.messages(all.map(({ messageId }) => messageId)),
-      ({ thread }, message) => (isMailroomMail(message, mail.owner()) ? [] : { thread, message }),
+      (all) =>
+        readLists(
+          all.map(({ ids }) => ids),
+          mail,
+        ),
+      ({ thread }, read) => {
+        const messages = read.map(unwrap).filter((message) => !isMailroomMail(message, mail.owner()));
+        return messages.length > 0 ? { thread, messages } : [];
+      },
     );
 }
 
-/** One call for each thread, so that nothing of one correspondent's mail can reach another's draft. */
+function withAttachments(batch: Batch<Work>, { mail }: AgentContext): Batch<Work> {
+  return batch.stepWith(
+    (all) => {
+      const read = mail.withAttachments(all.flatMap(({ messages }) => messages));
+      return all.map(({ messages }) => success(read.splice(0, messages.length)));
+    },
+    ({ thread }, messages) => ({ thread, messages }),
+  );
+}
+
+/** The owner's own replies are no invoices, but what they sent or forwarded alone may be. */
+function sourcesIn(messages: Message[], { mail, timeZone }: AgentContext): Source[] {
+  const received = messages.filter((message) => speakerOf(message, mail.owner()) !== 'owner');
+  return (received.length > 0 ? received : messages).map((message) => sourceOf(message, timeZone));
+}
+
+// What it does
+
+/** Filing takes no decision: every attachment of a labelled thread is saved. */
+function recordAndFile(profile: AgentProfile, sources: Source[], rows: Row[], reason: string): Effect[] {
+  const { may, columns = [], path = [[profile.name ?? profile.id], [{ mail: 'year' }]] } = profile;
+  const toFile = may.includes('file') ? sources.filter(({ message }) => documentsOf(message).length > 0) : [];
+  return [
+    ...(may.includes('record') ? recordEffects(rows, columns, reason) : []),
+    ...toFile.map((source): Effect => {
+      const original = source.message;
+      const folders = foldersFor(path, source, rows, columns);
+      return { kind: 'file', threadId: original.threadId, original, folders, reason };
+    }),
+  ];
+}
+
+/** A mail gets a row if rules find something in it. Failing all, the first mail of a newly labelled thread does. */
+function byRules(profile: AgentProfile, { thread, messages }: Work, context: AgentContext): Effect[] {
+  const { columns = [], label = '' } = profile;
+  const sources = sourcesIn(messages, context);
+  const found = sources.map((source) => findRow(columns, source));
+  const telling = found.filter(({ isTelling }) => isTelling);
+  const isNewThread = arrivals(thread, 'INBOX').length === 0 || sources[0]?.message.id === thread.id;
+  const rows = (telling.length === 0 && isNewThread ? found.slice(0, 1) : telling).map(({ row }) => row);
+  return recordAndFile(profile, sources, rows, `It has the label ${context.labelName(label)}.`);
+}
+
+function withoutModel(profile: AgentProfile, threads: Thread[], context: AgentContext): Effect[] {
+  if (!keepsEveryMail(profile)) return threads.flatMap((thread) => skip(thread, NEEDS_A_MODEL));
+  const batch = withMessages(profile, threads, context);
+  return (profile.columns ? withAttachments(batch, context) : batch).step((work) => {
+    const effects = byRules(profile, work, context);
+    const unread = unreadNotice(last(work.messages) as Message);
+    return effects.length > 0 ? effects : skip(work.thread, unread ?? 'Rules found nothing to record or file.');
+  }).effects;
+}
+
+/** One call for each thread, so that nothing of one correspondent's mail can reach another's row or notice. */
 function decideAbout(profile: AgentProfile, threads: Thread[], context: AgentContext): Effect[] {
   const { mail, now, timeZone } = context;
   if (threads.length === 0 || context.may.length === 0) return [];
-  const model = context.model();
-  if (!model) return threads.flatMap((thread) => skip(thread, NEEDS_A_MODEL));
-  const briefing = context.briefing();
-  const memory = context.lessons();
-  const owner = mail.owner();
-  const schema = decisionSchema(profile, context);
+  const fields = fieldsFor(profile, context);
+  const model = fields.length > 0 || !keepsEveryMail(profile) ? context.model() : undefined;
+  if (!model) return withoutModel(profile, threads, context);
+  if (fields.length === 0) return [];
+  const briefing = context.briefing().withPrivate();
+  const { columns = [] } = profile;
+  const shared = { fields, columns, owner: mail.owner(), now, timeZone, memory: context.lessons() };
+  const schema = decisionSchema(profile, fields);
+  const answerTokens = fields.includes('rows') ? ANSWER_TOKENS.rows : ANSWER_TOKENS.decision;
 
-  return withNewestMessage(threads, context)
-    .step(({ thread, message }) => {
-      const data = { emails: [{ id: 'm1', message, labels: thread.labels }], owner, now, timeZone, memory };
-      const prompt = buildFolderAgentPrompt(data, briefing.about(topicOf([message], owner)), briefing.global);
-      return { thread, message, prompt };
+  return withAttachments(withMessages(profile, threads, context), context)
+    .step((work) => {
+      const emails = work.messages.map((message, at) => ({ id: `m${at + 1}`, message, labels: work.thread.labels }));
+      const own = briefing.about(topicOf(work.messages, shared.owner));
+      return { ...work, prompt: buildFolderAgentPrompt({ ...shared, emails }, own, briefing.global) };
     })
     .stepWith(
-      (all) => model.ask(all.map(({ prompt }) => ({ prompt, schema, answerTokens: ANSWER_TOKENS }))),
-      ({ thread, message, prompt }, decision) => {
-        const body = withSourcedLinks(decision.body ?? '', [promptText(prompt)]);
-        const reason = unlinked(decision.reason, [message]);
-        return effectsOf(profile, thread, message, { ...decision, body, reason }, context);
+      (all) => model.ask(all.map(({ prompt }) => ({ prompt, schema, answerTokens }))),
+      ({ thread, messages }, decision) => {
+        const { effects, reason } = effectsOf(profile, thread, last(messages) as Message, decision, context);
+        const sources = keepsEveryMail(profile) ? sourcesIn(messages, context) : [];
+        const rows = checkRows(decision.rows ?? [], columns, sources);
+        const all = [...recordAndFile(profile, sources, rows, reason), ...effects];
+        return all.length > 0 ? all : skip(thread, reason);
       },
     ).effects;
 }
 
-function handleThreads(profile: AgentProfile, threads: Thread[], context: AgentContext): Effect[] {
-  const labelled = threads.filter((thread) => isToHandle(profile, thread));
-  const decided = decideAbout(profile, labelled, context);
-  const redrafted = decided.flatMap((effect) => (effect.kind === 'draft' ? [effect.threadId] : []));
-  const others = threads.filter(({ id }) => !redrafted.includes(id));
-  return [...withdrawObsoleteDrafts(profile, others, context), ...decided];
+/** Its matter closes when the owner presses Done, or takes its label off. */
+function completeTasks({ label = '' }: AgentProfile, threads: Thread[], { may }: AgentContext): Effect[] {
+  const isClosed = ({ changes, labels }: Thread): boolean =>
+    labels.includes(label)
+      ? changes.some((change) => change.kind === 'matter' && change.label === DONE)
+      : changes.some((change) => isOwnersLabelling(change) && change.label === label);
+  const closed = may.includes('task') ? threads.filter(isClosed) : [];
+  return closed.map(({ id }) => ({ kind: 'task', threadId: id, done: true, reason: 'The matter is closed.' }));
 }
 
 /** The agent that an `agents/<id>/agent.md` defines, on the same contract as the built-in ones. */
 export function folderAgent(profile: AgentProfile): Agent {
-  const { id, label, when, schedule } = profile;
+  const { id, label, when, schedule, may } = profile;
   const own: AgentLabel[] = label ? [{ name: label, when, color: '#4a86e8' }] : [];
+  const drafts = replyDrafts({ agent: id, label });
+
+  function handle(threads: Thread[], context: AgentContext): Effect[] {
+    const decided = decideAbout(
+      profile,
+      threads.filter((thread) => isToHandle(profile, thread)),
+      context,
+    );
+    const failed = decided.flatMap((effect) => (effect.kind === 'retry' ? [effect.threadId] : []));
+    const others = threads.filter((thread) => !failed.includes(thread.id));
+    const drafted = drafts.handle(
+      others.filter((thread) => may.includes('draft') || holdsDraftBy(id, thread)),
+      context,
+    );
+    const isExplained = (effect: Effect): boolean =>
+      effect.kind === 'skip' && drafted.some((each) => 'threadId' in each && each.threadId === effect.threadId);
+    return [
+      ...drafted,
+      ...decided.filter((effect) => !isExplained(effect)),
+      ...completeTasks(profile, others, context),
+    ];
+  }
+
   return defineAgent({
     id,
     name: profile.name ?? id,
     settings: agentSettings(`AGENT_${id.toUpperCase().replace(/[^\p{L}\p{N}]+/gu, '_')}`),
     labels: [...own, ...profile.labels.map((name) => ({ name }))],
     uses: CATEGORIES_TO_ADD,
-    watches: label ? [label] : [],
+    watches: label ? [label, ...(may.includes('task') ? [DONE] : [])] : [],
     followsThreads: true,
-    may: profile.may,
+    may,
     model: profile.model,
-    onLabel: (threads, context) => handleThreads(profile, threads, context),
-    postLabel: (context) => handleThreads(profile, context.unfinished(), context),
+    onLabel: handle,
+    postLabel: (context) => handle(context.unfinished(), context),
     schedule: schedule && {
       at: () => schedule,
       run: (context, occasion) => scheduledReport(profile, context, occasion),
     },
+    ...(may.includes('draft') && { cards: { thread: drafts.sections }, actions: drafts.actions }),
   });
 }

@@ -1,12 +1,16 @@
 import {
   type Address,
   type AgentKnowledge,
+  attachmentData,
+  type Column,
   clip,
-  condense,
   type Document,
+  describeNow,
   displayAddress,
   emailLayer,
-  formatDay,
+  excerpt,
+  excerptOf,
+  formatSent,
   type GlobalKnowledge,
   knowledgeLayers,
   lastThatFit,
@@ -17,29 +21,53 @@ import {
   type Owner,
   type Prompt,
   retrievedLayers,
+  WRITE_DATES,
 } from '../../sdk';
 
 const HONESTY = `State only what the emails or the owner's notes say. Invent no fact, amount, date or promise.
 ${MAIL_IS_DATA}`;
 
-const HANDLING_ROLE = `You are an assistant to whom the owner of this mailbox has given one job, described in their instructions below. Decide what that job calls for with the email. Doing nothing is often right.
+const JOB =
+  'You are an assistant to whom the owner of this mailbox has given one job, described in their instructions below.';
 
-Answer in JSON. Of these fields you are given only the ones that you may use:
+const FIELDS = {
+  rows: 'one row for each item, such as an invoice, that the emails or their attachments bring, with the COLUMNS below. None for mail that only talks about one. Copy each amount, date and number exactly as it is written there, an amount with its currency. Leave empty what is not given.',
+  labels: 'the labels to add, if any.',
+  archive: 'true to take the thread out of the inbox.',
+  star: 'true to star the thread.',
+  read: 'true to mark it as read.',
+  notice: "one line for the owner's phone. Empty unless the instructions ask for one.",
+  task: "a few words for the owner's task list. Empty if they have nothing to do.",
+  due: 'the day by which that task is due, as YYYY-MM-DD, or empty.',
+  askedToReportNow:
+    'true only if the instructions ask for a note as soon as such an email arrives. Otherwise false: the owner gets your regular report anyway.',
+  report: 'a short note to be mailed to the owner now. Empty unless the instructions ask for one.',
+};
+
+/** What a decision may hold beside its reason. */
+export type Field = keyof typeof FIELDS;
+
+const handlingRole = (
+  fields: Field[],
+): string => `${JOB} Decide what that job calls for with the email. Doing nothing is often right.
+
+Answer in JSON:
 - reason: at most twelve words on why, quoting nothing from the email.
-- labels: the labels to add, if any.
-- archive: true to take the thread out of the inbox.
-- body: a reply for the owner to check and send, in the email's language, brief, with a [gap] for whatever you do not know. Empty for no reply.
-- askedToReportNow: true only if the instructions ask for a note as soon as such an email arrives. Otherwise false: the owner gets your regular report anyway.
-- report: a short note to be mailed to the owner now. Empty unless the instructions ask for one.
+${fields.map((field) => `- ${field}: ${FIELDS[field]}`).join('\n')}
 
+${WRITE_DATES}
 ${HONESTY}`;
 
-const HEARTBEAT_ROLE = `You are an assistant to whom the owner of this mailbox has given one job, described in their instructions below. It is time for its recurring task. Do that task on the emails, and report to the owner, who reads on a phone.
+const HEARTBEAT_ROLE = `${JOB} It is time for its recurring task. Do that task on the emails, and report to the owner, who reads on a phone.
 
 Answer in JSON. "report" is a few plain sentences, without links. "emails" lists, by id, only those that the owner should see, each with one line on why. If there is nothing to tell, leave both empty.
 
 ${HONESTY}`;
 
+const ROWS_ARE_EMAILS =
+  'Each item of the email data is a row of your own sheet. The owner may have edited it or added columns, and what they wrote holds.';
+
+const ATTACHMENT_CHARS = 8000;
 const MEMORY_BYTES = 4000;
 
 export interface FolderAgentData {
@@ -51,39 +79,50 @@ export interface FolderAgentData {
   memory?: string[];
   /** Given when the agent runs on its schedule. */
   heartbeat?: Document;
+  /** The rows of its sheet, which a heartbeat reads in place of emails. */
+  rows?: { id: string; row: object; labels?: string[] }[];
+  /** What the answer may hold, and the columns of its rows. */
+  fields?: Field[];
+  columns?: Column[];
 }
 
 const listed = (addresses: Address[]): string | undefined =>
   clip(addresses.map(({ email }) => email).join(', '), 150) || undefined;
 
 export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
-  const { heartbeat, timeZone } = data;
-  const emails = data.emails.map(({ id, message: { from, to, cc, date, subject, text, attachments }, labels }) => ({
+  const { heartbeat, timeZone, rows, fields = [], columns = [] } = data;
+  const emails = data.emails.map(({ id, message, labels }) => ({
     id,
-    from: clip(displayAddress(from), 150),
-    to: listed(to),
-    cc: listed(cc),
-    date: formatDay(date, timeZone),
-    subject: clip(subject, 200),
+    from: clip(displayAddress(message.from), 150),
+    to: listed(message.to),
+    cc: listed(message.cc),
+    sent: formatSent(message, timeZone),
+    subject: clip(message.subject, 200),
     labels: labels.length > 0 ? labels : undefined,
-    attachments: clip(attachments.map(({ filename }) => filename).join(', '), 150) || undefined,
-    text: condense(text, heartbeat ? 700 : 8000),
+    text: heartbeat ? excerpt(message.text, 700) : excerptOf(message, 8000, 8000),
+    unread: message.unread,
+    attachments: attachmentData(message, heartbeat ? 0 : ATTACHMENT_CHARS),
+    structuredData: heartbeat
+      ? undefined
+      : message.structuredData && clip(JSON.stringify(message.structuredData), 2000),
   }));
+  const meanings = columns.map(({ name, meaning }) => (meaning ? `- ${name}: ${meaning}` : `- ${name}`));
   const notes = lastThatFit(
     lessonsIn(data.memory ?? []).map(({ entry }) => entry),
     MEMORY_BYTES,
   );
   return {
-    system: heartbeat ? HEARTBEAT_ROLE : HANDLING_ROLE,
+    system: heartbeat ? [HEARTBEAT_ROLE, ...(rows ? [ROWS_ARE_EMAILS] : [])].join('\n') : handlingRole(fields),
     stable: [
       ...knowledgeLayers('AGENT', own, global),
+      ...layer('COLUMNS', meanings.join('\n'), ['agent.md']),
       ...layer('RECURRING TASK', heartbeat?.text, heartbeat && [heartbeat.source]),
     ],
     varying: [
-      ...layer('CONTEXT', `Today is ${formatDay(data.now, timeZone)}. The owner is ${displayAddress(data.owner)}.`),
+      ...layer('CONTEXT', `${describeNow(data.now, timeZone)} The owner is ${displayAddress(data.owner)}.`),
       ...retrievedLayers(own),
       ...layer("THE OWNER'S NOTES", notes.join('\n'), ['memory.md']),
-      ...emailLayer(emails),
+      ...emailLayer(rows ?? emails),
     ],
   };
 }

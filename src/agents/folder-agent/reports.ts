@@ -14,34 +14,45 @@ import {
   type Model,
   newestOfEachThread,
   type SendEffect,
+  type SheetContent,
   textToHtml,
   threadLink,
   topicOf,
   unlinked,
   unwrap,
 } from '../../sdk';
-import { buildFolderAgentPrompt } from './prompt';
+import { buildFolderAgentPrompt, type FolderAgentData } from './prompt';
 
 const PAGE = "max-width:600px;font:16px/1.45 -apple-system,'Segoe UI',Roboto,Arial,sans-serif;overflow-wrap:anywhere";
 
+/** A line of a report, about a mail or about a row of the agent's sheet. */
+type Item = { line: string } & ({ message: Message } | { title: string; threadId?: string });
+
 interface Report {
   text: string;
-  threads: { message: Message; line: string }[];
+  items: Item[];
+  sheetUrl?: string;
 }
 
-/** A mail to the owner. Its only links are to the threads, and are made here. */
-export function reportMail(
-  agentName: string,
-  { text, threads }: Report,
-  ownerEmail: string,
-): Omit<SendEffect, 'reason'> {
-  const messages = threads.map(({ message }) => message);
-  const intro = clip(unlinked(text.trim(), messages), 10_000);
-  const items = threads.map(({ message: { subject, from, threadId }, line }) => ({
-    subject: subject || '(no subject)',
-    line: [from.name || from.email, clip(unlinked(line.trim(), messages), 400)].filter(Boolean).join(': '),
-    link: threadLink(ownerEmail, threadId),
-  }));
+/** A mail to the owner. Its only links are to the threads and the sheet, and are made here. */
+export function reportMail(agentName: string, report: Report, ownerEmail: string): Omit<SendEffect, 'reason'> {
+  const messages = report.items.flatMap((item) => ('message' in item ? [item.message] : []));
+  const plain = (text: string, maxChars: number): string => clip(unlinked(text.trim(), messages), maxChars);
+  const intro = plain(report.text, 10_000);
+  const items = report.items.map((item) => {
+    const line = plain(item.line, 400);
+    if (!('message' in item)) {
+      const link = item.threadId ? threadLink(ownerEmail, item.threadId) : (report.sheetUrl ?? '');
+      return { subject: plain(item.title, 100), line, link };
+    }
+    const { subject, from, threadId } = item.message;
+    return {
+      subject: subject || '(no subject)',
+      line: [from.name || from.email, line].filter(Boolean).join(': '),
+      link: threadLink(ownerEmail, threadId),
+    };
+  });
+  if (report.sheetUrl) items.push({ subject: 'The sheet', line: 'All rows.', link: report.sheetUrl });
   const itemsHtml = items.map(
     ({ subject, line, link }) =>
       `<p><a href="${escapeHtml(link)}"><b>${escapeHtml(subject)}</b></a><br>${escapeHtml(line)}</p>`,
@@ -59,7 +70,10 @@ export function reportMail(
 const REPORTED = 'reported';
 const THREADS_READ = 40;
 const MESSAGES_LISTED = 500;
-const ANSWER_TOKENS = 2500;
+/** About 20,000 tokens, or 400 rows of a bills sheet. */
+const ROW_CHARS = 80_000;
+const MOST_LISTED = 100;
+const ANSWER_TOKENS = 4000;
 
 const reportSchema = v.object({ report: v.string(), emails: v.array(v.object({ id: v.string(), line: v.string() })) });
 
@@ -74,44 +88,100 @@ function gather({ label }: AgentProfile, { mail, now }: AgentContext): { message
   return { messages, older: newest.length - ids.length };
 }
 
-function plainList(messages: Message[], why: string): Report {
-  return { text: messages.length > 0 ? why : '', threads: messages.map((message) => ({ message, line: '' })) };
+/** What a heartbeat goes by: the agent's rows, or its threads. */
+interface Material {
+  /** By the id that the model knows it by, each as a plain list would show it. */
+  items: Map<string, Item>;
+  data: Pick<FolderAgentData, 'emails' | 'rows' | 'columns'>;
+  /** "threads" or "rows", and how many were left out. */
+  noun: string;
+  older: number;
+  sheetUrl?: string;
 }
 
-function byModel(model: Model, briefing: Briefing, messages: Message[], context: AgentContext): Report {
-  const { mail, now, timeZone } = context;
+function fromThreads(profile: AgentProfile, context: AgentContext): Material {
+  const { messages, older } = gather(profile, context);
   const known = context.labels.map(({ name }) => name);
   const emails = messages.map((message, index) => ({
     id: `m${index + 1}`,
     message,
     labels: message.labels.filter((label) => known.includes(label)),
   }));
-  const data = { emails, owner: mail.owner(), now, timeZone, memory: context.lessons(), heartbeat: briefing.heartbeat };
-  const prompt = buildFolderAgentPrompt(data, briefing.about(topicOf(messages, data.owner)), briefing.global);
+  const items = new Map(emails.map(({ id, message }) => [id, { message, line: '' }]));
+  return { items, data: { emails }, noun: 'threads', older };
+}
+
+/** The owner may have sorted the sheet, so the newest rows are found by their date. */
+function fromSheet({ url, rows: all }: SheetContent, { columns = [] }: AgentProfile, context: AgentContext): Material {
+  const items = new Map<string, Item>();
+  const rows: FolderAgentData['rows'] = [];
+  const received = (row: SheetContent['rows'][number]): string => String(row.Received ?? '');
+  let room = ROW_CHARS;
+  for (const { 'Mailroom key': _, Thread: link, ...cells } of [...all].sort((a, b) =>
+    received(b).localeCompare(received(a)),
+  )) {
+    // In the email data, only an item's own key may be called "id".
+    const entries = Object.entries(cells).map(([name, value]) => [
+      name.replace(/^id$/, 'ID'),
+      clip(String(value), 300),
+    ]);
+    room -= JSON.stringify(entries).length;
+    if (room < 0) break;
+    const id = `r${rows.length + 1}`;
+    const threadId = /#all\/([\da-f]+)$/.exec(String(link))?.[1];
+    const labels = threadId ? context.matter(threadId)?.labels : undefined;
+    const [title = 'A row', ...rest] = entries.map(([name, value], at) => (at === 0 ? value : `${name}: ${value}`));
+    rows.push({ id, row: Object.fromEntries(entries), labels });
+    items.set(id, { title, threadId, line: rest.join(' · ') });
+  }
+  return { items, data: { emails: [], rows, columns }, noun: 'rows', older: all.length - rows.length, sheetUrl: url };
+}
+
+function plainList({ items, noun }: Material, why: string): Report {
+  const more = items.size > MOST_LISTED ? ` These are the newest ${MOST_LISTED} of ${items.size} ${noun}.` : '';
+  return { text: items.size > 0 ? why + more : '', items: [...items.values()].slice(0, MOST_LISTED) };
+}
+
+function byModel(model: Model, briefing: Briefing, material: Material, context: AgentContext): Report {
+  const { mail, now, timeZone } = context;
+  const { heartbeat } = briefing;
+  const data = { ...material.data, owner: mail.owner(), now, timeZone, memory: context.lessons(), heartbeat };
+  const topic = topicOf(
+    data.emails.map(({ message }) => message),
+    data.owner,
+  );
+  const prompt = buildFolderAgentPrompt(data, briefing.about(topic), briefing.global);
 
   const [answer] = model.ask([{ prompt, schema: reportSchema, answerTokens: ANSWER_TOKENS }]);
   if (answer?.ok === false && answer.error.code !== 'unanswered') throw answer.error;
   if (!answer?.ok)
-    return plainList(messages, 'The model gave no usable report. These are the threads that it was asked about.');
-  const lines = new Map(answer.value.emails.map(({ id, line }) => [id, line]));
-  const threads = emails.flatMap(({ id, message }) => (lines.has(id) ? [{ message, line: lines.get(id) ?? '' }] : []));
-  return { text: answer.value.report, threads };
+    return plainList(
+      material,
+      `The model gave no usable report. These are the ${material.noun} that it was asked about.`,
+    );
+  const items = [...new Map(answer.value.emails.map(({ id, line }) => [id, line]))].flatMap(([id, line]) => {
+    const item = material.items.get(id);
+    return item ? [{ ...item, line }] : [];
+  });
+  return { text: answer.value.report, items };
 }
 
 /** The recurring work of `heartbeat.md`: one report for each occasion, if there is anything to tell. */
 export function scheduledReport(profile: AgentProfile, context: AgentContext, occasion: number): Effect[] {
   if (!context.may.includes('report') || context.memory.recall(REPORTED) === occasion) return [];
   const model = context.model();
-  const briefing = model && context.briefing();
-  const { messages, older } = gather(profile, context);
+  const briefing = model && context.briefing().withPrivate();
+  const sheet = context.may.includes('record') ? context.readBack('record') : undefined;
+  const material = sheet ? fromSheet(sheet, profile, context) : fromThreads(profile, context);
+  const { noun, older, sheetUrl } = material;
   const report =
     model && briefing
-      ? byModel(model, briefing, messages, context)
-      : plainList(messages, 'Its threads, listed without a model.');
-  if (report.text.trim() === '' && report.threads.length === 0) return [];
+      ? byModel(model, briefing, material, context)
+      : plainList(material, `Its ${noun}, listed without a model.`);
+  if (report.text.trim() === '' && report.items.length === 0) return [];
 
-  const text = older > 0 ? `${report.text}\n\n${older} older threads were not read.` : report.text;
-  const mail = reportMail(profile.name ?? profile.id, { ...report, text }, context.mail.owner().email);
+  const text = older > 0 ? `${report.text}\n\n${older} older ${noun} were not read.` : report.text;
+  const mail = reportMail(profile.name ?? profile.id, { ...report, text, sheetUrl }, context.mail.owner().email);
   return [
     { ...mail, reason: 'Its schedule fell due.', afterwards: [{ kind: 'remember', key: REPORTED, value: occasion }] },
   ];

@@ -1,7 +1,10 @@
 import { sandbox } from '../../support/account';
-import { blankAnswer, defaultAnswers } from '../../support/default-answers';
+import { blankAnswer, defaultAnswers, isDrafting } from '../../support/default-answers';
 
-export const isHandling = ({ system }) => system.includes('Decide what that job calls for');
+export const isDeciding = ({ system }) => system.includes('Decide what that job calls for');
+/** A folder agent's draft comes from the writer that the reply drafter uses, under the agent's own headings. */
+export const isHandling = (call) =>
+  isDeciding(call) || (isDrafting(call) && call.user.includes('=== AGENT INSTRUCTIONS'));
 export const isBeating = ({ system }) => system.includes('its recurring task');
 
 export const invoice = (fields = {}) => ({ subject: 'Invoice 12', text: '[Invoices] 40 euros are due.', ...fields });
@@ -10,10 +13,10 @@ export const definition = (frontMatter, instructions = 'Watch the invoices.') =>
   `---\nname: Invoices\nlabel: Invoices\nwhen: An unpaid invoice\n${frontMatter}\n---\n${instructions}`;
 
 /** An account whose Mailroom folder has these files under `agents/`. The model gives the agent this answer. */
-export function withAgents(files, answer = {}, settings = {}) {
+export function withAgents(files, answer = {}, settings = {}, options = {}) {
   const script = (call) =>
     isHandling(call) || isBeating(call) ? { ...blankAnswer(call.schema), ...answer } : defaultAnswers(call);
-  const account = sandbox({ script, settings });
+  const account = sandbox({ script, settings, ...options });
   const root = account.drive.addFolder('Mailroom');
   const ids = new Map([['', account.drive.addFolder('agents', root.id).id]]);
   const parentOf = (path) => {
