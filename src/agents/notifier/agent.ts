@@ -1,0 +1,69 @@
+import {
+  type AgentContext,
+  agentSwitches,
+  attempt,
+  batchOf,
+  clip,
+  defineAgent,
+  type Effect,
+  IMPORTANT_MAIL,
+  isNews,
+  isRealMail,
+  type Matter,
+  type Message,
+  notifyMaxAgeDays,
+  notifyUrl,
+  type Settings,
+  type Thread,
+  unlinked,
+} from '../../sdk';
+
+const notifierSettings = { ...agentSwitches('NOTIFIER'), maxAgeDays: notifyMaxAgeDays };
+
+function noticeText({ from, subject }: Message, { why, due }: Matter): string {
+  const heading = `${clip(from.name || from.email, 60)}: ${clip(subject, 120) || '(no subject)'}`;
+  return [heading, why, due && `Due ${due}.`].filter(Boolean).join('\n');
+}
+
+function notify(threads: Thread[], context: AgentContext): Effect[] {
+  return batchOf(context.settings.get(notifyUrl) ? threads : [])
+    .step((thread) => {
+      const matter = context.matter(thread.id);
+      const { importance, done, messageId, at = context.now } = matter ?? {};
+      const isWanted = importance === 'high' && !done && context.memory.note(thread.id) !== messageId;
+      return matter && messageId && isWanted && isNews({ date: at }, context) ? { matter, messageId } : [];
+    })
+    .stepWith(
+      (all) => context.mail.headers(all.map(({ messageId }) => messageId)),
+      ({ matter }, message): Effect[] => {
+        if (!isRealMail(message)) return [];
+        const { threadId, id } = message;
+        return [
+          {
+            kind: 'notify',
+            threadId,
+            text: unlinked(noticeText(message, matter), [message]),
+            reason: 'It is important.',
+          },
+          { kind: 'note', threadId, value: id },
+        ];
+      },
+    ).effects;
+}
+
+/** Without a webhook nothing is queued, so setting one announces no old mail. With a mistyped one, mail waits. */
+function watched(settings: Settings): string[] {
+  const url = attempt(() => settings.get(notifyUrl));
+  return url.ok && url.value === undefined ? [] : [IMPORTANT_MAIL];
+}
+
+/** One notice for each new mail of high importance. The effect keeps to working hours, and merges a burst. */
+export const notifier = defineAgent({
+  id: 'notifier',
+  name: 'Notices of important mail',
+  settings: notifierSettings,
+  watches: watched,
+  may: ['notify'],
+  onLabel: notify,
+  postLabel: (context) => notify(context.unfinished(), context),
+});

@@ -1,0 +1,180 @@
+// Keeps Google Tasks in step with the owner's todos and promises, in both directions.
+
+import {
+  type AgentContext,
+  agentSwitches,
+  attempt,
+  clip,
+  DAY,
+  defineAgent,
+  type Effect,
+  fingerprint,
+  flag,
+  isMailroomMail,
+  labelledBy,
+  type Matter,
+  type Message,
+  PROMISE,
+  rememberAll,
+  retry,
+  type Settings,
+  setMatter,
+  type Thread,
+  type TickedTask,
+  unlinked,
+  zip,
+} from '../../sdk';
+
+const taskSettings = {
+  ...agentSwitches('TASKS'),
+  enabled: flag('TASKS_ENABLED', false, 'Each todo and promise becomes a Google Task. Needs deploy --with tasks.'),
+};
+
+const TODO = 'todo';
+const OPEN = 'open:';
+const TICKS_READ = 'ticksReadAt';
+const TAKEN_AT_START = 50;
+
+/** A thread has at most one task of each kind. */
+interface Task {
+  threadId: string;
+  key: typeof TODO | 'promise';
+}
+
+/** When an open task was last written, and a fingerprint of what it said. */
+type Written = [at: number, version: string];
+
+const idOf = ({ threadId, key }: Pick<TickedTask, 'threadId' | 'key'>): string => `${threadId} ${key}`;
+
+function taskWithId(id: string): Task {
+  const [threadId = '', key] = id.split(' ');
+  return { threadId, key: key === TODO ? TODO : 'promise' };
+}
+
+function tasksIn(threadId: string, has: Record<Task['key'], unknown>): Task[] {
+  return ([TODO, 'promise'] as const).filter((key) => has[key]).map((key) => ({ threadId, key }));
+}
+
+/** A todo that new mail has turned into a question is not done yet. */
+const isClosed = ({ key }: Task, matter: Matter): boolean => (key === TODO ? !matter.owed : !matter.promise);
+
+function factsOf({ key, threadId }: Task, matter?: Matter): { messageId: string; due?: string; what?: string } {
+  if (key !== TODO && matter?.promise) return matter.promise;
+  return { messageId: matter?.messageId ?? threadId, due: matter?.due };
+}
+
+const versionOf = (task: Task, matter?: Matter): string => fingerprint(JSON.stringify(factsOf(task, matter)));
+
+function titleOf(message: Message, promised: string | undefined): string {
+  const { name, email } = (promised && message.to[0]) || message.from;
+  return `${clip(unlinked(promised ?? message.subject, [message]), 150) || '(no subject)'} (${clip(name || email, 60)})`;
+}
+
+/** Adds or updates these tasks, and enters them in `open`. */
+function write(tasks: Task[], open: Map<string, Written>, context: AgentContext): Effect[] {
+  if (tasks.length === 0) return [];
+  const facts = tasks.map((task) => factsOf(task, context.matter(task.threadId)));
+  const messages = context.mail.headers(facts.map(({ messageId }) => messageId));
+  return zip(zip(tasks, facts), messages).flatMap(([[task, { what, due }], read]): Effect[] => {
+    if (!read.ok && read.error.code !== 'not-found') return retry({ id: task.threadId }, read.error);
+    open.delete(idOf(task));
+    if (!read.ok || isMailroomMail(read.value, context.mail.owner())) return [];
+    open.set(idOf(task), [context.now, versionOf(task, context.matter(task.threadId))]);
+    const reason = task.key === TODO ? 'It is a todo.' : 'You promised it.';
+    return [{ kind: 'task', ...task, title: titleOf(read.value, what), due, reason }];
+  });
+}
+
+function newTasks(threads: Thread[], context: AgentContext): Task[] {
+  return threads.flatMap((thread) => {
+    const matter = context.matter(thread.id);
+    const isNewPromise = thread.changes.some((change) => change.kind === 'matter' && change.label === PROMISE);
+    return tasksIn(thread.id, { todo: labelledBy(thread, TODO), promise: isNewPromise && matter?.promise });
+  });
+}
+
+/** A tick from before the task was last written, or before new mail came, was meant for what it said then. */
+function afterTick(tick: TickedTask, open: Map<string, Written>, context: AgentContext): Effect[] {
+  const { threadId, key, at } = tick;
+  const [writtenAt] = open.get(idOf(tick)) ?? [];
+  const matter = context.matter(threadId);
+  if (writtenAt === undefined || at < writtenAt || (key === TODO && at < (matter?.at ?? 0))) return [];
+  open.delete(idOf(tick));
+  if (key !== TODO) return [setMatter(threadId, { promise: null })];
+  return [{ kind: 'label', threadId, add: [], remove: [TODO], reason: 'You ticked its task.' }];
+}
+
+/** Asks Google only while a task is open. The mark moves once a day, so that an idle run saves nothing. */
+function readTicks(open: Map<string, Written>, context: AgentContext): Effect[] {
+  const { memory, now } = context;
+  if (open.size === 0) return [];
+  const since = memory.recall<number>(TICKS_READ) ?? 0;
+  const effects = context.readBack('task', since).flatMap((tick) => afterTick(tick, open, context));
+  return now - since > 2 * DAY ? [...effects, { kind: 'remember', key: TICKS_READ, value: now - DAY }] : effects;
+}
+
+/** Completes the tasks whose matter has closed, and rewrites those whose date or mail has changed. */
+function keepInStep(open: Map<string, Written>, context: AgentContext): Effect[] {
+  const changed: Task[] = [];
+  const completed = [...open].flatMap(([id, [, version]]): Effect[] => {
+    const task = taskWithId(id);
+    const matter = context.matter(task.threadId);
+    if (!matter) return [];
+    if (!isClosed(task, matter)) {
+      // A record that the ledger has forgotten and rebuilt knows less than the task does.
+      const isKnown = task.key !== TODO || matter.messageId !== undefined;
+      if (isKnown && versionOf(task, matter) !== version) changed.push(task);
+      return [];
+    }
+    open.delete(id);
+    return [{ kind: 'task', ...task, done: true, reason: 'The matter is closed.' }];
+  });
+  return [...completed, ...write(changed, open, context)];
+}
+
+/** Gives `work` the open tasks to change, and remembers what it leaves. */
+function withOpenTasks({ memory }: AgentContext, work: (open: Map<string, Written>) => Effect[]): Effect[] {
+  const open = memory.recallAll<Written>(OPEN);
+  return [...work(open), ...rememberAll(OPEN, [...open], memory)];
+}
+
+function addTasks(threads: Thread[], context: AgentContext): Effect[] {
+  return withOpenTasks(context, (open) => write(newTasks(threads, context), open, context));
+}
+
+/** When the switch is first turned on, the most pressing of what is already open becomes tasks too. */
+function start(context: AgentContext): Effect[] {
+  const pressing = context
+    .matters()
+    .flatMap(({ threadId, owed, promise }) => tasksIn(threadId, { todo: owed === 'task', promise }))
+    .slice(0, TAKEN_AT_START);
+  return withOpenTasks(context, (open) => {
+    const missing = pressing.filter((task) => !open.has(idOf(task)));
+    return [...write(missing, open, context), { kind: 'remember', key: TICKS_READ, value: context.now - DAY }];
+  });
+}
+
+function catchUp(context: AgentContext): Effect[] {
+  if (context.unfinished().length > 0) return addTasks(context.unfinished(), context);
+  if (context.memory.recall(TICKS_READ) === undefined) return start(context);
+  return withOpenTasks(context, (open) => [...readTicks(open, context), ...keepInStep(open, context)]);
+}
+
+/** While it is off nothing is queued for it, which most accounts would pay for in storage. */
+function watched(settings: Settings): string[] {
+  const isOn = attempt(() => settings.get(taskSettings.enabled));
+  return isOn.ok && !isOn.value ? [] : [TODO, PROMISE];
+}
+
+export const taskList = defineAgent({
+  id: 'task-list',
+  name: 'Google Tasks',
+  settings: taskSettings,
+  // After the agents that close matters, so that their tasks are completed in the same run.
+  order: 200,
+  uses: [TODO],
+  watches: watched,
+  may: ['task', 'label'],
+  onLabel: addTasks,
+  postLabel: catchUp,
+});
