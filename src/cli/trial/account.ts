@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
-import { MailroomError, messageOf } from '../../core/errors';
+import { attempt, MailroomError, messageOf } from '../../core/errors';
+import { notifyUrl } from '../../core/outside-effects';
+import { settingsFrom } from '../../core/settings/setting';
 import { labelKeysByName } from '../../google/gmail/labels';
 import { createSandbox, type ModelEndpoint, type Sandbox, type SendAs } from '../../testing/sandbox';
 import type { Build } from '../build';
@@ -37,6 +39,13 @@ export interface Account {
 export type OnProgress = (stage: string, done: number, total: number) => void;
 
 const NO_AGE_LIMITS = { BACKLOG_DAYS: '36500', REPLY_DRAFTER_MAX_AGE_DAYS: '36500' };
+const NOTICES_AT_ONCE = { NOTIFY_MAX_AGE_DAYS: '36500', NOTIFY_ANY_TIME: 'true' };
+
+/** The sandbox plays whatever server `NOTIFY_URL` names. A mistyped one is reported by the run. */
+function notifyHostIn(settings: Record<string, string>): string | undefined {
+  const url = attempt(() => settingsFrom(settings).get(notifyUrl));
+  return url.ok && url.value ? new URL(url.value).hostname : undefined;
+}
 
 export function isLeftAlone({ place }: SavedMessage): boolean {
   return place === 'spam' || place === 'trash' || place === 'chat';
@@ -84,7 +93,9 @@ export function openAccount(plan: AccountPlan, onProgress?: OnProgress): Account
     addresses: [identity(owner), ...aliases.map(identity)],
     namesPrimaryAddress: true,
     now: (conversations.at(-1)?.at(-1)?.date ?? Date.now()) + 60_000,
-    scriptProperties: { ...NO_AGE_LIMITS, ...plan.settings },
+    scriptProperties: { ...NO_AGE_LIMITS, ...NOTICES_AT_ONCE, ...plan.settings },
+    optIns: ['tasks'],
+    notifyHost: notifyHostIn(plan.settings),
     model: plan.model,
     allowedUrlPrefixes: plan.modelOrigins?.map((origin) => `${origin}/`),
     recordModel: plan.recordModel ?? false,
