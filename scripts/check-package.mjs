@@ -52,9 +52,13 @@ try {
     read('node_modules/mailroom/dist/apps-script/appsscript.json'),
   );
 
-  console.log('With an effect of its own:');
-  cpSync(join(import.meta.dirname, '../test/fixtures/package'), folder, { recursive: true });
+  console.log('With the parcel tracker, which has an effect of its own:');
+  for (const path of ['agents', 'mailroom.config.ts'])
+    cpSync(join(folder, 'node_modules/mailroom/examples/parcel-tracker', path), join(folder, path), {
+      recursive: true,
+    });
   npx('tsc');
+  npx('jest agents/parcels');
   npx('mailroom build');
   assert.match(read('dist/apps-script/appsscript.json'), /parcels\.example\.com/);
 
@@ -62,7 +66,7 @@ try {
   appendFileSync(join(folder, 'agents/travel-plans/agent.ts'), "UrlFetchApp.fetch('');\nprocess.exit();\n");
   writeFileSync(
     join(folder, 'agents/wrong.ts'),
-    "import type { Effect } from 'mailroom';\nexport const effect: Effect = { kind: 'parcel' };\n",
+    "import type { Effect } from 'mailroom';\nexport const effect: Effect = { kind: 'track' };\n",
   );
   const errors = npx('tsc', { succeeds: false });
   for (const expected of [/Cannot find name 'UrlFetchApp'/, /Cannot find name 'process'/, /agents\/wrong\.ts/])
