@@ -4,6 +4,7 @@ import {
   type AgentContext,
   asksIn,
   attempt,
+  automationOf,
   type Bookkeeping,
   clip,
   DAY,
@@ -24,6 +25,7 @@ import {
   unlinked,
   unwrap,
   without,
+  withoutLinks,
   zip,
 } from '../../sdk';
 import {
@@ -145,7 +147,8 @@ function foundByLabel(known: Entry[], since: number | undefined, context: AgentC
 
 // The lines
 
-const SHOWN_OF_A_GROUP = 5;
+/** Lines in one group, beside those that are vital. */
+const SHOWN = { pressing: 12, calm: 5 };
 const MOST_LINES = 220;
 const MOST_QUOTED = 25;
 const SUBJECT_CHARS = 250;
@@ -157,10 +160,11 @@ const CALM_GROUPS: Group[] = ['replies', 'tasks', 'waiting', 'worthKnowing'];
 /** The entries that get a line, the strongest claim first. "And 1 more" would take the room that the one needs. */
 function choose(candidates: Entry[], today: string): Entry[] {
   const ranked = byClaimToRoom(candidates, today);
-  const chosen = [...groupBy(ranked, ({ group }) => group).values()].flatMap((group) =>
-    group.filter(
-      (entry, at) => isVital(entry, today) || at < SHOWN_OF_A_GROUP || group.length === SHOWN_OF_A_GROUP + 1,
-    ),
+  const chosen = [...groupBy(ranked, ({ group }) => group).values()].flatMap((members) =>
+    members.filter((entry, at) => {
+      const most = CALM_GROUPS.includes(entry.group) ? SHOWN.calm : SHOWN.pressing;
+      return isVital(entry, today) || at < most || members.length === most + 1;
+    }),
   );
   return byClaimToRoom(chosen, today);
 }
@@ -169,7 +173,10 @@ function choose(candidates: Entry[], today: string): Entry[] {
 function quoteFrom(message: Message): string {
   const asks = asksIn(message).map(({ sentence }) => sentence);
   const sentence = asks.find(hasDeadline) ?? asks[0] ?? ownSentences(message.text).find(hasDeadline);
-  const quote = clip(unlinked(sentence ?? leadSentences(message), [message]).replace(/\s+/g, ' '), QUOTE_CHARS);
+  const words = withoutLinks(sentence ?? leadSentences(message))
+    .replace(/\s+/g, ' ')
+    .replace(/[: ]+$/, '');
+  const quote = clip(unlinked(words, [message]), QUOTE_CHARS);
   return quote && quote !== message.subject ? `“${quote}”` : '';
 }
 
@@ -215,6 +222,7 @@ function toLines(entries: Entry[], wording: Wording, context: AgentContext): Map
       if (result?.ok === false && !isAboutOneItem(result.error)) throw result.error;
       const message = result?.ok ? result.value : undefined;
       if (message && (!isRealMail(message) || isMailroomMail(message, mail.owner()))) return [];
+      if (message && entry.group === 'worthKnowing' && automationOf(message) === 'auto-reply') return [];
       const ownWords = speaksForItself(entry) ? entry.what : undefined;
       const line = {
         subject: subjectOf(message, wording),

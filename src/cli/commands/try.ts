@@ -1,8 +1,11 @@
 import { Command } from 'commander';
+import type { Matter } from '../../core/matters';
 import type { Action } from '../../core/records';
+import { formatDate } from '../../core/time';
 import { type MailOptions, planFrom, takeMail } from '../options';
 import { block, count, note, oneLine, paint, printableJson, type Style, withProgress } from '../terminal';
 import { chooseModel } from '../trial/model';
+import { outsideSections } from '../trial/outside';
 import type { TrialResult, TrialThread } from '../trial/result';
 import { runTrial, type Trial } from '../trial/trial';
 
@@ -33,11 +36,35 @@ function byLabel(threads: TrialThread[]): [string, TrialThread[]][] {
     .sort(([a], [b]) => Number(a === NO_LABEL) - Number(b === NO_LABEL));
 }
 
-function threadLines({ messages, labels, reason }: TrialThread, group: string): string[] {
+const describeDue = (day: string | null | undefined): string =>
+  day ? `due ${formatDate(Date.parse(day), 'UTC')}` : '';
+
+function threadLines({ messages, labels, reason, due, archived }: TrialThread, group: string): string[] {
   const subject = oneLine(messages[0]?.subject ?? '') || '(no subject)';
-  const details = [messages.at(-1)?.from, ...labels.filter((label) => label !== group)].filter(Boolean);
+  const details = [
+    messages.at(-1)?.from,
+    ...labels.filter((label) => label !== group),
+    describeDue(due),
+    archived && 'archived',
+  ].filter(Boolean);
   const title = `  ${paint('bold', subject)}  ${paint('dim', oneLine(details.join(' · ')))}`;
   return reason ? [title, block(oneLine(reason), '    ')] : [title];
+}
+
+/** As in the digest, a day in mail that is only for reading counts only if that mail is important. */
+const isPressing = ({ owed, importance, labels, nextDue, due }: Matter): boolean =>
+  nextDue === due && (owed !== undefined || importance === 'high' || !labels.includes('summarize'));
+
+/** The top of the briefing, in its order. */
+const RANKS: [title: string, style: Style, holds: (matter: Matter) => boolean][] = [
+  ['Overdue', 'red', (matter) => matter.urgency === 'overdue' && isPressing(matter)],
+  ['Due soon', 'yellow', (matter) => matter.urgency === 'due-soon' && isPressing(matter)],
+  ['Important', 'bold', ({ urgency, owed }) => urgency === 'important' && owed !== undefined],
+];
+
+function rankedLine({ messages, draft }: TrialThread, day: string | undefined, what = messages[0]?.subject): string {
+  const details = [messages.at(-1)?.from, describeDue(day), draft && 'draft ready'].filter(Boolean).join(' · ');
+  return `  ${paint('bold', oneLine(what ?? '') || '(no subject)')}  ${paint('dim', oneLine(details))}`;
 }
 
 /** A draft ends with the quoted message, under a line that says who wrote it. */
@@ -80,7 +107,7 @@ function totals({ threads, sent, usage }: TrialResult): string[] {
   ];
 }
 
-function trialReport({ result, actions }: Trial): string {
+function trialReport({ result, actions, matters }: Trial): string {
   const section = (title: string, lines: string[], style?: Style): string[] =>
     lines.length > 0 ? [heading(title, style), lines.join('\n').trimEnd()] : [];
   const subjects = new Map(result.threads.map(({ id, messages }) => [id, messages[0]?.subject]));
@@ -89,8 +116,25 @@ function trialReport({ result, actions }: Trial): string {
       oneLine([summary, summary.includes(subjects.get(threadId) ?? '') ? '' : `(${subjects.get(threadId)})`].join(' ')),
       '  ',
     );
+  const byId = new Map(result.threads.map((thread) => [thread.id, thread]));
+  const open = matters.flatMap((matter) => {
+    const thread = byId.get(matter.threadId);
+    return thread ? [{ matter, thread }] : [];
+  });
+  const ranked = [...new Set([...open.map(({ thread }) => thread), ...result.threads])];
+  const promised = open.flatMap(({ matter: { promise }, thread }) =>
+    promise ? [rankedLine({ ...thread, draft: null }, promise.due, promise.what)] : [],
+  );
   return [
-    ...byLabel(result.threads).flatMap(([label, threads]) =>
+    ...RANKS.flatMap(([title, style, holds]) =>
+      section(
+        title,
+        open.flatMap(({ matter, thread }) => (holds(matter) ? [rankedLine(thread, matter.due)] : [])),
+        style,
+      ),
+    ),
+    ...section('You promised', promised),
+    ...byLabel(ranked).flatMap(([label, threads]) =>
       section(
         `${oneLine(label)} (${threads.length})`,
         threads.flatMap((thread) => threadLines(thread, label)),
@@ -98,6 +142,7 @@ function trialReport({ result, actions }: Trial): string {
       ),
     ),
     ...section('Drafts', result.threads.flatMap(draftLines)),
+    ...outsideSections(result).flatMap(([title, lines]) => section(title, lines)),
     ...section('Digests and reports', result.sent.flatMap(sentLines)),
     ...section('Dry run: what would have been done', actions.filter(({ dryRun }) => dryRun).map(actionLine)),
     ...section(

@@ -1,6 +1,8 @@
+import { openLedger } from '../../core/ledger';
 import { zip } from '../../core/lists';
-import type { Importance, Matter } from '../../core/matters';
-import type { RunReport } from '../../core/records';
+import type { Importance, MatterFacts } from '../../core/matters';
+import type { Properties } from '../../core/ports/platform';
+import type { RunReport, ThreadRecord } from '../../core/records';
 import type { GmailMessage, GmailPart, Message } from '../../mail/message';
 import { withAllInlineAnswers } from '../../mail/quotes/inline-answers';
 import { missingBodies, readMessage } from '../../mail/read';
@@ -8,6 +10,7 @@ import type { Address, MessageView, Sandbox } from '../../testing/sandbox';
 import { attachmentResource, messageResource } from '../../testing/sandbox/gmail/resources';
 import { parseMime } from '../../testing/sandbox/mime';
 import type { Problem } from '../mail-files/open-mail';
+import type { OutsideResult } from './outside';
 
 /** The same two steps as in a run, without spending quota: Gmail's `full` format, then our reader. */
 function asAgentsRead({ id, threadId, date, raw, labels }: MessageView): Message {
@@ -30,7 +33,7 @@ export interface TrialThread {
 }
 
 /** What `mailroom try --json` prints. */
-export interface TrialResult {
+export interface TrialResult extends OutsideResult {
   threads: TrialThread[];
   sent: { to: string[]; subject: string; text: string; html: string }[];
   problems: Problem[];
@@ -49,13 +52,19 @@ function describeDraft({ from, to, cc, subject, text }: MessageView): TrialThrea
   return { from: from.address, to: bare(to), cc: bare(cc), subject, text };
 }
 
+/** What Mailroom has stored about each thread just now. */
+export function storedRecords(sandbox: Sandbox): [threadId: string, record: ThreadRecord][] {
+  const { matters, threads } = openLedger({ getAll: () => sandbox.userProperties.all() } as Properties, () => true);
+  return [...matters, ...threads];
+}
+
 /** Only what came from a file has a source, so a draft without one is Mailroom's. */
 export function describeThread(
   sandbox: Sandbox,
   id: string,
   keys: Map<string, string>,
   reason = '',
-  matter?: Matter,
+  matter?: MatterFacts,
 ): TrialThread {
   const { labels, messages } = sandbox.mail.thread(id);
   const isDraft = (message: MessageView): boolean => message.labels.includes('DRAFT');
