@@ -1,0 +1,171 @@
+// Who sends bulk mail, how much of it is opened, and whom the owner has asked to stop.
+
+import {
+  type AgentContext,
+  automationOf,
+  BULK,
+  type Cues,
+  clip,
+  countCues,
+  DAY,
+  type Effect,
+  fold,
+  hasCue,
+  isFromPublisher,
+  isOwnAddress,
+  isWritable,
+  type Message,
+  type Owner,
+  organisationOf,
+  rememberList,
+  type Search,
+  unsubscribeOffer,
+  unwrap,
+} from '../../sdk';
+
+/** Subjects of bills, receipts and security notices, which a shop may send from its newsletter's address. */
+const VITAL_SUBJECT: Cues = [
+  /\b(?:invoice|receipt|overdue|past due)\b|\byour (?:\S+ ){0,3}(?:bill|statement|payment|refund)\b|\b(?:bill|payment|renewal) (?:is |was )?(?:due|ready|failed|declined|reminder|notice)/,
+  /\b\w*(?:rechnung|mahnung|quittung)\b|\b(?:zahlungserinnerung|factur[ae]|fattura|fatura|factuur|faktura|recibo|ricevuta|boleto|echeance)\b|請求|領収|支払|账单|发票|청구/,
+  /\b(?:reset|changed?) (?:\w+ )?password|\bpassword (?:\w+ ){0,2}(?:reset|changed)|\b(?:new|unusual) (?:sign-?in|log-?in)|\b(?:verification|security) code|\bsicherheitswarnung/,
+];
+const BILL_TEXT: Cues = [
+  /\b(?:amount|total|balance|payment) (?:is )?due\b|\binvoice (?:no\b|number|#|\w*-?\d|is (?:attached|ready|due))|\byour (?:\w+ )?(?:invoice|bill) (?:for|of|is)\b/,
+  /\b(?:rechnungs(?:nummer|betrag)|zahlbar bis|montant (?:du|a regler)|(?:importe|total) a pagar|importo dovuto|te betalen)\b|請求金額|应付金额/,
+];
+const SUBSCRIBED = /\byou(?:'re| are| have)? subscribed\b|\bto stop receiving\b/;
+const POSTING_HEADERS = ['list-post', 'mailing-list', 'x-beenthere'];
+const BILL_CHARS = 1200;
+const FOOTER_CHARS = 3000;
+
+/** By its headers or its address, and not only by its wording. */
+export function isMailing(message: Message): boolean {
+  return automationOf(message) === 'newsletter' || isFromPublisher(message);
+}
+
+/** Mail to many that can be missed without harm. A person's mail, a reply and a bill never are. */
+export function isBulk(message: Message, owner: Owner): boolean {
+  const { from, subject, text, headers, attachments } = message;
+  const isPersonal = 'in-reply-to' in headers || 'x-original-sender' in headers || isOwnAddress(from.email, owner);
+  if (from.email === '' || isPersonal) return false;
+  const isVital =
+    hasCue(
+      fold([subject, ...attachments.map(({ filename }) => filename.replace(/_/g, ' '))].join(' ')),
+      VITAL_SUBJECT,
+    ) || hasCue(fold(text.slice(0, BILL_CHARS)), BILL_TEXT);
+  if (isVital) return false;
+  const automation = automationOf(message);
+  if (automation === 'newsletter' || automation === 'notification') return true;
+  const footer = fold(text.slice(-FOOTER_CHARS));
+  const hasFooter = countCues(footer, BULK) + Number(SUBSCRIBED.test(footer)) + Number(hasSerial(from.email)) >= 2;
+  // A list that names no address to post to, and signs off as a mailing does, only announces.
+  if (automation === 'discussion-list') return hasFooter && !POSTING_HEADERS.some((name) => name in headers);
+  return !automation && (isFromPublisher(message) || hasFooter);
+}
+
+const hasSerial = (email: string): boolean =>
+  organisationOf(email) !== undefined && /\d{5}|\+.*\d|^(?=(?:.*\d){4}).{16}/.test(email.split('@')[0] ?? '');
+
+/** The sender's address, or its domain if the address has a serial number and so changes with each mailing. */
+export function senderOf({ from: { email } }: Message): string {
+  return hasSerial(email) ? email.slice(email.lastIndexOf('@')) : email;
+}
+
+export const mailFrom = (source: string): Search => ({ from: source.replace(/^@/, '') });
+
+export interface Sender {
+  /** As a rule names it. */
+  source: string;
+  name: string;
+  /** It writes under other names too. */
+  hasAliases?: boolean;
+  count: number;
+  firstAt: number;
+  lastAt: number;
+  /** Its newest message, if that offers a safe way to unsubscribe. */
+  offerId?: string;
+}
+
+/** A sender whom the owner has asked to stop. */
+export interface Unsubscribed extends Pick<Sender, 'source' | 'name'> {
+  at: number;
+  /** When Mailroom first saw mail that it sent after its two weeks were up. */
+  ignoredAt?: number;
+}
+
+const SENDERS = 'senders';
+const UNSUBSCRIBED = 'unsubscribed';
+const NAME_CHARS = 30;
+const HALF_LIFE = 14 * DAY;
+const GRACE = 14 * DAY;
+
+export const sendersIn = ({ memory }: AgentContext): Sender[] => memory.recall<Sender[]>(SENDERS) ?? [];
+
+export const unsubscribedIn = ({ memory }: AgentContext): Unsubscribed[] =>
+  memory.recall<Unsubscribed[]>(UNSUBSCRIBED) ?? [];
+
+export const rememberUnsubscribed = (all: Unsubscribed[]): Effect => rememberList(UNSUBSCRIBED, all);
+
+export interface Mailing {
+  message: Message;
+  /** The sorter did not take it for routine mail. */
+  isSuspicious: boolean;
+}
+
+function withMailing(known: Sender | undefined, { message, isSuspicious }: Mailing): Sender {
+  const { id, date, from } = message;
+  const source = senderOf(message);
+  const name = clip(from.name || source, NAME_CHARS);
+  const offerId = isSuspicious || 'refusal' in unsubscribeOffer(message) ? undefined : id;
+  return {
+    ...(known && known.lastAt > date ? known : { name, lastAt: date, offerId }),
+    source,
+    hasAliases: known?.hasAliases || (known && known.name !== name) || undefined,
+    count: (known?.count ?? 0) + 1,
+    firstAt: Math.min(known?.firstAt ?? date, date),
+  };
+}
+
+function noteIgnoredRequests(mailings: Mailing[], context: AgentContext): Effect[] {
+  const all = unsubscribedIn(context);
+  const isIgnored = ({ source, at, ignoredAt }: Unsubscribed): boolean =>
+    !ignoredAt && mailings.some(({ message }) => senderOf(message) === source && message.date >= at + GRACE);
+  if (!all.some(isIgnored)) return [];
+  return [rememberUnsubscribed(all.map((each) => (isIgnored(each) ? { ...each, ignoredAt: context.now } : each)))];
+}
+
+/** When the list is full, the senders go that wrote least, with silence counting against them, so a new one can rise. */
+export function countMailings(mailings: Mailing[], context: AgentContext): Effect[] {
+  if (mailings.length === 0) return [];
+  const senders = new Map(sendersIn(context).map((sender) => [sender.source, sender]));
+  for (const mailing of mailings) {
+    const source = senderOf(mailing.message);
+    if (isWritable({ source, label: 'mute' })) senders.set(source, withMailing(senders.get(source), mailing));
+  }
+  const weight = ({ count, lastAt }: Sender): number => Math.log2(count) + lastAt / HALF_LIFE;
+  const leastFirst = [...senders.values()].sort((a, b) => weight(a) - weight(b));
+  return [rememberList(SENDERS, leastFirst), ...noteIgnoredRequests(mailings, context)];
+}
+
+export interface RankedSender extends Sender {
+  opened: number;
+}
+
+const MOST_RANKED = 20;
+const MOST_COUNTED = 500;
+
+/** The busiest senders, by how much of their mail is unopened. That changes after sorting, so Gmail's id lists tell. */
+export function rankSenders(senders: Sender[], { mail }: AgentContext): RankedSender[] {
+  const busiest = [...senders].sort((a, b) => b.count - a.count).slice(0, MOST_RANKED);
+  const searches = busiest.flatMap(({ source, firstAt }) => {
+    const all = { ...mailFrom(source), after: firstAt - 1000 };
+    return [all, { ...all, label: 'UNREAD' }];
+  });
+  const counts = mail.search(searches, MOST_COUNTED).map((found) => unwrap(found).length);
+  return busiest
+    .map((sender, at) => {
+      const [found = 0, unread = 0] = counts.slice(2 * at);
+      return { ...sender, count: Math.max(sender.count, found), opened: found - unread };
+    })
+    .sort((a, b) => b.count - b.opened - (a.count - a.opened) || b.count - a.count);
+}
