@@ -146,6 +146,8 @@ async function bundle(project: Project, options: BuildOptions): Promise<BuildRes
     globalName: NAMESPACE,
     platform: 'browser',
     target: 'es2019',
+    // Escapes would take six bytes for each letter of the cues in other scripts.
+    charset: 'utf8',
     inject: [join(root, 'src/google/text-codecs.ts')],
     // The package's default for browsers is compiled to ES5, and half as large again.
     alias: { liquidjs: ownRequire.resolve('liquidjs/dist/liquid.browser.mjs') },
