@@ -1,7 +1,7 @@
 import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
 import type { DigestItem } from '../core/cards';
 import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
-import { readBack } from '../core/execute';
+import { readBack, unconfirmedSince } from '../core/execute';
 import { copyOf, lazy } from '../core/lists';
 import { openMatters, toMatter } from '../core/matters';
 import { lessonsOf, memoryOf } from '../core/memory';
@@ -105,7 +105,10 @@ export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): A
     readBack: (kind, ...[query]) => readBack(app, effects, { agent: agent.id, kind, query }) as never,
     backlog: () => unsortedCount(app),
     unfinished: () => unfinished,
-    digestItems: (since = app.clock.now() - DAY) => digestItems(app, since),
+    digestItems: (since = app.clock.now() - DAY) => [
+      ...digestItems(app, since),
+      ...unconfirmedSince(app.ledger, since),
+    ],
     matter: (threadId) => {
       const record = ledger.threads.get(threadId) ?? ledger.matters.get(threadId);
       return record && copyOf(toMatter(threadId, record, app.registry().labels, today()));

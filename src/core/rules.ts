@@ -29,6 +29,8 @@ const ADDRESS_OR_DOMAIN = /^(?:\*?@|([^\s@]+)@)?([\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-
 const SUBJECT =
   /^subject(?:\s*:\s*|\s+)(?:(?:contains|has|includes)\s+)?(.+?)(?=(?:\s+and)?\s+(?:from|to)\s+\S*@|\s*[:=][^:=]*$)/i;
 const ARROW = /\s*(?:[-=–—]+>|[→⇒–—]|\s-\s)\s*/g;
+const REMARK = /\s(?:#|\/\/|\().*$/;
+const LAST_REMARK = /\s(?:#|\/\/|\()[^:=]*$/;
 const BETWEEN_CONDITIONS = /^\s*(?:(?:and|with)\s+|[&+]\s*|,\s*(?=subject\b))?/i;
 const BETWEEN_OUTCOMES = /\s*[,&+]\s*|\s+and\s+/i;
 const FLAG = /^(?:(?:mark(?: as)? )?(important)|(archive)d?)$/i;
@@ -67,11 +69,12 @@ function readOutcomes(text: string): string[] {
 
 /** The rules on one line: several when senders share an outcome, or it has more than one. None when it is no rule. */
 export function readRules(line: string): TypedRule[] {
-  const plain = line
+  const unquoted = line
     .normalize('NFKC')
-    .replace(/(?<=[:=>→–—-].*[\p{L}.])\s+(?:#|\/\/|\()[^:]*$|(?<!\bsubject\b.*)\s(?:#|\/\/|\().*$/iu, '')
     .replace(/["“”„`]|\*\*|mailto:/g, '')
     .replace(ARROW, ': ');
+  // A subject may itself have a "#" or a bracket, so there a remark can only follow the outcome.
+  const plain = unquoted.replace(/\bsubject[: ]/i.test(unquoted.split(REMARK)[0] ?? '') ? LAST_REMARK : REMARK, '');
   const read = readConditions(plain.trim());
   if (!read) return [];
   const others = /^\s*,/.test(read.rest) ? readRules(read.rest.replace(',', '')) : [];

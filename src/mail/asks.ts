@@ -171,6 +171,8 @@ const COURTESIES: Cues = [
   /\bno dude[sn]? en\b|\bcualquier (?:duda|pregunta|consulta)|\bsi tienes? (?:alguna )?(?:duda|pregunta)/,
   /\bnon esit\w+ a\b|\bper qualsiasi (?:domanda|dubbio)|\bqualquer duvida|\b(?:als|mocht) (?:je|u) (?:nog )?vragen\b/,
   /(?:不明な?点|質問|何か).{0,10}(?:ございましたら|ありましたら|あれば)|お気軽に|如有.{0,4}(?:问题|疑问)/,
+  // The footer of a mailing.
+  /\bif you\b.{0,60}\b(?:unsubscribe|opt[- ]out|remove yourself|(?:no longer|not|stop) (?:\w+ ){0,3}(?:receive|getting|future mailings))\b|\bunsubscribe link|\badd .{1,60} to your (?:address book|safe)|^to (?:unsubscribe|ensure (?:\w+ ){0,4}(?:delivery|receive|getting))\b/,
   // Rhetoric.
   /^(?:(?:and|but|so) )?(?:who knew|who knows|guess what|why not|so what|really|right|huh|eh|you know what|go figure|the (?:result|catch|reason|problem))\W*$|^(?:did you know|can you believe|who would have|who'd have|isn't (?:that|it) (?:great|amazing|funny)|how (?:cool|great) is|what could (?:possibly )?go wrong|wussten sie|saviez-vous|¿sabias)\b/,
 ];
@@ -181,7 +183,7 @@ const EMPTY_PHRASES: Cues = [
   /\bwie geht(?:'?s| es)(?: (?:dir|ihnen|euch))? ?[?,]|\bcomment (?:allez-vous|vas-tu|ca va) ?[?,]|(?:^|, )ca va ?\?|¿?\b(?:como estas?|que tal(?: estas| todo)?|come (?:stai|sta|va)|tudo bem|hoe gaat het(?: met \w+)?) ?\?/,
   /(?:お元気ですか|いかがお過ごし(?:です|でしょう)か|[你您]好吗)\??/,
   /(?:كيف (?:حالكم?|الحال)|حالت چطوره|מה שלומך|как (?:дела|поживаете)|як справи|τι κανε(?:ις|τε)|आप कैसे हैं) ?\?/,
-  /\b(?:please|kindly),? (?:find|see|note|be (?:advised|aware|informed|assured)|accept (?:my|our)|excuse|forgive|disregard|ignore|enjoy|allow \d+|(?:keep|retain) this|bear with|feel free|(?:do not|don't) (?:reply|respond|worry)|join me in)\b/,
+  /\b(?:please|kindly),? (?:find|see|note|know that|keep in mind|be (?:advised|aware|informed|assured)|accept (?:my|our)|excuse|forgive|disregard|ignore|enjoy|allow \d+|(?:keep|retain) this|bear with|feel free|(?:do not|don't) (?:reply|respond|worry)|join me in)\b/,
   /\b(?:attached|enclosed),? please\b|\b(?:as|if) you please\b|\bas you (?:can|will|may) \w+|\bplease (?:give|send|pass on) my (?:best|regards|love|thanks)/,
   /\bbitte (?:beachten? (?:sie)?|entschuldigen?|finden sie|nicht antworten|antworten sie nicht)|\bbitte (?:sehr|schon)\b|\b(?:mussen sie|sie mussen|musst du|du musst) nichts?\b/,
   /\b(?:veuillez|(?:vous|te) prie d[e']) ?(?:trouver|agreer|noter|recevoir|accepter|croire|(?:m'|nous )?excuser|ne pas repondre)/,
@@ -226,6 +228,9 @@ const REQUESTS: Cues = [
   /\b(?:comments|feedback|thoughts|suggestions|ideas|input) (?:\w+ ){0,3}(?:welcomed?|appreciated)\b/,
   /\b(?:await(?:ing)?|waiting (?:for|on)|needs|requires?) your\b|\b(?:haven't|have not) heard (?:back|from you)/,
   /^(?:(?:i'm|i am|just|i wanted to|i want to) )*(?:follow(?:ing)? up|checking in) (?:on|about|regarding)\b|^need your\b/,
+  /\b(?:i|we) (?:\w+ )?(?:hope|assume|trust) (?:that )?you(?:'ll| can| could| would| will) (?!enjoy|like|be |find|have a|understand|forgive|agree|see\b)|^hope you can\b|\b(?:go ahead and|feel free to go ahead|be sure to|make sure (?:to|you)|reminder to|any (?:help|data|information) you can)\b(?<!\b(?:i|we)(?:'ll| will| can)? (?:go ahead and|be sure to|make sure to))/,
+  /(?<!\b(?:if|when|whether|what|that) )\b(?:you (?:\w+ly |just |also )?(?:should|ought to|need to)(?! (?:be|have|now|receive|get|see|know)\b)|it(?: is|'s) (?:imperative|essential|important) that (?:we|you))|\b(?:i|we) (?:need|want) to know\b|\bwants to know if you\b|\bwait to hear from you|\b(?:a|one) (?:quick )?question\b(?! of)/,
+  /\b(?:so|and|just|then) (?:call|e-?mail|give) me\b|\bcall me (?:asap|soon|back|when)|\bgive me (?:a )?(?:call|ring)\b/,
   // German
   /\bbitten?\b(?! by)|\b(?:kannst|konntest|wurdest|magst) du\b|\b(?:konnten|konnen|wurden) sie\b.{0,300}\?/,
   /\b(?:gib|gebt|geben sie|sag|sagt|sagen sie) (?:\w+ ){0,4}bescheid|\b(?:lass|lassen sie) (?:es )?(?:mich|uns) .{0,20}wissen|\bmelde dich\b/,
@@ -249,12 +254,14 @@ const REQUESTS: Cues = [
 ];
 
 const PROPOSALS: Cues = [
-  /\blet'?s (?:meet|discuss|talk|chat|plan)\b|\blet's\b(?! (?:say|face|hope|see\b|assume|suppose|not|just say|do it))|\b(?:shall|can|could|should) we\b|\b(?:how|what) about\b.*\?|\bwhy don't (?:we|you)\b|\b(?:maybe|perhaps) (?:we|you) (?:can|could|should)\b|\b(?:i|we)(?:'d| would)? (?:suggest|propose|recommend that)\b/,
+  /\blet'?s (?:meet|discuss|talk|chat|plan|get|set up|try)\b|\blet's\b(?! (?:say|face|hope|see\b|assume|suppose|not|just say|do it))|\b(?:shall|can|could|should) we\b|\b(?:how|what) about\b.*\?|\bwhy don't (?:we|you)\b|\b(?:maybe|perhaps) (?:we|you) (?:can|could|should)\b|\b(?:i|we)(?:'d| would)? (?:suggest|propose|recommend that)\b/,
   /\b(?:i|we)(?:'d| would)? (?:\w+ ){0,2}(?:like|love|want|need|hope|be (?:glad|happy|pleased|delighted)) to (?:meet|discuss|talk|speak|chat|(?:re)?schedule|set up|arrange|invite|get together|catch up|visit|sit down|go over)\b/,
   /\b(?:i|we)(?:'d| would) (?:also )?like to (?:change|move|add|use|have|get|offer|volunteer|come|attend|join|start)\b|\bmy (?:suggestion|recommendation|proposal) (?:is|would be)\b/,
   /\byou (?:might|may) (?:want|wish|like) to\b|\bif you(?: are|'re) (?:interested|available|free|around)\b|\bif you(?:'d| would)? (?:want|like|wish|care) to (?:meet|discuss|talk|chat|join|come|attend)\b/,
-  /\b(?:i am|i'm|we are|we're) (?:\w+ )?(?:available|free|open) (?:on|at|from|after|all|any|next|this|tomorrow|\w+day)|\bwould (?:work|suit|be (?:best|better|good|fine)) for (?:me|us)\b|\bif (?:that|this|it) (?:works for|suits|is (?:ok|okay|convenient))\b/,
+  /\b(?:i am|i'm|we are|we're) (?:\w+ )?(?:available|free|open) (?:on|at|for|from|after|all|any|next|this|tomorrow|\w+day)|\bwould (?:work|suit|be (?:best|better|good|fine)) for (?:me|us)\b|\bif (?:that|this|it) (?:works for|suits|is (?:ok|okay|convenient))\b/,
   /\bwe (?:should|could|can|ought to) (?:\w+ )?(?:meet|discuss|talk|chat|schedule|get together|catch up)\b|\byou(?: are|'re) (?:\w+ )?invited\b/,
+  /\b(?:we|us)(?:'ll| will| shall)? (?:\w+ ){0,2}(?:need|have|ought) to (?:\w+ ){0,2}(?:discuss|meet|talk|get together|decide|agree)|\bwe(?:'ll| will| shall) (?:discuss|meet|talk)\b|\bfor us to discuss|\b(?:we|you) (?:can|could) (?:have|go (?:to|for)) (?:a )?(?:lunch|dinner|coffee|drink|beer|call|discussion)|\bwant to (?:talk|discuss|touch base)\b/,
+  /(?:'d|\b(?:would|might|may)) be (?:\w+ )?(?:great|good|nice|useful|helpful|best|appropriate) (?:if we|for \w+(?: of you)? to|to (?:meet|get|have|talk|discuss))|\b(?:welcome|have you(?: \w+)?|having you) (?:to )?join\b|\b(?:invite you|invitation to you)\b|\b(?:happy|glad|available) to (?:discuss|meet)\b|\b(?:i|we)(?:'d| would) (?:also )?(?:suggest|recommend)\b/,
   /\b(?:lass|lasst|lassen sie) uns\b|\b(?:wollen|sollen) wir\b|\bwie ware? es\b|\bich schlage\b|\bvorschlagen\b/,
   /\bje (?:vous |te )?propose\b|\bque (?:diriez-vous|dirais-tu)|\bon pourrait\b|\b(?:propongo|sugiero)\b|\bque (?:te|le|os) parece\b|\b(?:che ne dici|que tal se|zullen we)\b/,
   /ませんか|ましょう|いかがでしょう|いかがですか|怎么样|要不要/,

@@ -78,3 +78,21 @@ test('memory.md holds rules too, and its other lines reach the model when they b
   expect(account.modelCalls[0].user).toContain("=== THE OWNER'S NOTES ===\nWine offers are review.\n\n");
   expect(account.receive({ from: 'zoe@example.net' }).run().modelCalls[1].user).toContain('my landlady');
 });
+
+test.each([
+  ['to Sales@Example.com: todo', [{ source: '', to: 'sales@example.com', label: 'todo' }]],
+  ['Subject: "Re: invoice #12" → todo # bills', [{ source: '', subject: 'Re: invoice #12', label: 'todo' }]],
+  ['subject final notice from @x.org: Important', [{ source: '@x.org', subject: 'final notice', label: 'important' }]],
+  ['from a@x.org and to b@y.org: archive', [{ source: 'a@x.org', to: 'b@y.org', label: 'archive' }]],
+  ['a@x.org: todo, important', ['todo', 'important'].map((label) => ({ source: 'a@x.org', label }))],
+  ['to a@x.org, b@x.org: todo', ['a@x.org', 'b@x.org'].map((to) => ({ source: '', to, label: 'todo' }))],
+  [
+    'subject rent: todo, subject sale: archive',
+    [
+      { source: '', subject: 'rent', label: 'todo' },
+      { source: '', subject: 'sale', label: 'archive' },
+    ],
+  ],
+])('the rule %j is understood, with its conditions and outcomes', (typed, rules) => {
+  expect(parseRuleSetting(typed)).toEqual(rules);
+});

@@ -15,7 +15,7 @@ import {
   readOnly,
   unwrap,
 } from '../../sdk';
-import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels, TODO } from './labels';
+import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels } from './labels';
 import { always, correctionsSection, remarkOnLesson, replay, weeklyScore } from './learning-cards';
 import { correctMatter, editMatter, forgetSender, matterSection, preferencesSection } from './matter-card';
 import { sortSample } from './prompt';
@@ -116,10 +116,6 @@ export const categorizer = defineAgent({
   check: checkRules,
   rules: (context) => readRuleSet(context, false).rules.map(({ learnt: _, ...rule }) => rule),
   selfTest: { name: 'Sorting', run: sortSample },
-  digest: () => [
-    { section: 'You owe a reply', label: REPLY_NEEDED },
-    { section: 'You have to do', label: TODO },
-  ],
   cards: {
     does: 'sorts your inbox',
     withoutModel: 'labels come from plain rules',

@@ -102,13 +102,14 @@ function isOneOfCrowd(message: Message, owner: Owner): boolean {
 function weigh(message: Message, { label, due }: Verdict, owner: Owner): number {
   if (label === SUMMARIZE) return 0;
   const text = `${fold(message.subject)} ${openingOf(message)}`;
+  const stakes = stakesOf(message);
   const signs: [applies: boolean, weight: number][] = [
     [isOwed(label), 1],
     [due !== undefined, 1],
     [hasCue(text, URGENT), 1],
     [namesLargeSum(text), 1],
     [message.isFromCorrespondent === true, 2],
-    [isOwed(label) && isAskedDirectly(message, owner), 1],
+    [(isOwed(label) || stakes > 0) && isAskedDirectly(message, owner), 1],
     // A machine does not greet anyone, but a notice to the owner alone is about the owner's own affairs.
     [automationOf(message) === 'notification', 1],
     [hasCue(text, RELAXED), -2],
@@ -117,7 +118,7 @@ function weigh(message: Message, { label, due }: Verdict, owner: Owner): number 
   ];
   return Math.max(
     0,
-    signs.reduce((sum, [applies, weight]) => sum + (applies ? weight : 0), stakesOf(message)),
+    signs.reduce((sum, [applies, weight]) => sum + (applies ? weight : 0), stakes),
   );
 }
 

@@ -301,13 +301,14 @@ function termsOf(folded: string): string[] {
   return unique([...stemsOf(folded).filter((each) => !stopStems.has(each)), ...unspaced]);
 }
 
-/** Words of many meanings, or of all kinds of mail. Short words usually are. */
+/** Words of many meanings, or of all kinds of mail. */
 const COMMON_WORDS = `order payment report problem issue service account customer client supplier meeting project team office
   document reminder notice change review schedule product price offer application contract delivery booking event support
-  broken water house property tenant money market system online number detail status confirm confirmation subject`;
+  broken water house property tenant money market system online number detail status confirm confirmation subject call date plan list form file note link free home room rent cost sale offer post test item part
+  line name news show talk meet visit trip book card rate role case deal data site user view late paid`;
 
 function isDistinctive(term: string): boolean {
-  return /[\u30a1-\u9fff]/.test(term) || (term.length >= 5 && !stemsOf(COMMON_WORDS).includes(term));
+  return /[\u30a1-\u9fff]/.test(term) || (term.length >= 4 && !stemsOf(COMMON_WORDS).includes(term));
 }
 
 function occurrencesIn(text: string): (term: string) => number {

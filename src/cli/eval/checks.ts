@@ -67,6 +67,9 @@ export const STAGES = ['sorting', 'drafts', 'digest'] as const;
 
 export type Stage = (typeof STAGES)[number];
 
+/** Absent when the case does not say what is right. */
+const fact = v.optional(v.object({ wanted: v.nullable(v.string()), given: v.nullable(v.string()) }));
+
 const writing = {
   /** Empty when nothing was written. */
   text: v.string(),
@@ -82,7 +85,9 @@ const caseOutcome = v.object({
   subject: v.string(),
   language: v.optional(v.string()),
   tags: v.optional(v.array(v.string())),
-  sorting: v.optional(v.object({ label: v.nullable(v.string()), reason: v.string(), fallback: v.boolean() })),
+  sorting: v.optional(
+    v.object({ label: v.nullable(v.string()), reason: v.string(), fallback: v.boolean(), due: fact, importance: fact }),
+  ),
   draft: v.optional(
     v.object({ ...writing, questions: v.array(v.picklist(TREATMENTS)), declined: v.optional(v.string()) }),
   ),

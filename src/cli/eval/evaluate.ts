@@ -19,7 +19,7 @@ import {
   treatmentOf,
   withoutQuotedOriginal,
 } from './checks';
-import { type Case, decodeText, filesUnder, type Label, withoutLabels } from './sets';
+import { type Case, decodeText, filesUnder, LABELS, type Label, withoutLabels } from './sets';
 
 export type EvalPlan = Omit<AccountPlan, 'mail' | 'limit'>;
 
@@ -131,10 +131,20 @@ function reasonFor({ id }: TrialThread, wanted: 'label' | 'skip', { actions }: S
   return actions.findLast(({ threadId, kind }) => threadId === id && kind === wanted)?.reason;
 }
 
-const judgeSorting: Judge = (run) => (_, thread) => {
-  const reason = reasonFor(thread, 'label', run) ?? '';
-  return { sorting: { label: thread.labels[0] ?? null, reason, fallback: reason.startsWith(FALLBACK_REASON) } };
-};
+const judgeSorting: Judge =
+  (run) =>
+  ({ due, importance }, thread) => {
+    const reason = reasonFor(thread, 'label', run) ?? '';
+    return {
+      sorting: {
+        label: LABELS.find((label) => thread.labels.includes(label)) ?? thread.labels[0] ?? null,
+        reason,
+        fallback: reason.startsWith(FALLBACK_REASON),
+        due: due === undefined ? undefined : { wanted: due, given: thread.due },
+        importance: importance && { wanted: importance, given: thread.importance },
+      },
+    };
+  };
 
 const judgeDrafts: Judge = (run, plan) => {
   const notes = notesOf(plan);

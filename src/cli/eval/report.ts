@@ -33,6 +33,9 @@ export interface SortingScores {
   missedReplies: Share;
   correct: Share;
   fallbacks: Share;
+  /** Of the cases that say what is right, if any do. */
+  due?: { found: Share; invented: Share };
+  importance?: { correct: Share; highFound: Share; highRight: Share };
   labels: { label: Label; precision: Share; recall: Share; sortedAs: Record<string, number> }[];
 }
 
@@ -50,6 +53,34 @@ export interface Scores {
   per100Mails: Omit<Cost, 'mails'>[];
 }
 
+function scoreFacts(cases: CaseOutcome[]): Pick<SortingScores, 'due' | 'importance'> {
+  const days = cases.flatMap(({ sorting }) => sorting?.due ?? []);
+  const levels = cases.flatMap(({ sorting }) => sorting?.importance ?? []);
+  const isRight = ({ wanted, given }: (typeof days)[number]): boolean => wanted === given;
+  const due = {
+    found: shareOf(
+      days.filter(({ wanted }) => wanted),
+      isRight,
+    ),
+    invented: shareOf(
+      days.filter(({ wanted }) => !wanted),
+      (each) => !isRight(each),
+    ),
+  };
+  const importance = {
+    correct: shareOf(levels, isRight),
+    highFound: shareOf(
+      levels.filter(({ wanted }) => wanted === 'high'),
+      isRight,
+    ),
+    highRight: shareOf(
+      levels.filter(({ given }) => given === 'high'),
+      isRight,
+    ),
+  };
+  return { due: days.length > 0 ? due : undefined, importance: levels.length > 0 ? importance : undefined };
+}
+
 function scoreSorting(cases: CaseOutcome[]): SortingScores | undefined {
   const sorted = cases.flatMap(({ label: truth, sorting }) =>
     sorting
@@ -63,6 +94,7 @@ function scoreSorting(cases: CaseOutcome[]): SortingScores | undefined {
     missedReplies: shareOf(truly('reply_needed'), (each) => !isRight(each)),
     correct: shareOf(sorted, isRight),
     fallbacks: shareOf(sorted, ({ fallback }) => fallback),
+    ...scoreFacts(cases),
     labels: LABELS.map((label) => ({
       label,
       precision: shareOf(
@@ -164,6 +196,10 @@ function writingMarks(part: string, { text, rightLanguage, unsupportedFacts }: W
 function marksOf({ label, sorting, draft, digest }: CaseOutcome): Mark[] {
   const marks: Mark[] = [];
   if (sorting) marks.push(['label', sorting.label ?? 'none', Number(sorting.label === label)]);
+  for (const check of ['due', 'importance'] as const) {
+    const fact = sorting?.[check];
+    if (fact) marks.push([check, fact.given ?? 'none', Number(fact.given === fact.wanted)]);
+  }
   if (draft) {
     marks.push(['draft', draft.text ? 'written' : 'none', Number(draft.text !== '')], ...writingMarks('draft', draft));
     for (const [index, treatment] of draft.questions.entries())
@@ -216,13 +252,26 @@ function table(rows: Row[]): string {
 
 const section = (title: string, ...parts: string[]): string => `${paint('bold', title)}\n${parts.join('\n\n')}`;
 
-function sortingSection({ missedReplies, correct, fallbacks, labels }: SortingScores): string {
+function factRows({ due, importance }: SortingScores): Row[] {
+  const shares: [string, Share | undefined][] = [
+    ['right due date, where there is one', due?.found],
+    ['a due date, where there is none', due?.invented],
+    ['right importance', importance?.correct],
+    ['high importance: recall', importance?.highFound],
+    ['high importance: precision', importance?.highRight],
+  ];
+  return shares.flatMap(([name, each]) => (each ? [[name, figure(each)]] : []));
+}
+
+function sortingSection(scores: SortingScores): string {
+  const { missedReplies, correct, fallbacks, labels } = scores;
   return section(
     'Sorting',
     table([
       ['reply_needed missed', figure(missedReplies)],
       ['right label', figure(correct)],
       ['fallback label, for want of an answer', figure(fallbacks)],
+      ...factRows(scores),
     ]),
     table([
       ['', 'precision', 'recall'],

@@ -6,7 +6,9 @@ import { parse } from 'csv-parse/sync';
 import { load } from 'js-yaml';
 import { decodeWords } from 'postal-mime';
 import * as v from 'valibot';
+import { isDay } from '../../core/due-dates';
 import { MailroomError, messageOf } from '../../core/errors';
+import { IMPORTANCES, type Importance } from '../../core/matters';
 import { readEnvelope } from '../mail-files/envelope';
 import { openMail, type Problem, type SavedMessage } from '../mail-files/open-mail';
 import { conversationsOf, inferOwner } from '../mail-files/threads';
@@ -22,6 +24,9 @@ export interface Case {
   label: Label;
   /** Oldest first. */
   messages: SavedMessage[];
+  /** Null when nothing is due. Without these, a case is not scored for them. */
+  due?: string | null;
+  importance?: Importance;
   split?: 'dev' | 'test';
   language?: string | undefined;
   tags?: string[];
@@ -54,6 +59,9 @@ interface Row {
   number: number;
   file: string;
   label: string;
+  /** Undefined when the sheet has no such column. */
+  due?: string;
+  importance?: string;
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -65,8 +73,17 @@ function rowsUnderHeader(table: string[][]): Row[] | undefined {
     const file = header.findIndex((cell) => FILE_COLUMN.test(cell));
     const label = header.findIndex((cell) => LABEL_COLUMN.test(cell));
     if (file < 0 || label < 0) continue;
+    const [due = -1, importance = -1] = [/^due([ _-]?date)?$/i, /^importance$/i].map((name) =>
+      header.findIndex((cell) => name.test(cell)),
+    );
     return table
-      .map((cells, index) => ({ number: index + 1, file: cells[file] ?? '', label: cells[label] ?? '' }))
+      .map((cells, index) => ({
+        number: index + 1,
+        file: cells[file] ?? '',
+        label: cells[label] ?? '',
+        due: due < 0 ? undefined : (cells[due] ?? ''),
+        importance: cells[importance],
+      }))
       .slice(at + 1)
       .filter((row) => (row.file || row.label) && !LABEL_COLUMN.test(row.label));
   }
@@ -107,6 +124,23 @@ function threadsByFile(messages: SavedMessage[]): Map<string, SavedMessage[]> {
   );
 }
 
+/** A spreadsheet may have rewritten a day in a form that could be read two ways, so only year-first forms count. */
+function factsInRow({ due: typedDay, importance: typed }: Row, source: string): Pick<Case, 'due' | 'importance'> {
+  const due = typedDay?.replace(
+    /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T].*)?$/,
+    (_, year, month, day) => `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`,
+  );
+  const importance = IMPORTANCES.find((each) => each === typed?.toLowerCase());
+  if (due && !isDay(due))
+    throw new MailroomError('rejected', `${source}: due is "${due}"; write a day as 2026-12-18, or nothing for none.`);
+  if (typed && !importance)
+    throw new MailroomError(
+      'rejected',
+      `${source}: the importance is "${typed}"; use one of ${IMPORTANCES.join(', ')}.`,
+    );
+  return { due: due === '' ? null : due, importance };
+}
+
 /** A CSV that labels the mail in its own folder. */
 function readSheetSet(path: string): CaseSet {
   const rows = readRows(path);
@@ -125,7 +159,7 @@ function readSheetSet(path: string): CaseSet {
       throw new MailroomError('rejected', `${source}: the label is "${row.label}"; use one of ${LABELS.join(', ')}.`);
     else if ((cases.get(id)?.label ?? label) !== label)
       throw new MailroomError('rejected', `${source}: an earlier row gives ${id} another label; keep one of them.`);
-    else cases.set(id, { id, label, messages: thread });
+    else cases.set(id, { id, label, messages: thread, ...factsInRow(row, source) });
   }
   if (cases.size === 0)
     throw new MailroomError(
@@ -182,10 +216,23 @@ const NEWEST = Date.UTC(2026, 11, 10, 9);
 const HOUR_MS = 3_600_000;
 
 const line = v.pipe(v.string(), v.trim(), v.regex(/^.*$/, 'it must be one line'));
+/** YAML reads an unquoted day as a date. */
+const day = v.pipe(
+  v.union([
+    v.string(),
+    v.pipe(
+      v.date(),
+      v.transform((date) => date.toISOString().slice(0, 10)),
+    ),
+  ]),
+  v.check(isDay, 'write a day as 2026-12-18, or null for none'),
+);
 const letter = { from: line, to: line, cc: v.optional(line), body: v.string() };
 const writtenCase = v.strictObject({
   id: v.pipe(v.string(), v.regex(/^[\w.-]+$/, 'use only letters, digits, dots and hyphens')),
   label: v.picklist(LABELS),
+  due: v.optional(v.nullable(day)),
+  importance: v.optional(v.picklist(IMPORTANCES)),
   language: v.optional(v.string()),
   tags: v.optional(v.array(v.string()), []),
   subject: line,
@@ -240,10 +287,10 @@ function readWrittenSet(paths: string[]): CaseSet {
     const folder = basename(dirname(path));
     const split = folder === 'dev' || folder === 'test' ? ({ split: folder } as const) : {};
     for (const written of parseFile(path)) {
-      const { id, label, language, tags, questions } = written;
+      const { id, label, due, importance, language, tags, questions } = written;
       if (cases.has(id))
         throw new MailroomError('rejected', `${path} uses the id ${id} again; give each case its own.`);
-      cases.set(id, { id, label, language, tags, questions, ...split, messages: messagesOf(written) });
+      cases.set(id, { id, label, due, importance, language, tags, questions, ...split, messages: messagesOf(written) });
     }
   }
   return { cases: [...cases.values()], owners: OWNERS, problems: [] };

@@ -37,8 +37,10 @@ test("the owner's own categories are stable layers, and leave the base instructi
   expect(prompt.system).toBe(build().system);
 });
 
-test('a long mail keeps its start and its closing question', () => {
-  const [{ text }] = emailData(build(plainMessage(`Dear Mia. ${'More of the story. '.repeat(100)}Can you come?`)));
+test("a person's mail is whole, and under the owner's own limit keeps its start and its closing question", () => {
+  const message = plainMessage(`Dear Mia. ${'More of the story. '.repeat(100)}Can you come?`);
+  expect(emailData(build(message))[0].text).toBe(message.text);
+  const [{ text }] = emailData(build(message, { personChars: 200 }));
   expect(text.length).toBeLessThanOrEqual(200);
   expect(text).toMatch(/^Dear Mia\..*Can you come\?$/s);
 });

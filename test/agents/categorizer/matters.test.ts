@@ -1,0 +1,171 @@
+import { openLedger } from '../../../src/core/ledger';
+import { press } from '../../learning/owner';
+import { pressBeside, textOf } from '../../sidebar/cards';
+import { sandbox } from '../../support/account';
+import { defaultAnswers } from '../../support/default-answers';
+import { definition, withAgents } from '../folder-agent/with-folder';
+
+const QUIET = { REPLY_DRAFTER_ENABLED: 'false' };
+const NO_MODEL = { ...QUIET, MODEL_PROVIDER: 'none' };
+/** A Thursday. */
+const start = Date.UTC(2027, 2, 11, 10);
+const open = (settings = {}, script = defaultAnswers) =>
+  sandbox({ now: start, script, settings: { ...QUIET, ...settings } });
+
+function factsOn(account, mail) {
+  const card = textOf(account.addOn.openMessage(account.messagesOf(mail).at(-1).id));
+  return /^(?:Due|No due date).*importance\.$/m.exec(card)?.[0];
+}
+
+function correct(account, mail, form) {
+  factsOn(account, mail);
+  account.addOn.press('Change');
+  return account.addOn.press('Save', form);
+}
+
+const sorted = (account, mail) => factsOn(account.receive(mail).run(), mail);
+
+describe('a due date', () => {
+  test.each([
+    ['that the mail names is kept', 'Can you answer by Monday? [due 2027-03-15]', 'Due Monday 15 March'],
+    ['in the wrong year is mended', 'Can you answer by 17 March? [due 2026-03-17]', 'Due Wednesday 17 March'],
+    ['that the mail does not name gives way', 'Can you answer by Monday? [due 2027-04-02]', 'Due Monday 15 March'],
+    ['that is invented is dropped', 'Can you answer? [due 2027-04-02]', 'No due date'],
+  ])('from the model %s', (_, marked, expected) => {
+    const [, text, due] = /(.*) \[due (.*)\]/.exec(marked);
+    const script = ({ emails }) => ({
+      emails: emails.map(({ id }) => ({ id, reason: 'Asks.', label: 'reply_needed', due, importance: 'normal' })),
+    });
+    expect(sorted(open({}, script), { text })).toBe(`${expected}. Normal importance.`);
+  });
+
+  test('counts from the day of sending, and outlasts a reminder that names none', () => {
+    const account = open(NO_MODEL);
+    const mail = { text: 'Can you send me the list by tomorrow?' };
+    account
+      .receive(mail)
+      .advance(2 * 86_400_000)
+      .run();
+    account.receive({ inReplyTo: mail, text: 'Any news?' }).run();
+    expect(factsOn(account, mail)).toMatch(/^Due Friday 12 March/);
+  });
+});
+
+describe('importance', () => {
+  const question = (from) => ({ from, text: 'Mia, can you send me the figures by Monday? [due 2027-03-15]' });
+
+  test.each([[{}], [NO_MODEL]])(
+    'is high when someone whom the owner writes to asks them by a date (%j)',
+    (settings) => {
+      const account = open(settings);
+      const hello = { from: 'ana@example.org' };
+      account.receive(hello).owner.reply(hello);
+
+      expect(sorted(account.run(), question('ana@example.org'))).toMatch(/High/);
+      expect(sorted(account, question('stranger@example.net'))).toMatch(/Normal/);
+    },
+  );
+
+  test('and the date can be corrected, which lasts and is learnt until it is forgotten', () => {
+    const account = open(NO_MODEL);
+    const [first, second, third, fourth] = [1, 2, 3, 4].map((n) => ({
+      ...question('ana@example.org'),
+      subject: `No ${n}`,
+    }));
+    account.receive(first, second).run();
+    expect(JSON.stringify(correct(account, first, { due: 'soonish', importance: 'high' }).notification)).toContain(
+      'is not a day',
+    );
+    correct(account, first, { due: '13 March', importance: 'high' });
+    correct(account, second, { due: '2027-03-13', importance: 'normal' });
+    account.receive({ from: first.from, inReplyTo: first, text: 'Could you make it by Friday 19 March?' }).run();
+    expect(factsOn(account, first)).toBe('Due Saturday 13 March. High importance.');
+    expect(sorted(account, third)).toBe('Due Saturday 13 March. High importance.');
+
+    expect(press(account, 'Lessons')).toContain('due date moved 2 days earlier twice');
+    pressBeside(account, 'ana@example.org');
+    expect(sorted(account, fourth)).toBe('Due Monday 15 March. Normal importance.');
+  });
+});
+
+describe('topics', () => {
+  const topic = (label, when, may = 'label') => `---\nlabel: ${label}\nwhen: ${when}\nmay: ${may}\n---\nSee to it.`;
+  const files = {
+    'repairs/agent.md': topic('Maintenance', 'A tenant reports a fault: a leak, the boiler, gas or heating', 'draft'),
+    'invoices/agent.md': definition('may: draft'),
+  };
+
+  test('stand beside what is owed, and the thread gets one draft', () => {
+    const { account } = withAgents(files, { body: 'We are on our way.', reason: 'A leak.' });
+    const mail = { text: '[Maintenance] [Invoices] [reply_needed] Can someone come?' };
+    expect(account.receive(mail).run(2).labelsOf(mail).sort()).toEqual(['Invoices', 'Maintenance', 'reply_needed']);
+    expect(account.drafts()).toHaveLength(1);
+  });
+
+  test('a gas leak is Maintenance and needs a reply, with no model too', () => {
+    const { account } = withAgents(files, {}, NO_MODEL);
+    const mail = {
+      subject: 'Smell of gas in flat 3',
+      text: 'There is a strong smell of gas and the boiler is off. Can someone come now?',
+    };
+    expect(sorted(account, mail)).toMatch(/High/);
+    expect(account.labelsOf(mail).sort()).toEqual(['Maintenance', 'reply_needed']);
+  });
+
+  test('one that the owner adds by hand leaves what is owed, and replaces review', () => {
+    const { account } = withAgents(files, {}, QUIET);
+    const mails = [{ text: 'Can you come?' }, { text: 'Thanks.' }];
+    account.receive(...mails).run();
+    for (const mail of mails) account.owner.label(mail, 'Invoices');
+    account.run();
+    expect(mails.map((mail) => account.labelsOf(mail).sort())).toEqual([['Invoices', 'reply_needed'], ['Invoices']]);
+  });
+});
+
+test('rules go by recipient and subject, mark and archive, and cost no model call', () => {
+  const LABEL_RULES =
+    'to sales@example.com: review\n@shop.example -> archive\n@shop.example subject "Rechnung März": todo, important';
+  const account = open({ LABEL_RULES });
+  const mails = [
+    { to: 'sales@example.com', text: 'Prices?' },
+    { from: 'news@shop.example', subject: 'Rechnungen' },
+    { from: 'news@shop.example', subject: 'Ihre RECHNUNG für Marz' },
+  ];
+  account.receive(...mails).run(2);
+  expect(mails.map((mail) => [account.labelsOf(mail), account.isInInbox(mail)])).toEqual([
+    [['review'], true],
+    [['summarize'], false],
+    [['todo'], true],
+  ]);
+  expect(factsOn(account, mails[2])).toMatch(/High/);
+  expect(account.modelCalls).toEqual([]);
+});
+
+test('a short reply reaches the model with what it answers, and its time of sending', () => {
+  const account = open();
+  const mail = { text: 'Could you add Earl Grey? And can we borrow the urn?' };
+  account.receive(mail).run().owner.reply(mail, 'Of course. In 1 kg bags?');
+  account.run().receive({ inReplyTo: mail, text: 'yes, and the other one?' }).run();
+  const { inReplyTo, sent } = account.modelCalls.findLast(({ emails }) => emails[0]?.text === 'yes, and the other one?')
+    .emails[0];
+  expect(inReplyTo.join()).toMatch(/borrow the urn.*1 kg bags/s);
+  expect(sent).toMatch(/2027-03-11 \d\d:\d\d/);
+});
+
+test("an open thread's facts outlast its record, and a closed one's do not", () => {
+  const stored = {};
+  const properties = { getAll: () => ({ ...stored }), setAll: (values) => Object.assign(stored, values) };
+  const reopen = () => openLedger(properties, ({ labels }) => labels.includes('todo'));
+  const ledger = reopen();
+  const matter = { due: '2027-09-01', importance: 'high' };
+  Object.assign(ledger.touch('open'), { labels: ['todo'], why: 'Sign the lease.', matter });
+  Object.assign(ledger.touch('closed'), { labels: [], matter });
+  for (let n = 0; n < 3000; n++)
+    Object.assign(ledger.touch(`later ${n}`), { labels: ['todo'], why: 'x'.repeat(80), matter: { due: '2027-09-02' } });
+  ledger.save();
+
+  const after = reopen();
+  expect([after.threads.has('open'), after.matters.has('closed')]).toEqual([false, false]);
+  expect(after.touch('open')).toEqual({ labels: ['todo'], why: 'Sign the lease.', matter });
+  expect(JSON.stringify(stored).length).toBeLessThan(200_000);
+});
