@@ -111,24 +111,24 @@ function fromThreads(profile: AgentProfile, context: AgentContext): Material {
   return { items, data: { emails }, noun: 'threads', older };
 }
 
+/** A column that Mailroom adds gets a prefix when the agent has one of that name. */
+const ownCell = (row: SheetContent['rows'][number], name: string): string =>
+  String(row[`Mailroom ${name}`] ?? row[name] ?? '');
+
 /** The owner may have sorted the sheet, so the newest rows are found by their date. */
 function fromSheet({ url, rows: all }: SheetContent, { columns = [] }: AgentProfile, context: AgentContext): Material {
   const items = new Map<string, Item>();
   const rows: FolderAgentData['rows'] = [];
-  const received = (row: SheetContent['rows'][number]): string => String(row.Received ?? '');
   let room = ROW_CHARS;
-  for (const { 'Mailroom key': _, Thread: link, ...cells } of [...all].sort((a, b) =>
-    received(b).localeCompare(received(a)),
-  )) {
+  for (const row of [...all].sort((a, b) => ownCell(b, 'Received').localeCompare(ownCell(a, 'Received')))) {
+    const link = ownCell(row, 'Thread');
+    const cells = Object.entries(row).filter(([name, value]) => name !== 'Mailroom key' && value !== link);
     // In the email data, only an item's own key may be called "id".
-    const entries = Object.entries(cells).map(([name, value]) => [
-      name.replace(/^id$/, 'ID'),
-      clip(String(value), 300),
-    ]);
+    const entries = cells.map(([name, value]) => [name.replace(/^id$/, 'ID'), clip(String(value), 300)]);
     room -= JSON.stringify(entries).length;
     if (room < 0) break;
     const id = `r${rows.length + 1}`;
-    const threadId = /#all\/([\da-f]+)$/.exec(String(link))?.[1];
+    const threadId = /#all\/([\da-f]+)$/.exec(link)?.[1];
     const labels = threadId ? context.matter(threadId)?.labels : undefined;
     const [title = 'A row', ...rest] = entries.map(([name, value], at) => (at === 0 ? value : `${name}: ${value}`));
     rows.push({ id, row: Object.fromEntries(entries), labels });

@@ -223,7 +223,7 @@ may: report
 schedule: Friday at 16:00
 ---
 
-<!-- "when" tells the categorizer which mail gets the label. "may" takes any of label, archive, draft and report. -->
+<!-- "when" tells the categorizer which mail gets the label. "may" takes any of label, archive, draft, report, record, file, notify, task, star and read. -->
 
 You keep track of this mail for {{ owner.name }}. Report only on your schedule.
 `,

@@ -1,0 +1,31 @@
+import { DAY, HOUR, sandbox } from '../../../src/testing';
+
+const settings = { NOTIFY_URL: 'https://hooks.slack.com/services/T/B/x' };
+const urgent = (subject) => ({ subject, text: '[todo] [high] Please sign.' });
+const texts = (account) => account.google.notices().map(({ text }) => text);
+
+test('important new mail gives one notice, and a burst shares it', () => {
+  const account = sandbox({ settings }).setup();
+  account.receive(urgent('Lease'), urgent('Court'), { subject: 'Lunch', text: '[todo] Choose.' }).run(3);
+  const [text, ...others] = texts(account);
+  expect([/Lease/.test(text), /Court/.test(text), /Lunch/.test(text), others]).toEqual([true, true, false, []]);
+});
+
+test('what was there at the install, or piled up in a pause, gives none', () => {
+  const account = sandbox({ settings }).receive(urgent('Before')).advance(HOUR).run(2);
+  account.receive(urgent('Meanwhile')).advance(2 * DAY);
+  expect([account.run(2).labelsOf('Meanwhile'), texts(account)]).toEqual([['todo'], []]);
+});
+
+test('setting the webhook announces nothing that came before', () => {
+  const account = sandbox().setup().receive(urgent('Lease')).run();
+  expect(texts(account.set(settings).run(2))).toEqual([]);
+});
+
+test('mail in the night waits for the morning', () => {
+  const account = sandbox({ settings })
+    .run()
+    .advance(13 * HOUR);
+  expect(texts(account.receive(urgent('Lease')).run())).toEqual([]);
+  expect(texts(account.advance(12 * HOUR).run())).toEqual([expect.stringContaining('Lease')]);
+});
