@@ -71,11 +71,14 @@ function openingOf(message: Message): string {
   return texts.map((text) => fold(text).slice(0, OPENING_CHARS).replace(SMALL_PRINT, '')).join(' ');
 }
 
+export const isForged = ({ headers }: Message): boolean =>
+  /\bdmarc=fail\b/i.test(headers['authentication-results'] ?? '');
+
 /** From 0 to 5. A word in the subject, or a second kind of stake, is less likely to be there by chance. */
 export function stakesOf(message: Message): number {
   const [subject, opening] = [fold(message.subject), openingOf(message)];
   const kinds = countCues(`${subject} ${opening}`, STAKES);
-  if (kinds === 0 || hasCue(opening, TOO_GOOD)) return 0;
+  if (kinds === 0 || hasCue(opening, TOO_GOOD) || isForged(message)) return 0;
   return 3 + Number(kinds > 1) + Number(hasCue(subject, STAKES));
 }
 
@@ -114,7 +117,7 @@ function weigh(message: Message, { label, due }: Verdict, owner: Owner): number 
     [automationOf(message) === 'notification', 1],
     [hasCue(text, RELAXED), -2],
     [isOneOfCrowd(message, owner), automationOf(message) === 'discussion-list' ? -4 : -2],
-    [hasCue(text, TOO_GOOD) || /\bdmarc=fail\b/i.test(message.headers['authentication-results'] ?? ''), -4],
+    [hasCue(text, TOO_GOOD) || isForged(message), -4],
   ];
   return Math.max(
     0,
@@ -154,6 +157,8 @@ export function dueOf(
   owner: Owner,
   timeZone: string,
 ): string | undefined {
+  // A forged mail's deadline is there to hurry its reader.
+  if (isForged(messages[0]) && !isOwed(verdict.label)) return undefined;
   const days = messages.map((message) => {
     const text = [message.subject, message.text, ...attachmentTexts(message)].join('\n\n');
     const writtenOn = dayWritten(message, timeZone);
@@ -171,6 +176,7 @@ export function importanceOf(
 ): { importance: Importance; weight: number } {
   const { label, due, importance: said } = verdict;
   const weight = weigh(message, verdict, owner);
+  if (isForged(message) && !isOwed(label) && said !== 'low') return { importance: 'normal', weight: 0 };
   if (said === 'high') return { importance: 'high', weight: Math.max(weight, HIGH_FROM) + 3 };
   const isKnown = message.isFromCorrespondent === true;
   const isPersonal = isKnown && isOwed(label) && isAskedDirectly(message, owner);

@@ -28,7 +28,7 @@ import {
   withoutLinks,
   wordsOf,
 } from '../../sdk';
-import { stakesOf } from './importance';
+import { isForged, stakesOf } from './importance';
 import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
 
 const PROMOTION: Cues = [
@@ -71,7 +71,7 @@ const FAILED_PAYMENT: Cues = [
 const OBLIGATION: Cues = [
   /(?<!\bno (?:further )?)\baction (?:is )?(?:required|needed)|\b(?:overdue|past due|unpaid|outstanding (?:balance|invoice|amount))\b|\bupdate your (?:payment|billing|card)/,
   /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\bamount due\b(?!\W{0,4}0[.,]00)|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
-  /\bmust be (?:paid|signed|submitted|returned|renewed|completed)|[$€£][\d.,]{1,12} is (?:now )?(?:due|payable)|\bapprove or (?:reject|decline)|\bcheck-in is (?:now )?open/,
+  /\byour\b[^.]{0,60}\bbe (?:filed|served|lodged|received) (?:by|before|within|no later)|\bmust be (?:paid|signed|submitted|returned|renewed|completed|filed)|[$€£][\d.,]{1,12} is (?:now )?(?:due|payable)|\bapprove or (?:reject|decline)|\bcheck-in is (?:now )?open/,
   /\byour\b.{0,100}\bwill (?:stop working|be (?:suspended|deleted|closed|deactivated|disabled))\b/,
   /\bzur (?:unterschrift|freigabe)\b|\b(?:a signer|pour signature|para (?:su )?firmar?|revisar y firmar)\b/,
   /\bassigned (?:\S+ ){0,6}to you\b|\bassigned you\b|\brequested your (?:review|signature|approval)|\b(?:signature|review|approval) (?:is )?(?:requested|required)|\breview and sign|\b(?:awaiting|waiting for|needs) your (?:signature|approval|review)/,
@@ -263,8 +263,7 @@ function withStakes(verdict: Verdict, message: Message): Verdict {
 /** Sorts by headers and wording alone. In doubt it prefers `reply_needed`, since a missed reply costs the most. */
 export function sortWithoutModel(mail: Mail): Verdict {
   const verdict = withStakes(withAttachedText(mail), mail.message);
-  const isForged = /\bdmarc=fail\b/i.test(mail.message.headers['authentication-results'] ?? '');
-  return isForged && verdict.label === TODO
+  return isForged(mail.message) && verdict.label === TODO
     ? { label: REVIEW, reason: 'It urges you to act, but its sender could not be verified.' }
     : verdict;
 }

@@ -6,7 +6,7 @@ import { threadLink } from '../../mail/owner';
 import type { Sandbox } from '../../testing/sandbox';
 import type { Problem } from '../mail-files/open-mail';
 import { type AccountPlan, labelByHand, labelKeysIn, type OnProgress, openAccount } from '../trial/account';
-import { describeProblems, describeThread, type TrialThread } from '../trial/result';
+import { describeProblems, describeThread, storedRecords, type TrialThread } from '../trial/result';
 import { call, type Outcome, settle } from '../trial/trial';
 import {
   type CaseOutcome,
@@ -83,7 +83,8 @@ function runStage(stage: Stage, all: Case[], plan: EvalPlan, onProgress?: OnProg
   const spent = (unit: keyof typeof before): number => sandbox.totals()[unit] - before[unit];
 
   const keys = labelKeysIn(sandbox);
-  const threads = threadIds.map((id) => describeThread(sandbox, id, keys));
+  const records = new Map(storedRecords(sandbox));
+  const threads = threadIds.map((id) => describeThread(sandbox, id, keys, '', records.get(id)?.matter));
   const byCaseId = new Map(threads.map((thread) => [thread.messages[0]?.source, thread]));
   return {
     sandbox,

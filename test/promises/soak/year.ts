@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { storedRecords } from '../../../src/cli/trial/result';
 import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
 import { OWNER, START } from '../../support/account';
 import { TASK_APP, withFolder } from '../every-agent';
@@ -23,6 +24,11 @@ const world = people(account, RUNS_PER_DAY);
 world.beforeInstall();
 account.advance(START - google.now()).setup();
 let mostBytes = 0;
+/** The owner leaves this one open all year. */
+const lease = account.deliver({
+  from: 'agent@lettings.example',
+  text: '[todo] [high] [due 2027-06-30] Sign the lease by 30 June 2027.',
+});
 
 /** A run that has more to do than a minute's quota allows is followed by the next, as the trigger would have it. */
 function runUntilDone(): void {
@@ -75,6 +81,8 @@ for (let day = 0, before = google.totals(); day < DAYS; day++) {
 const sent = account.sent();
 console.log(JSON.stringify({ ...world.counts(), executions: google.totals().executions, sent: sent.length }));
 assert.ok(mostBytes < HALF_THE_QUOTA, `${mostBytes} bytes were stored.`);
+const kept = new Map(storedRecords(google)).get(lease.threadId)?.matter;
+assert.deepEqual([kept?.due, kept?.importance], ['2027-06-30', 'high']);
 assert.ok(sent.every(({ to }) => to.length === 1 && [OWNER, TASK_APP].includes(to[0].address)));
 for (const cost of rows.length > SETTLED_ROW ? COSTS : []) {
   const [early, late] = [rows[SETTLED_ROW][cost], rows.at(-1)[cost]];
