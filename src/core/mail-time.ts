@@ -75,6 +75,12 @@ export function dayWritten(message: Dated, timeZone: string): string {
   return localTime(instant + offset * MINUTE, 'UTC').date;
 }
 
+/** By how many minutes the owner's clock is ahead of the sender's. */
+export function clockDifference(message: Dated, timeZone: string): number {
+  const { instant, offset } = sendersClock(message, timeZone);
+  return offsetAt(instant, timeZone) - offset;
+}
+
 /** The date and the owner's time, as sentences for the context of a prompt. */
 export function describeNow(now: number, timeZone: string): string {
   const { time } = localTime(now, timeZone);

@@ -20,18 +20,18 @@ import {
   toned,
   type Widget,
 } from '../core/cards';
-import { last } from '../core/lists';
+import { attempt } from '../core/errors';
+import { last, unique } from '../core/lists';
 import type { MessageStub } from '../core/ports/mailbox';
 import { draftHolder } from '../core/thread';
-import { clip } from '../mail/text';
-import type { DraftDetails, Receipt } from './receipts';
+import { answerLine, gapsIn, optionsOf, withoutAnswers } from './gaps';
+import { type DraftDetails, type Receipt, sentenceIn } from './receipts';
 import type { Drafter } from './triage';
 
 // The thread's card
 
-const MOST = { receipts: 30, gaps: 8, turns: 10 };
+const MOST = { receipts: 15, messages: 3, gaps: 8, turns: 5 };
 const RECEIPTS_SHOWN_AT_FIRST = 3;
-const GAP_CHARS = 60;
 
 type Draft = NonNullable<OpenThread['draft']>;
 
@@ -55,28 +55,58 @@ function waitingSection({ id: threadId, draft, waiting }: OpenThread, outline: M
   ]);
 }
 
-/** Facts without a source come first, and are never folded away. */
-function receiptsSection(receipts: Receipt[]): Section {
-  const flagged = receipts.filter(({ source }) => !source);
-  const rows = [...flagged, ...receipts.filter(({ source }) => source)].map(({ fact, source, threadId }) => {
-    const origin = source ? toned('quiet', source) : toned('bad', 'No source found. Check this before you send.');
-    return row([bold(fact), origin], { threadId });
+/** The sentences of the messages that receipts name. They are read now, as no mail is stored. */
+function withSentences(receipts: Receipt[], draft: string, { mail, timeZone }: CardContext): Receipt[] {
+  const ids = unique(receipts.flatMap(({ messageId }) => messageId ?? [])).slice(0, MOST.messages);
+  const read = attempt(() => mail.messages(ids).flatMap((result) => (result.ok ? [result.value] : [])));
+  return receipts.map((receipt) => {
+    const message = read.ok ? read.value.find(({ id }) => id === receipt.messageId) : undefined;
+    return message ? { ...receipt, quote: sentenceIn(message, receipt.fact, draft, timeZone) } : receipt;
   });
-  const shownAtFirst = Math.max(flagged.length, RECEIPTS_SHOWN_AT_FIRST);
-  return section('Where its facts come from', rows.slice(0, MOST.receipts), shownAtFirst);
 }
 
-function refineForm(threadId: string, turns: string[], allGaps: string[]): Widget[] {
-  const gaps = allGaps.slice(0, MOST.gaps).map((gap) => clip(gap, GAP_CHARS));
-  return [
-    ...turns.slice(-MOST.turns).map((turn) => row(turn, { above: 'You asked' })),
-    ...gaps.flatMap((gap, index) => [
+function receiptWidgets({ fact, source, threadId, quote, doubt }: Receipt): Widget[] {
+  const origin = source ? toned('quiet', source) : toned('bad', 'No source found. Check this before you send.');
+  return [row([bold(fact), origin, doubt], { threadId }), ...(quote ? [aside(`"${quote}"`)] : [])];
+}
+
+/** What has no source comes first, and is never folded away. */
+function receiptsSection(receipts: Receipt[]): Section {
+  const flagged = receipts.filter(({ source }) => !source);
+  const each = [...flagged, ...receipts.filter(({ source }) => source)].slice(0, MOST.receipts).map(receiptWidgets);
+  const shownAtFirst = each.slice(0, Math.max(flagged.length, RECEIPTS_SHOWN_AT_FIRST)).flat().length;
+  return section('Where its facts come from', each.flat(), shownAtFirst);
+}
+
+/** Without a model it has only the gaps, which code can fill. */
+function refineSection(threadId: string, draft: Draft, usesModel: boolean): Optional<Section> {
+  const { turns = [], gaps: allGaps = [], hints = {} } = (draft.details ?? {}) as Partial<DraftDetails>;
+  const gaps = allGaps.slice(0, MOST.gaps);
+  const parameters = { threadId, gaps: JSON.stringify(gaps) };
+  const inText = gapsIn(draft.text ?? '');
+  const gapWidgets = gaps.flatMap((gap, index) => {
+    const name = `gap${index}`;
+    const context = inText.find((each) => each.name === gap)?.context;
+    const [, hint] = Object.entries(hints).find(([key]) => key === gap) ?? [];
+    const options = optionsOf(gap).map((answer) => button(answer, 'refine', { ...parameters, [name]: answer }));
+    return [
       paragraph(toned('warning', `Missing: ${gap}`)),
-      field(`gap${index}`, { title: 'Your answer' }),
-    ]),
+      (context || hint) && aside([context, hint && `${hint.source}: "${hint.quote}"`]),
+      options.length > 0 ? buttons(...options) : field(name, { title: 'Your answer' }),
+    ];
+  });
+  if (!usesModel) {
+    const hasField = gaps.some((gap) => optionsOf(gap).length === 0);
+    return (
+      gaps.length > 0 && section('Gaps', [...gapWidgets, hasField && buttons(button('Fill in', 'refine', parameters))])
+    );
+  }
+  return section('Refine', [
+    ...turns.slice(-MOST.turns).map((turn) => row(turn, { above: 'You asked' })),
+    ...gapWidgets,
     field('instruction', { title: 'What should change?', hint: 'Such as "shorter"' }),
-    buttons(button('Refine', 'refine', { threadId, gaps: JSON.stringify(gaps) })),
-  ];
+    buttons(button('Refine', 'refine', parameters)),
+  ]);
 }
 
 /** The general drafter shows other agents' drafts too, but can refine only its own. */
@@ -103,7 +133,7 @@ function ourDraftSections(
   context: CardContext,
 ): Optional<Section>[] {
   const { draftId = '' } = draft;
-  const { turns = [], note = '', receipts = [], gaps = [] } = (draft.details ?? {}) as Partial<DraftDetails>;
+  const { note = '', receipts = [] } = (draft.details ?? {}) as Partial<DraftDetails>;
   const notRefinable = whyNotRefinable(thread, draft, drafter, context);
   return [
     section('Draft', [
@@ -111,8 +141,10 @@ function ourDraftSections(
       note && row(toned('quiet', note), { above: 'A note for you, not part of the draft' }),
       buttons(primary({ text: 'Open in Gmail', draftId })),
     ]),
-    receiptsSection(receipts),
-    context.usesModel && section('Refine', notRefinable ? [aside(notRefinable)] : refineForm(thread.id, turns, gaps)),
+    receiptsSection(withSentences(receipts, draft.text ?? '', context)),
+    notRefinable
+      ? context.usesModel && section('Refine', [aside(notRefinable)])
+      : refineSection(thread.id, draft, context.usesModel),
   ];
 }
 
@@ -162,13 +194,14 @@ export function draftSections(thread: OpenThread, drafter: Drafter, context: Car
 // The buttons
 
 const LONGEST_INSTRUCTION = 500;
+const LONGEST_WITH_ANSWERS = 1200;
 
 /** What was typed, with the answer to each gap that the card asked about. */
 function instructionIn({ form, parameters }: ActionInput): string {
   const gaps: string[] = JSON.parse(parameters.gaps ?? '[]');
   const answers = gaps.flatMap((gap, index) => {
-    const answer = form[`gap${index}`]?.trim();
-    return answer ? [`For [${gap}]: ${answer}`] : [];
+    const answer = (parameters[`gap${index}`] ?? form[`gap${index}`])?.trim();
+    return answer ? [answerLine(gap, answer)] : [];
   });
   return [...answers, form.instruction ?? ''].join('\n').trim();
 }
@@ -189,8 +222,9 @@ function reportOn(threadId: string, { agent }: Drafter, { started, state, action
 function requestDraft(input: ActionInput, drafter: Drafter, context: CardContext): ActionResult {
   const { threadId = '' } = input.parameters;
   const instruction = instructionIn(input);
-  if (instruction.length > LONGEST_INSTRUCTION)
-    return { problem: `That is ${instruction.length} characters; say it in ${LONGEST_INSTRUCTION} or fewer.` };
+  const longest = withoutAnswers(instruction) === instruction ? LONGEST_INSTRUCTION : LONGEST_WITH_ANSWERS;
+  if (instruction.length > longest)
+    return { problem: `That is ${instruction.length} characters; say it in ${longest} or fewer.` };
   const inactive = whyInactive(drafter, context);
   if (inactive) return { problem: inactive };
   return {
@@ -202,6 +236,8 @@ function requestDraft(input: ActionInput, drafter: Drafter, context: CardContext
 export const draftActions = (drafter: Drafter): Record<string, AgentAction> => ({
   draft: (input, context) => requestDraft(input, drafter, context),
   refine: (input, context) =>
-    instructionIn(input) ? requestDraft(input, drafter, context) : { problem: 'Say what should change.' },
+    instructionIn(input)
+      ? requestDraft(input, drafter, context)
+      : { problem: context.usesModel ? 'Say what should change.' : 'Fill in a gap first.' },
   cancelRequest: ({ parameters }) => ({ cancel: parameters.threadId, message: 'The request is cancelled.' }),
 });

@@ -26,7 +26,7 @@ export interface ReplyDrafts {
 
 export function replyDrafts(drafter: Drafter): ReplyDrafts {
   function handle(threads: Thread[], context: AgentContext): Effect[] {
-    const writer = lazy(() => attempt(() => replyWriter(drafter, context)));
+    const writer = lazy(() => attempt(() => replyWriter(context)));
     const concerned = batchOf(threads).step((thread) => {
       if (!askedBy(thread, drafter)) return holdsDraftBy(drafter.agent, thread) ? thread : [];
       // While the model or the knowledge is unavailable, this makes the thread wait before any of it is read.

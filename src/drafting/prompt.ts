@@ -187,7 +187,8 @@ function evidenceLayers(data: ReplyData): Layer[] {
 }
 
 function instructionLayers({ turns = [], draft }: ReplyData): Layer[] {
-  const rewrite = `${jsonLines([draft])}\nRewrite it as the owner's last instruction asks, and keep the rest.`;
+  const numbered = turns.some((turn) => / #\d+\]: /.test(turn)) ? ' "#2" means the second gap of that name.' : '';
+  const rewrite = `${jsonLines([draft])}\nRewrite it as the owner's last instruction asks, and keep the rest.${numbered}`;
   return [
     ...layer('YOUR DRAFT SO FAR', draft && rewrite),
     ...layer("THE OWNER'S INSTRUCTIONS FOR THIS REPLY", bullets(turns)),

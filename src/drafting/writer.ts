@@ -2,24 +2,24 @@ import type { AgentContext } from '../core/agent';
 import type { Batch } from '../core/batches';
 import type { ModelTest, SampleMail } from '../core/cards';
 import { type Effect, skip, withdrawDraftBy } from '../core/effects';
-import { attempt, type Result, unwrap } from '../core/errors';
+import { attempt, existing, type Result, unwrap } from '../core/errors';
 import { zip } from '../core/lists';
 import { type Answered, askWithLookUps } from '../core/look-ups';
 import { withDates } from '../core/mail-time';
-import type { AgentKnowledge, Document } from '../core/ports/knowledge';
+import type { AgentKnowledge, Briefing, Document, Topic } from '../core/ports/knowledge';
 import type { Model, Question } from '../core/ports/model';
 import { workingTimeSettings } from '../core/working-time';
 import { lastThatFit, lessonsIn } from '../knowledge/lessons';
 import { topicOf } from '../knowledge/topic';
 import { findAsks } from '../mail/asks';
 import { attachmentTexts, unreadNotice } from '../mail/attachments';
-import type { Language } from '../mail/language';
-import type { Address, Message } from '../mail/message';
+import type { Address, Message, Owner } from '../mail/message';
 import { unlinked, withSourcedLinks } from '../mail/model-text';
 import { firstNameOf } from '../mail/owner';
 import { languageToAnswer, writeLetter } from '../mail/phrases';
 import { clip, hasQuestionMark } from '../mail/text';
 import { calendarReader, type LookUpRequest, lookUp, proposesTime, type Sources, textsNamingDays } from './evidence';
+import { ANSWER_GAP, fillGaps, withoutAnswers } from './gaps';
 import {
   asksPutTo,
   buildReplyDrafterPrompt,
@@ -38,7 +38,7 @@ import {
   shorten,
   warningAbout,
 } from './receipts';
-import { type Assignment, type Drafter, instructionsFor } from './triage';
+import { type Assignment, instructionsFor } from './triage';
 import { findVoice } from './voice';
 
 // From a reply to its effects
@@ -49,6 +49,8 @@ interface Written {
   body: string;
   note: string;
 }
+
+type Refined = Pick<DraftDetails, 'turns' | 'receipts'> & { text: string };
 
 /** A draft with its receipts or, for an empty body, the reason why there is none. */
 function effectsOf(assignment: Assignment, reply: Written, material: Material, reason: string): Effect[] {
@@ -65,6 +67,15 @@ function effectsOf(assignment: Assignment, reply: Written, material: Material, r
     .filter(Boolean)
     .join(' ');
   return [{ kind: 'draft', threadId: thread.id, original: message, body, details, shorten, reason: told }];
+}
+
+/** The draft that the owner's instruction is about. A long one is stored only in part, and is read from Gmail. */
+function draftBeingRefined({ thread, hasDraft }: Assignment, { mail, memory }: AgentContext): Refined | undefined {
+  const kept = hasDraft && instructionsFor(thread).length > 0 ? memory.draft<DraftDetails>(thread.id) : undefined;
+  if (!kept) return undefined;
+  const { turns = [], receipts = [], chars = 0 } = kept.details ?? {};
+  const [whole] = existing(mail.messages(chars > kept.text.length ? [thread.draft?.messageId ?? ''] : []));
+  return { turns, receipts, text: whole?.fullText.slice(0, chars) ?? kept.text };
 }
 
 // With a model
@@ -93,13 +104,27 @@ function latestLessons(context: AgentContext): string[] {
   );
 }
 
+const MOST_QUESTIONS_SEARCHED = 4;
+
+/** One word in common is too little for most prompts, but may be all that a question shares with its answer. */
+function knowledgeFor(topic: Topic, questions: string[], briefing: Briefing): AgentKnowledge {
+  const knowledge = briefing.about(topic);
+  const whole = [...briefing.global.documents, ...knowledge.documents].map(({ source }) => source);
+  const passages = [...knowledge.passages];
+  for (const question of questions.slice(0, MOST_QUESTIONS_SEARCHED)) {
+    const [best] = briefing.search({ ...topic, texts: [question] });
+    if (best && !whole.includes(best.source) && !passages.some(({ text }) => text === best.text)) passages.push(best);
+  }
+  return { ...knowledge, passages };
+}
+
 function begin(assignment: Assignment, voice: Partial<ReplyData>, sources: Sources, context: AgentContext): Job {
-  const { drafter, thread, message, earlier, later, audience, envelope, hasDraft } = assignment;
-  const { mail, memory, now, timeZone } = context;
+  const { drafter, thread, message, earlier, later, audience, envelope } = assignment;
+  const { mail, now, timeZone } = context;
   const owner = mail.owner();
   const instructions = instructionsFor(thread);
-  const refined = hasDraft && instructions.length > 0 ? memory.draft<DraftDetails>(thread.id) : undefined;
-  const turns = [...(refined?.details?.turns ?? []), ...instructions];
+  const refined = draftBeingRefined(assignment, context);
+  const turns = [...(refined?.turns ?? []), ...instructions];
   const lessons = drafter.lessons?.(message, audience, context) ?? latestLessons(context);
   const topic = topicOf([message], owner);
   const texts = [...topic.texts, ...instructions, ...unansweredIn(earlier, owner), ...attachmentTexts(message)];
@@ -111,21 +136,31 @@ function begin(assignment: Assignment, voice: Partial<ReplyData>, sources: Sourc
   return {
     ...assignment,
     data: { ...voice, ...conversation, hasOwnJob: !drafter.isGeneral, lessons, turns, evidence, draft: refined?.text },
-    knowledge: sources.briefing.about({ ...topic, texts }),
-    receipts: refined?.details?.receipts ?? [],
+    knowledge: knowledgeFor({ ...topic, texts }, asksPutTo(owner, message), sources.briefing),
+    receipts: refined?.receipts ?? [],
   };
 }
 
 function questionFor({ data, knowledge }: Job, isLastRound: boolean, { briefing }: Sources): Question<Answer> {
   const prompt = buildReplyDrafterPrompt({ ...data, isLastRound }, knowledge, briefing.global);
-  return { prompt, schema: isLastRound ? lastReplySchema : replySchema, answerTokens: ANSWER_TOKENS };
+  // A rewrite must have room for all of the draft.
+  const answerTokens = ANSWER_TOKENS + Math.floor((data.draft?.length ?? 0) / 1000) * 400;
+  return { prompt, schema: isLastRound ? lastReplySchema : replySchema, answerTokens };
 }
 
 function finish(job: Job, reply: Written, { briefing }: Sources): Effect[] {
   const { data, knowledge, receipts } = job;
   const { documents: own, passages, skills, instructions, soul } = knowledge;
   const documents = [...own, ...passages, ...briefing.global.documents, ...skills, instructions, soul];
-  const material = { data, documents: documents.filter((each): each is Document => each !== undefined), receipts };
+  const search = (text: string): Document[] =>
+    briefing.search({ ...topicOf([job.message], data.owner), texts: [text] });
+  const material = {
+    data,
+    documents: documents.filter((each): each is Document => each !== undefined),
+    instructions,
+    receipts,
+    search,
+  };
   const note = isTooLong(job.message) ? `${SEEN_IN_PART} ${reply.note}` : reply.note;
   return effectsOf(
     job,
@@ -198,18 +233,6 @@ interface TemplateRequest {
   signOffName: string | undefined;
 }
 
-const GAP: Record<Language, string> = {
-  en: '[Your answer]',
-  de: '[Antwort einfügen]',
-  fr: '[Votre réponse]',
-  es: '[Tu respuesta]',
-  it: '[La tua risposta]',
-  pt: '[Sua resposta]',
-  nl: '[Uw antwoord]',
-  ja: '[回答を記入]',
-  zh: '[请填写回复]',
-};
-
 const QUESTION_CHARS = 400;
 const MOST_FROM_FILES = 8;
 
@@ -219,7 +242,7 @@ export function templateReply(request: TemplateRequest): string {
   const asked = request.questions ?? findAsks(message.text).map(({ sentence }) => sentence);
   const language = languageToAnswer(message);
   const questions = new Set([...earlierQuestions, ...asked]);
-  const gap = GAP[language];
+  const gap = ANSWER_GAP[language];
   // Square brackets in the outline must mean a gap and nothing else.
   const quote = (question: string): string => clip(question, QUESTION_CHARS).replace(/\[/g, '(').replace(/]/g, ')');
   const paragraphs = questions.size > 0 ? [...questions].map((question) => `> ${quote(question)}\n${gap}`) : [gap];
@@ -232,30 +255,47 @@ function addressee({ from, replyTo }: Message): Address {
 }
 
 const NO_MODEL = 'Following its instructions takes a model, and Mailroom is set to use none.';
-const NEEDS_A_MODEL = 'Following an instruction takes a model. Mailroom is set to use none, so this is the outline.';
+const NEEDS_A_MODEL = 'Following an instruction takes a model. Mailroom is set to use none, so it can only fill gaps.';
 
-function draftFromTemplate(assignment: Assignment, { mail, now, timeZone }: AgentContext): Effect[] {
-  const { thread, message, earlier } = assignment;
-  const owner = mail.owner();
-  const earlierQuestions = unansweredIn(earlier, owner);
+function outlineFor({ message, earlier }: Assignment, owner: Owner): string {
   const inFiles = attachmentTexts(message)
     .flatMap(findAsks)
-    .filter(({ sentence }) => hasQuestionMark(sentence));
-  const questions = [
-    ...asksPutTo(owner, message),
-    ...inFiles.slice(0, MOST_FROM_FILES).map(({ sentence }) => sentence),
-  ];
-  const body = templateReply({ message, questions, earlierQuestions, signOffName: firstNameOf(owner) });
-  const note = instructionsFor(thread).length > 0 ? NEEDS_A_MODEL : '';
-  const material = { data: { message, earlier, owner, now, timeZone }, documents: [], receipts: [] };
-  return effectsOf(assignment, { body, note }, material, 'An outline to fill in, made without a model.');
+    .map(({ sentence }) => sentence)
+    .filter(hasQuestionMark);
+  const questions = [...asksPutTo(owner, message), ...inFiles.slice(0, MOST_FROM_FILES)];
+  return templateReply({
+    message,
+    questions,
+    earlierQuestions: unansweredIn(earlier, owner),
+    signOffName: firstNameOf(owner),
+  });
+}
+
+/** Writes an outline, or puts the owner's answers into the draft's gaps. */
+function draftWithoutModel(assignment: Assignment, context: AgentContext): Effect[] {
+  const { drafter, thread, message, earlier } = assignment;
+  const { mail, now, timeZone } = context;
+  const owner = mail.owner();
+  const instruction = instructionsFor(thread).join('\n');
+  const wish = withoutAnswers(instruction);
+  const refined = wish === instruction ? undefined : draftBeingRefined(assignment, context);
+  if (!refined && !drafter.isGeneral) return skip(thread, NO_MODEL);
+
+  const turns = refined ? [...refined.turns, instruction] : [];
+  const body = refined ? fillGaps(refined.text, instruction) : outlineFor(assignment, owner);
+  // An outline needs no knowledge, so a source that cannot be read costs only the hints.
+  const briefing = attempt(() => context.briefing());
+  const search = (text: string): Document[] =>
+    briefing.ok ? briefing.value.search({ ...topicOf([message], owner), texts: [text] }) : [];
+  const data = { message, earlier, owner, now, timeZone, turns };
+  const material = { data, documents: [], receipts: refined?.receipts ?? [], search };
+  const reason = refined ? 'Filled in with your answers.' : 'An outline to fill in, made without a model.';
+  return effectsOf(assignment, { body, note: wish ? NEEDS_A_MODEL : '' }, material, reason);
 }
 
 /** Throws when the model, the knowledge or a setting cannot be used, before any mail has been read. */
-export function replyWriter({ isGeneral }: Drafter, context: AgentContext): Writer {
+export function replyWriter(context: AgentContext): Writer {
   const model = context.model();
   if (model) return modelWriter(model, context);
-  const write = (assignment: Assignment): Effect[] =>
-    isGeneral ? draftFromTemplate(assignment, context) : skip(assignment.thread, NO_MODEL);
-  return (assignments) => assignments.step(write).effects;
+  return (assignments) => assignments.step((assignment) => draftWithoutModel(assignment, context)).effects;
 }

@@ -3,7 +3,7 @@
 import { unique } from '../core/lists';
 import type { AgentKnowledge, Document, Topic } from '../core/ports/knowledge';
 import { estimateTokens } from '../core/prompt';
-import { condense, hasQuestionMark, withLatinMarks } from '../mail/text';
+import { condense, hasQuestionMark, sentencesOf, withLatinMarks } from '../mail/text';
 import { appliesTo } from './aliases';
 import { type Report, warning } from './errors';
 import type { Reference } from './references';
@@ -92,10 +92,10 @@ export function selectFrom(
     report(warning(skill.source, 'Skipped. A skill may be about 8,000 characters long; split or shorten it.'));
   }
 
-  function find(texts: string[], among: Reference[], tokens: number): Document[] {
+  function find(texts: string[], among: Reference[], tokens: number, hasFloor: boolean): Document[] {
     if (among.length === 0 || texts.length === 0) return [];
     const allowed = new Set<Reference | undefined>(among);
-    const ranked = indexOf(all)(texts, (position) => allowed.has(all[position]));
+    const ranked = indexOf(all)(texts, (position) => allowed.has(all[position]), hasFloor);
     return withinBudget(ranked, tokens);
   }
 
@@ -113,11 +113,17 @@ export function selectFrom(
       const rest = candidates.filter((each) => !whole.has(each) && !added.includes(each));
       return {
         documents: documents.map(plain),
-        passages: find(topic.texts, rest, roomForPassages(wholeTokens + total(added) + total(chosenSkills), topic)),
+        passages: find(
+          topic.texts,
+          rest,
+          roomForPassages(wholeTokens + total(added) + total(chosenSkills), topic),
+          true,
+        ),
         skills: chosenSkills.map(plain),
       };
     },
-    search: (topic) => find(topic.texts, visible(all, topic), BUDGET.search),
+    // Whoever searches wants the best match, however weak.
+    search: (topic) => find(topic.texts, visible(all, topic), BUDGET.search, false),
   };
 }
 
@@ -178,8 +184,17 @@ function partsOf(lines: string[], isTable = false): string[] {
   );
 }
 
+/** Each tab of a Sheet has its own first row. */
+function tabsOf(text: string): Section[] {
+  return text.split(/^(?=## Sheet: )/m).map((tab) => {
+    const lines = tab.trim().split('\n');
+    const [, name] = /^## Sheet: (.*)/.exec(tab) ?? [];
+    return name === undefined ? { headings: [], lines } : { headings: [name], lines: lines.slice(1) };
+  });
+}
+
 function passagesOf({ name, source, text, isTable }: Reference): Document[] {
-  const sections = isTable ? [{ headings: [], lines: text.split('\n') }] : sectionsOf(text);
+  const sections = isTable ? tabsOf(text) : sectionsOf(text);
   return sections.flatMap(({ headings, lines }) =>
     partsOf(lines, isTable).map((part) => ({ name: [name, ...headings].join(' › '), source, text: part })),
   );
@@ -203,6 +218,8 @@ interface Hit {
   score: number;
   /** The fields in which each term was found. */
   match: Record<string, string[]>;
+  /** The words of the query that were found, each with the share of all entries that have it. */
+  found: { word: string; share: number }[];
 }
 
 function rarestWords(query: string, frequency: Map<string, number>): string[] {
@@ -240,13 +257,50 @@ function createIndex(entries: { title: string; text: string }[]): (query: string
   return (query) =>
     index
       .search(condense(query, QUERY_CHARS))
-      .map(({ id, score, queryTerms, match }) => ({ position: id, score: score / queryTerms.length, match }))
+      .map(({ id, score, queryTerms, match }) => ({
+        position: id,
+        score: score / queryTerms.length,
+        match,
+        found: queryTerms.map((word) => ({ word, share: (frequency.get(word) ?? 1) / entries.length })),
+      }))
       .sort((a, b) => b.score - a.score);
 }
 
 function strongest(hits: Hit[]): number[] {
   const floor = WEAKEST_SHARE * (hits[0]?.score ?? 0);
   return hits.filter(({ score }) => score >= floor).map(({ position }) => position);
+}
+
+/** A match counts if fewer passages than this would match as well by chance. */
+const CHANCE_MATCHES = 0.5;
+/** How much less likely a word is to be in a heading by chance. */
+const CHANCE_OF_HEADING = 0.05;
+const RARE = { share: 0.1, passages: 3 };
+const HITS_WEIGHED = 30;
+
+/** Whether a passage shares more with a sentence than chance would give it, among `count` passages. */
+function isAboveFloor({ found, match }: Hit, words: string[], count: number, allowedByChance: number): boolean {
+  const shared = found.filter(({ word }) => words.includes(word));
+  const rare = shared.filter(({ share }) => share <= Math.max(RARE.share, RARE.passages / count));
+  if (rare.length === 0) return false;
+  const isCode = ({ word }: { word: string }): boolean => /\d/.test(word) && /^\p{L}/u.test(word);
+  if (2 * shared.length >= words.length || rare.some(isCode)) return true;
+  const byChance = rare.reduce((expected, { word, share }, at) => {
+    const isInHeading = Object.entries(match).some(
+      ([term, fields]) => term.startsWith(word) && fields.includes('title'),
+    );
+    return (expected * share * (isInHeading ? CHANCE_OF_HEADING : 1) * (words.length - at)) / (at + 1);
+  }, count);
+  return byChance <= allowedByChance;
+}
+
+/** Words scattered over a long mail match any passage, so one sentence must make the match. */
+function aboveFloor(hits: Hit[], query: string, count: number): Hit[] {
+  const sentences = sentencesOf(condense(query, QUERY_CHARS).replace('\n', '\n\n'));
+  const words = sentences.map((sentence) => unique(searchWordsOf(sentence)));
+  return hits
+    .slice(0, HITS_WEIGHED)
+    .filter((hit) => words.some((each) => isAboveFloor(hit, each, count, CHANCE_MATCHES / Math.sqrt(words.length))));
 }
 
 /** Everyone's first choice, then everyone's second, without repeats. */
@@ -277,27 +331,39 @@ function queriesOf(text: string): string[] {
 }
 
 /** Passages for these texts, best first, from the documents that are allowed, by their positions. */
-export type PassageSearch = (texts: string[], allowed: (position: number) => boolean) => Document[];
+export type PassageSearch = (texts: string[], allowed: (position: number) => boolean, hasFloor: boolean) => Document[];
 
 export function indexPassages(references: Reference[]): PassageSearch {
   const passages = references.flatMap((reference, from) => passagesOf(reference).map((passage) => ({ passage, from })));
   const search = createIndex(passages.map(({ passage }) => ({ title: passage.name, text: passage.text })));
-  return (texts, allowed) => {
-    const rank = (query: string): number[] =>
-      strongest(search(query).filter(({ position }) => allowed(passages[position]?.from ?? -1)));
+  return (texts, allowed, hasFloor) => {
+    const rank = (query: string): number[] => {
+      const hits = search(query).filter(({ position }) => allowed(passages[position]?.from ?? -1));
+      return strongest(hasFloor ? aboveFloor(hits, query, passages.length) : hits);
+    };
     const perText = texts.map((text) => interleave(queriesOf(text).map(rank), PASSAGES_PER_TEXT));
     return interleave(perText, PASSAGES_PER_TEXT).flatMap((position) => passages[position]?.passage ?? []);
   };
 }
 
-/** A skill applies when the mail has a word of its name or its `when`; lacking a `when`, a fair share of its text. */
+/** Whether the mail has two words of the phrase, or all of a short one. A pair of Han characters is a whole word. */
+function hasPhrase(phrase: string, matched: string[]): boolean {
+  const words = unique(searchWordsOf(phrase));
+  const shared = words.filter((word) => matched.includes(word));
+  return (
+    shared.length >= Math.min(2, Math.max(1, words.length)) || shared.some((word) => /^\p{sc=Han}{2}$/u.test(word))
+  );
+}
+
+/** A skill applies when the mail has its name, or one of the cases in its `when`; lacking that, a fair share of its text. */
 function relevantSkills(skills: Reference[], texts: string[]): Reference[] {
   if (skills.length === 0) return [];
   const search = createIndex(skills.map(({ name, when = '', text }) => ({ title: `${name} ${when}`, text })));
   const applies = ({ position, match }: Hit): boolean => {
-    const { when, text } = skills[position] as Reference;
-    const matched = Object.values(match);
-    if (matched.some((fields) => fields.includes('title'))) return true;
+    const { name, when, text } = skills[position] as Reference;
+    const matched = Object.keys(match);
+    const cases = [name.replace(/^.*\/|\.\w+$/g, ''), when ?? '', ...(when ?? '').split(/[,;、]| (?:or|oder|ou) /)];
+    if (cases.some((phrase) => hasPhrase(phrase, matched))) return true;
     return !when && matched.length >= Math.max(2, Math.min(8, 0.15 * new Set(searchWordsOf(text)).size));
   };
   const perText = texts.map((text) => strongest(search(text).filter(applies)));

@@ -1,8 +1,8 @@
-// Finds the amounts, dates, times, links and addresses in a text, and tells whether a source states the same values.
+// Finds the amounts, quantities, dates, times, links and addresses in a text, and tells whether a source states the same values.
 
 import { fold, normalized, wordsOf } from './text';
 
-export type FactKind = 'amount' | 'date' | 'time' | 'link' | 'address';
+export type FactKind = 'amount' | 'quantity' | 'date' | 'time' | 'link' | 'address';
 
 /** What a stretch of text says, as keys that are equal whenever the values are. */
 interface Meaning {
@@ -46,9 +46,11 @@ const CONTEXTS = [
   ['am ', ''],
   ['the ', ''],
   ['(', ')'],
+  ['costs ', ''],
 ];
 
 let readers: Reader[] | undefined;
+let barePrice: Reader | undefined;
 
 /** Drops accents and full-width forms, one character for one, so that positions hold. */
 function simplified(text: string): string {
@@ -61,10 +63,19 @@ const blank = (text: string): string => '\0'.repeat(text.length);
 
 /** Each reader takes its facts out of the text, so that no later one reads the 2027 of a date as a price. */
 function scan(text: string): { found: FoundFact[]; rest: string } {
-  readers ??= [...ADDRESS_READERS, ...amountReaders(), ...dateReaders(), ...timeReaders(), ...numberedAddressReaders()];
+  readers ??= [
+    ...ADDRESS_READERS,
+    ...amountReaders(),
+    ...dateReaders(),
+    ...timeReaders(),
+    ...quantityReaders(),
+    ...numberedAddressReaders(),
+  ];
+  barePrice ??= barePriceReader();
   const found: FoundFact[] = [];
   let rest = simplified(text);
-  for (const { kind, pattern, read } of readers) {
+  for (const reader of [...readers, barePrice]) {
+    const { kind, pattern, read } = reader;
     const pieces: string[] = [];
     let end = 0;
     for (const match of rest.matchAll(pattern)) {
@@ -75,7 +86,8 @@ function scan(text: string): { found: FoundFact[]; rest: string } {
       end = index + written.length;
       found.push({ kind, text: text.slice(index, end).replace(/ ?\n/g, ' '), index, ...meaning });
     }
-    rest = pieces.join('') + rest.slice(end);
+    // A bare price stays in the text, where a source's headings may yet give it a currency.
+    if (reader !== barePrice) rest = pieces.join('') + rest.slice(end);
   }
   return { found, rest };
 }
@@ -250,7 +262,7 @@ const PRICE_WORD =
   /(?:price[ds]?|costs?|total|rate|fee|amount|preis|kostet|betrag|prix|tarif|precio|価格|料金)\D{0,16}$/i;
 
 /** The last separator is the decimal mark, unless exactly three digits follow it. */
-function numberIn(written: string): number {
+export function numberIn(written: string): number {
   const digits = written.replace(/[.,]-$|[' ]/g, '');
   const [, whole = digits, mark = '', fraction = ''] = /^(.*)([.,])(\d+)$/.exec(digits) ?? [];
   const isGrouping = fraction.length === 3 && whole !== '0' && !whole.includes(mark === '.' ? ',' : '.');
@@ -265,12 +277,61 @@ function unitPattern(): string {
   return `(?<![a-z])(?:${CODES}|${UNITS.map(([spelling]) => spelling).join('|')})(?![a-z])|[$€£¥₹]`;
 }
 
+/** In English, German, French and Spanish. A word's value is its place in the row. */
+const SMALL_NUMBERS = `zero one|ein|eine|eins|un|une|uno|una two|zwei|deux|dos three|drei|trois|tres four|vier|quatre|cuatro
+  five|funf|cinq|cinco six|sechs|seis seven|sieben|sept|siete eight|acht|huit|ocho nine|neun|neuf|nueve ten|zehn|dix|diez
+  eleven|elf|onze twelve|zwolf|douze|doce thirteen|treize|trece fourteen|quatorze|catorce fifteen|quinze|quince sixteen
+  seventeen eighteen nineteen`;
+const TENS = `twenty|zwanzig|vingt|veinte thirty|dreißig|trente|treinta forty|vierzig|quarante|cuarenta
+  fifty|funfzig|cinquante|cincuenta sixty|sechzig|soixante|sesenta seventy|siebzig|setenta
+  eighty|achtzig|quatre-vingts|quatre-vingt|ochenta ninety|neunzig|noventa`;
+const MULTIPLES = {
+  100: 'hundred|hundert|cents|cent|cientos|ciento|cien',
+  1000: 'thousand|tausend|mille|mil',
+  1000000: 'million',
+};
+
+let numberWords: Map<string, number> | undefined;
+
+/** The longest first, so that "sixty" is not read as "six". */
+function allNumberWords(): Map<string, number> {
+  const rows = [
+    ...SMALL_NUMBERS.split(/\s+/).map((row, at) => [row, at] as const),
+    ...TENS.split(/\s+/).map((row, at) => [row, 20 + 10 * at] as const),
+    ...Object.entries(MULTIPLES).map(([value, row]) => [row, Number(value)] as const),
+  ];
+  const words = rows.flatMap(([row, value]) => row.split('|').map((word) => [word, value] as const));
+  return new Map(words.sort(([a], [b]) => b.length - a.length));
+}
+
+function numberWordPattern(): string {
+  numberWords ??= allNumberWords();
+  return `(?:${[...numberWords.keys()].join('|')})`;
+}
+
+/** "two hundred and fifty", "zweihundert" */
+function spelledNumberPattern(): string {
+  return `\\b${numberWordPattern()}(?:(?: and | y | et |und|[ -])?${numberWordPattern()}){0,7}`;
+}
+
+function numberOrWords(written: string): number {
+  if (/\d/.test(written)) return numberIn(written);
+  let [thousands, rest] = [0, 0];
+  for (const word of written.toLowerCase().match(new RegExp(numberWordPattern(), 'g')) ?? []) {
+    const value = numberWords?.get(word) ?? 0;
+    if (value >= 1000) [thousands, rest] = [thousands + (rest || 1) * value, 0];
+    else rest = value === 100 ? (rest || 1) * 100 : rest + value;
+  }
+  return thousands + rest;
+}
+
 function readAmount({ groups = {}, input = '', index = 0 }: RegExpMatchArray): Meaning {
-  const { unit = '', code, number = '', scale = '', rest = '0', otherEnd } = groups;
-  const factor = SCALES.find(([spelling]) => spelling.test(scale.trim()))?.[1] ?? 1;
-  const scaled = (written: string): number => Number((numberIn(written) * factor + numberIn(rest)).toFixed(4));
+  const { unit = '', code, number = '', scale = '', rest = '0', otherEnd, coin } = groups;
+  const factor = coin ? 0.01 : (SCALES.find(([spelling]) => spelling.test(scale.trim()))?.[1] ?? 1);
+  const scaled = (written: string): number => Number((numberOrWords(written) * factor + numberIn(rest)).toFixed(4));
   const value = scaled(number);
-  const units = unitsOf(code ?? unit);
+  const coinUnits = /^p/i.test(coin ?? '') ? ['GBP'] : ['EUR', ...DOLLARS];
+  const units = coin ? coinUnits : unitsOf(code ?? unit);
   const inUnits = (amount: number): string[] => units.map((each) => `${each} ${amount}`);
   if (otherEnd) {
     const ends = [value, scaled(otherEnd)];
@@ -280,7 +341,10 @@ function readAmount({ groups = {}, input = '', index = 0 }: RegExpMatchArray): M
   const [, cell, lastCell] = (input[index - 1] === ',' && /^([\d.]+),([\d.]+)$/.exec(number)) || [];
   return {
     values: inUnits(value),
-    implies: cell && lastCell ? [`number ${numberIn(cell)}`, ...inUnits(numberIn(lastCell))] : [],
+    implies: [
+      ...(units.includes('%') ? [] : [`any ${value}`]),
+      ...(cell && lastCell ? [`number ${numberIn(cell)}`, ...inUnits(numberIn(lastCell))] : []),
+    ],
     accepts: units.includes('%') ? [] : [`number ${value}`],
   };
 }
@@ -293,8 +357,34 @@ function amountReaders(): Reader[] {
     // In "5 € 10 €" and "10% 20%" the sign belongs to the number before it.
     `(?<![\\d.,] ?(?=%)|\\d)${unit}(?<!%|[円元]|[a-z]{4}) ?${quantity}(?! ?[€£%])(?![.,]?\\d+ ?[€£%])(?: ?(?<code>${CODES})\\b)?`,
     `(?<!\\d|\\d[.,](?=\\d{1,3}\\D))${quantity} ?${unit}`,
+    `(?<number>${spelledNumberPattern()}) ${unit}(?<![$€£¥₹])`,
+    `(?<![\\w.,:])(?<number>\\d{1,2}(?:\\.\\d{1,2})?|${spelledNumberPattern()}(?= ))(?<coin>p(?!\\.m)| ?(?:pence|cents?|ct|¢))(?!\\w)`,
   ];
   return patterns.map((source) => ({ kind: 'amount', pattern: new RegExp(source, 'gi'), read: readAmount }));
+}
+
+const TAX =
+  ' ?(?:(?:plus|\\+|ex|excl?\\.?|excluding|incl?\\.?|including|zzgl\\.|inkl\\.|mas) ?(?:vat|tax|gst|mwst|ust|iva)|netto|brutto|ht|ttc)\\b';
+
+/** A number that can only be money, though it has no currency: "250 plus VAT", "1,250.00", "it costs 40". */
+function barePriceReader(): Reader {
+  const afterPriceWord = '(?<=\\b(?:costs?|kostet|comes to|(?:price|total|fee|rate) (?:is|of|would be|will be)) )';
+  const withCents = "(?:\\d{1,3}(?:[.,']\\d{3}){1,4}|\\d{1,9})[.,]\\d\\d";
+  const forms = [
+    `(?:${NUMBER})${TAX}`,
+    `(?<!(?:version|section|clause|v) ?)${withCents}`,
+    `${afterPriceWord}${NUMBER}(?! ?(?:times|of)\\b)`,
+  ];
+  return {
+    kind: 'amount',
+    pattern: new RegExp(`(?<![\\w.,])(?=\\d)(?:${forms.join('|')})(?![.,]?\\w)`, 'gi'),
+    read: ([written]) => {
+      const number = written.replace(/[^\d]+$/, '');
+      // "10.30" may be a time of day.
+      const [, hour, minute] = /^(\d\d?)\.(\d\d)$/.exec(number) ?? [];
+      return { values: [`any ${numberIn(number)}`], accepts: hour ? [`time ${Number(hour)}:${Number(minute)}`] : [] };
+    },
+  };
 }
 
 function bareNumbersIn(line: string): number[] {
@@ -320,8 +410,53 @@ function bareAmounts(text: string): string[] {
     if (!/[\d\0]/.test(line) && !/^[-|: ]{3,}\r?$/.test(line)) inHeading = inLine;
     const named = inLine.length > 0 ? inLine : inHeading;
     const units = new Set(named.every((each) => each === '%') ? [...named, 'number'] : named);
-    return bareNumbersIn(line).flatMap((value) => [...units].map((each) => `${each} ${value}`));
+    return bareNumbersIn(line).flatMap((value) => [...units, 'any'].map((each) => `${each} ${value}`));
   });
+}
+
+// Weights, measures and lengths of time.
+
+/** How each is written, the measure that it is compared in, and how many of those it is. */
+const MEASURES: [string, string, number][] = [
+  ['kgs?|kilos?|kilogram(?:me?)?s?', 'grams', 1000],
+  ['g|gram(?:me?)?s?', 'grams', 1],
+  ['tonnes?|tons?|tonnen', 'grams', 1e6],
+  ['lbs?', 'ounces', 16],
+  ['oz|ounces?', 'ounces', 1],
+  ['l|lit(?:re|er|ro)s?', 'millilitres', 1000],
+  ['ml', 'millilitres', 1],
+  ['km', 'millimetres', 1e6],
+  ['met(?:re|er|ro)s?', 'millimetres', 1000],
+  ['cm', 'millimetres', 10],
+  ['mm', 'millimetres', 1],
+  ['miles?', 'miles', 1],
+  ['min(?:ute[sn]?|utos|s)?', 'minutes', 1],
+  ['hours?|hrs?|stunden?|heures|horas', 'minutes', 60],
+  [
+    '(?:(?:working|business|calendar) )?days?|(?:werk|arbeits)?tagen?|jours|dias|giorni|dagen|営業日|日間|个工作日',
+    'days',
+    1,
+  ],
+  ['weeks?|wochen?|semaines?|semanas?|settimane|weken|週間', 'days', 7],
+  ['months?|monat(?:en?)?|mois|meses|mesi|maanden|[かヶ]月|个月', 'months', 1],
+  ['years?|jahr(?:en?)?|ans|anos|anni', 'months', 12],
+];
+
+function readQuantity({ 0: written, groups = {} }: RegExpMatchArray): Meaning | undefined {
+  const { from, number = '', measure = '' } = groups;
+  // "One day" is no length of time, and "une semaine" is as often "a week".
+  if (/^(?:one day|une?\b|una\b|ein)/i.test(written)) return undefined;
+  const [, name, size = 1] = MEASURES.find(([spelling]) => new RegExp(`^(?:${spelling})$`, 'i').test(measure)) ?? [];
+  const [start, end] = [from ?? number, number].map((each) => Number((numberOrWords(each) * size).toFixed(3)));
+  // "5 to 7 days" backs "within 7 days", but not "in 5 days".
+  return { values: [from ? `${name} ${start}-${end}` : `${name} ${end}`], implies: [`${name} ${end}`] };
+}
+
+function quantityReaders(): Reader[] {
+  const number = `${NUMBER}|${spelledNumberPattern()}(?=[ -])`;
+  const measures = MEASURES.map(([spelling]) => spelling).join('|');
+  const source = `(?<![\\w.,])(?:(?<from>${number})(?: ?[-–〜] ?| (?:to|or|bis|a) ))?(?<number>${number})[ -]?(?<measure>${measures})(?![\\w'’])`;
+  return [{ kind: 'quantity', pattern: new RegExp(source, 'gi'), read: readQuantity }];
 }
 
 // Dates and times of day.
@@ -420,6 +555,10 @@ function dateReaders(): Reader[] {
   const reader = (pattern: RegExp, read: Reader['read']): Reader => ({ kind: 'date', pattern, read });
   return [
     ...dates.map((source) => reader(new RegExp(source, 'gi'), readDate)),
+    reader(
+      /\b(\d{1,2})(?:st|nd|rd|th|er|\.)? (?:(of this month|dieses monats|de ce mois|de este mes)|of next month|(?:des )?nachsten monats|du mois prochain|del (?:mes que viene|proximo mes))/gi,
+      ([, day, isThisMonth]) => ({ values: [`day ${Number(day)} month ${isThisMonth ? 0 : 1}`] }),
+    ),
     reader(/(?<=\bthe )(\d{1,2})(?:st|nd|rd|th)\b(?! (?!at|or|and|to|is|works|if|would)\w)/gi, ([, day]) => ({
       values: [`day ${Number(day)}`],
     })),

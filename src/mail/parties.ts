@@ -104,7 +104,7 @@ export function visibleTo(readers: string[], earlier: Message[], answered: Messa
     const { from, labels } = message;
     const isAuthorKnown = labels.includes('SENT') || from.email === answered.from.email || isNamed(from.email);
     const author = isAuthorKnown ? from : { name: isNamed(from.name) ? from.name : 'Someone', email: '' };
-    const unseen = { attachments: [], links: undefined, structuredData: undefined };
+    const unseen = { attachments: [], partTypes: [], links: undefined, structuredData: undefined };
     return [{ ...message, ...unseen, from: author, subject: answered.subject, text, fullText: text }];
   });
 }

@@ -34,6 +34,11 @@ function stillUntouched(mailbox: Mailbox, drafts: DraftRef[]): Result<boolean>[]
 // Saving a draft
 
 const KEPT_BYTES = 6500;
+/** Of a text too long to keep whole, at least this much is kept. */
+const KEPT_CHARS = 1000;
+/** Far above any reply. A model that runs on is cut here, and the gap says so. */
+const LONGEST_DRAFT = 20_000;
+const CUT_SHORT = '\n\n[The draft was cut here, as it was too long]';
 
 interface StoredDraft {
   threadId: string;
@@ -55,14 +60,18 @@ interface DraftReceipt {
 /** The intent holds the queue entry as well, and both must fit in one property. */
 function whatToKeep({ body, details, shorten }: DraftEffect, entry: QueueEntry | undefined): KeptDraft {
   const fits = (kept: KeptDraft): boolean => entryBytes(['', [kept, entry]]) <= KEPT_BYTES;
-  if (!fits({ text: body })) return { text: clip(body, KEPT_BYTES / 6) };
-  return { text: body, details: fitDetails(details, (each) => fits({ text: body, details: each }), shorten) };
+  // Gmail has the text in any case, but warnings and gaps are nowhere else. So a long text gives way to them.
+  const room = details === undefined ? 0 : Math.min(entryBytes(['', details]), KEPT_BYTES / 2);
+  const text = entryBytes(['', [body, entry]]) + room < KEPT_BYTES - 100 ? body : clip(body, KEPT_CHARS);
+  return { text, details: fitDetails(details, (each) => fits({ text, details: each }), shorten) };
 }
 
 /** The recipients come from the original's headers, here, whichever agent wrote the words. */
 function prepareDraft(effect: DraftEffect, services: EffectServices, { agent, entry }: Origin): NewDraft | undefined {
   const { ledger, mailbox, journal } = services.engine;
-  const { threadId, original, body } = effect;
+  const { threadId, original } = effect;
+  const isTooLong = effect.body.length > LONGEST_DRAFT;
+  const body = isTooLong ? clip(effect.body, LONGEST_DRAFT - CUT_SHORT.length) + CUT_SHORT : effect.body;
   const decline = (reason: string): undefined => {
     journal.record({ agent, kind: 'skip', threadId, summary: 'no draft', reason });
   };
@@ -84,7 +93,7 @@ function prepareDraft(effect: DraftEffect, services: EffectServices, { agent, en
   return {
     threadId,
     answers: original.id,
-    kept: whatToKeep(effect, entry),
+    kept: whatToKeep({ ...effect, body }, entry),
     mime: composeReply({ original, envelope, body, sentAt: formatMoment(original.date, services.timeZone()) }),
     replaces: holder === 'mailroom' ? (ours as DraftRef) : undefined,
   };
