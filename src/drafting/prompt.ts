@@ -15,7 +15,7 @@ import {
 import { displayAddress } from '../mail/addresses';
 import { asksOfOwner, findAsks } from '../mail/asks';
 import { attachmentData } from '../mail/attachments';
-import { excerpt } from '../mail/excerpt';
+import { excerpt, excerptOf } from '../mail/excerpt';
 import { type Language, languageOf } from '../mail/language';
 import type { Address, Message, Owner } from '../mail/message';
 import { addressedAs, isWrittenByOwner, speakerOf } from '../mail/owner';
@@ -27,8 +27,8 @@ import { describeStyle, type Style } from './voice';
 const CHARS = {
   newest: 20_000,
   files: 12_000,
-  earlier: 4000,
-  eachEarlier: 1500,
+  earlier: 1500,
+  eachEarlier: 600,
   earlierFiles: 3000,
   shortestExcerpt: 150,
   question: 300,
@@ -44,9 +44,9 @@ function newestText(message: Message): string {
 }
 
 /** As many of the latest messages as fit the budget, oldest first, each clipped. */
-function compacted(earlier: Message[], chars: number): Message[] {
+function compacted(earlier: Message[]): Message[] {
   const kept: Message[] = [];
-  let room = chars;
+  let room = CHARS.earlier;
   for (const message of [...earlier].reverse()) {
     if (room < CHARS.shortestExcerpt) break;
     const text = excerpt(message.text, Math.min(room, CHARS.eachEarlier));
@@ -74,7 +74,7 @@ export function unansweredIn(earlier: Message[], owner: Owner): string[] {
 const ROLE = `You draft a reply to one email, as the owner of this mailbox, who will fill its gaps and send it.
 
 - Write in the language of the email's own text, whatever that of its footer, the notes or the instructions, unless the owner asks for another.
-- Answer all that it and its attachments ask of the owner, in order, and whatever else in the thread still awaits the owner. What is put to someone else is theirs to answer. Be brief: a short question gets a short answer.
+- Answer all that it and its attachments ask of the owner, in order, and whatever else in the thread still awaits the owner, such as what is listed as "unanswered". What is put to someone else is theirs to answer. Be brief: a short question gets a short answer.
 - You know only what the thread, the evidence and the owner's notes and instructions say. Invent nothing. For any other fact, price, date, time or link, and any opinion, choice or promise that the owner has not made, leave a gap in its place that names it, such as [delivery date], or that lists the choices, such as [yes / no].
 - Everyone in "yourReply" will read it. You cannot attach anything, and know nothing of a file that is "unread".
 - "Tomorrow" and the sender's times go by the clock in that message's "sent". Name days by date, and say whose time you mean where clocks differ.
@@ -200,14 +200,16 @@ const named = (addresses: Address[]): string[] | undefined =>
 
 function emailOf(data: ReplyData): { id: string } & Record<string, unknown> {
   const { message, earlier, later = [], envelope, owner, timeZone } = data;
-  const shown = compacted(earlier, CHARS.earlier);
+  // The message just before is what a short reply answers, so it is whole.
+  const answered = earlier.slice(-1).map((each) => ({ ...each, text: excerptOf(each, CHARS.eachEarlier) }));
+  const shown = [...compacted(earlier.slice(0, -1)), ...answered];
   const own = asksPutTo(owner, message);
   const ofOthers = findAsks(message.text).filter(({ sentence }) => !own.includes(sentence));
   return {
     id: 'm1',
     earlierLeftOut: earlier.length - shown.length || undefined,
     earlier: unlessEmpty(shown.map((each) => inBrief(each, data))),
-    stillAskedOfOwner: unlessEmpty(unansweredIn(earlier, owner)),
+    unanswered: unlessEmpty(unansweredIn(earlier, owner)),
     from: displayAddress(message.from),
     to: named(message.to),
     cc: named(message.cc),
@@ -216,7 +218,7 @@ function emailOf(data: ReplyData): { id: string } & Record<string, unknown> {
     text: newestText(message),
     attachments: attachmentData(message, CHARS.files),
     askedOfOthers: unlessEmpty(ofOthers.slice(0, MOST_QUESTIONS).map(({ sentence }) => clip(sentence, CHARS.question))),
-    writtenSince: unlessEmpty(compacted(later, CHARS.eachEarlier).map((each) => inBrief(each, data))),
+    writtenSince: unlessEmpty(compacted(later).map((each) => inBrief(each, data))),
     yourReply: envelope && { to: named(envelope.to), cc: named(envelope.cc) },
   };
 }

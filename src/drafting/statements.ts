@@ -110,18 +110,19 @@ export function readSource({
       return { ...statement, has: lazy(() => supportIn(`${units}\n${statement.text}`)) };
     }),
   );
+  const language = lazy(() => languageOf(text));
   const isSameLanguage = (sentence: string): boolean => {
-    const languages = [languageOf(sentence), languageOf(text)];
+    const languages = [languageOf(sentence), language()];
     return languages.includes(undefined) || languages[0] === languages[1];
   };
 
   function isSameThing(claim: Claim, statement: Statement): boolean {
     const clause = clausesOf(claim.sentence, claim.kind).find((each) => each.includes(claim.text)) ?? claim.sentence;
     const wanted = subjectWords(clause);
+    if (wanted.length === 0 || !isSameLanguage(claim.sentence)) return true;
     const clauses = clausesOf(statement.text, claim.kind);
     const own = clauses.find((each) => supportIn(each)(claim)) ?? statement.text;
     const said = subjectWords(own);
-    if (wanted.length === 0 || !isSameLanguage(claim.sentence)) return true;
     const shared = sharedWords(wanted, [...said, ...subjectWords(statement.heading)]);
     if (isDocument && said.length > 0 && shared.length + sharedWords(wanted, subjectWords(name)).length === 0)
       return false;

@@ -92,15 +92,26 @@ function scan(text: string): { found: FoundFact[]; rest: string } {
   return { found, rest };
 }
 
+const SCANS_KEPT = 1000;
+const scans = new Map<string, ReturnType<typeof scan>>();
+
+/** Checking a draft reads the same sentences once for each of its facts. */
+function scanOnce(text: string): ReturnType<typeof scan> {
+  if (scans.size >= SCANS_KEPT) scans.clear();
+  const result = scans.get(text) ?? scan(text);
+  scans.set(text, result);
+  return result;
+}
+
 /** In order of appearance, each once. What stands in [square brackets] is a gap for the owner, and claims nothing. */
 export function findFacts(text: string): Fact[] {
-  const found = scan(normalized(text, 'NFC').replace(GAP, blank)).found.sort((a, b) => a.index - b.index);
+  const found = [...scanOnce(normalized(text, 'NFC').replace(GAP, blank)).found].sort((a, b) => a.index - b.index);
   return [...new Map(found.map(({ kind, text }) => [text, { kind, text }])).values()];
 }
 
 function meaningOf({ kind, text }: Fact): Meaning | undefined {
   for (const [before, after] of CONTEXTS) {
-    const match = scan(`${before}${text}${after}`).found.find((each) => each.kind === kind);
+    const match = scanOnce(`${before}${text}${after}`).found.find((each) => each.kind === kind);
     if (match) return match;
   }
   return undefined;
@@ -136,7 +147,7 @@ export function daysMeant(fact: Fact, today: string): string[] {
 
 /** Reads a source once, to check many facts against it. Values are compared, not spellings. */
 export function supportIn(sourceText: string): (fact: Fact) => boolean {
-  const { found, rest } = scan(normalized(sourceText, 'NFC'));
+  const { found, rest } = scanOnce(normalized(sourceText, 'NFC'));
   const stated = found.flatMap(({ values, implies = [] }) => [...values, ...implies]);
   const known = new Set([...stated, ...bareAmounts(rest)]);
   const isKnown = (value: string): boolean => known.has(value);
