@@ -54,7 +54,7 @@ export function squeezeBlankLines(text: string): string {
 }
 
 // esbuild evaluates a module on its first require(), so a run without front matter does not pay for the library.
-declare function require(name: 'js-yaml'): typeof import('js-yaml');
+declare function require(name: './yaml-library'): typeof import('./yaml-library');
 
 export type Fields = Map<string, unknown>;
 
@@ -115,7 +115,7 @@ function columnToYaml(line: string): string {
 }
 
 function parseFields(lines: string[], firstLine: number, path: string): Fields {
-  const { load, FAILSAFE_SCHEMA, YAMLException } = require('js-yaml');
+  const { load, FAILSAFE_SCHEMA, YAMLException } = require('./yaml-library');
   const following = (index: number): string => lines.slice(index + 1).find((line) => line !== '') ?? '';
   const keyOfLine = keysOf(lines);
   const isBlock = lines.some((line, index) => keyOfLine[index] === 'columns' && FIELD.exec(line)?.[2] === '');

@@ -128,7 +128,7 @@ describe('on a card', () => {
   });
 
   test("so does a folder agent's reason", () => {
-    const { account } = withAgents({ 'invoices/agent.md': definition('may: draft') }, { body: 'Paid.', reason });
+    const { account } = withAgents({ 'invoices/agent.md': definition('may: archive') }, { archive: true, reason });
     const card = textOf(account.receive(invoice()).run().addOn.openHome());
     expect(card).toContain('Pay at [link]');
     expect(card).not.toContain('evil');

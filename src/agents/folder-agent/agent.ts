@@ -3,6 +3,7 @@ import {
   type AgentContext,
   type AgentLabel,
   type AgentProfile,
+  actsForOwner,
   agentSettings,
   arrivals,
   type Batch,
@@ -146,7 +147,8 @@ function decideAbout(profile: AgentProfile, threads: Thread[], context: AgentCon
   const model = fields.length > 0 || !keepsEveryMail(profile) ? context.model() : undefined;
   if (!model) return withoutModel(profile, threads, context);
   if (fields.length === 0) return [];
-  const briefing = context.briefing().withPrivate();
+  // A notice may go to a channel that others read.
+  const briefing = fields.includes('notice') ? context.briefing() : context.briefing().withPrivate();
   const { columns = [] } = profile;
   const shared = { fields, columns, owner: mail.owner(), now, timeZone, memory: context.lessons() };
   const schema = decisionSchema(profile, fields);
@@ -219,6 +221,9 @@ export function folderAgent(profile: AgentProfile): Agent {
     model: profile.model,
     onLabel: handle,
     postLabel: (context) => handle(context.unfinished(), context),
+    // A mail that the model will not answer about is still filed, and recorded by rules.
+    onGiveUp: (thread, _, context) =>
+      isToHandle(profile, thread) ? withoutModel(profile, [thread], context).filter(actsForOwner) : [],
     schedule: schedule && {
       at: () => schedule,
       run: (context, occasion) => scheduledReport(profile, context, occasion),

@@ -130,7 +130,8 @@ function fromSheet({ url, rows: all }: SheetContent, { columns = [] }: AgentProf
     const id = `r${rows.length + 1}`;
     const threadId = /#all\/([\da-f]+)$/.exec(link)?.[1];
     const labels = threadId ? context.matter(threadId)?.labels : undefined;
-    const [title = 'A row', ...rest] = entries.map(([name, value], at) => (at === 0 ? value : `${name}: ${value}`));
+    const shown = entries.filter(([, value]) => value !== ownCell(row, 'From'));
+    const [title = 'A row', ...rest] = shown.map(([name, value], at) => (at === 0 ? value : `${name}: ${value}`));
     rows.push({ id, row: Object.fromEntries(entries), labels });
     items.set(id, { title, threadId, line: rest.join(' · ') });
   }

@@ -50,6 +50,12 @@ test('with no model it files, and records what rules find in each mail of a thre
   expect(pathsIn(account)).toEqual(['Mailroom files/Ben Ortiz/2026/bill.txt']);
 });
 
+test('a bill that the model never answers about is filed and recorded by rules', () => {
+  const account = agentThat(BILLS, { rows: 'nonsense' }).receive(bill());
+  for (let day = 0; day < 3; day++) account.run().advance(DAY);
+  expect([cellsIn(account.run()), pathsIn(account).length]).toMatchObject([[{ Amount: '1250' }], 1]);
+});
+
 test('an agent that only files asks no model', () => {
   const account = agentThat('may: file').receive(bill()).run();
   expect(pathsIn(account)).toEqual(['Mailroom files/Invoices/2026/bill.txt']);
