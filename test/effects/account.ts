@@ -23,7 +23,7 @@ export async function buildWithDepot() {
     plugins: [{ name: 'depot', setup: swapConfig }],
     write: false,
   });
-  const stubs = ['setup', 'run', 'pause', 'undoLastRun'].map(
+  const stubs = ['setup', 'run', 'pause', 'undoLastRun', 'sendDigest'].map(
     (name) => `function ${name}(e) { return Mailroom.${name}(e); }`,
   );
   const manifest = manifestFor([...agents, ...config.agents], [...effects, ...config.effects]);
@@ -31,7 +31,7 @@ export async function buildWithDepot() {
 }
 
 /** An installed account whose test agents return `orders` for each thread, and the depot that they write to. */
-export function withDepot(orders, settings = {}) {
+export function withDepot(orders, settings = {}, options = {}) {
   const depot = { flags: [], rows: [], pings: [], calls: 0, status: {} };
   const serve = ({ method, url }) => {
     const [table, name] = url.split('/').slice(-2);
@@ -45,6 +45,7 @@ export function withDepot(orders, settings = {}) {
   const model = scriptedModel(defaultAnswers);
   const account = sandbox({
     bundle,
+    ...options,
     model: (requests) =>
       requests.map((each) => (each.url.includes('//depot.example') ? serve(each) : model([each])[0])),
     settings: {
@@ -54,13 +55,41 @@ export function withDepot(orders, settings = {}) {
       ...settings,
     },
   }).run();
-  const handTo = (agent) => {
-    const mail = account.deliver();
+  const handTo = (agent, email = {}) => {
+    const mail = account.deliver(email);
     account.owner.label(mail, agent);
     return mail;
   };
   return { account, depot, handTo };
 }
+
+/** The same for the effects that come with Mailroom. `ask` hands the clerk a new mail, for which it returns those orders. */
+export function withClerk(settings = {}, options = {}) {
+  const { account, handTo } = withDepot([], settings, { optIns: ['tasks'], ...options });
+  const hand = (orders, email = {}) => {
+    account.set({ ORDERS: JSON.stringify(orders) });
+    return handTo('clerk', email);
+  };
+  const ask = (orders, email = {}) => {
+    const mail = hand(orders, email);
+    account.run();
+    return mail;
+  };
+  const askAgain = (mail, orders) => {
+    account.owner.unlabel(mail, 'clerk');
+    account.run().set({ ORDERS: JSON.stringify(orders) });
+    account.owner.label(mail, 'clerk');
+    account.run();
+  };
+  const readBack = (kind) => {
+    account.set({ READ_BACK: kind });
+    ask([]);
+    return JSON.parse(account.logs().findLast((line) => /^[[{]/.test(line)));
+  };
+  return { account, google: account.google, hand, ask, askAgain, readBack };
+}
+
+export const problems = (account) => account.lastExecution.value.problems.map(({ message }) => message).join('\n');
 
 export const order = (kind, fields = {}) => ({
   kind,

@@ -22,7 +22,7 @@ test('what is declared is added once, however it is written', () => {
   );
   expect(manifest.oauthScopes).toEqual([...base.oauthScopes, 'https://www.googleapis.com/auth/contacts.readonly']);
   expect(manifest.urlFetchWhitelist).toEqual([
-    ...base.urlFetchWhitelist,
+    ...manifestFor([], []).urlFetchWhitelist,
     'https://hooks.slack.com/',
     'https://discord.com/api/',
     'https://*.ntfy.sh/',

@@ -15,6 +15,7 @@ import { flag, ping, row } from './effects';
 
 const orders = text('ORDERS', 'The effects to return for each thread, as JSON.');
 const dailyOrder = text('DAILY_ORDER', 'The effect to return once a day, as JSON.');
+const readBack = text('READ_BACK', 'The kind of effect to read back.');
 const elsewhere = { ...emailAddress('ELSEWHERE', 'An address.'), fallback: 'default@example.org' };
 
 /** Returns whatever ORDERS says, with `$thread`, `$message` and `$setting` filled in. */
@@ -50,7 +51,18 @@ const courier = defineAgent({
   },
 });
 
+/** Logs what it can read back, before it obeys. */
+const clerk = defineAgent({
+  ...obedient('clerk', ['record', 'file', 'notify', 'task', 'star', 'read', 'label']),
+  name: 'Clerk',
+  onLabel: (threads, context) => {
+    const kind = context.settings.get(readBack);
+    if (kind) console.info(JSON.stringify(kind === 'task' ? context.readBack(kind, 0) : context.readBack('record')));
+    return obey(threads, context);
+  },
+});
+
 export default {
-  agents: [courier, defineAgent(obedient('reporter', ['report'])), defineReleasedAgent(obedient('veteran', ['label']))],
+  agents: [courier, clerk, defineAgent(obedient('reporter', ['report'])), defineReleasedAgent(obedient('veteran', ['label']))],
   effects: [flag, row, ping],
 };
