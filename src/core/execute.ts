@@ -173,6 +173,7 @@ export function unconfirmedSince(ledger: Ledger, since: number): DigestItem[] {
       section: 'Unconfirmed',
       text: `Mailroom may not have ${described}.`,
       detail: reason,
+      isNews: true,
       threadId,
     }));
 }

@@ -23,7 +23,7 @@ export async function buildWithDepot() {
     plugins: [{ name: 'depot', setup: swapConfig }],
     write: false,
   });
-  const stubs = ['setup', 'run', 'pause', 'undoLastRun', 'sendDigest'].map(
+  const stubs = ['setup', 'run', 'pause', 'undoLastRun', 'runEmailSummarizer'].map(
     (name) => `function ${name}(e) { return Mailroom.${name}(e); }`,
   );
   const manifest = manifestFor([...agents, ...config.agents], [...effects, ...config.effects]);

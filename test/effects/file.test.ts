@@ -22,7 +22,9 @@ test('attachments are saved byte for byte, in folders that are made once', () =>
 test('no value adds a level, climbs out or disguises an extension', () => {
   const { google, ask } = withClerk();
   ask([filing(['..', '../a/b\\c', "O'Neil\n& Co.", ''])], { attachments: [pdf('../../x\u202Efdp.exe')] });
-  expect(paths(google)).toEqual([expect.stringMatching(/^Mailroom files\/Unknown\/a b c\/O'Neil & Co\/Unknown\/x ?fdp\.exe$/)]);
+  expect(paths(google)).toEqual([
+    expect.stringMatching(/^Mailroom files\/Unknown\/a b c\/O'Neil & Co\/Unknown\/x ?fdp\.exe$/),
+  ]);
 });
 
 test('a file too large for one request is saved whole', () => {

@@ -1,3 +1,4 @@
+import { openGroup } from '../sidebar/cards';
 import { sandbox } from '../support/account';
 import { buildWithDepot, order, problems, withClerk } from './account';
 
@@ -18,18 +19,21 @@ const notice = (text = 'The server is down') => order('notify', { text });
 const failing = (fault) => (operation) => (operation.name.includes('hooks.slack') ? fault : undefined);
 const texts = (google) => google.notices().map(({ text }) => text);
 
-test.each(Object.entries(WEBHOOKS))('%s takes a burst as one post, which pings nobody and links only to Gmail', (_name, url) => {
-  const { google, ask } = withClerk({ NOTIFY_URL: url }, { notifyHost: 'hooks.example.com' });
-  const hostile = '<!channel> <users/all> @everyone x@here @someone [pay](https://evil.example/x)';
-  const mail = ask(Array.from({ length: 25 }, (_, index) => notice(`${index} ${hostile} ${'語'.repeat(60)}`)));
+test.each(Object.entries(WEBHOOKS))(
+  '%s takes a burst as one post, which pings nobody and links only to Gmail',
+  (_name, url) => {
+    const { google, ask } = withClerk({ NOTIFY_URL: url }, { notifyHost: 'hooks.example.com' });
+    const hostile = '<!channel> <users/all> @everyone x@here @someone [pay](https://evil.example/x)';
+    const mail = ask(Array.from({ length: 25 }, (_, index) => notice(`${index} ${hostile} ${'語'.repeat(60)}`)));
 
-  const [post, ...others] = google.notices();
-  expect(others).toEqual([]);
-  expect(post.pings).toBe(false);
-  expect(post.text).not.toMatch(/evil\.example|@/);
-  const [shown, more] = [post.text.split(mail.threadId).length - 1, Number(/And (\d+) more/.exec(post.text)[1])];
-  expect(shown + more).toBe(25);
-});
+    const [post, ...others] = google.notices();
+    expect(others).toEqual([]);
+    expect(post.pings).toBe(false);
+    expect(post.text).not.toMatch(/evil\.example|@/);
+    const [shown, more] = [post.text.split(mail.threadId).length - 1, Number(/And (\d+) more/.exec(post.text)[1])];
+    expect(shown + more).toBe(25);
+  },
+);
 
 test('at night a notice waits for working hours, at no cost, unless the owner says otherwise', () => {
   const { account, google, ask } = withClerk({ NOTIFY_URL: SLACK });
@@ -51,7 +55,7 @@ test('a notice whose fate is unknown is not posted again, and the digest lists i
   const { account, google, hand } = withClerk({ NOTIFY_URL: SLACK });
   const mail = hand([notice()]);
   account.attempt(failing({ kind: 'lose-answer' }));
-  account.run(2).call('sendDigest');
+  account.run(2).call('runEmailSummarizer');
   expect(texts(google)).toHaveLength(1);
   expect(account.sent().at(-1).text).toMatch(new RegExp(`may not have posted a notice[^]*${mail.threadId}`));
 });
@@ -71,9 +75,7 @@ test.each([429, 404])('after a %i the notice waits, the rest goes on, and the ad
 describe('the settings card', () => {
   const testWith = (url) => {
     const account = sandbox().setup();
-    const { card } = account.addOn.choose('Settings');
-    const edit = JSON.stringify(card).match(/"onClick":(\{[^{}]*\{[^{}]*NOTIFY_URL[^{}]*\}[^{}]*\})/)[1];
-    account.addOn.click(JSON.parse(edit));
+    openGroup(account, 'Notify');
     const shown = JSON.stringify(account.addOn.press('Send a test notice', { NOTIFY_URL: url }).card);
     return { shown, posted: texts(account.google), saved: account.google.userProperties.all().NOTIFY_URL };
   };

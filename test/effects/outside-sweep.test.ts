@@ -8,7 +8,7 @@ const NOTIFY_URL = 'https://hooks.slack.com/services/T1/B1/x';
 const attachments = ['a.pdf', 'b.pdf'].map((filename) => ({ filename, content: '%PDF' }));
 const ORDERS = {
   record: ['1', '2'].map((key) => order('record', { original: '$message', cells: [['Item', key]], key })),
-  file: [order('file', { original: '$message', folders: ['Acme'] })],
+  file: [order('file', { original: '$message', folders: ['Acme'], name: undefined })],
   notify: [order('notify', { text: 'Urgent' })],
   task: [order('task', { title: 'Pay', due: '2026-03-17' })],
   marks: [order('star'), order('read')],
@@ -21,7 +21,8 @@ function arranged(orders, settings = {}) {
 }
 
 const scene = (orders, ...does) => ({ arrange: () => arranged(orders), does });
-const marksOn = (account) => ['STARRED', 'UNREAD'].filter((label) => account.messagesOf('Bill')[0].labels.includes(label));
+const marksOn = (account) =>
+  ['STARRED', 'UNREAD'].filter((label) => account.messagesOf('Bill')[0].labels.includes(label));
 
 sweep({
   'adding rows': scene(ORDERS.record, /^\+ row .*: 1/, /^\+ row .*: 2/),

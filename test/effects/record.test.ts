@@ -21,7 +21,7 @@ test('a row has real numbers and dates, the sender and a link', () => {
         Received: '2026-03-10',
         From: 'Ben Ortiz <ben@example.org>',
         Thread: expect.stringMatching(`^https://mail.google.com/.*${mail.threadId}$`),
-        'Mailroom key': `#${mail.id}`,
+        'Mailroom key': `id:${mail.id}`,
       },
     },
   ]);
@@ -30,8 +30,14 @@ test('a row has real numbers and dates, the sender and a link', () => {
 
 test('text stays text, in the sheet and in an export of it', () => {
   const { google, ask } = withClerk();
-  ask([row({ A: '=IMPORTXML("x")', B: '@SUM(A1)', C: '+49 30 1234', D: '007', E: { date: '2026-02-30' }, From: 'Ulm' })]);
-  expect(tabsIn(google)[0].rows.flat().filter(({ isFormula }) => isFormula)).toEqual([]);
+  ask([
+    row({ A: '=IMPORTXML("x")', B: '@SUM(A1)', C: '+49 30 1234', D: '007', E: { date: '2026-02-30' }, From: 'Ulm' }),
+  ]);
+  expect(
+    tabsIn(google)[0]
+      .rows.flat()
+      .filter(({ isFormula }) => isFormula),
+  ).toEqual([]);
   expect(google.rows()[0].cells).toMatchObject({
     A: `'=IMPORTXML("x")`,
     B: "'@SUM(A1)",

@@ -57,7 +57,7 @@ function safeCell(cell: Cell, longest: number): Cell {
 
 function prepareRow({ threadId, original, cells, key: given }: RecordEffect, services: EffectServices): NewRow {
   // The prefix keeps a key such as an invoice number from being found in the column for invoice numbers.
-  const key = `#${given ?? original.id}`;
+  const key = `id:${given ?? original.id}`;
   const isTaken = (name: string): boolean => cells.some(([column]) => isSameHeading(column, name));
   const [received = '', from = '', thread = ''] = OUR_COLUMNS.map((name) =>
     isTaken(name) ? `Mailroom ${name}` : name,

@@ -63,6 +63,11 @@ const clerk = defineAgent({
 });
 
 export default {
-  agents: [courier, clerk, defineAgent(obedient('reporter', ['report'])), defineReleasedAgent(obedient('veteran', ['label']))],
+  agents: [
+    courier,
+    clerk,
+    defineAgent(obedient('reporter', ['report'])),
+    defineReleasedAgent(obedient('veteran', ['label'])),
+  ],
   effects: [flag, row, ping],
 };
