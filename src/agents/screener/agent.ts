@@ -3,12 +3,14 @@ import {
   agentSettings,
   attempt,
   batchOf,
+  type CardContext,
   clip,
   counted,
   type DigestItem,
   defineAgent,
   type Effect,
   existing,
+  type Finding,
   flag,
   isOwnersLabelling,
   newestOfEachThread,
@@ -98,6 +100,12 @@ function stateOf({ labels, actions }: OpenThread): ThreadState | undefined {
   return { label: SCREENED, why: `${reason ?? 'A cold pitch.'} Move it to the inbox to let its sender through.` };
 }
 
+function checkModel({ mode, usesModel }: CardContext): Finding[] {
+  const message =
+    'With no model it goes by wording, and can archive wanted mail that sounds like a pitch. Read its line in the digest.';
+  return mode === 'off' || usesModel ? [] : [{ level: 'notice', subject: 'Screener', message }];
+}
+
 export const screener = defineAgent({
   id: 'screener',
   name: 'Screener',
@@ -116,6 +124,7 @@ export const screener = defineAgent({
   readsMail: (thread) => sortedAs(thread) !== undefined || isTakenBack(thread),
   onLabel: handleThreads,
   postLabel: (context) => handleThreads(context.unfinished(), context),
+  check: checkModel,
   digest: screenedSince,
   cards: { state: stateOf, lessons: () => ({}) },
 });

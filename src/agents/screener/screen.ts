@@ -56,6 +56,19 @@ const INTRODUCTION: Cues = [
   /\b(?:auf empfehlung|empfohlen|kennengelernt|de la part de|m'a (?:conseille|recommande|donne vos)|sommes rencontre\w*|de parte de|me (?:recomendo|dio (?:tu|su))|nos conocimos)\b|ご紹介(?:で|いただ|を受け)|名刺交換/,
 ];
 
+/** Customers describe their firms in a seller's words. With no model to tell them apart, any of these is doubt enough. */
+const DOUBT: Cues = [
+  /\b(?:can|could|would|will|do) you (?!be\b|like\b|want\b|mind\b|point\b|spare\b|have (?:\w+ ){0,2}(?:time|\d+|min))|\bhave you (?:a|any|got)\b|\b(?:what|how much) (?:is|are|does) your?\b/,
+  /\b(?:we|i|us)(?:'re|'m| are| am| still| would)* (?:need|want|buy|looking for|searching|interested in|thinking of|love an?)\b|\byour (?:\w+ )?(?:prices?|terms|range|catalog(?:ue)?|quote)\b|\bwholesale\b/,
+  /\byou (?:asked|said|mentioned|requested|stopped|visited|signed up|called|wrote|were looking)\b|\bas (?:discussed|promised|requested|agreed)\b|\b(?:thought|thinks|says|said|suggested|suggests|recommended|mentioned|told me|passed on)\b/,
+  /\b(?:apply|applying|application|my (?:cv|resume)|job advert|vacancy|internship|interview|journalist|reporter|writing (?:about|a piece|a story))\b/,
+  /\b(?:konn(?:t)?en|liefern|bieten) sie\b|\b(?:suchen?|sucht|brauchen|benotigen|hat mir|meinte|bewerbung)\b|\b(?:pouvez|pourriez|livrez|proposez)-vous|\b(?:(?:re)?cherch(?:e|ons)|m'a|candidature)\b|\b(?:podri(?:a|an|as|ais)|pueden|buscamos|necesitamos|me (?:dijo|hablo|paso))\b|(?:御社|貴社)の(?:商品|製品)|教えて|卸|応募/,
+];
+
+function isPlainlyPitch(message: Message): boolean {
+  return readsLikePitch(message) && !hasCue(fold(`${message.subject} ${message.text}`), DOUBT);
+}
+
 /** A stranger's plain letter to the owner alone. Mail from a form speaks for someone else, and a forward for another. */
 function isLetterToOwner(message: Message, owner: Owner): boolean {
   const { from, to, cc, replyTo, subject, labels, unread } = message;
@@ -121,7 +134,7 @@ const TOKENS_PER_VERDICT = 80;
 /** Why each is a cold pitch, or undefined. Each has a call of its own, so that no mail can have another archived. */
 function judge(messages: Message[], context: AgentContext): Result<string | undefined>[] {
   const model = context.model();
-  if (!model) return messages.map((each) => success(readsLikePitch(each) ? 'It reads like a cold pitch.' : undefined));
+  if (!model) return messages.map((each) => success(isPlainlyPitch(each) ? 'It reads like a cold pitch.' : undefined));
   const [briefing, owner] = [context.briefing(), context.mail.owner()];
   const verdicts = askAboutEach(model, messages, {
     batchSize: 1,

@@ -1,4 +1,4 @@
-# Cases for the screener, in the format of ../eval/README.md. A language model wrote and labelled them.
+# Cases for the screener, in the format of ../../eval/README.md. A language model wrote and labelled them.
 # Those tagged cold-pitch should be screened. The others are wanted, and most borrow a pitch's words.
 
 - id: screener-01
