@@ -8,10 +8,12 @@ import { markEffects } from './mark';
 import { noticeEffects } from './notify';
 import { recordEffects } from './record';
 import { taskEffects } from './task';
+import { unsubscribeEffects } from './unsubscribe';
 
 /** What Mailroom can do. Writes that are ready together are made in this order. */
 export const builtInEffects: AnyEffectType[] = [
   draftEffects,
+  unsubscribeEffects,
   mailEffects,
   labelEffects,
   lessonEffects,
