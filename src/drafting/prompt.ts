@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { unique } from '../core/lists';
-import { describeNow, formatSent } from '../core/mail-time';
+import { clockDifference, describeNow, formatSent } from '../core/mail-time';
 import type { AgentKnowledge, GlobalKnowledge } from '../core/ports/knowledge';
 import {
   documentsLayer,
@@ -157,10 +157,12 @@ function inBrief(message: Message, { owner, timeZone }: ReplyData): Record<strin
   return { from, sent: formatSent(message, timeZone), text: message.text, attachments };
 }
 
-function contextLayer({ now, timeZone, owner }: ReplyData, language: Language | undefined): Layer[] {
+function contextLayer({ message, now, timeZone, owner }: ReplyData, language: Language | undefined): Layer[] {
+  const hours = clockDifference(message, timeZone) / 60;
+  const clocks = hours === 0 ? '' : ` The sender's is ${Math.abs(hours)} h ${hours > 0 ? 'behind' : 'ahead'}.`;
   const inLanguage = language ? ` The email is in ${LANGUAGE_NAMES[language]}; so is your reply.` : '';
   const unnamed = owner.name ? '' : ' Their name is not known, so sign with the gap [your name].';
-  const facts = `${describeNow(now, timeZone)} The owner is ${displayAddress(owner)}.${unnamed}${inLanguage}`;
+  const facts = `${describeNow(now, timeZone)}${clocks} The owner is ${displayAddress(owner)}.${unnamed}${inLanguage}`;
   // Without this, a small model often writes as the sender.
   return layer('CONTEXT', `${facts} Write as the owner, back to the sender; do not restate their email.`);
 }
