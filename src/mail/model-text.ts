@@ -154,10 +154,15 @@ export function withSourcedLinks(body: string, sources: string[]): string {
   return checked(withPlainGaps);
 }
 
+const asPlainName = ({ text }: Link): string => text.replace(/\./g, `${WORD_JOINER}.`);
+
 /** For all other text: links are removed. A bare name that the mail uses stays, with a mark that keeps it plain. */
 export function unlinked(text: string, mail: Message[] = []): string {
   const isKnown = knownFrom(mail.flatMap(textsOf));
-  return replaceLinks(normalizeLinks(text), (link) =>
-    link.isBare && isKnown(link) ? link.text.replace(/\./g, `${WORD_JOINER}.`) : '[link]',
-  );
+  return replaceLinks(normalizeLinks(text), (link) => (link.isBare && isKnown(link) ? asPlainName(link) : '[link]'));
+}
+
+/** For text that may already have passed through `unlinked`: links are removed, and every bare name stays plain. */
+export function withoutLiveLinks(text: string): string {
+  return replaceLinks(normalizeLinks(text), (link) => (link.isBare ? asPlainName(link) : '[link]'));
 }
