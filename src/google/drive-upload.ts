@@ -23,7 +23,11 @@ function firstRequest(upload: Upload): HttpRequest {
 }
 
 /** Creates the files, each sent once. An answer's body has the file's `id`. */
-export function uploadFiles(api: GoogleApi, uploads: Upload[], timeout?: number): Result<HttpResponse>[] {
+export function uploadFiles(
+  api: Pick<GoogleApi, 'sendOnce'>,
+  uploads: Upload[],
+  timeout?: number,
+): Result<HttpResponse>[] {
   const answers = api.sendOnce(uploads.map((upload) => ({ ...firstRequest(upload), timeout })));
   return answers.map((answer, at) => {
     const upload = uploads[at] as Upload;

@@ -1,7 +1,7 @@
 // Text to HTML, and HTML to the text that a reader would see. Hidden text is dropped, so it never reaches a model.
 
 import type { Parser } from './html-library';
-import { MAX_HTML_DEPTH } from './message';
+import { type Link, MAX_HTML_DEPTH } from './message';
 import { tidy } from './plain-text';
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
@@ -32,6 +32,8 @@ interface Element {
   margin: number;
   /** In a numbered list, the number of the next item. */
   nextNumber?: number;
+  /** The link that it is, or lies in. */
+  link?: Link;
 }
 
 const PARAGRAPH = /^(?:p|h[1-6]|blockquote|pre|hr)$/;
@@ -42,13 +44,20 @@ const EMOJI = /^\p{Extended_Pictographic}\P{L}{0,10}$/u;
 const MAX_QUOTE_DEPTH = 8;
 
 /** The visible text. Quotations get ">" marks, so that one set of rules finds history in both kinds of body. */
-export function renderHtml(html: string): { text: string; isTooDeep: boolean } {
+export function renderHtml(html: string): { text: string; links: Link[]; isTooDeep: boolean } {
   const sheet = readStylesheet(html);
   const headEnds = /<\/head|<body/i.test(html);
   const writer = new TextWriter();
   const open: Element[] = [];
   const current = (): Element => open[open.length - 1] ?? ROOT;
   let isTooDeep = false;
+  // A link counts once something in it shows.
+  const links = new Set<Link>();
+  const show = ({ link, appearance }: Element, words: string): void => {
+    if (!link || !shows(appearance)) return;
+    link.text += words;
+    if (words.trim() || !words) links.add(link);
+  };
 
   const parser: Parser = htmlParser({
     onopentag(tag: string, attributes: Attributes): void {
@@ -56,10 +65,12 @@ export function renderHtml(html: string): { text: string; isTooDeep: boolean } {
       const element = elementOf(tag, attributes, parent, sheet);
       if (tag === 'head' && headEnds) element.appearance.removed = true;
       isTooDeep = open.push(element) > MAX_HTML_DEPTH;
+      if (tag === 'img') show(element, attributes.alt?.trim() ?? '');
       if (isTooDeep) parser.pause();
       else if (!element.appearance.removed) begin(writer, element, attributes, parent);
     },
     ontext(text: string): void {
+      show(current(), text);
       if (shows(current().appearance)) writer.write(text, current());
       else if (!current().appearance.removed && !text.trim()) writer.write(' ', current());
     },
@@ -69,7 +80,7 @@ export function renderHtml(html: string): { text: string; isTooDeep: boolean } {
     },
   });
   parser.end(html);
-  return { text: tidy(writer.text), isTooDeep };
+  return { text: tidy(writer.text), links: [...links], isTooDeep };
 }
 
 function elementOf(tag: string, attributes: Attributes, parent: Element, sheet: Stylesheet): Element {
@@ -86,6 +97,7 @@ function elementOf(tag: string, attributes: Attributes, parent: Element, sheet: 
     appearance: appearanceOf(tag, attributes, style, inherited),
     quoteDepth: parent.quoteDepth + (parent.quoteDepth < MAX_QUOTE_DEPTH && isQuotation(tag, style) ? 1 : 0),
     keepsSpacing: style['white-space']?.startsWith('pre') ?? (tag === 'pre' || parent.keepsSpacing),
+    link: tag === 'a' && attributes.href ? { url: attributes.href.trim(), text: '' } : parent.link,
     margin: isLine ? 1 : PARAGRAPH.test(tag) ? 2 : 0,
     nextNumber: tag === 'ol' ? Number.parseInt(attributes.start ?? '', 10) || 1 : undefined,
   };

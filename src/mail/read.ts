@@ -9,6 +9,7 @@ import {
   CLIPPED,
   type GmailMessage,
   type GmailPart,
+  type Link,
   MAX_BODY_BYTES,
   type Message,
 } from './message';
@@ -17,7 +18,9 @@ import { tidy, unflow, visibleLine } from './plain-text';
 import { isAnswering, stripHistory } from './quotes/history';
 import { forwardedText } from './quotes/markers';
 import { packedBodies, unpack, whySealed } from './sealed';
+import { structuredDataIn } from './structured-data';
 import { isForwardSubject } from './subject';
+import { clip } from './text';
 
 const RECEIVED_FOR = /\bfor\s+<?([^\s<>;@]+@[^\s<>;]+)/i;
 const MAX_TRACE_CHARS = 2000;
@@ -31,11 +34,15 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
   const { headers } = root;
   const parts = allParts(root);
   const subject = visibleLine(headers.subject ?? '');
-  const { text, enclosed } = readBody(root, onClip);
+  const state: ReadState = { bytesLeft: MAX_BODY_BYTES, onClip, pages: new Map() };
+  const { text, enclosed } = bodyOf(root, state);
   const from = senderOf(headers);
   const newText = isForwardSubject(subject) ? text : stripHistory(text, isAnswering(subject, headers), from.name);
   const fullText = [text, ...enclosed].join('\n\n').trim();
   const attachments = parts.filter(isAttachment).map(attachmentOf);
+  const pages = pagesOf(parts, state);
+  const links = linksOf(pages, [newText, ...enclosed].join('\n'), newText !== text);
+  const structuredData = pages.flatMap(({ html }) => structuredDataIn(html));
   const deliveredTo = deliveriesOf(gmail);
   const seal = whySealed(root, newText || fullText);
   const unread = seal ?? (fullText === '' && attachments.length > 0 ? ONLY_ATTACHMENTS : undefined);
@@ -54,6 +61,8 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
     text: seal ? `[${seal}]` : [newText, ...enclosed].join('\n\n').trim(),
     fullText,
     attachments,
+    ...(links.length > 0 && { links }),
+    ...(structuredData.length > 0 && { structuredData }),
     partTypes: parts.map(({ type }) => type),
     ...(limitsMet.size > 0 && { clipped: [...limitsMet].join(' ') }),
     ...(unread && { unread }),
@@ -159,6 +168,13 @@ interface Body {
 interface ReadState {
   bytesLeft: number;
   onClip: OnClip;
+  /** The HTML parts that have been rendered. */
+  pages: Map<Part, Page>;
+}
+
+interface Page {
+  html: string;
+  links: Link[];
 }
 
 const NOTHING: Body = { text: '', enclosed: [] };
@@ -166,10 +182,6 @@ const MAX_STUB_CHARS = 500;
 const POINTS_ELSEWHERE =
   /html|browser|navigat|navega|plain[ -]?text|text version|online|web ?version|https?:|ブラウザ/i;
 const IS_MARKUP = /^\s*<(?:!doctype html|html[\s>])/i;
-
-function readBody(root: Part, onClip: OnClip): Body {
-  return bodyOf(root, { bytesLeft: MAX_BODY_BYTES, onClip });
-}
 
 function bodyOf(part: Part, state: ReadState): Body {
   if (isTextBody(part)) return { text: textOf(part, state), enclosed: [] };
@@ -216,11 +228,50 @@ function sharedWords(plain: string, rich: string): number {
 function textOf(part: Part, state: ReadState): string {
   const source = decoded(part, state);
   if (part.type === 'text/html' || IS_MARKUP.test(source)) {
-    const { text, isTooDeep } = renderHtml(source);
+    const { text, links, isTooDeep } = renderHtml(source);
+    state.pages.set(part, { html: source, links });
     if (isTooDeep) state.onClip(CLIPPED.htmlDepth);
     return text;
   }
   return tidy(parameter(part, 'format') === 'flowed' ? unflow(source, parameter(part, 'delsp') === 'yes') : source);
+}
+
+/** The HTML has the links and the data even where the plain version gave the text. */
+function pagesOf(parts: Part[], { bytesLeft, pages }: ReadState): Page[] {
+  const state: ReadState = { bytesLeft, pages, onClip: () => {} };
+  return parts.flatMap((part) => {
+    if (pages.has(part) || part.type !== 'text/html' || !isTextBody(part)) return pages.get(part) ?? [];
+    const html = decoded(part, state);
+    return { html, links: /href/i.test(html) ? renderHtml(html).links : [] };
+  });
+}
+
+const MAX_LINKS = 100;
+const MAX_LINK_WORDS = 200;
+const WEB_LINK = /^https?:\/\/[^\s<>"]{1,2000}$/i;
+const TYPED_LINK = /https?:\/\/[^\s<>"\u3000-\u303f\uff00-\uffef]{1,2000}/gi;
+
+/** Without the punctuation of the sentence around it. A bracket that the link itself opened stays. */
+function typedLinksIn(text: string): Link[] {
+  return (text.match(TYPED_LINK) ?? []).slice(0, MAX_LINKS).map((typed) => {
+    let end = typed.length;
+    while (`.,;:!?'*]${typed.includes('(') ? '' : ')'}`.includes(typed.charAt(end - 1))) end--;
+    return { url: typed.slice(0, end), text: '' };
+  });
+}
+
+/** Where history was removed from the text, its links go too. */
+function linksOf(pages: Page[], text: string, hasHistory: boolean): Link[] {
+  const oneLine = hasHistory ? visibleLine(text) : '';
+  const candidates = [...pages.flatMap(({ links }) => links).slice(0, 10 * MAX_LINKS), ...typedLinksIn(text)];
+  const links = new Map<string, Link>();
+  for (const { url, text: written } of candidates) {
+    const words = visibleLine(written);
+    const isNew = !hasHistory || oneLine.includes(words || url);
+    if (!isNew || !WEB_LINK.test(url) || links.get(url)?.text) continue;
+    links.set(url, { url, text: words === url ? '' : clip(words, MAX_LINK_WORDS) });
+  }
+  return [...links.values()].slice(0, MAX_LINKS);
 }
 
 /** Gmail has already converted the bytes to UTF-8, whatever charset the part still declares. */

@@ -1,7 +1,7 @@
 // Mail whose text Gmail hands over as a file. A signed message is opened, without checking the signature, and so is
 // Outlook's winmail.dat. For the rest there is no key, so all that can be done is to say so.
 
-import { atob, encode } from 'js-base64';
+import { atob, btoa, encode } from 'js-base64';
 import { decodeWords } from 'postal-mime';
 import { type GmailPart, MAX_MIME_DEPTH, MAX_MIME_PARTS } from './message';
 import { allParts, isTextBody, type Part, parameter } from './parts';
@@ -187,7 +187,7 @@ function parseEntity(bytes: string, depth = 0): GmailPart | undefined {
       .map((piece) => parseEntity(piece.slice(piece.indexOf('\n') + 1), depth + 1));
     return parts.every((each) => each !== undefined) ? { ...part, parts } : undefined;
   }
-  if (filename || !mimeType.startsWith('text/')) return { ...part, body: { size: body.length } };
+  if (filename || !mimeType.startsWith('text/')) return { ...part, body: { size: body.length, data: btoa(body) } };
   const text = decodeCharset(body, parameterOf(type, 'charset').toLowerCase());
   return text === undefined ? undefined : { ...part, body: { size: body.length, data: encode(text, true) } };
 }

@@ -132,7 +132,11 @@ describe('mail whose text is inside a file', () => {
 
   test.each([
     ['opaque-signed.eml', 'Hi Mia,\n\nCould you tell me whether the hall is free on 3 March?\n\nBen', undefined],
-    ['opaque-signed-streamed.eml', 'Grüß dich Mia,\n\nist der Saal im März frei?', 'plan.pdf'],
+    [
+      'opaque-signed-streamed.eml',
+      'Grüß dich Mia,\n\nist der Saal im März frei?',
+      [expect.objectContaining({ name: 'plan.pdf' })],
+    ],
   ])('%s is read and answered', (name, text, attachments) => {
     const account = sandbox().setup();
     const message = account.google.mail.deliver(fixture(name));

@@ -22,7 +22,7 @@ function shorten(part: Buffer): Buffer[] {
   return cut < 0 ? [part] : [part.subarray(0, cut + 1)];
 }
 
-/** No agent reads an attachment, so in a large message each keeps only its name and first lines. */
+/** In a large message, each attachment keeps only its name and first lines. */
 export function shortenAttachments(raw: Buffer): Buffer {
   if (raw.length <= KEEP_WHOLE_BYTES) return raw;
   const pieces: Buffer[] = [];
@@ -138,6 +138,8 @@ function unescapeMessage(stored: Buffer): Buffer {
 export interface SavedMessage extends Envelope {
   /** The file's name, or `name.mbox#12`. */
   source: string;
+  /** In bytes, if it comes from a file. */
+  size?: number;
   read(): Buffer;
 }
 
@@ -149,6 +151,19 @@ export interface Problem {
 export interface SavedMail {
   messages: SavedMessage[];
   problems: Problem[];
+}
+
+const BYTES_KEPT_WHOLE = 200_000_000;
+
+/** The simulated mailbox is held in memory, so only the newest large messages keep their attachments. */
+export function tooOldForAttachments(oldestFirst: SavedMessage[], room = BYTES_KEPT_WHOLE): SavedMail {
+  let left = room;
+  const messages = oldestFirst.toReversed().filter(({ size = 0 }) => {
+    if (size > KEEP_WHOLE_BYTES) left -= size;
+    return size > KEEP_WHOLE_BYTES && left < 0;
+  });
+  const message = `From this message back, large attachments were cut to save memory, and may count as damaged. Use --limit, or give fewer messages.`;
+  return { messages, problems: messages.slice(0, 1).map(({ source }) => ({ source, message })) };
 }
 
 const MAX_HEADER_BYTES = 256 * 1024;
@@ -183,7 +198,13 @@ function readMbox(bytes: Bytes, name: string, first: number): SavedMail {
     if (!envelope) mail.problems.push({ source, message: 'It has no mail headers, so it was skipped.' });
     else if (end - start > MAX_MESSAGE_BYTES)
       mail.problems.push({ source, message: 'It is larger than Gmail accepts, so it was skipped.' });
-    else mail.messages.push({ ...envelope, source, read: () => unescapeMessage(bytes.read(start, end)) });
+    else
+      mail.messages.push({
+        ...envelope,
+        source,
+        size: end - start,
+        read: () => unescapeMessage(bytes.read(start, end)),
+      });
   }
   const languagesKnown = mail.messages.map(({ isLanguageKnown }) => isLanguageKnown);
   if (languagesKnown.includes(false) && !languagesKnown.includes(true) && spans.length > 1)
@@ -205,7 +226,10 @@ function readFile(path: string, name: string): SavedMail {
   }
   const envelope = readEnvelope(head) ?? refuse(name, `has no mail headers; ${WANTED}`);
   if (bytes.size > MAX_MESSAGE_BYTES) refuse(name, `is one message, and larger than Gmail accepts; ${WANTED}`);
-  return { messages: [{ ...envelope, source: name, read: () => bytes.read(first, bytes.size) }], problems: [] };
+  return {
+    messages: [{ ...envelope, source: name, size: bytes.size, read: () => bytes.read(first, bytes.size) }],
+    problems: [],
+  };
 }
 
 /** Hidden files are left out: macOS puts a "._" twin beside every file that it copies. */

@@ -96,7 +96,7 @@ function withFiles(message: Message, attachments: Attachment[]): Message {
   if (before !== undefined && before !== ONLY_ATTACHMENTS) return { ...read, unread: before };
   const notice = unreadNotice(read);
   const saysLittle = notice !== undefined && ownSentences(message.text).join(' ').length <= NEARLY_EMPTY_CHARS;
-  const unread = saysLittle ? notice : attachments.some(({ text }) => text) ? undefined : before;
+  const unread = [!attachments.some(({ text }) => text) && before, saysLittle && notice].filter(Boolean).join(' ');
   return { ...read, ...(unread && { unread }) };
 }
 
@@ -106,7 +106,8 @@ export function attachmentReader(services: AttachmentServices): MailReader['with
   const known = new Map<string, FileContent | MailroomError>();
 
   function open(file: FileRef, base64url: Result<string>): FileContent | Conversion {
-    if (!base64url.ok) return { unread: 'Gmail did not hand it over.' };
+    if (!base64url.ok || (!base64url.value && file.attachment.size > 0))
+      return { unread: 'Gmail did not hand it over.' };
     const bytes = bytesOf(base64url.value);
     // The charset is as often wrong as the type, so it counts only when the bytes are not UTF-8.
     const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(file.charset) && !decodeUtf8(bytes);

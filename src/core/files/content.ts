@@ -123,6 +123,8 @@ function readText(text: string | undefined, name: string, maxChars: number): Fil
   }
   const start = text.slice(0, 1000).trimStart();
   if (/^BEGIN:VCALENDAR/i.test(start)) return { calendar: text };
+  // What a failed download or a virus scanner leaves of a document is one short line.
+  if (NAMED_AS_BINARY.test(name) && /^.{0,100}$/.test(start.trimEnd())) return { unread: DAMAGED };
   const isHtml = /^(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|table|meta)\b/i.test(start);
   return asContent(isHtml || /\.html?$/i.test(name) ? htmlToText(text.slice(0, 20 * maxChars)) : text, maxChars);
 }

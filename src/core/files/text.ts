@@ -1,9 +1,11 @@
 // Bytes to text, for files that do not say how they are encoded.
 
-/** Apps Script has none, so the build injects one that knows UTF-8 and Windows-1252. */
-declare const TextDecoder: new (label?: string) => { decode(bytes: Uint8Array): string };
+/** Apps Script has none, so the build injects one. */
+declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
 
 const CHUNK = 8192;
+/** Where Windows-1252 differs from Latin-1. Node 20's decoder overlooks this, and the command runs there. */
+const FROM_0X80 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 
 export function joinBytes(pieces: Uint8Array[]): Uint8Array {
   const bytes = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
@@ -49,6 +51,6 @@ function decodeUtf16(bytes: Uint8Array): string | undefined {
 
 /** Western text has no long runs of accented letters; Shift JIS, GBK and Cyrillic read this way would be nonsense. */
 function decodeWindows1252(bytes: Uint8Array): string | undefined {
-  const text = new TextDecoder('windows-1252').decode(bytes);
+  const text = charactersOf(Uint16Array.from(bytes, (byte) => FROM_0X80.charCodeAt(byte - 0x80) || byte));
   return /(?:(\P{ASCII})(?!\1)){6}/u.test(text) ? undefined : text;
 }

@@ -15,7 +15,9 @@ const MOST_CHARS = 500_000;
 /** pdf.js is asynchronous and the sandbox is not, so it runs in a process of its own. */
 const READ_PDF = `
   import { buffer } from 'node:stream/consumers';
-  const { extractText, getDocumentProxy } = await import('unpdf').catch(() => process.exit(2));
+  globalThis.Iterator ??= { prototype: Object.getPrototypeOf(Object.getPrototypeOf([].values())) };
+  const { extractText, getDocumentProxy, getResolvedPDFJS } = await import('unpdf').catch(() => process.exit(2));
+  await getResolvedPDFJS().catch(() => process.exit(2));
   const pdf = await getDocumentProxy(new Uint8Array(await buffer(process.stdin)), { verbosity: 0, isEvalSupported: false });
   process.stdout.write((await extractText(pdf)).text.join('\\n\\n'));
 `;
@@ -30,7 +32,7 @@ function textOfPdf(bytes: Buffer): string | undefined {
     const options = { input: bytes, cwd: __dirname, encoding: 'utf8', maxBuffer: 2 ** 27, timeout: 120_000 } as const;
     const { status, stdout } = spawnSync(process.execPath, ['--input-type=module', '-e', READ_PDF], options);
     if (status === NOT_INSTALLED)
-      throw new Error('The package unpdf, which reads PDFs, is missing; run "npm install".');
+      throw new Error('The package unpdf, which reads PDFs, does not load; run "npm install".');
     pdfTexts.set(digest, status === 0 ? stdout : undefined);
   }
   return pdfTexts.get(digest);
@@ -38,10 +40,16 @@ function textOfPdf(bytes: Buffer): string | undefined {
 
 const isZip = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 4) === 'PK\x03\x04';
 
+/** Undefined for a file that is refused. Google also takes old Office and OpenDocument files; this does not. */
+export function convertedText(bytes: Buffer, type: string): string | undefined {
+  if (type === 'application/pdf') return textOfPdf(bytes);
+  return type.startsWith('image/') ? '' : undefined;
+}
+
 /** The content of the Doc, Sheet or Slides that an upload becomes. */
 export function imported(bytes: Buffer, type: string, target: string): Buffer {
   if (type.startsWith('text/') || (type === XLSX && target === TYPES.sheet)) return bytes;
-  const text = type === 'application/pdf' ? textOfPdf(bytes) : type.startsWith('image/') ? '' : undefined;
+  const text = convertedText(bytes, type);
   if (text === undefined || target !== TYPES.doc) throw new ApiError(400, 'badRequest', 'Bad Request');
   return Buffer.from(text);
 }
@@ -49,7 +57,7 @@ export function imported(bytes: Buffer, type: string, target: string): Buffer {
 /** What Gmail's search finds inside an attachment. */
 export function searchableText(bytes: Buffer, filename: string): string {
   const content = readFile(bytes, filename, MOST_CHARS);
-  if ('bytes' in content) return (content.type === 'application/pdf' && textOfPdf(bytes)) || '';
+  if ('bytes' in content) return convertedText(bytes, content.type) ?? '';
   return 'text' in content ? content.text : 'calendar' in content ? content.calendar : '';
 }
 
