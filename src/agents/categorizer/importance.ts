@@ -28,7 +28,7 @@ import { isOwed, SUMMARIZE } from './labels';
 /** What is costly to miss, one kind to a line, so that several kinds count for more than one said twice. */
 const STAKES: Cues = [
   // Courts and lawyers.
-  /\b(?:court (?:date|hearing|order|deadline|filing|proceedings)|(?:the|county|district|high|claims) court|tribunal|subpoena|summons|lawsuit|legal (?:action|proceedings|notice)|(?:default|summary) judge?ment|cease and desist|statement of (?:claim|defen[cs]e)|letter before|witness statement|infringement|bailiffs?|hearing (?:is|on|date)|\w*gerichts?|klage\w*|abmahnung|mahnbescheid|mise en demeure|assignation|huissier|juzgado|demanda judicial|burofax)\b|裁判所|訴[状訟]|法的措置/,
+  /\b(?:court (?:date|hearing|order|deadline|filing|proceedings)|(?:the|county|district|high|claims|in|to) court|the judge|court case|litigation hold|deposition|arbitration|solicitors?|sue you|tribunal|subpoena|summons|lawsuit|legal (?:action|proceedings|notice)|(?:default|summary) judge?ment|cease and desist|statement of (?:claim|defen[cs]e)|letter before|witness statement|infringement|bailiffs?|hearing (?:is|on|date)|\w*gerichts?|klage\w*|abmahnung|mahnbescheid|mise en demeure|assignation|huissier|juzgado|demanda judicial|burofax)\b|裁判所|訴[状訟]|法的措置/,
   // Losing a contract, a home, cover or a service.
   /\b(?:terminat(?:e[sd]?|ion|ing)|evict\w+|notice to (?:quit|vacate)|foreclos\w+|breach of (?:the )?(?:contract|agreement)|(?:not (?:be )?|non-?)renew(?:ing|al|ed)?|(?:cancel\w*|end(?:ing)?) (?:our|the|your) (?:contract|agreement|lease|policy|account)|will (?:lapse|be (?:suspended|cancell?ed|disconnected|cut off|revoked|deleted|closed|deactivated|forfeited|released))|lapses|auto(?:matically |-)renews? for|kundig\w+|gesperrt|resili\w+|rescisi?on|rescindir|desahucio)\b|解約|契約(?:解除|終了)|利用停止/,
   // Debts and pay.
@@ -39,8 +39,18 @@ const STAKES: Cues = [
   /\b(?:sign-?off|board (?:meeting|approval|resolution|pack|papers?|vote|minutes)|the board|term sheet|(?:job|formal|written) offer|offer (?:letter|of employment)|countersign\w*|your (?:signature|approval|consent)|exchange (?:of )?contracts|tender|resign(?:ation|ing)?|grievance|vorstand\w*|aufsichtsrat|freigabe|conseil d'administration|demission|consejo de administracion)\b|取締役会|決裁|内定/,
   // Health and safety.
   /\b(?:smell of gas|gas leak|carbon monoxide|flood(?:ed|ing)|burst pipe|no (?:heating|hot water)|fire (?:alarm|brigade)|emergency|ambulance|hospital|intensive care|surgery|biopsy|(?:test|scan|blood|lab) results|injur(?:y|ed)|(?:product|safety|urgent) recall|recall(?:ing|ed)? (?:of|notice|batch)|allergic|passed away|funeral|gasgeruch|notfall|ruckruf|krankenhaus|wasserschaden|fuite de gaz|hopital|fuga de gas|emergencia)\b|ガス漏れ|リコール|入院|事故/,
+  // A customer on the way out.
+  /\b(?:formal complaint|unacceptable|(?:mov\w+|switch\w*) to (?:another|a competitor|a different)|tak\w+ our business|lose (?:the|our|your|this) (?:\w+ )?(?:deal|contract|account|client|customer|grant|funding|deposit|place|slot|booking|house|flat))\b/,
+  // A threatened consequence, whatever it is.
+  /\b(?:(?:unless (?:you|we|i)|if (?:we|i) (?:do not|don't) (?:hear|receive)|if you (?:do not|don't|fail to)|otherwise|failing which|failure to|or (?:we|it|the \w+|your \w+) (?:will|may))\b[^.]{0,90}\b(?:lose|lost|cancel\w*|withdraw\w*|suspend\w*|clos\w+|lapse|expire|forfeit\w*|fine[sd]?|stop|miss|void|reject\w*|struck|returned|destroyed)|(?:cannot|can't) (?:proceed|close|complete|go ahead|file) (?:\w+ ){0,3}(?:without|until)|andernfalls|faute de quoi|de lo contrario)\b/,
   // Security, and what has stopped working.
   /\b(?:data (?:breach|leak)|security (?:incident|breach)|unauthori[sz]ed (?:access|transaction|payment|charge)|compromised|ransomware|fraud(?:ulent)?|(?:production|site|checkout|server|system) is down|flight\b.{0,40}\bcancell?ed|datenleck|betrug\w*|fraude)\b|不正(?:アクセス|利用)|情報漏/,
+];
+
+/** Stakes in words that are seldom used lightly, or about someone else. */
+const GRAVE: Cues = [
+  /\b(?:notice (?:of (?:termination|cancellation|default|eviction|non-?renewal|hearing|breach)|to (?:quit|vacate|terminate))|(?:termination|eviction|recall) notice|(?:we|i)(?: \w+){0,4} (?:terminat(?:e|ing)|cancel(?:l?ing)?|not (?:be )?renew(?:ing)?|end(?:ing)?) (?:our|the|your) (?:\w+ ){0,2}(?:contract|agreement|lease|tenancy)|(?:contract|agreement|lease|tenancy|policy|cover)\b[^.]{0,40}\b(?:will (?:be )?|has been |is )(?:terminat|cancel|laps)\w+|final (?:notice|demand|warning)|letzte mahnung|fristlos\w*|mise en demeure)\b/,
+  /\b(?:against you|you (?:are|have been) (?:summoned|served|required to (?:appear|attend))|(?:take|begin|start|commence) legal|your sign-?off|my resignation|decided to resign|(?:smell of|smells? like) gas|gas leak|carbon monoxide|intensive care|passed away|your (?:\w+ ){0,2}(?:biopsy|surgery|visa|payroll)|(?:we|i) (?:have )?(?:suffered|detected|discovered) (?:\w+ ){0,2}(?:breach|ransomware)|stop using (?:it|the|this))\b/,
 ];
 
 const URGENT: Cues = [
@@ -74,12 +84,13 @@ function openingOf(message: Message): string {
 export const isForged = ({ headers }: Message): boolean =>
   /\bdmarc=fail\b/i.test(headers['authentication-results'] ?? '');
 
-/** From 0 to 5. A word in the subject, or a second kind of stake, is less likely to be there by chance. */
+/** From 0 to 7. A word in the subject, or a second kind of stake, is less likely to be there by chance. */
 export function stakesOf(message: Message): number {
   const [subject, opening] = [fold(message.subject), openingOf(message)];
   const kinds = countCues(`${subject} ${opening}`, STAKES);
-  if (kinds === 0 || hasCue(opening, TOO_GOOD) || isForged(message)) return 0;
-  return 3 + Number(kinds > 1) + Number(hasCue(subject, STAKES));
+  const isGrave = hasCue(`${subject} ${opening}`, GRAVE);
+  if ((kinds === 0 && !isGrave) || hasCue(opening, TOO_GOOD) || isForged(message)) return 0;
+  return (isGrave ? 5 : 3) + Number(kinds > 1) + Number(hasCue(subject, STAKES));
 }
 
 function namesLargeSum(text: string): boolean {
@@ -96,7 +107,9 @@ export function isAskedDirectly(message: Message, owner: Owner): boolean {
 }
 
 function isOneOfCrowd(message: Message, owner: Owner): boolean {
-  const isList = ['newsletter', 'discussion-list'].includes(automationOf(message) ?? '');
+  const kind = automationOf(message);
+  if (kind === 'notification' || (kind === 'newsletter' && message.text.length < OPENING_CHARS)) return false;
+  const isList = kind === 'newsletter' || kind === 'discussion-list';
   const isWide = message.to.length + message.cc.length > CROWD || isBroadcast(message, owner);
   return (isList || isWide || addressedAs(message, owner) === 'cc') && !isAskedDirectly(message, owner);
 }

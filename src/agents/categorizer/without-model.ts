@@ -254,9 +254,16 @@ function withAttachedText(mail: Mail): Verdict {
 
 /** A notice of something grave is worth a look even if it asks for nothing in so many words. */
 function withStakes(verdict: Verdict, message: Message): Verdict {
-  if (verdict.label !== SUMMARIZE || automationOf(message) !== 'notification') return verdict;
+  const kind = automationOf(message);
+  // Banks and insurers send notices as they send newsletters, but a notice is short.
+  const isNotice = kind === 'notification' || (kind !== 'discussion-list' && message.text.length < OPENING_CHARS);
+  if (verdict.label !== SUMMARIZE || !isNotice) return verdict;
   const opening = fold(openingOf(message));
-  const isGrave = stakesOf(message) >= 4 && !hasCue(opening, SETTLED) && !hasCue(opening, PROMOTION);
+  const isGrave =
+    stakesOf(message) >= (kind === 'notification' ? 4 : 5) &&
+    /\byour?\b|\b(?:ihre?n?|votre|vos|sus?)\b/.test(opening) &&
+    !hasCue(opening, SETTLED) &&
+    !hasCue(opening, PROMOTION);
   return isGrave ? { label: REVIEW, reason: 'An automatic notice of something serious.' } : verdict;
 }
 
