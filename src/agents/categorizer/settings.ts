@@ -16,7 +16,7 @@ export const categorizerSettings = {
     'BODY_CHARS',
     1500,
     [50, 50_000],
-    'How much of a mail the model sees; of a newsletter, 40% of that.',
+    "How much of an automatic mail the model sees; of a newsletter, 40% of that. If set, it also limits a person's, in place of 6,000.",
   ),
   maxPerRun: {
     ...wholeNumber('MAX_EMAILS_PER_RUN', 0, [1, 100_000], 'The most threads sorted in one run.'),
