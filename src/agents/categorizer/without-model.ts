@@ -23,6 +23,7 @@ import {
   type Owner,
   ownSentences,
   PUBLISHER_MAILBOX,
+  readsLikePitch,
   replyEnvelope,
   unique,
   withoutLinks,
@@ -35,25 +36,6 @@ const PROMOTION: Cues = [
   /\b\d\d ?% (?:off|rabatt|de (?:reduction|remise|descuento))|\b(?:shop|buy|order) now\b|\bfree shipping|\blimited time|\b(?:promo|discount|coupon) code/,
   /\b(?:sale|deals?|offers?|discounts?|half price|don't miss|last chance|save (?:up to )?[$€£]?\d+|early[- ]bird|webinar|conference|win an?|survey|donate|upgrade)\b/,
   /\b(?:sparen sie|rabatt\w*|gutschein\w*|angebote?|soldes|promo\w*|offres?|profitez|rebajas|ofertas?|descuentos?|ahorra|sconto|korting)\b|セール|割引|クーポン|キャンペーン|优惠/,
-];
-
-/** What only a seller writes. */
-const SELLING: Cues = [
-  /\b(?:we|i) (?:help|speciali[sz]e in|work with) (?:\w+ ){0,3}(?:companies|businesses|teams|brands|founders|startups|agencies|firms|clients)|\b(?:companies|businesses|teams|brands) like yours/,
-  /\b(?:boost|grow|increase|double|triple|scale|cut|reduce|10x) (?:your|their) (?:\w+ ){0,2}(?:revenue|sales|traffic|leads|pipeline|conversions?|costs?|spend|rankings?)/,
-  /\bif (?:you're |you are )?not interested,? (?:just )?reply|\breply ["']?(?:stop|no)\b|\b(?:don't want|rather not|prefer not) (?:to )?(?:hear|receive)/,
-  /\b(?:seo|lead generation|qualified leads|backlinks?|guest post|link building|(?:dedicated|offshore) (?:developers|team))\b|\bour (?:portfolio|rates start)|\bwe are an? (?:\w+ ){0,3}(?:agency|team of \d+)/,
-  /\bfree (?:audit|consultation|demo)|\bno obligation|無料(?:診断|相談)|導入(?:実績|事例)/,
-  /\bwir (?:helfen|unterstutzen) (?:\w+ )?unternehmen|\b(?:aidons|aide|accompagnons) (?:les|des) (?:pme|entreprises)|\bayudamos a (?:\w+ )?(?:empresas|negocios|pymes)/,
-];
-
-/** What a seller writes, but so may a new customer. */
-const OUTREACH: Cues = [
-  /\b(?:1[05]|20|30|fifteen)[- ]?min|\bquick (?:call|chat|demo|question)\b|\bbook a (?:demo|call)|\bworth a (?:\w+ )?(?:chat|call|conversation|look)|(?:15|30)分(?:ほど|程度)/,
-  /\b(?:came across|noticed|stumbled (?:up)?on) your (?:website|site|company|profile|linkedin)|\bright person\b|突然のご連絡/,
-  /\b(?:bumping this|top of your inbox|circling back|my (?:(?:last|previous) (?:e-?mail|note)|offer)|know you're busy)\b/,
-  /\bour (?:\w+ )?(?:platform|solution|agency|services|clients)\b|\bunsere (?:plattform|losung|agentur)|\bnotre (?:plateforme|solution|agence)|\bnuestra (?:plataforma|solucion|agencia)|弊社の?サービス/,
-  /\bfree trial|\bcase stud(?:y|ies)|\bby (?:up to )?\d\d ?%|\bunverbindlich|\bsans engagement|\bsin compromiso|無料トライアル/,
 ];
 
 /** Something went wrong that would otherwise have seen to itself. */
@@ -70,8 +52,8 @@ const FAILED_PAYMENT: Cues = [
 /** Something that the owner must do, whoever says so. */
 const OBLIGATION: Cues = [
   /(?<!\bno (?:further )?)\baction (?:is )?(?:required|needed)|\b(?:overdue|past due|unpaid|outstanding (?:balance|invoice|amount))\b|\bupdate your (?:payment|billing|card)/,
-  /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\bamount due\b(?!\W{0,4}0[.,]00)|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
-  /\byour\b[^.]{0,60}\bbe (?:filed|served|lodged|received) (?:by|before|within|no later)|\bmust be (?:paid|signed|submitted|returned|renewed|completed|filed)|[$€£][\d.,]{1,12} is (?:now )?(?:due|payable)|\bapprove or (?:reject|decline)|\bcheck-in is (?:now )?open/,
+  /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|report|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\bamount due\b(?!\W{0,4}0[.,]00)|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
+  /\byour\b[^.]{0,60}\bbe (?:filed|served|lodged|received) (?:by|before|within|no later)|\bmust be (?:paid|signed|submitted|returned|renewed|completed|filed)|[$€£][\d.,]{1,12} is (?:now )?(?:due|payable)|\battendance is (?:required|mandatory)|\bapprove or (?:reject|decline)|\bcheck-in is (?:now )?open/,
   /\byour\b.{0,100}\bwill (?:stop working|be (?:suspended|deleted|closed|deactivated|disabled))\b/,
   /\bzur (?:unterschrift|freigabe)\b|\b(?:a signer|pour signature|para (?:su )?firmar?|revisar y firmar)\b/,
   /\bassigned (?:\S+ ){0,6}to you\b|\bassigned you\b|\brequested your (?:review|signature|approval)|\b(?:signature|review|approval) (?:is )?(?:requested|required)|\breview and sign|\b(?:awaiting|waiting for|needs) your (?:signature|approval|review)/,
@@ -191,11 +173,6 @@ function sortPersonalMail(mail: Mail): Verdict {
   return { label: REVIEW, reason: 'A personal message that asks nothing of you.' };
 }
 
-function isPitch(folded: string): boolean {
-  const selling = countCues(folded, SELLING);
-  return selling > 0 && selling + countCues(folded, OUTREACH) + countCues(folded, BULK) >= 2;
-}
-
 function sortUnmarkedMail(mail: Mail): Verdict {
   const { message, owner, knownCorrespondent } = mail;
   const isNoteToSelf = isOwnAddress(message.from.email, owner) && message.replyTo.length === 0;
@@ -206,7 +183,7 @@ function sortUnmarkedMail(mail: Mail): Verdict {
     return sortPersonalMail(mail);
   }
   const folded = fold(`${message.subject} ${message.text}`);
-  if (isPitch(folded)) return { label: SUMMARIZE, reason: 'It reads like a sales pitch from a stranger.' };
+  if (readsLikePitch(message)) return { label: SUMMARIZE, reason: 'It reads like a sales pitch from a stranger.' };
   const isBulk = countCues(folded, BULK) >= 2 || PUBLISHER_MAILBOX.test(message.from.email);
   if (isBulk) return sortBulk(message, 'It looks like bulk mail.');
   const isAutomatic = hasCue(folded, MACHINE_WRITTEN) && message.replyTo.length === 0;

@@ -48,7 +48,7 @@ const SETUPS: Record<Stage, Setup> = {
 const SWITCHES = agents.map(({ settings }) => settings.enabled.name);
 
 /** Each case is a thread of its own, whatever its headers share with another. */
-function mailOf(cases: Case[]): AccountPlan['mail'] {
+export function mailOf(cases: Case[]): AccountPlan['mail'] {
   const messages = cases.flatMap(({ id, messages }) =>
     messages.map((message) => ({ ...message, source: id, gmailThread: id, read: () => withoutLabels(message.read()) })),
   );

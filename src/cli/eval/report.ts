@@ -237,7 +237,7 @@ type Row = (string | number)[];
 
 const percent = (proportion: number): string => `${Math.round(proportion * 100)}%`;
 
-function figure({ count, of, low, high }: Share): string {
+export function figure({ count, of, low, high }: Share): string {
   if (of === 0) return 'none to count';
   return `${percent(count / of).padStart(4)} (${count} of ${of}; ${percent(low)} to ${percent(high)})`;
 }
