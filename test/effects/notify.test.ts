@@ -35,6 +35,12 @@ test.each(Object.entries(WEBHOOKS))(
   },
 );
 
+test('a name with a dot in it stays readable, and is no link', () => {
+  const { google, ask } = withClerk({ NOTIFY_URL: SLACK });
+  ask([notice('Booking.com cancelled')]);
+  expect(texts(google)[0]).toMatch(/^Booking\u2060\.com cancelled\n/);
+});
+
 test('at night a notice waits for working hours, at no cost, unless the owner says otherwise', () => {
   const { account, google, ask } = withClerk({ NOTIFY_URL: SLACK });
   const idle = account.run().lastExecution.cost.roundTrips;

@@ -96,6 +96,16 @@ test.each([
   expect(sheetsIn(google)).toHaveLength(1);
 });
 
+test("the sheet is found again after Mailroom's stored data is lost", () => {
+  const { account, google, ask, readBack } = withClerk();
+  ask([bill]);
+  google.userProperties.replace({});
+  account.set({ ORDERS: '[]' }).setup().run();
+  expect(readBack('record').rows).toMatchObject([{ Supplier: 'Acme' }]);
+  ask([row({ Supplier: 'Bolt' })]);
+  expect([sheetsIn(google).length, column(google, 'Supplier')]).toEqual([1, ['Acme', 'Bolt']]);
+});
+
 test('undo removes its rows wherever they have been sorted to, and keeps one that the owner wrote in', () => {
   const { account, google, ask } = withClerk();
   ask([row({ Item: 'old' })]);

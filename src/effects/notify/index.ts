@@ -8,7 +8,7 @@ import type { Intent } from '../../core/records';
 import { flag } from '../../core/settings/kinds';
 import { addDays, instantOf, localTime, weekdayOf } from '../../core/time';
 import { workingTimeSettings } from '../../core/working-time';
-import { unlinked } from '../../mail/model-text';
+import { withoutLiveLinks } from '../../mail/model-text';
 import { threadLink } from '../../mail/owner';
 import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
@@ -38,7 +38,7 @@ function prepareNotice(
     return { count: count + 1 };
   }
   return {
-    text: clip(unlinked(visibleLine(text)), LONGEST_TEXT) || 'New mail',
+    text: clip(withoutLiveLinks(visibleLine(text)), LONGEST_TEXT) || 'New mail',
     link: threadId && threadLink(mail.owner().email, threadId),
   };
 }

@@ -30,12 +30,14 @@ function wrongAddress(cure: string): never {
   throw new MailroomError('setting', `NOTIFY_URL is incomplete; ${cure}.`);
 }
 
+const withoutAngleBrackets = (text: string): string => text.replace(/</g, '‹').replace(/>/g, '›');
+
 const SERVICES: Service[] = [
   {
     prefix: 'chat.googleapis.com/v1/spaces/',
     matches: /^https:\/\/chat\.googleapis\.com\//,
     // Chat has no escape for its angle brackets, which make mentions and links.
-    escape: (text) => text.replace(/</g, '‹').replace(/>/g, '›'),
+    escape: withoutAngleBrackets,
     post: (_url, text) => ({ json: { text } }),
   },
   {
@@ -93,7 +95,7 @@ export const WEBHOOK_HOSTS: string[] = SERVICES.map(({ prefix }) => prefix);
 
 /** The owner's own server, which may well pass the text on to a page or a chat. */
 const PLAIN_JSON: Omit<Service, 'prefix' | 'matches'> = {
-  escape: SERVICES[0]?.escape,
+  escape: withoutAngleBrackets,
   post: (_url, text) => ({ json: { text } }),
 };
 
@@ -104,9 +106,8 @@ export function checkAddress(url: string): void {
   serviceAt(url).post(url, '');
 }
 
-/** A wide @ looks the same and mentions nobody. The one inside an email address can stay. */
-const withoutMentions = (text: string): string =>
-  text.replace(/@(?![\w-]+\.\w)|(?<![\p{L}\p{N}])@|@(?=everyone|here|channel|all\b)/giu, '＠');
+/** A wide @ looks the same, and mentions nobody. */
+const withoutMentions = (text: string): string => text.replace(/@/g, '＠');
 
 /** As many notices as fit, and a count of the rest. */
 function textOf(notices: Notice[], unshown: number, service: typeof PLAIN_JSON): string {

@@ -21,6 +21,7 @@ import {
   rowWithKey,
   type Sheet,
   type SheetRef,
+  searchedSheetOf,
   sheetOf,
   storedValueOf,
   updateSheet,
@@ -101,7 +102,7 @@ function findRow({ agent, key }: Intent<NewRow>, services: EffectServices): RowR
 // Reading back
 
 function contentOf(agent: string, services: ReadingServices): SheetContent | undefined {
-  const sheet = readSheet(sheetOf(agent, services), services, { dateTimeRenderOption: 'FORMATTED_STRING' });
+  const sheet = readSheet(searchedSheetOf(agent, services), services, { dateTimeRenderOption: 'FORMATTED_STRING' });
   if (!sheet) return undefined;
   const [headings = [], ...rows] = sheet.rows.slice(Math.max(0, headingRowOf(sheet, OUR_COLUMNS)));
   const width = rows.reduce((widest, { length }) => Math.max(widest, length), headings.length);

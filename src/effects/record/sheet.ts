@@ -70,6 +70,13 @@ export function readSheet(ref: SheetRef | undefined, services: ReadingServices, 
 export const sheetOf = (agent: string, services: ReadingServices): SheetRef | undefined =>
   slotOf(agent, services).get();
 
+/** The same, but found by its tag if Mailroom's stored data has been lost. */
+export function searchedSheetOf(agent: string, services: ReadingServices): SheetRef | undefined {
+  const known = sheetOf(agent, services);
+  const [found] = known ? [] : findTagged(services, [tagOf(agent)]).flat();
+  return found ? { fileId: found.id } : known;
+}
+
 export function updateSheet({ fileId }: SheetRef, requests: object[], services: ReadingServices): void {
   if (requests.length > 0) sendJson(services, 'post', `${SHEETS}/${fileId}:batchUpdate`, { requests });
 }

@@ -10,7 +10,7 @@ import type { TaskEffect, TickedTask } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
 import { MINUTE } from '../../core/time';
 import type { Query } from '../../google/api';
-import { unlinked } from '../../mail/model-text';
+import { withoutLiveLinks } from '../../mail/model-text';
 import { threadLink } from '../../mail/owner';
 import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
@@ -96,7 +96,7 @@ function fieldsFor(name: string, { title, due, link }: NonNullable<TaskChange['w
 function prepareTask(effect: TaskEffect, { mail }: EffectServices): TaskChange {
   const { key = '', threadId } = effect;
   if (effect.done) return { key };
-  const title = clip(unlinked(visibleLine(effect.title)), LONGEST_TITLE) || 'See this mail';
+  const title = clip(withoutLiveLinks(visibleLine(effect.title)), LONGEST_TITLE) || 'See this mail';
   const due = effect.due && isCalendarDate(effect.due) ? effect.due : undefined;
   return { key, wanted: { title, due, link: threadLink(mail.owner().email, threadId) } };
 }
