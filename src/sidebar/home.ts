@@ -246,6 +246,8 @@ export function homeCard(view: HomeView, typed: Form = {}, problem?: string): Ca
     sections: [
       !isAmongConcerns && problemSection(problem),
       consentSection(view.consentUrl),
+      // What the agents put first may be out of date, and would push the reason off the screen.
+      top.length > 0 && view.health.state === 'problem' && problemSection('Mailroom has a problem; see below.'),
       ...top,
       healthSection(view, widgetsFor('controls')),
       dryRunSection(view),

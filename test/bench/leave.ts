@@ -1,5 +1,5 @@
 // Two weeks' leave: 1,500 threads of someone else's mail, with ten vital ones among them. How many does the catch-up show?
-// Usage: npm run leave -- MAIL [--scripted] [--seed N] [--save FILE]
+// Usage: npm run bench:leave -- MAIL [--scripted] [--seed N] [--save FILE]
 
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
@@ -114,8 +114,8 @@ for (const { at, date } of arrivals) {
   else account.google.mail.deliver(redated(pool[at % pool.length]?.read() as Buffer, date, at), { date });
 }
 
-// The digest is asked for at once, so it has to wait for the sorting.
-account.setup().call('runEmailSummarizer');
+// The digest is asked for after the first run, so it has to wait for the sorting.
+account.run().call('runEmailSummarizer');
 const sizeOf = () => Buffer.byteLength(JSON.stringify(account.google.userProperties.all()));
 let [runs, mostBytes] = [0, 0];
 for (; runs < 200 && (account.attempt().value as { state: string }).state !== 'done'; runs++)

@@ -104,7 +104,13 @@ export function hasNews({ entries, items, isNew }: Pick<Outlook, 'entries' | 'it
 export function rememberBriefing(entries: Entry[], context: AgentContext): Bookkeeping {
   const today = todayIn(context);
   const known = byClaimToRoom(entries, today).filter(({ isUnknown }) => !isUnknown);
-  const states = known.slice(0, MOST_STATES).map((entry) => stateOf(entry, today));
+  // When its reminder has ended, a thread returns to its own list, and is no news there.
+  const afterReminder = (entry: Entry): Entry[] =>
+    entry.group === 'reminders' ? [entry, { ...entry, group: entry.owed ? 'tasks' : 'worthKnowing' }] : [entry];
+  const states = known
+    .flatMap(afterReminder)
+    .slice(0, MOST_STATES)
+    .map((entry) => stateOf(entry, today));
   const value: LastBriefing = { at: context.now, states: states.join(' ') };
   return { kind: 'remember', key: LAST_BRIEFING, value };
 }

@@ -4,6 +4,7 @@ import type { Action } from '../../core/records';
 import { formatDate } from '../../core/time';
 import { type MailOptions, planFrom, takeMail } from '../options';
 import { block, count, note, oneLine, paint, printableJson, type Style, withProgress } from '../terminal';
+import { attachmentLines } from '../trial/attachments';
 import { chooseModel } from '../trial/model';
 import { outsideSections } from '../trial/outside';
 import type { TrialResult, TrialThread } from '../trial/result';
@@ -107,7 +108,7 @@ function totals({ threads, sent, usage }: TrialResult): string[] {
   ];
 }
 
-function trialReport({ result, actions, matters }: Trial): string {
+function trialReport({ result, actions, matters, sandbox }: Trial): string {
   const section = (title: string, lines: string[], style?: Style): string[] =>
     lines.length > 0 ? [heading(title, style), lines.join('\n').trimEnd()] : [];
   const subjects = new Map(result.threads.map(({ id, messages }) => [id, messages[0]?.subject]));
@@ -141,6 +142,7 @@ function trialReport({ result, actions, matters }: Trial): string {
         LABEL_STYLES.get(label) ?? 'cyan',
       ),
     ),
+    ...section('Found in attachments', attachmentLines(sandbox)),
     ...section('Drafts', result.threads.flatMap(draftLines)),
     ...outsideSections(result).flatMap(([title, lines]) => section(title, lines)),
     ...section('Digests and reports', result.sent.flatMap(sentLines)),

@@ -1,0 +1,227 @@
+import { textOf } from '../../sidebar/cards';
+import { type Account, type Email, sandbox } from '../../support/account';
+
+const DAY = 86_400_000;
+
+/** Today is Tuesday 10 March. */
+const task = (subject: string, due?: string, more = ''): Email => ({
+  subject,
+  text: `[todo] ${more} ${due ? `Please pay by 2026-${due}. [due 2026-${due}]` : 'Please pay.'}`,
+});
+const newsletter = (subject: string, from = 'The Leaf <news@leaf.example>'): Email => ({
+  from,
+  subject,
+  text: 'Tea prices rose again this week.',
+  headers: { 'List-Unsubscribe': '<https://leaf.example/leave>' },
+});
+const digestNow = (account: Account) => {
+  account.call('runEmailSummarizer');
+  return account.sent().at(-1) as ReturnType<Account['sent']>[number];
+};
+const nextDay = (account: Account) => account.advance(DAY).run();
+const outline = (text: string) => text.match(/^## .*|^- \w+/gm);
+const openThread = (account: Account, subject: string) =>
+  account.addOn.openMessage(account.messagesOf(subject)[0]?.id as string);
+
+describe('the briefing', () => {
+  const mixed = () =>
+    sandbox()
+      .receive(
+        task('Plain'),
+        task('Vital', undefined, '[high]'),
+        task('Friday', '03-13'),
+        task('Tomorrow', '03-11'),
+        task('Late', '03-06'),
+        { subject: 'Lunch', text: 'Can you come?' },
+        { subject: 'Stock', text: 'The count is done.' },
+        newsletter('Frost'),
+      )
+      .run();
+
+  test('opens with the day, then what is overdue, due soon and important', () => {
+    const { text } = digestNow(mixed());
+    expect(text.split('\n')[1]).toBe('6 things need you (1 overdue, next deadline tomorrow).');
+    expect(outline(text)?.join(' ')).toBe(
+      '## Overdue - Late ## Due soon - Tomorrow - Friday ## Important - Vital ## You owe a reply - Lunch ' +
+        '## You have to do - Plain ## Worth knowing - Stock ## News - Frost',
+    );
+    expect(text).toContain('- Late (Ben Ortiz · was due Friday 6 March)\n  The script says so.');
+    expect(text).toContain('- Lunch (Ben Ortiz · new · draft ready)');
+  });
+
+  test('has the same order as the home card, which leads with it and calls no model', () => {
+    const result = mixed().addOn.openHome();
+    expect(textOf(result)).toMatch(/6 things need you.*Late.*Tomorrow.*Friday.*Vital.*Lunch.*Plain.*All is well/s);
+    expect(result.execution?.cost.modelCalls).toBe(0);
+    expect(result.execution?.cost.ms).toBeLessThan(2000);
+  });
+
+  test('hides nothing that falls due within three days', () => {
+    const soon = Array.from({ length: 16 }, (_, n) => task(`Soon${n}`, '03-13'));
+    const plain = Array.from({ length: 8 }, (_, n) => task(`Plain${n}`));
+    const { text } = digestNow(
+      sandbox()
+        .receive(...soon, ...plain)
+        .run(),
+    );
+    expect(text.match(/^- Soon/gm)).toHaveLength(16);
+    expect(text).toContain('and 3 more under todo');
+  });
+
+  test('goes out when something is new or falls due, and not for an unchanged list', () => {
+    const account = sandbox().receive(task('Rent', '03-18'), task('Plain')).run();
+    for (let day = 0; day < 11; day++) nextDay(account);
+    expect(account.sent().map(({ subject }) => /\d+/.exec(subject)?.[0])).toEqual(['11', '15', '18', '19']);
+    expect(account.sent()[1]?.text).toContain('## You have to do\n\n1 still open under todo');
+  });
+
+  test('does not go out for a task that is in the trash', () => {
+    const account = sandbox().receive(task('Rent', '03-12')).run();
+    account.owner.trash('Rent');
+    expect(nextDay(account).sent()).toEqual([]);
+  });
+
+  test('quotes what is asked when there is no model', () => {
+    const account = sandbox({ settings: { MODEL_PROVIDER: 'none' } });
+    account.receive({ subject: 'Lease', text: 'Hi Mia,\n\nAll is well here. Please sign the lease by Friday.' });
+    expect(digestNow(account.run()).text).toContain('due Friday 13 March)\n  “Please sign the lease by Friday.”');
+  });
+
+  test('gives slight items one line, each with its link', () => {
+    const account = sandbox({ settings: { MODEL_PROVIDER: 'none' } });
+    const { text, html } = digestNow(account.receive(newsletter('20% off tins'), newsletter('Spring sale')).run());
+    expect(text).toMatch(/^- Spring sale \(The Leaf\) · 20% off tins \(The Leaf\)$/m);
+    expect(html.match(/<a /g)).toHaveLength(2);
+  });
+
+  test('stays under the size at which Gmail clips, and still lists every thread', () => {
+    const account = sandbox({ settings: { MODEL_PROVIDER: 'none', SUMMARIZER_MAX_EMAILS_PER_SUMMARY: '70' } });
+    const text = `${'新茶の季節になりました'.repeat(30)}。`;
+    for (let n = 0; n < 70; n++) account.deliver({ ...newsletter('茶'.repeat(240), `n${n}@leaf.example`), text });
+    const { html } = digestNow(account.run(2));
+    expect(Buffer.byteLength(html)).toBeLessThan(100_000);
+    expect(html.match(/#all\//g)).toHaveLength(70);
+  });
+});
+
+describe('its language', () => {
+  test.each([
+    ['Deutsch', '## Bald fällig', 'fällig Freitag, 13. März'],
+    ['fr-CA', '## Échéances proches', 'pour vendredi 13 mars'],
+    [' Español', '## Vence pronto', 'para viernes, 13 de marzo'],
+    ['JA', '## 期限間近', '期限 3月13日金曜日'],
+  ])('can be set to %s', (language, heading, due) => {
+    const { text } = digestNow(
+      sandbox({ settings: { SUMMARIZER_LANGUAGE: language } })
+        .receive(task('X', '03-13'))
+        .run(),
+    );
+    expect(text).toContain(heading);
+    expect(text).toContain(due);
+    expect(text).not.toContain('The script says so');
+  });
+
+  test("is that of the owner's instructions", () => {
+    const settings = { SUMMARIZER_INSTRUCTIONS: 'Bitte fasse dich kurz und nenne die Beträge zuerst.' };
+    expect(digestNow(sandbox({ settings }).receive(task('X')).run()).subject).toContain('Überblick');
+  });
+
+  test('is otherwise that of their sent mail, and the model is told', () => {
+    const account = sandbox().receive(newsletter('Frost'));
+    account.owner.compose({ to: 'luc@example.org', subject: 'Thé', text: 'Merci pour le colis, il est très bien.' });
+    expect(digestNow(account.run()).subject).toBe('Mailroom: Le point du mardi 10 mars');
+    expect(account.modelCalls.at(-1)?.user).toContain("The owner's language is French.");
+  });
+});
+
+describe("a thread's card", () => {
+  test('Done takes it off the list and out of the digest', () => {
+    const account = sandbox().receive(task('Rent', '03-11')).run();
+    openThread(account, 'Rent');
+    account.addOn.press('Done');
+    expect(account.labelsOf('Rent')).toEqual([]);
+    expect(textOf(account.addOn.openHome())).not.toContain('needs you');
+    expect(nextDay(account).sent()).toEqual([]);
+  });
+
+  test.each(['Thursday', ' 12 March ', '2026-03-12', 'in 2 days'])(
+    'a reminder for "%s" tops that day, once',
+    (remindOn) => {
+      const account = sandbox().receive({ subject: 'Stock', text: 'The count is done.' }).run();
+      openThread(account, 'Stock');
+      expect(account.addOn.press('Remind me on…', { remindOn }).notification).toContain('Thursday 12 March');
+      expect(nextDay(account).sent()).toEqual([]);
+      nextDay(account.receive(task('Late', '03-06')));
+      expect(outline(account.sent()[0]?.text ?? '')).toEqual(['## Your reminders', '- Stock', '## Overdue', '- Late']);
+      expect(nextDay(account).sent()).toHaveLength(1);
+      expect(textOf(account.addOn.openHome())).not.toContain('Your reminders');
+    },
+  );
+
+  test.each([
+    ['someday', '"someday" is no coming day'],
+    ['2026-03-01', 'Sunday 1 March has passed'],
+  ])('a reminder for "%s" is refused', (remindOn, problem) => {
+    const account = sandbox().receive(task('Rent')).run();
+    openThread(account, 'Rent');
+    expect(textOf(account.addOn.press('Remind me on…', { remindOn }))).toContain(problem);
+  });
+});
+
+describe('a catch-up', () => {
+  const settings = { SUMMARIZER_MAX_EMAILS_PER_SUMMARY: '2' };
+  const pile = () => [
+    ...Array.from({ length: 5 }, (_, n) => newsletter(`Leaf ${n}`)),
+    ...Array.from({ length: 2 }, (_, n) => newsletter(`Tin ${n}`, 'Tins <hello@tins.example>')),
+  ];
+
+  test('takes the place of more than three parts, and counts the rest by sender', () => {
+    const emails = pile();
+    const account = sandbox({ settings })
+      .receive(task('Court', '03-12'), ...emails)
+      .run();
+    const { text } = digestNow(account);
+    expect(text).toMatch(/- Court.*- The Leaf \(5 threads\)\n {2}\S+#search\/from%3Anews%40leaf.example.*- Tins \(2/s);
+    expect(emails.flatMap((email) => account.labelsOf(email))).toEqual(emails.map(() => 'summarized'));
+    expect(nextDay(account).sent()).toHaveLength(1);
+  });
+
+  test('waits until the backlog is sorted', () => {
+    const account = sandbox({ settings: { ...settings, MAX_EMAILS_PER_RUN: '3' } });
+    account
+      .receive(task('Court', '03-12'), ...pile())
+      .run()
+      .call('runEmailSummarizer');
+    expect(account.sent()).toEqual([]);
+    expect(
+      account
+        .run(3)
+        .sent()
+        .map(({ text }) => text),
+    ).toEqual([expect.stringMatching(/Court.*5 threads/s)]);
+  });
+
+  test('from the button covers what earlier digests had, back to the chosen day', () => {
+    const account = sandbox()
+      .receive(newsletter('Old', 'Tins <hello@tins.example>'))
+      .run()
+      .advance(5 * DAY);
+    nextDay(account.receive(task('Plain'), newsletter('Frost')).run());
+    const before = account.sent().length;
+    account.addOn.openHome();
+    account.addOn.press('Catch me up since…', { since: '3' });
+    const [mail, ...others] = nextDay(account).sent().slice(before);
+    expect(outline(mail?.text ?? '')).toEqual(['## You have to do', '- Plain', '## The rest, by sender', '- The']);
+    expect(others).toEqual([]);
+  });
+
+  test('keeps to 1,500 words by shortening its lines before it drops one', () => {
+    const account = sandbox({ settings: { ...settings, MODEL_PROVIDER: 'none' } });
+    const text = `Please pay ${'the sum that we set out in our letter and '.repeat(3)}the fee by 12 March.`;
+    for (let n = 0; n < 75; n++)
+      account.deliver({ from: `ann${n}@example.org`, subject: `Bill${n} for the new roof`, text });
+    const mail = digestNow(account.receive(...pile()).run(3));
+    expect(mail.text.split(/\s+/).length).toBeLessThanOrEqual(1500);
+    expect(mail.text.match(/^- Bill/gm)).toHaveLength(75);
+  });
+});
