@@ -88,6 +88,7 @@ interface WorkingTime {
 
 const MEETING =
   /\b(?:meet\w*|call|talk|speak|chat|visit\w*|appointment|interview|demo|lunch|dinner|coffee|zoom|catch up|come (?:by|over|in|round)|(?:re)?schedule|availab\w+|free (?:on|at|for)|you free|suits?|works? for you|\w*termin|treffen|telefonieren|\w*gesprach|passt|besuch\w*|rendez-vous|reunion|rencontrer|appel\w*|disponible|cita|llamada|vernos|incontr\w+|riunione|appuntamento|reuniao|afspra\w+|afspreken)\b|打ち?合わ?せ|会議|面談|都合|会议|见面|有空/;
+const A_WEEK = /\b(?:this|next) week|\b(?:diese|nachste)r? woche|semaine prochaine|proxima semana|[来今]週|[下这]周/;
 /** A day further off is taken for a mention, not a proposal. */
 const LATEST_PROPOSAL = 400 * DAY;
 /** Days on either side of a proposed one, from which to offer another time. */
@@ -98,7 +99,7 @@ const MOST_LATER_SPANS = 4;
 export function proposesTime(message: Message, timeZone: string): boolean {
   const text = ownSentences(message.text).join('\n');
   const kinds = findFacts(text).map(({ kind }) => kind);
-  const namesDay = kinds.includes('date') || relativeDaysIn({ ...message, text }, timeZone).length > 0;
+  const namesDay = kinds.includes('date') || A_WEEK.test(fold(text)) || relativeDaysIn({ ...message, text }, timeZone).length > 0;
   if (MEETING.test(fold(`${message.subject} ${text}`))) return namesDay || kinds.includes('time');
   return namesDay && kinds.includes('time') && findAsks(text).some(({ kind }) => kind !== 'request');
 }

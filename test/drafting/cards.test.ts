@@ -14,7 +14,7 @@ test('a source is shown with its sentence, and a commitment and a misused price 
 
 test('a very long draft keeps its warnings and gaps, is capped, and is refined whole', () => {
   const long = `It is £77 on [day]. ${'There is more to say. '.repeat(400)}The end.`;
-  const account = sandbox({ script: drafting(long, long.repeat(5)) });
+  const account = sandbox({ script: drafting(long, long.repeat(3)) });
   const email = { text: 'What does it cost?' };
   expect(cardLines(account.receive(email).run(), email)).toEqual(
     expect.arrayContaining([expect.stringContaining('£77 No source found'), 'Missing: day']),

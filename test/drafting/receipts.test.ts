@@ -68,9 +68,9 @@ describe('what follows from the sources is worked out', () => {
   });
 
   test("a day and a time from the sender's clock", () => {
-    const given = { mail: 'Tomorrow at 8am my time?', date: 'Thu, 10 Dec 2026 17:30:00 -0800' };
-    expect(sources('11 December at 4pm, or 12 December at 5pm.', given)).toEqual({
-      '11 December': expect.stringMatching(/^Worked out/),
+    const given = { mail: 'Tuesday at 8am my time?', date: 'Thu, 10 Dec 2026 17:30:00 -0800' };
+    expect(sources('15 December at 4pm, or 12 December at 5pm.', given)).toEqual({
+      '15 December': expect.stringMatching(/^Worked out/),
       '4pm': expect.stringMatching(/^Worked out: 8am/),
       '12 December': 'flagged',
       '5pm': 'flagged',
