@@ -124,7 +124,7 @@ export { daysMeant, type Fact, findFacts, readingsOf, supportIn } from '../mail/
 export { escapeHtml, htmlToText, textToHtml } from '../mail/html';
 export { type Language, languageOf } from '../mail/language';
 export type { Address, Attachment, Link, Message, Owner } from '../mail/message';
-export { textsOf, unlinked, withSourcedLinks } from '../mail/model-text';
+export { textsOf, unlinked, withoutLiveLinks, withSourcedLinks } from '../mail/model-text';
 export { ownSentences } from '../mail/own-words';
 export {
   addressedAs,
