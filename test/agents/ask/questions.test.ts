@@ -1,4 +1,4 @@
-import { sandbox, START } from '../../../src/testing/account';
+import { START, sandbox } from '../../../src/testing/account';
 import { defaultAnswers, httpFailure, type ModelCall } from '../../../src/testing/scripted-model';
 import { duringARun, textOf } from '../../sidebar/cards';
 import { ask, linksOn, NO_MODEL } from './asking';
@@ -78,7 +78,11 @@ describe('with no model', () => {
 
   test('a mailbox ten times the size costs no more, and old mail is found under common words', () => {
     const [small, large] = [110, 1100].map((size) => {
-      const account = plain().receive({ subject: 'Old', text: 'The order for the café is green tea.', date: START - DAY });
+      const account = plain().receive({
+        subject: 'Old',
+        text: 'The order for the café is green tea.',
+        date: START - DAY,
+      });
       for (let n = 0; n < size; n++) account.receive({ text: n % 2 ? 'About the order.' : 'About the café.' });
       const result = ask(account, 'What is the café order?');
       expect(textOf(result)).toContain('green tea');
@@ -124,7 +128,9 @@ describe('with a model', () => {
       claim(call, 'a discount of 12%', 'It is 12%.', { contradicts: idOf(call, 'Make that 15%') }),
       claim(call, 'Make that 15%', 'It is 15%.'),
     ]);
-    account.receive({ ...deal, date: START - DAY }).receive({ from: deal.from, inReplyTo: 'Terms', text: 'Make that 15%.' });
+    account
+      .receive({ ...deal, date: START - DAY })
+      .receive({ from: deal.from, inReplyTo: 'Terms', text: 'Make that 15%.' });
     expect(textOf(ask(account, 'What discount?'))).toMatch(/It is 15%\..*newest holds\. Earlier: It is 12%/s);
   });
 
@@ -150,7 +156,9 @@ describe('with a model', () => {
 
     account.addOn.openMessage(id);
     account.addOn.press('Ask', { question: 'What is this about?' });
-    expect(account.modelCalls.at(-1)?.emails).toEqual([expect.objectContaining({ subject: 'Terms', inOpenThread: true })]);
+    expect(account.modelCalls.at(-1)?.emails).toEqual([
+      expect.objectContaining({ subject: 'Terms', inOpenThread: true }),
+    ]);
   });
 
   test('while the model is down, it shows passages and says why', () => {

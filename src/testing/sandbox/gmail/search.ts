@@ -1,6 +1,7 @@
+import { searchableText } from '../drive/convert';
 import { invalidArgument, NotModelled } from '../errors';
 import { DAY, HOUR } from '../limits';
-import { allParts, bodyText, headerOf, type MimePart, textOf } from '../mime';
+import { allParts, bodyOf, bodyText, headerOf, type MimePart, textOf } from '../mime';
 import { chronologically, type Mailbox, type Message, type Position, placeIn } from './mailbox';
 
 /** A test of one message, with what it implies, so that a search need not look at every message. */
@@ -130,7 +131,7 @@ const asWords = (text: string): string => ` ${(text.normalize('NFC').toLowerCase
 /** Quoted history is searched, and so is the text of attachments. Markup is not. */
 function searchableTexts(mime: MimePart, field: string): string[] {
   const files = allParts(mime).filter(({ filename }) => filename);
-  const names = files.map(({ filename }) => filename ?? '');
+  const names = files.map(({ filename }) => filename);
   if (field === 'filename') return names;
   if (field !== 'anywhere') return [headerOf(mime, field)];
   return [
@@ -138,7 +139,7 @@ function searchableTexts(mime: MimePart, field: string): string[] {
     bodyText(mime, 'text/plain') ||
       bodyText(mime, 'text/html').replace(/<(style|script)\b.*?<\/\1>|<[^<>]*>|&\w+;/gis, ' '),
     ...names,
-    ...files.map((file) => (file.mimeType.startsWith('text/') ? textOf(file) : '')),
+    ...files.map((file) => (file.mimeType.startsWith('text/') ? textOf(file) : searchableText(bodyOf(file), file.filename))),
   ];
 }
 
