@@ -93,14 +93,16 @@ function leaveForRun({ question, ...context }: Inquiry): ActionResult {
   const parameters = { question, context: JSON.stringify(fits ? context : { ...context, earlier: undefined }) };
   return {
     later: { action: 'mailAnswer', parameters },
-    message: 'This takes longer than a card may. The next run goes on, and mails you the answer.',
+    message: 'This cannot be finished on a card just now. The next run goes on, and mails you the answer.',
   };
 }
 
 /** `output` is what `mailroom ask` prints. */
 function search(inquiry: Inquiry, context: CardContext): ActionResult & { output?: object } {
   const result = attempt(() => answerQuestion(inquiry, context));
-  if (!result.ok && hasCode(result.error, 'deadline', 'quota', 'unavailable')) return leaveForRun(inquiry);
+  // A dry run sends no mail, so there the owner gets the cause.
+  const canWait = !result.ok && hasCode(result.error, 'deadline', 'quota', 'unavailable') && context.mode === 'live';
+  if (canWait) return leaveForRun(inquiry);
   const answer = unwrap(result);
   return { card: answerCard(inquiry, answer), output: { ...answer, text: textOfAnswer(answer) } };
 }

@@ -3,13 +3,11 @@
 import {
   type AgentContext,
   attempt,
-  type Briefing,
   clip,
   findFacts,
   fold,
   hasCode,
   localTime,
-  type Model,
   supportIn,
   unlinked,
   unwrap,
@@ -49,6 +47,8 @@ export interface Answer {
 }
 
 const MOST_CITATIONS = 5;
+const MOST_NEW_TERMS = 6;
+const UNFOUNDED = "model's answer could not be found in your mail, so it is left out.";
 /** For each round, the share of the remaining Gmail units that it may read with. */
 const ROUNDS = [0.55, 0.5, 1];
 const SHOWN = { sources: 10, chars: 1400, parts: 3 };
@@ -72,18 +72,20 @@ function cite({ title, message }: Source, { text, file, isHistory }: Part, { tim
   };
 }
 
+type Finding = Omit<Answer, 'warnings'>;
+
 function describeSearch({ searched, unmatched }: Research): string {
-  const listed = (words: string[]): string => unlinked(words.map((word) => `"${word}"`).join(', '));
-  const missing = unmatched.length > 0 ? ` No mail has ${listed(unmatched)}.` : '';
-  return searched.length > 0 ? `Searched for ${listed(searched)}.${missing}` : 'Name a person, a subject or a time.';
+  const listed = (words: Set<string>): string => unlinked([...words].map((word) => `"${word}"`).join(', '));
+  const missing = unmatched.size > 0 ? ` No mail has ${listed(unmatched)}.` : '';
+  return searched.size > 0 ? ` Searched for ${listed(searched)}.${missing}` : '';
 }
 
-const nothingFound = (research: Research): Omit<Answer, 'warnings'> => ({
-  lead: `Nothing was found that answers this. ${describeSearch(research)}`,
+const nothingFound = (research: Research): Finding => ({
+  lead: `Nothing was found that answers this.${describeSearch(research) || ' Name a person, a subject or a time.'}`,
   citations: [],
 });
 
-function bestPassages(research: Research, context: AgentContext): Omit<Answer, 'warnings'> {
+function bestPassages(research: Research, context: AgentContext): Finding {
   const [ranked, ranker] = [research.ranked(), research.ranker()];
   const citations: Citation[] = [];
   for (const source of ranked) {
@@ -95,7 +97,7 @@ function bestPassages(research: Research, context: AgentContext): Omit<Answer, '
   if (citations.length === 0) return nothingFound(research);
   const isFair = ranked.slice(0, MOST_CITATIONS).some(({ coverage }) => coverage >= FAIR_COVERAGE);
   const lead = isFair ? 'These passages match best.' : 'Nothing matches well. These passages come nearest.';
-  return { lead: `${lead} ${describeSearch(research)}`, citations };
+  return { lead: lead + describeSearch(research), citations };
 }
 
 // Checking what a model says.
@@ -131,7 +133,7 @@ function checked(claims: Claim[], sources: Source[], context: AgentContext): Cit
       };
     },
   );
-  return citations.sort((a, b) => Number(a.isOutdated) - Number(b.isOutdated)).slice(0, MOST_CITATIONS);
+  return citations.sort((a, b) => Number(a.isOutdated) - Number(b.isOutdated));
 }
 
 /** The best sources, and the newest message of the best threads, which may take back what an earlier one says. */
@@ -144,51 +146,42 @@ function sourcesToShow(research: Research): Source[] {
   );
 }
 
-function askModel(
-  model: Model,
-  inquiry: Inquiry,
-  query: Query,
-  research: Research,
-  context: AgentContext,
-  briefing?: Briefing,
-): Omit<Answer, 'warnings'> {
-  const { question, earlier, threadId: openThreadId } = inquiry;
-  const { now, timeZone, mail } = context;
-  const own = briefing?.about({ texts: [], aliases: [] }) ?? { documents: [], passages: [], skills: [] };
+function excerptsOf(source: Source, research: Research): Source {
+  const passages = research.ranker().passages(source, SHOWN.chars);
+  return { ...source, parts: passages.filter(({ isHistory, score }) => !isHistory || score > 0).slice(0, SHOWN.parts) };
+}
+
+interface ModelReply {
+  claims: Claim[];
+  search?: string;
+}
+
+/** Undefined when the model fails. */
+type Consult = (round: Pick<AskData, 'sources' | 'searched' | 'maySearch'>) => ModelReply | undefined;
+
+/** Searches and asks the model in turns, until it answers or has no new words to try. */
+function answerInRounds(query: Query, research: Research, consult: Consult, context: AgentContext): Finding {
   let wanted = query;
   for (const [round, share] of ROUNDS.entries()) {
     research.lookFor(wanted, share);
     const maySearch = round < ROUNDS.length - 1 && research.hasUnitsLeft();
     const sources = sourcesToShow(research);
     if (sources.length === 0 && !maySearch) break;
-    const { passages } = research.ranker();
-    const excerpts = sources.map((source) => ({
-      ...source,
-      parts: passages(source, SHOWN.chars)
-        .filter(({ isHistory, score }) => !isHistory || score > 0)
-        .slice(0, SHOWN.parts),
-    }));
-    const data = { question, earlier, openThreadId, maySearch, now, timeZone, owner: mail.owner() };
-    const prompt = buildAskPrompt(
-      { ...data, sources: excerpts, searched: research.searched },
-      own,
-      briefing?.global ?? { documents: [] },
-    );
-    const schema = maySearch ? answerSchema : lastAnswerSchema;
-    const [reply] = model
-      .ask<{ claims: Claim[]; search?: string }>([{ prompt, schema, answerTokens: 700 }])
-      .map(unwrap);
-    const { claims = [], search = '' } = reply ?? {};
+    const excerpts = sources.map((source) => excerptsOf(source, research));
+    const reply = consult({ sources: excerpts, searched: [...research.searched], maySearch });
+    if (!reply) return bestPassages(research, context);
 
+    const claims = reply.claims.slice(0, MOST_CITATIONS);
     const citations = checked(claims, sources, context);
-    if (citations.length > 0) return { lead: '', citations };
+    if (citations.length > 0)
+      return { lead: citations.length < claims.length ? `Part of the ${UNFOUNDED}` : '', citations };
     if (claims.length > 0) {
       const plain = bestPassages(research, context);
-      return { ...plain, lead: `The model's answer could not be found in your mail, so it is left out. ${plain.lead}` };
+      return { ...plain, lead: `The ${UNFOUNDED} ${plain.lead}` };
     }
-    const { terms } = readQuestion(search, context);
-    if (!maySearch || terms.every(({ word }) => research.searched.includes(word))) break;
-    wanted = { ...query, terms: terms.slice(0, 6) };
+    const terms = readQuestion(reply.search ?? '', context).terms.slice(0, MOST_NEW_TERMS);
+    if (!maySearch || terms.every(({ word }) => research.searched.has(word))) break;
+    wanted = { ...query, terms };
   }
   return nothingFound(research);
 }
@@ -212,13 +205,18 @@ export function answerQuestion(inquiry: Inquiry, context: AgentContext, patient 
   const model = orWarn('The model was not used.', () => context.model());
   const briefing = orWarn('Your knowledge was not searched.', () => context.briefing().withPrivate());
   const research = startResearch(query, inquiry, context, briefing);
-  const byModel =
-    model && orWarn('The model gave no answer.', () => askModel(model, inquiry, query, research, context, briefing));
-  if (!byModel && !research.hasSearched()) research.lookFor(query, 1);
-  return {
-    ...(byModel ?? bestPassages(research, context)),
-    warnings: [...warnings, ...research.unread().map((each) => unlinked(each))],
+  const consult: Consult = (round) => {
+    const { question, earlier, threadId: openThreadId } = inquiry;
+    const { now, timeZone, mail } = context;
+    const data = { ...round, question, earlier, openThreadId, now, timeZone, owner: mail.owner() };
+    const own = briefing?.about({ texts: [], aliases: [] }) ?? { documents: [], passages: [], skills: [] };
+    const prompt = buildAskPrompt(data, own, briefing?.global ?? { documents: [] });
+    const request = { prompt, schema: round.maySearch ? answerSchema : lastAnswerSchema, answerTokens: 700 };
+    return orWarn('The model gave no answer.', () => model?.ask<ModelReply>([request]).map(unwrap)[0]);
   };
+  if (!model) research.lookFor(query, 1);
+  const finding = model ? answerInRounds(query, research, consult, context) : bestPassages(research, context);
+  return { ...finding, warnings: [...warnings, ...research.unread().map((notice) => unlinked(notice))] };
 }
 
 /** A claim, or its quotation where there is none to be trusted. */

@@ -19,6 +19,8 @@ export interface Period {
 export interface Query {
   terms: Term[];
   period?: Period;
+  /** The question's own words for it. */
+  periodText?: string;
   /** It asks what the owner wrote. */
   isAboutOwnMail: boolean;
   wantsLatest: boolean;
@@ -40,7 +42,7 @@ const FILLER = lazy(
     new Set(
       `a about according after again all also am an and any anyone anything are as at be been before being but by can could
       did didn do does doesn doing don find for from get give go going got had has have he her him his how i if in into is isn
-      it its just know latest let ll many me mention mentioned much my no not now of ok on or our out over please re really s
+      it its just know need other see under latest let ll many me mention mentioned much my no not now of ok on or our out over please re really s
       said say says she should show since so some someone still t tell than that the their them then there these they think
       this those to told up us ve want wanted was we were what when where whether which who whom whose why will with would
       write wrote you your d m ask asked send sent mail email emails message messages
@@ -56,36 +58,40 @@ const FILLER = lazy(
 const IRREGULAR = `buy bought,pay paid,sell sold,meet met,speak spoke spoken,take took taken,make made,bring brought,
   leave left,hold held,choose chose chosen,lose lost,win won,begin began begun,build built,spend spent,fly flew flown flight,
   come came,fall fell fallen,rise rose risen,break broke broken,hear heard,keep kept,see saw seen,run ran,lend lent,
-  person people,child children,decide decision,approve approval,deliver delivery,cancel cancellation`;
+  person people,child children,decide decided decision,approve approval,deliver delivery,cancel cancellation`;
 
 /** Regular English endings, whose plurals also serve French and Spanish. A form that is no word finds nothing. */
-function formsOf(word: string): string[] {
-  const plain = fold(word);
-  if (!/^[a-z]{3,}$/.test(plain)) return [word];
-  const family = IRREGULAR.split(/,\s*/).flatMap((each) => (each.split(' ').includes(word) ? each.split(' ') : []));
+function inflections(word: string): string[] {
   const stem = word
     .replace(/(?<=..)ie[sd]$/, 'y')
     .replace(/(?<=..[^su])s$/, '')
-    .replace(/(?<=.{3})(?:ing|ed|e)$|(?<=.{4})(?:ment|(?<=[st])ion)$/, '');
+    .replace(/(?<=.{3})(?:ing|ed|e)$|(?<=.{4})(?:ment|al|ity|ist|(?<=[st])(?:ion|or))$/, '');
+  if (/[^aeiou]y$/.test(stem)) return [stem, `${stem}ing`, ...['ies', 'ied'].map((end) => stem.slice(0, -1) + end)];
   const root = stem.replace(/(?<=..)([^aeiousfz])\1$/, '$1');
-  const endings = /[^aeiou]y$/.test(stem)
-    ? [stem, `${stem}ing`, ...['ies', 'ied'].map((ending) => stem.slice(0, -1) + ending)]
-    : ['', 's', 'e', 'es', 'ed', 'ing', /[st]$/.test(stem) ? 'ion' : 'ment'].map((ending) => stem + ending);
-  const doubled = /[^aeiou][aeiou][bdglmnprt]$/.test(root)
-    ? ['ed', 'ing'].map((end) => root + root.slice(-1) + end)
-    : [];
+  const mayDouble = /[^aeiou][aeiou][bdglmnprt]$/.test(root);
   // Without its "e", a short word is another word: "rate" and "rat".
-  const isOtherWord = (form: string): boolean =>
-    /es?$/.test(word) && stem.length < 5 && [stem, `${stem}s`].includes(form) && !/(?:x|ch|sh)es$/.test(word);
-  const german = /(?:ung|heit|keit)(?:en)?$/.test(word)
-    ? ['', 'en'].map((end) => word.replace(/en$/, '') + end)
-    : undefined;
-  return unique([
-    word,
-    plain,
-    ...family,
-    ...(german ?? [root, ...endings, ...doubled]).filter((form) => !isOtherWord(form)),
-  ]);
+  const needsE = stem.length < 5 && /e$|(?<!x|ch|sh)es$/.test(word);
+  return [
+    ...(needsE ? [] : [root, `${root}s`, stem, `${stem}s`]),
+    ...['e', 'es', 'ed', 'ing', /[st]$/.test(stem) ? 'ion' : 'ment'].map((end) => stem + end),
+    ...(mayDouble && !needsE ? ['ed', 'ing'].map((end) => root + root.slice(-1) + end) : []),
+  ];
+}
+
+/** "Timesheet" may have been written "time sheet". */
+function splittings(word: string): string[] {
+  const cuts = word.length <= 10 ? Array.from({ length: Math.max(0, word.length - 7) }, (_, index) => index + 4) : [];
+  return cuts.map((cut) => `${word.slice(0, cut)} ${word.slice(cut)}`);
+}
+
+function formsOf(word: string): string[] {
+  const plain = fold(word);
+  if (!/^[a-z]{3,}$/.test(plain)) return [word];
+  const [, germanNoun] = /^(.+(?:ung|heit|keit))(?:en)?$/.exec(word) ?? [];
+  const families = IRREGULAR.split(/,\s*/).map((family) => family.split(' '));
+  const regular = germanNoun ? [germanNoun, `${germanNoun}en`] : inflections(word);
+  const irregular = families.filter((family) => [word, ...regular].includes(family[0] ?? '') || family.includes(word));
+  return unique([word, plain, ...regular, ...irregular.flat(), ...splittings(word)]);
 }
 
 /** Chinese and Japanese have no spaces: a run of one script is a word, and a long run of Han is cut into pairs. */
@@ -238,6 +244,7 @@ export function readQuestion(question: string, today: Today, earlier = ''): Quer
   return {
     terms: strongest([...own, ...termsIn(earlier, WEIGHT.ofEarlierQuestion)], `${question} ${earlier}`),
     period: period && { after: period.after, before: period.before },
+    periodText: period?.text,
     isAboutOwnMail: OWN_MAIL.test(folded),
     wantsLatest: LATEST.test(folded),
     wants: WANTS.flatMap(([cue, kinds]) => (cue.test(folded) ? kinds : [])),

@@ -27,11 +27,10 @@ export interface Research {
   ranker(): Ranker;
   /** The newest message that was read of a thread, whether or not it matches. */
   newestIn(threadId: string | undefined): Source[];
-  hasSearched(): boolean;
   hasUnitsLeft(): boolean;
   /** The words that were searched for, and those of them that no mail has. */
-  searched: string[];
-  unmatched: string[];
+  searched: Set<string>;
+  unmatched: Set<string>;
   /** A sentence on each file that was wanted and could not be read. */
   unread(): string[];
 }
@@ -47,10 +46,9 @@ export function startResearch(question: Query, focus: Focus, { mail }: AgentCont
   const circumstances = new Map<string, number>();
   const rarity = new Map<Term, number>();
   const withFiles = new Set<string>();
-  const [searched, unmatched]: [string[], string[]] = [[], []];
+  const [searched, unmatched] = [new Set<string>(), new Set<string>()];
   let units = UNITS_PER_QUESTION - UNITS_FOR_FILES;
   let unitsForFiles = UNITS_FOR_FILES;
-  let hasSearched = false;
   let ranking: Ranked[] | undefined;
 
   const keep = (read: Message[]): void => {
@@ -88,13 +86,14 @@ export function startResearch(question: Query, focus: Focus, { mail }: AgentCont
     const found = survey(query, mail);
     const read = readBest(found.candidates, messages, share * (units - found.units), mail);
     units -= found.units + read.units;
-    hasSearched = true;
-    for (const [term, weight] of found.rarity) {
-      if (searched.includes(term.word)) continue;
-      rarity.set(term, weight);
-      searched.push(term.word);
-      if (found.unmatched.includes(term)) unmatched.push(term.word);
+    // A later search is made because the earlier words were not enough, so its own count for more.
+    for (const [term, weight] of rarity) {
+      if (words.includes(term.word)) rarity.delete(term);
+      else rarity.set(term, weight / 2);
     }
+    for (const [term, weight] of found.rarity) rarity.set(term, weight);
+    for (const word of [...words, query.periodText ?? []].flat()) searched.add(word);
+    for (const { word } of found.unmatched) unmatched.add(word);
     for (const each of found.candidates)
       if (!circumstances.has(each.id)) circumstances.set(each.id, each.circumstances);
 
@@ -125,7 +124,6 @@ export function startResearch(question: Query, focus: Focus, { mail }: AgentCont
         .sort((a, b) => b.date - a.date)
         .slice(0, 1)
         .map((message) => toSource(message, 0)),
-    hasSearched: () => hasSearched,
     hasUnitsLeft: () => units >= 3 * COST.thread,
     unread: () => [...withFiles].flatMap((id) => unreadNotice(messages.get(id) as Message) ?? []),
   };

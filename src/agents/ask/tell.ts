@@ -312,8 +312,7 @@ export function saveProposal(
     effects: [{ kind: 'revise', revisions, reason: 'You told it to.' }],
     report: ({ obstacle }, after) => {
       if (after.lessons(true, agentId).includes(to)) return { message: 'Saved. It is under Lessons, with Forget.' };
-      const cause = after.mode === 'dry-run' ? 'This is a dry run, so nothing was saved.' : obstacle;
-      return { problem: cause ?? `It could not be saved. Add the line to agents/${agentId}/memory.md yourself.` };
+      return { problem: obstacle ?? `It could not be saved. Add the line to agents/${agentId}/memory.md yourself.` };
     },
   };
 }

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { MailroomError } from '../../core/errors';
 import type { Sandbox } from '../../testing/sandbox';
+import { nameOf } from '../mail-files/threads';
 import { type MailOptions, planFrom, takeMail } from '../options';
 import { block, count, note, oneLine, paint, printableJson, withProgress } from '../terminal';
 import { openAccount } from '../trial/account';
@@ -73,7 +74,10 @@ async function ask(
   const plan = await planFrom(path, options, say);
   const model = chooseModel(plan.settings, process.env);
   say(model.note);
-  const { sandbox, problems } = withProgress((onProgress) => openAccount({ ...plan, ...model }, onProgress));
+  const [owner] = plan.owners;
+  // In a real account a run has already looked the name up, so that is no part of a question's cost.
+  const settings = { OWNER_NAME: nameOf(owner, plan.mail.messages) ?? owner.replace(/@.*/, ''), ...model.settings };
+  const { sandbox, problems } = withProgress((onProgress) => openAccount({ ...plan, ...model, settings }, onProgress));
   call(sandbox, 'setup');
   const before = describeUsage(sandbox);
   const output = askIn(sandbox, question);

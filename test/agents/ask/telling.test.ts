@@ -1,5 +1,6 @@
 import { type Account, sandbox } from '../../../src/testing/account';
 import { defaultAnswers } from '../../../src/testing/scripted-model';
+import { memoryFile } from '../../learning/owner';
 import { pressBeside, textOf } from '../../sidebar/cards';
 import { ask, NO_MODEL } from './asking';
 
@@ -82,9 +83,12 @@ test('a model cannot name a sender that the owner did not', () => {
   expect(text).not.toContain('evil');
 });
 
-test('a dry run saves nothing, and says so', () => {
-  const account = sandbox({ settings: { ...NO_MODEL, DRY_RUN: 'true' } }).run();
+test('with a folder, the rule is a line of memory.md', () => {
+  const account = sandbox({ settings: NO_MODEL }).setup();
+  account.addOn.openHome();
+  account.addOn.choose('Settings');
+  account.addOn.press('Create a starter folder');
   ask(account, 'ben@example.org: todo');
-  expect(account.addOn.press('Save this rule').notification).toContain('dry run');
-  expect(lessons(account)).not.toContain('ben@');
+  account.addOn.press('Save this rule');
+  expect(memoryFile(account).text()).toContain('- ben@example.org: todo\n');
 });

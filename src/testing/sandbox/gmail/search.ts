@@ -139,7 +139,9 @@ function searchableTexts(mime: MimePart, field: string): string[] {
     bodyText(mime, 'text/plain') ||
       bodyText(mime, 'text/html').replace(/<(style|script)\b.*?<\/\1>|<[^<>]*>|&\w+;/gis, ' '),
     ...names,
-    ...files.map((file) => (file.mimeType.startsWith('text/') ? textOf(file) : searchableText(bodyOf(file), file.filename))),
+    ...files.map((file) =>
+      file.mimeType.startsWith('text/') ? textOf(file) : searchableText(bodyOf(file), file.filename),
+    ),
   ];
 }
 
