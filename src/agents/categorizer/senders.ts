@@ -70,7 +70,7 @@ export function savePreference(source: string, preference: Preference | undefine
 }
 
 /** One changed date may be about that mail alone. The same change in two threads is a habit. */
-export function dueHabitOf({ dueChanges = [] }: Preference): DueChange | undefined {
+function dueHabitOf({ dueChanges = [] }: Preference): DueChange | undefined {
   const [first, second] = dueChanges.map(([, change]) => change);
   return first === second ? first : undefined;
 }
