@@ -67,11 +67,11 @@ test('a file on which Drive keeps failing holds up no other mail, and its own fo
   expect(filesSeen(account)).toEqual([{ name: 'file.bin', unread: 'Drive keeps failing to convert it.' }]);
 });
 
-test('a text file is read in the charset that it names', () => {
+test.each(['text/plain; charset=Shift_JIS', 'text/csv'])('Japanese text of the type %s is read', (type) => {
   const content = Buffer.from('82b2928d95b682cd82a282c282c582b782a9', 'hex');
   const account = sandbox()
     .setup()
-    .receive(mailWith(content, 'a.txt', 'text/plain; charset=Shift_JIS'))
+    .receive(mailWith(content, 'a.csv', type))
     .run();
   expect(filesSeen(account)[0].text).toBe('ご注文はいつですか');
 });

@@ -162,7 +162,7 @@ export function tooOldForAttachments(oldestFirst: SavedMessage[], room = BYTES_K
     if (size > KEEP_WHOLE_BYTES) left -= size;
     return size > KEEP_WHOLE_BYTES && left < 0;
   });
-  const message = `From this message back, large attachments were cut to save memory, and may count as damaged. Use --limit, or give fewer messages.`;
+  const message = 'From this message back, large attachments were cut to save memory, and may count as damaged.';
   return { messages, problems: messages.slice(0, 1).map(({ source }) => ({ source, message })) };
 }
 

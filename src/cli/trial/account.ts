@@ -5,7 +5,13 @@ import { settingsFrom } from '../../core/settings/setting';
 import { labelKeysByName } from '../../google/gmail/labels';
 import { createSandbox, type ModelEndpoint, type Sandbox, type SendAs } from '../../testing/sandbox';
 import type { Build } from '../build';
-import { type Problem, type SavedMail, type SavedMessage, shortenAttachments } from '../mail-files/open-mail';
+import {
+  type Problem,
+  type SavedMail,
+  type SavedMessage,
+  shortenAttachments,
+  tooOldForAttachments,
+} from '../mail-files/open-mail';
 import { type Conversation, conversationsOf, type DatedMessage, nameOf } from '../mail-files/threads';
 import { BUNDLE_FOLDER } from './package-paths';
 
@@ -62,11 +68,15 @@ function deliver(account: Account, conversations: Conversation[], owners: string
   const arrivals = conversations
     .flatMap((conversation) => conversation.map((message: DatedMessage) => ({ message, conversation })))
     .sort((a, b) => a.message.date - b.message.date);
+  const tooOld = tooOldForAttachments(arrivals.map(({ message }) => message));
+  const shortened = new Set(tooOld.messages);
+  account.problems.push(...tooOld.problems);
   for (const [index, { message, conversation }] of arrivals.entries()) {
     const { date, source } = message;
     const delivery = { date, source, labels: labelsOf(message, owners), threadId: threadIds.get(conversation) };
     try {
-      threadIds.set(conversation, account.sandbox.mail.deliver(shortenAttachments(message.read()), delivery).threadId);
+      const raw = shortened.has(message) ? shortenAttachments(message.read()) : message.read();
+      threadIds.set(conversation, account.sandbox.mail.deliver(raw, delivery).threadId);
     } catch (error) {
       account.problems.push({ source, message: `It could not be read, so it was skipped: ${messageOf(error)}` });
     }

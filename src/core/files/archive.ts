@@ -38,6 +38,8 @@ const END_OF_DIRECTORY = 0x06054b50;
 const DIRECTORY_ENTRY = 0x02014b50;
 /** Stands for a number that is in the Zip64 fields, which some programs use for files of any size. */
 const IN_ZIP64 = 0xffffffff;
+/** Opening an entry takes time however small it is, so the limit on size is also one on their number. */
+const LEAST_BYTES_COUNTED = 5000;
 const MAX_XML_DEPTH = 200;
 /** Deflate expands at most a thousandfold, so the limit is checked every 16 MB or sooner. */
 const PACKED_STEP = 16_384;
@@ -134,7 +136,7 @@ export function openArchive(bytes: Uint8Array): Archive {
     const start = headerAt + 30 + view.getUint16(headerAt + 26, true) + view.getUint16(headerAt + 28, true);
     const packed = bytes.subarray(start, start + packedSize);
     const content = isStored ? packed : inflate(packed, bytesLeft);
-    bytesLeft -= Math.max(content.length, packed.length);
+    bytesLeft -= Math.max(content.length, packed.length, LEAST_BYTES_COUNTED);
     if (bytesLeft < 0) throw tooLarge();
     const xml = decodeText(content);
     if (!xml?.includes('<')) throw refusal(DAMAGED);

@@ -14,7 +14,14 @@ import type { Cache, Calendar, Clock, Converter } from '../ports/platform';
 import { HOUR } from '../time';
 import { type BusyAround, describeCalendar } from './calendar';
 import { type Conversion, converted, type FileContent, readFile } from './content';
-import { chunkedBySize, MAX_ATTACHMENT_CHARS, MAX_FILE_BYTES, MAX_FILES_PER_MESSAGE, overSize } from './limits';
+import {
+  chunkedBySize,
+  MAX_ATTACHMENT_CHARS,
+  MAX_FILE_BYTES,
+  MAX_FILES_PER_MESSAGE,
+  overSize,
+  UNKNOWN_ENCODING,
+} from './limits';
 import { decodeUtf8, joinBytes } from './text';
 
 export interface AttachmentServices {
@@ -109,10 +116,19 @@ export function attachmentReader(services: AttachmentServices): MailReader['with
     if (!base64url.ok || (!base64url.value && file.attachment.size > 0))
       return { unread: 'Gmail did not hand it over.' };
     const bytes = bytesOf(base64url.value);
+    const read = (decoded?: string): FileContent | Conversion =>
+      readFile(bytes, file.attachment.filename, MAX_ATTACHMENT_CHARS, decoded);
+    const content = read();
     // The charset is as often wrong as the type, so it counts only when the bytes are not UTF-8.
-    const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(file.charset) && !decodeUtf8(bytes);
-    const decoded = isForeign ? services.decodeAs(bytes, file.charset) : undefined;
-    return readFile(bytes, file.attachment.filename, MAX_ATTACHMENT_CHARS, decoded);
+    const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(file.charset);
+    if (isForeign && !('bytes' in content) && (/2022/.test(file.charset) || !decodeUtf8(bytes))) {
+      return read(services.decodeAs(bytes, file.charset));
+    }
+    if (!('unread' in content) || content.unread !== UNKNOWN_ENCODING) return content;
+    // Excel in Japan saves CSV like this. Other Asian encodings, read the same way, are full of half-width kana.
+    const japanese = services.decodeAs(bytes, 'Shift_JIS') ?? '';
+    const oddities = japanese.replace(/[^\uFFFD\uFF61-\uFF9F]+/g, '').length;
+    return oddities * 4 < japanese.replace(/\p{ASCII}+/gu, '').length ? read(japanese) : content;
   }
 
   function afterFailure(error: MailroomError): FileContent | MailroomError {

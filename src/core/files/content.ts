@@ -7,7 +7,16 @@ import { attempt } from '../errors';
 import type { Convertible } from '../ports/platform';
 import { type Archive, inflate, openArchive } from './archive';
 import { readSlides, readWord } from './documents';
-import { DAMAGED, LOCKED, MAX_CONVERTED_BYTES, MAX_PAGES, MAX_UNPACKED_BYTES, NO_TEXT, overSize } from './limits';
+import {
+  DAMAGED,
+  LOCKED,
+  MAX_CONVERTED_BYTES,
+  MAX_PAGES,
+  MAX_UNPACKED_BYTES,
+  NO_TEXT,
+  overSize,
+  UNKNOWN_ENCODING,
+} from './limits';
 import { charactersOf, decodeText } from './text';
 import { readWorkbook, type Sheet, sheetsAsText } from './workbook';
 
@@ -115,14 +124,14 @@ function readOffice(bytes: Uint8Array, maxChars: number): FileContent {
 }
 
 function readText(text: string | undefined, name: string, maxChars: number): FileContent {
-  // Tabs, line and page breaks and the escape of Japanese mail are the only controls that text has.
   const isBinary = (start: string): boolean => (start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > start.length / 50;
   if (text === undefined || isBinary(text.slice(0, 4000))) {
-    if (/\.(?:txt|[ct]sv|md|ics)$/i.test(name)) return { unread: 'It is not text in a known encoding.' };
+    if (/\.(?:txt|[ct]sv|md|ics)$/i.test(name)) return { unread: UNKNOWN_ENCODING };
     return { unread: NAMED_AS_BINARY.test(name) ? DAMAGED : UNKNOWN_KIND };
   }
   const start = text.slice(0, 1000).trimStart();
-  if (/^BEGIN:VCALENDAR/i.test(start)) return { calendar: text };
+  if ((/\.(?:ics|vcs)$/i.test(name) ? /^BEGIN:V(?:CALENDAR|EVENT)/im : /^BEGIN:VCALENDAR/i).test(start))
+    return { calendar: text };
   // What a failed download or a virus scanner leaves of a document is one short line.
   if (NAMED_AS_BINARY.test(name) && /^.{0,100}$/.test(start.trimEnd())) return { unread: DAMAGED };
   const isHtml = /^(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body|table|meta)\b/i.test(start);

@@ -13,6 +13,7 @@ export const MAX_ATTACHMENT_CHARS = 100_000;
 
 export const LOCKED = 'It is locked with a password.';
 export const DAMAGED = 'It is damaged.';
+export const UNKNOWN_ENCODING = 'It is not text in a known encoding.';
 export const NO_TEXT = 'No text was found in it.';
 
 export const overSize = (limit: number): string => `It is over ${limit / 1024 / 1024} MB.`;

@@ -79,7 +79,8 @@ function readStrings(archive: Archive, path: string): string[] {
       if (tag === 'rPh') isPronunciation = false;
     },
   });
-  return strings;
+  // Once here, since any number of cells may show one long string.
+  return strings.map(oneLine);
 }
 
 function readFormats(archive: Archive, path: string): string[] {
@@ -112,12 +113,13 @@ function columnOf(reference: string): number {
   return [...reference.replace(/[^A-Z]/g, '')].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }
 
+/** Excel writes a character that XML forbids as _x000D_. */
+function oneLine(text: string): string {
+  return text.replace(/(?:_x00[01][\dA-F]_|\s)+/g, ' ').trim();
+}
+
 function csvField(text: string): string {
-  // Excel writes a character that XML forbids as _x000D_.
-  const line = text
-    .replace(/_x00[01][\dA-F]_/g, ' ')
-    .replace(/\s+/g, ' ')
-    .trim();
+  const line = oneLine(text);
   return /[",]/.test(line) ? `"${line.replace(/"/g, '""')}"` : line;
 }
 

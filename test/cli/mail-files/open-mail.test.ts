@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { simpleParser } from 'mailparser';
-import { openMail, shortenAttachments } from '../../../src/cli/mail-files/open-mail';
+import { openMail, shortenAttachments, tooOldForAttachments } from '../../../src/cli/mail-files/open-mail';
 import { conversationsOf, inferOwner, nameOf } from '../../../src/cli/mail-files/threads';
 import { scratchFile, scratchFolder } from '../scratch';
 import { eml, mbox } from './saved-mail';
@@ -144,4 +144,11 @@ test('a large attachment is cut short, and its name and a long encoded text stay
   expect(short.length).toBeLessThan(450_000);
   expect(parsed.text).toBe(text);
   expect(parsed.attachments.map(({ filename }) => filename)).toEqual(['scan.pdf']);
+});
+
+test('the newest messages keep their attachments, and the owner is told where that ends', () => {
+  const saved = [50_000, 100, 50_000, 50_000].map((size, at) => ({ size, source: `#${at + 1}` }));
+  const { messages, problems } = tooOldForAttachments(saved, 60_000);
+  expect(messages.map(({ source }) => source)).toEqual(['#3', '#1']);
+  expect(problems).toEqual([{ source: '#3', message: expect.stringContaining('cut to save memory') }]);
 });
