@@ -8,8 +8,8 @@ import {
   localTime,
 } from '../../sdk';
 import { actions, homeSections, ignoredRequests, threadSections } from './cards';
-import { afterSorting, REVIEW, ruleFor, rulesIn, SUMMARIZE } from './rules';
-import { rankSenders, sendersIn, unsubscribedIn } from './senders';
+import { afterSorting, REVIEW, rankUndecided, SUMMARIZE } from './rules';
+import { sendersIn, unsubscribedIn } from './senders';
 
 const NEVER_OPENED = { fewestMails: 3, mostNamed: 3, wroteWithin: 45 * DAY };
 
@@ -19,15 +19,12 @@ function neverOpened(context: AgentContext, since: number): DigestItem[] {
   const monthOf = (instant: number): string => localTime(instant, timeZone).date.slice(0, 'YYYY-MM'.length);
   if (monthOf(since) === monthOf(now)) return [];
   const regular = sendersIn(context).filter(
-    ({ source, count, lastAt }) =>
+    ({ key, count, lastAt }) =>
       count >= NEVER_OPENED.fewestMails &&
       lastAt > now - NEVER_OPENED.wroteWithin &&
-      !unsubscribedIn(context).some((each) => each.source === source),
+      !unsubscribedIn(context).some((each) => each.key === key),
   );
-  if (regular.length === 0) return [];
-  const rules = rulesIn(context);
-  const undecided = regular.filter(({ source }) => !ruleFor(source, rules));
-  return rankSenders(undecided, context)
+  return rankUndecided(regular, context)
     .filter(({ opened }) => opened === 0)
     .slice(0, NEVER_OPENED.mostNamed)
     .map(({ name, count }) => ({
@@ -50,26 +47,24 @@ function neverOpened(context: AgentContext, since: number): DigestItem[] {
 }
 
 function stillWriting(context: AgentContext, since: number): DigestItem[] {
-  return ignoredRequests(context)
-    .filter(({ ignoredAt = 0 }) => ignoredAt > since)
-    .map((request) => ({
-      section: {
-        en: 'Still writing',
-        de: 'Schreibt weiterhin',
-        fr: 'Écrit toujours',
-        es: 'Sigue escribiendo',
-        ja: '配信が継続中',
-      },
-      text: request.name,
-      detail: {
-        en: 'You asked to unsubscribe over two weeks ago. The sidebar offers Mute.',
-        de: 'Vor über zwei Wochen abbestellt. Die Seitenleiste bietet „Mute“ an.',
-        fr: 'Désabonnement demandé il y a plus de deux semaines. Le panneau latéral propose « Mute ».',
-        es: 'Pediste la baja hace más de dos semanas. El panel lateral ofrece «Mute».',
-        ja: '配信停止から2週間以上たちました。サイドバーの「Mute」でミュートできます。',
-      },
-      isNews: true,
-    }));
+  return ignoredRequests(context, since).map((request) => ({
+    section: {
+      en: 'Still writing',
+      de: 'Schreibt weiterhin',
+      fr: 'Écrit toujours',
+      es: 'Sigue escribiendo',
+      ja: '配信が継続中',
+    },
+    text: request.name,
+    detail: {
+      en: 'You asked to unsubscribe over two weeks ago. The sidebar offers Mute.',
+      de: 'Vor über zwei Wochen abbestellt. Die Seitenleiste bietet „Mute“ an.',
+      fr: 'Désabonnement demandé il y a plus de deux semaines. Le panneau latéral propose « Mute ».',
+      es: 'Pediste la baja hace más de dos semanas. El panel lateral ofrece «Mute».',
+      ja: '配信停止から2週間以上たちました。サイドバーの「Mute」でミュートできます。',
+    },
+    isNews: true,
+  }));
 }
 
 export const subscriptions = defineAgent({

@@ -13,11 +13,9 @@ import {
   type Card,
   type CardContext,
   counted,
-  existing,
-  fingerprint,
+  DAY,
   formatDate,
   MailroomError,
-  type Message,
   type OpenThread,
   type Optional,
   paragraph,
@@ -35,6 +33,7 @@ import {
   inboxThreadsOf,
   putAway,
   type Rule,
+  rankUndecided,
   ruleFor,
   rulesIn,
   setRules,
@@ -42,13 +41,14 @@ import {
   type Treatment,
 } from './rules';
 import {
+  type Named,
   type RankedSender,
-  rankSenders,
   rememberUnsubscribed,
   type Sender,
   sendersIn,
   type Unsubscribed,
   unsubscribedIn,
+  withNames,
 } from './senders';
 
 const TITLES: Record<Treatment, string> = { mute: 'Mute', 'digest only': 'Digest only' };
@@ -58,15 +58,15 @@ const PROMISES: Record<Treatment, string> = {
 };
 const SAFEGUARDS = "A person's mail or a bill still gets through. Nothing is trashed.";
 
-const tickOf = (source: string): string => `tick_${fingerprint(source)}`;
+const tickOf = (key: string): string => `tick_${key}`;
 
-/** Without a source, they act on the ticked senders. */
-function choices(source: string | undefined, canUnsubscribe: boolean): Widget {
-  const [sources, suffix] = source === undefined ? [undefined, ' ticked'] : [{ sources: source }, ''];
+/** Without a sender's key, they act on the ticked senders. */
+function choices(key: string | undefined, canUnsubscribe = false): Widget {
+  const [target, suffix] = key === undefined ? [undefined, ' ticked'] : [{ keys: key }, ''];
   return buttons(
-    button(`Digest only${suffix && `:${suffix}`}`, 'choose', { ...sources, treatment: 'digest only' }),
-    button(`Mute${suffix}`, 'choose', { ...sources, treatment: 'mute' }),
-    canUnsubscribe && button(`Unsubscribe${suffix}`, 'unsubscribe', sources),
+    button(`Digest only${suffix && `:${suffix}`}`, 'choose', { ...target, treatment: 'digest only' }),
+    button(`Mute${suffix}`, 'choose', { ...target, treatment: 'mute' }),
+    canUnsubscribe && button(`Unsubscribe${suffix}`, 'unsubscribe', target),
   );
 }
 
@@ -75,15 +75,15 @@ function describeRequest({ at, ignoredAt }: Unsubscribed, { timeZone }: { timeZo
 }
 
 function senderWidgets(sender: RankedSender, context: CardContext): Widget[] {
-  const { source, name, hasAliases, count, opened, offerId } = sender;
-  const request = unsubscribedIn(context).find((each) => each.source === source);
+  const { key, source, name, count, opened, hasOffer } = sender;
+  const request = unsubscribedIn(context).find((each) => each.key === key);
   const text = [
-    bold(hasAliases ? `${name} and others` : name),
+    bold(name),
     name !== source && toned('quiet', source),
     `${counted(count, 'mail')}, ${opened > 0 ? opened : 'none'} opened`,
     request && toned(request.ignoredAt ? 'warning' : 'quiet', describeRequest(request, context)),
   ];
-  return [{ kind: 'switch', name: tickOf(source), text, isOn: false }, choices(source, offerId !== undefined)];
+  return [{ kind: 'switch', name: tickOf(key), text, isOn: false }, choices(key, hasOffer)];
 }
 
 const ruleRow = ({ source, treatment }: Rule): Widget =>
@@ -91,10 +91,7 @@ const ruleRow = ({ source, treatment }: Rule): Widget =>
 
 function listCard(context: CardContext): Card {
   const rules = rulesIn(context);
-  const ranked = rankSenders(
-    sendersIn(context).filter(({ source }) => !ruleFor(source, rules)),
-    context,
-  );
+  const ranked = rankUndecided(sendersIn(context), context);
   const intro = ranked.length > 0 ? 'Bulk senders, the most unopened mail first.' : 'No bulk sender is left to list.';
   return {
     title: 'Subscriptions',
@@ -104,7 +101,7 @@ function listCard(context: CardContext): Card {
         ranked.length > 1 &&
           choices(
             undefined,
-            ranked.some(({ offerId }) => offerId),
+            ranked.some(({ hasOffer }) => hasOffer),
           ),
         ...ranked.flatMap((sender) => senderWidgets(sender, context)),
       ]),
@@ -113,12 +110,25 @@ function listCard(context: CardContext): Card {
   };
 }
 
-function chosenSources({ parameters, form }: ActionInput, context: CardContext): string[] {
-  const ticked = sendersIn(context).flatMap(({ source }) => (form[tickOf(source)] === 'true' ? [source] : []));
-  const sources = parameters.sources?.split(' ') ?? ticked;
-  if (sources.length === 0) throw new MailroomError('rejected', 'No sender is ticked. Tick one or more first.');
-  return sources;
+const sendersWith = (keys: string[], context: CardContext): Named<Sender>[] =>
+  withNames(
+    sendersIn(context).filter(({ key }) => keys.includes(key)),
+    context,
+  );
+
+function chosenSenders({ parameters, form }: ActionInput, context: CardContext): Named<Sender>[] {
+  const ticked = sendersIn(context).flatMap(({ key }) => (form[tickOf(key)] === 'true' ? [key] : []));
+  const senders = sendersWith(parameters.keys?.split(' ') ?? ticked, context);
+  if (senders.length > 0) return senders;
+  const problem = parameters.keys
+    ? "That sender's mail is gone. Refresh this card."
+    : 'No sender is ticked. Tick one or more first.';
+  throw new MailroomError('rejected', problem);
 }
+
+/** A button that already knows the senders' addresses passes them on. */
+const chosenSources = (input: ActionInput, context: CardContext): string[] =>
+  input.parameters.sources?.split(' ') ?? chosenSenders(input, context).map(({ source }) => source);
 
 const treatmentIn = ({ parameters }: ActionInput): Treatment =>
   TREATMENTS.find((each) => each === parameters.treatment) ?? 'digest only';
@@ -189,28 +199,18 @@ const allow: AgentAction = (input, context) => {
 
 const muteButton = (source: string): Button => button('Mute', 'choose', { sources: source, treatment: 'mute' });
 
-interface Offer {
-  sender: Sender;
-  message: Message | undefined;
-  ways: ReturnType<typeof unsubscribeOffer>;
-}
-
 /** No link is stored, so the mail is looked at afresh. It may have gone to spam since. */
-function offersOf(sources: string[], context: CardContext): Offer[] {
-  const senders = sendersIn(context).filter(({ source }) => sources.includes(source));
-  const messages = existing(context.mail.headers(senders.flatMap(({ offerId }) => offerId ?? [])));
-  return senders.map((sender) => {
-    const message = messages.find(({ id }) => id === sender.offerId);
-    const refusal = 'Its newest mail offers no safe way to unsubscribe.';
-    return { sender, message, ways: message ? unsubscribeOffer(message) : { refusal } };
-  });
+function waysToLeave({ hasOffer, message }: Named<Sender>): ReturnType<typeof unsubscribeOffer> {
+  return hasOffer ? unsubscribeOffer(message) : { refusal: 'Its newest mail offers no safe way to unsubscribe.' };
 }
 
-function offerWidgets({ sender: { source, name }, ways }: Offer, all: Offer[]): Widget[] {
+function offerWidgets(sender: Named<Sender>, all: Sender[]): Widget[] {
+  const { key, source, name } = sender;
+  const ways = waysToLeave(sender);
   if ('refusal' in ways) return [row([bold(name), ways.refusal], { button: muteButton(source) })];
   const { page, mail } = ways;
-  const others = all.flatMap(({ sender }) => (sender.source === source ? [] : [sender.source])).join(' ');
-  const parameters = { sources: source, ...(others && { others }) };
+  const others = all.flatMap((other) => (other.key === key ? [] : [other.key])).join(' ');
+  const parameters = { keys: key, ...(others && { others }) };
   return [
     paragraph([bold(name), page && `Its page is on ${page.host}.`, mail && `It takes requests at ${mail.to}.`]),
     buttons(
@@ -221,48 +221,45 @@ function offerWidgets({ sender: { source, name }, ways }: Offer, all: Offer[]): 
   ];
 }
 
-function offersCard(offers: Offer[]): Card {
+function offersCard(senders: Named<Sender>[]): Card {
   const intro =
     'Nothing has been sent. Open the page, or send the draft. If mail still comes in two weeks, you are told.';
-  const widgets = offers.flatMap((offer) => offerWidgets(offer, offers));
+  const widgets = senders.flatMap((sender) => offerWidgets(sender, senders));
   return { title: 'Unsubscribe', sections: [section(undefined, [aside(intro), ...widgets])] };
 }
 
 /** After one sender is dealt with, the card goes on with the others. */
 function remainingOffers({ parameters: { others } }: ActionInput, context: CardContext): ActionResult {
-  return others ? { card: offersCard(offersOf(others.split(' '), context)), replace: true } : {};
+  return others ? { card: offersCard(sendersWith(others.split(' '), context)), replace: true } : {};
 }
 
 /** Gmail does not tell an add-on that a link was opened, so the two weeks count from this press. */
 const unsubscribe: AgentAction = (input, context) => {
-  const offers = offersOf(chosenSources(input, context), context);
-  const asked = offers.flatMap(({ sender: { source, name }, ways }) =>
-    'refusal' in ways ? [] : [{ source, name, at: context.now }],
-  );
-  const earlier = unsubscribedIn(context).filter(({ source }) => !asked.some((each) => each.source === source));
-  return { effects: [rememberUnsubscribed([...earlier, ...asked])], card: offersCard(offers) };
+  const senders = chosenSenders(input, context);
+  const asked = senders
+    .filter((sender) => !('refusal' in waysToLeave(sender)))
+    .map(({ key, messageId }) => ({ key, messageId, at: context.now }));
+  const earlier = unsubscribedIn(context).filter(({ key }) => !asked.some((each) => each.key === key));
+  return { effects: [rememberUnsubscribed([...earlier, ...asked])], card: offersCard(senders) };
 };
 
 const draftRequest: AgentAction = (input, context) => {
-  const [offer] = offersOf(chosenSources(input, context), context);
-  if (!offer?.message || 'refusal' in offer.ways || !offer.ways.mail)
-    return { problem: 'That mail is gone, or no longer safe to answer. Mute its sender instead.' };
+  const [sender] = chosenSenders(input, context);
+  const ways = sender && waysToLeave(sender);
+  if (!ways || 'refusal' in ways || !ways.mail)
+    return { problem: 'Its newest mail names no safe address to write to. Mute the sender instead.' };
   return {
     ...remainingOffers(input, context),
-    effects: [{ kind: 'unsubscribe', original: offer.message, reason: 'You asked for it.' }],
-    message: `The request to ${offer.ways.mail.to} is in your Drafts. Send it to unsubscribe.`,
+    effects: [{ kind: 'unsubscribe', original: sender.message, reason: 'You asked for it.' }],
+    message: `The request to ${ways.mail.to} is in your Drafts. Send it to unsubscribe.`,
   };
 };
 
-const stay: AgentAction = (input, context) => {
-  const sources = chosenSources(input, context);
-  const others = unsubscribedIn(context).filter(({ source }) => !sources.includes(source));
-  return {
-    ...remainingOffers(input, context),
-    effects: [rememberUnsubscribed(others)],
-    message: `You stay subscribed to ${namesOf(sources)}.`,
-  };
-};
+const stay: AgentAction = (input, context) => ({
+  ...remainingOffers(input, context),
+  effects: [rememberUnsubscribed(unsubscribedIn(context).filter(({ key }) => key !== input.parameters.keys))],
+  message: 'You stay subscribed.',
+});
 
 export const actions = {
   list: readOnly((_input, context) => ({ card: listCard(context) })),
@@ -274,16 +271,18 @@ export const actions = {
   stay,
 };
 
-/** Those who went on writing, and are not yet muted. */
-export function ignoredRequests(context: AgentContext): Unsubscribed[] {
-  return unsubscribedIn(context).filter(
-    ({ source, ignoredAt }) => ignoredAt && ruleFor(source, rulesIn(context))?.treatment !== 'mute',
-  );
+/** Those who were found to go on writing after that time, and are not yet muted. */
+export function ignoredRequests(context: AgentContext, since: number): Named<Unsubscribed>[] {
+  const ignored = unsubscribedIn(context).filter(({ ignoredAt = 0 }) => ignoredAt > since);
+  return withNames(ignored, context).filter(({ source }) => ruleFor(source, rulesIn(context))?.treatment !== 'mute');
 }
+
+/** After this, only the Subscriptions card still says so. */
+const SHOWN_AT_HOME = 30 * DAY;
 
 export function homeSections(context: CardContext): Optional<Section>[] {
   if (context.mode === 'off') return [];
-  const stillWriting = ignoredRequests(context).map((request) =>
+  const stillWriting = ignoredRequests(context, context.now - SHOWN_AT_HOME).map((request) =>
     row([bold(request.name), describeRequest(request, context)], { button: muteButton(request.source) }),
   );
   return [
@@ -293,7 +292,7 @@ export function homeSections(context: CardContext): Optional<Section>[] {
 }
 
 export function threadSections({ id }: OpenThread, context: CardContext): Optional<Section>[] {
-  const sender = sendersIn(context).find(({ source }) => fingerprint(source) === context.memory.note(id));
+  const sender = sendersIn(context).find(({ key }) => key === context.memory.note(id));
   if (!sender || context.mode === 'off') return [];
-  return [section('Bulk mail', [aside(sender.source), choices(sender.source, sender.offerId !== undefined)])];
+  return [section('Bulk mail', [choices(sender.key, sender.hasOffer)])];
 }

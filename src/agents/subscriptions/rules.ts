@@ -24,7 +24,18 @@ import {
   unwrap,
   zip,
 } from '../../sdk';
-import { countMailings, isBulk, isMailing, type Mailing, mailFrom, senderOf } from './senders';
+import {
+  countMailings,
+  isBulk,
+  isMailing,
+  keyOf,
+  type Mailing,
+  mailFrom,
+  type RankedSender,
+  rankSenders,
+  type Sender,
+  senderOf,
+} from './senders';
 
 export const SUMMARIZE = 'summarize';
 export const REVIEW = 'review';
@@ -55,6 +66,14 @@ export function ruleFor(address: string, rules: Rule[]): Rule | undefined {
     rules.find(({ source }) => source === address) ??
     rules.find(({ source }) => source.startsWith('@') && isInDomain(address, source.slice(1)))
   );
+}
+
+/** Ranks those of the senders that have no rule yet. A rule for a whole domain shows only once they are named. */
+export function rankUndecided(senders: Sender[], context: AgentContext): RankedSender[] {
+  if (senders.length === 0) return [];
+  const rules = rulesIn(context);
+  const undecided = senders.filter(({ key }) => !rules.some(({ source }) => fingerprint(source) === key));
+  return rankSenders(undecided, context).filter(({ source }) => !ruleFor(source, rules));
 }
 
 /** Gives these senders the treatment, or with none takes their rules away. Others who share a line keep theirs. */
@@ -125,7 +144,7 @@ export function afterSorting(threads: Thread[], context: AgentContext): Effect[]
         if (!isRoutine(thread) || !canBeMissed(message, context)) return markToKeep(thread, context);
         const rule = ruleFor(message.from.email, rules());
         if (!rule || !message.labels.includes('INBOX'))
-          return [{ kind: 'note', threadId: thread.id, value: fingerprint(senderOf(message)) }];
+          return [{ kind: 'note', threadId: thread.id, value: keyOf(message) }];
         return putAway({ threadId: thread.id, messageIds: soleMessageOf(thread) }, thread.labels, rule.treatment);
       },
     );

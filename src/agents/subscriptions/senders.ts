@@ -9,6 +9,8 @@ import {
   countCues,
   DAY,
   type Effect,
+  existing,
+  fingerprint,
   fold,
   hasCue,
   isFromPublisher,
@@ -73,31 +75,36 @@ export function senderOf({ from: { email } }: Message): string {
 
 export const mailFrom = (source: string): Search => ({ from: source.replace(/^@/, '') });
 
-export interface Sender {
-  /** As a rule names it. */
-  source: string;
-  name: string;
-  /** It writes under other names too. */
-  hasAliases?: boolean;
+/** Stored data holds nothing from anyone's mail, so a sender is known by a fingerprint and the id of a message. */
+interface SenderRef {
+  key: string;
+  messageId: string;
+}
+
+export interface Sender extends SenderRef {
   count: number;
   firstAt: number;
   lastAt: number;
-  /** Its newest message, if that offers a safe way to unsubscribe. */
-  offerId?: string;
+  /** Its newest mail offers a safe way to unsubscribe. */
+  hasOffer?: boolean;
 }
 
 /** A sender whom the owner has asked to stop. */
-export interface Unsubscribed extends Pick<Sender, 'source' | 'name'> {
+export interface Unsubscribed extends SenderRef {
   at: number;
   /** When Mailroom first saw mail that it sent after its two weeks were up. */
   ignoredAt?: number;
 }
 
+export type Named<T> = T & { source: string; name: string; message: Message };
+
 const SENDERS = 'senders';
 const UNSUBSCRIBED = 'unsubscribed';
-const NAME_CHARS = 30;
+const NAME_CHARS = 40;
 const HALF_LIFE = 14 * DAY;
 const GRACE = 14 * DAY;
+
+export const keyOf = (message: Message): string => fingerprint(senderOf(message));
 
 export const sendersIn = ({ memory }: AgentContext): Sender[] => memory.recall<Sender[]>(SENDERS) ?? [];
 
@@ -106,6 +113,17 @@ export const unsubscribedIn = ({ memory }: AgentContext): Unsubscribed[] =>
 
 export const rememberUnsubscribed = (all: Unsubscribed[]): Effect => rememberList(UNSUBSCRIBED, all);
 
+/** Reads one message's headers for each. A sender whose message has been deleted is left out until it writes again. */
+export function withNames<T extends SenderRef>(senders: T[], { mail }: AgentContext): Named<T>[] {
+  const messages = existing(mail.headers(senders.map(({ messageId }) => messageId)));
+  return senders.flatMap((sender) => {
+    const message = messages.find(({ id }) => id === sender.messageId);
+    if (!message) return [];
+    const source = senderOf(message);
+    return [{ ...sender, source, name: clip(message.from.name, NAME_CHARS) || source, message }];
+  });
+}
+
 export interface Mailing {
   message: Message;
   /** The sorter did not take it for routine mail. */
@@ -113,55 +131,51 @@ export interface Mailing {
 }
 
 function withMailing(known: Sender | undefined, { message, isSuspicious }: Mailing): Sender {
-  const { id, date, from } = message;
-  const source = senderOf(message);
-  const name = clip(from.name || source, NAME_CHARS);
-  const offerId = isSuspicious || 'refusal' in unsubscribeOffer(message) ? undefined : id;
+  const { id, date } = message;
+  const hasOffer = isSuspicious || 'refusal' in unsubscribeOffer(message) ? undefined : true;
   return {
-    ...(known && known.lastAt > date ? known : { name, lastAt: date, offerId }),
-    source,
-    hasAliases: known?.hasAliases || (known && known.name !== name) || undefined,
+    ...(known && known.lastAt > date ? known : { key: keyOf(message), messageId: id, lastAt: date, hasOffer }),
     count: (known?.count ?? 0) + 1,
     firstAt: Math.min(known?.firstAt ?? date, date),
   };
 }
 
 function noteIgnoredRequests(mailings: Mailing[], context: AgentContext): Effect[] {
-  const all = unsubscribedIn(context);
-  const isIgnored = ({ source, at, ignoredAt }: Unsubscribed): boolean =>
-    !ignoredAt && mailings.some(({ message }) => senderOf(message) === source && message.date >= at + GRACE);
-  if (!all.some(isIgnored)) return [];
-  return [rememberUnsubscribed(all.map((each) => (isIgnored(each) ? { ...each, ignoredAt: context.now } : each)))];
+  const before = unsubscribedIn(context);
+  const after = before.map((request) => {
+    const late = mailings.find(({ message }) => keyOf(message) === request.key && message.date >= request.at + GRACE);
+    return late ? { ignoredAt: context.now, ...request, messageId: late.message.id } : request;
+  });
+  return after.some((request) => !before.includes(request)) ? [rememberUnsubscribed(after)] : [];
 }
 
 /** When the list is full, the senders go that wrote least, with silence counting against them, so a new one can rise. */
 export function countMailings(mailings: Mailing[], context: AgentContext): Effect[] {
   if (mailings.length === 0) return [];
-  const senders = new Map(sendersIn(context).map((sender) => [sender.source, sender]));
+  const senders = new Map(sendersIn(context).map((sender) => [sender.key, sender]));
   for (const mailing of mailings) {
-    const source = senderOf(mailing.message);
-    if (isWritable({ source, label: 'mute' })) senders.set(source, withMailing(senders.get(source), mailing));
+    const key = keyOf(mailing.message);
+    if (isWritable({ source: senderOf(mailing.message), label: 'mute' }))
+      senders.set(key, withMailing(senders.get(key), mailing));
   }
   const weight = ({ count, lastAt }: Sender): number => Math.log2(count) + lastAt / HALF_LIFE;
   const leastFirst = [...senders.values()].sort((a, b) => weight(a) - weight(b));
   return [rememberList(SENDERS, leastFirst), ...noteIgnoredRequests(mailings, context)];
 }
 
-export interface RankedSender extends Sender {
-  opened: number;
-}
+export type RankedSender = Named<Sender> & { opened: number };
 
 const MOST_RANKED = 20;
 const MOST_COUNTED = 500;
 
 /** The busiest senders, by how much of their mail is unopened. That changes after sorting, so Gmail's id lists tell. */
-export function rankSenders(senders: Sender[], { mail }: AgentContext): RankedSender[] {
-  const busiest = [...senders].sort((a, b) => b.count - a.count).slice(0, MOST_RANKED);
+export function rankSenders(senders: Sender[], context: AgentContext): RankedSender[] {
+  const busiest = withNames([...senders].sort((a, b) => b.count - a.count).slice(0, MOST_RANKED), context);
   const searches = busiest.flatMap(({ source, firstAt }) => {
     const all = { ...mailFrom(source), after: firstAt - 1000 };
     return [all, { ...all, label: 'UNREAD' }];
   });
-  const counts = mail.search(searches, MOST_COUNTED).map((found) => unwrap(found).length);
+  const counts = context.mail.search(searches, MOST_COUNTED).map((found) => unwrap(found).length);
   return busiest
     .map((sender, at) => {
       const [found = 0, unread = 0] = counts.slice(2 * at);

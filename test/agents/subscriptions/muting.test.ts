@@ -14,7 +14,7 @@ const withOneIssue = (options = {}) =>
     .receive(issueOf('Acme', { subject: 'Old issue' }))
     .run();
 
-test('senders are ranked by their unopened mail, and neither counting nor ranking reads any', () => {
+test("senders are ranked by their unopened mail, which costs a run nothing and the card no mail's text", () => {
   const arrive = (account: Account) => {
     const opened = { labels: ['INBOX'] };
     account.receive(
@@ -32,7 +32,8 @@ test('senders are ranked by their unopened mail, and neither counting nor rankin
   account.addOn.openHome();
   const before = account.google.totals().gmailUnits;
   const text = textOf(account.addOn.press('Subscriptions'));
-  expect(account.google.totals().gmailUnits - before).toBeLessThan(40);
+  // For each sender, two id lists and one message's headers.
+  expect(account.google.totals().gmailUnits - before).toBeLessThan(2 * (2 * 5 + 20) + 10);
   expect(text).toMatch(/Dull\s.*\s2 mails, none opened[\s\S]*Loved\s.*\s4 mails, 3 opened/);
   expect(text).not.toContain('Ben');
 });
