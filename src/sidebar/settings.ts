@@ -128,6 +128,7 @@ export function settingsCard({ groups, folderUrl }: SettingsView, problem?: stri
       section('Your Mailroom folder', [
         aside('Documents in Drive that say who you are, what you know and how each agent should work.'),
         buttons(...folderButtons),
+        folderUrl && buttons(button('Add a ready-made agent', 'readyMade')),
       ]),
       section(undefined, [buttons(button('Stop using Mailroom', 'askToRemove'))]),
     ],
