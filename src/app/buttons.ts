@@ -29,6 +29,7 @@ import { createFolder, pause, repair, rereadFolder, resume, runNow, undoRun } fr
 import { readOnly } from './execution';
 import { diagnose } from './health';
 import { forgetLesson, homeView, lessonsView, threadView } from './home';
+import { addReadyMade, readyMadeCard } from './ready-made-agents';
 import { lastSelfTest, selfTest } from './self-test';
 import { goLive, removeKey, save, settingsView, start, testGroup, welcomeView } from './settings-form';
 
@@ -159,6 +160,8 @@ const HANDLERS: Record<string, Handler> = {
   removeKey: onGroup(({ parameters }) => removeKey(parameters.name ?? '')),
   createFolder: onSettings(createFolder),
   rereadFolder: onSettings(rereadFolder),
+  readyMade: opens(readyMadeCard),
+  addReadyMade: ({ parameters }) => ({ ...addReadyMade(parameters.name), position: 'over' }),
   askToRemove: opens(removalCard),
   remove: onFront(() => {
     remove('card');

@@ -20,6 +20,7 @@ import {
   topicOf,
   unlinked,
   unwrap,
+  withoutLiveLinks,
 } from '../../sdk';
 import { buildFolderAgentPrompt, type FolderAgentData } from './prompt';
 
@@ -37,7 +38,9 @@ interface Report {
 /** A mail to the owner. Its only links are to the threads and the sheet, and are made here. */
 export function reportMail(agentName: string, report: Report, ownerEmail: string): Omit<SendEffect, 'reason'> {
   const messages = report.items.flatMap((item) => ('message' in item ? [item.message] : []));
-  const plain = (text: string, maxChars: number): string => clip(unlinked(text.trim(), messages), maxChars);
+  // Rows come without their mail, so a name such as "Amazon.de" cannot be looked up there.
+  const plain = (text: string, maxChars: number): string =>
+    clip(report.sheetUrl ? withoutLiveLinks(text.trim()) : unlinked(text.trim(), messages), maxChars);
   const intro = plain(report.text, 10_000);
   const items = report.items.map((item) => {
     const line = plain(item.line, 400);
