@@ -3,6 +3,7 @@
 import {
   type AgentContext,
   addDays,
+  DAY,
   DUE_SOON_DAYS,
   fingerprint,
   IMPORTANCES,
@@ -49,6 +50,7 @@ export interface Entry {
 }
 
 const NEVER_HIDDEN_DAYS = 3;
+const WEIGHT_OF_A_NEAR_DAY = 3;
 const NO_DAY = '9999';
 
 export const todayIn = ({ now, timeZone }: AgentContext): string => localTime(now, timeZone).date;
@@ -111,18 +113,12 @@ export function isVital(entry: Entry, today: string): boolean {
 /** Who gets a line when there is no room for all. By date alone, stale deadlines would crowd out what matters. */
 export function byClaimToRoom(entries: Entry[], today: string): Entry[] {
   const tierOf = (entry: Entry): number =>
-    [
-      entry.group === 'reminders',
-      isImminent(entry, today) && entry.importance === 'high',
-      isImminent(entry, today),
-      entry.importance === 'high',
-      entry.importance === 'normal' && entry.due !== undefined,
-      entry.importance === 'normal',
-      true,
-    ].indexOf(true);
-  const daysOff = ({ due = NO_DAY }: Entry): number => Math.abs(Date.parse(due) - Date.parse(today));
+    [entry.group === 'reminders', entry.importance === 'high', isImminent(entry, today), true].indexOf(true);
+  const daysOff = ({ due = NO_DAY }: Entry): number => Math.abs(Date.parse(due) - Date.parse(today)) / DAY;
+  const withDay = (entry: Entry): Entry =>
+    daysOff(entry) <= DUE_SOON_DAYS ? { ...entry, weight: (entry.weight ?? 0) + WEIGHT_OF_A_NEAR_DAY } : entry;
   return [...entries].sort(
-    (a, b) => tierOf(a) - tierOf(b) || (a.importance === 'high' ? byWeight(a, b) : 0) || daysOff(a) - daysOff(b),
+    (a, b) => tierOf(a) - tierOf(b) || byWeight(withDay(a), withDay(b)) || daysOff(a) - daysOff(b),
   );
 }
 

@@ -156,7 +156,7 @@ function foundByLabel(known: Entry[], since: number | undefined, context: AgentC
 /** Lines in one group, beside those that are vital. */
 const SHOWN = { pressing: 12, calm: 5 };
 const MOST_LINES = 220;
-const MOST_QUOTED = 25;
+const MOST_QUOTED = 35;
 const SUBJECT_CHARS = 250;
 const QUOTE_CHARS = 160;
 
@@ -164,11 +164,11 @@ const QUOTE_CHARS = 160;
 const CALM_GROUPS: Group[] = ['replies', 'tasks', 'waiting', 'worthKnowing'];
 
 /** The entries that get a line, the strongest claim first. "And 1 more" would take the room that the one needs. */
-function choose(candidates: Entry[], today: string): Entry[] {
+function choose(candidates: Entry[], today: string, calm = SHOWN.calm): Entry[] {
   const ranked = byClaimToRoom(candidates, today);
   const chosen = [...groupBy(ranked, ({ group }) => group).values()].flatMap((members) =>
     members.filter((entry, at) => {
-      const most = CALM_GROUPS.includes(entry.group) ? SHOWN.calm : SHOWN.pressing;
+      const most = CALM_GROUPS.includes(entry.group) ? calm : SHOWN.pressing;
       return isVital(entry, today) || at < most || members.length === most + 1;
     }),
   );
@@ -295,14 +295,14 @@ export function prepareBriefing(
   { entries: known, items, since, isNew }: Outlook,
   wording: Wording,
   context: AgentContext,
-  mostLines = MOST_LINES,
+  room = { lines: MOST_LINES, calm: SHOWN.calm },
 ): Briefing {
   const { say } = wording;
   const today = todayIn(context);
   const all = inReadingOrder([...known, ...foundByLabel(known, since, context)]);
   const isRepeat = (entry: Entry): boolean => CALM_GROUPS.includes(entry.group) && !isNew(entry);
   const candidates = all.filter((entry) => !isRepeat(entry));
-  const chosen = choose(candidates, today).slice(0, mostLines);
+  const chosen = choose(candidates, today, room.calm).slice(0, room.lines);
   const lines = toLines(chosen, wording, context);
   const ranked = [...lines.keys()];
   const entries = without(all, without(chosen, ranked));

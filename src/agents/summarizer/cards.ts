@@ -68,7 +68,9 @@ function agendaRow(entry: Entry, message: Message | undefined, context: CardCont
   const subject = message && bold(clip(message.subject, 120) || wording.say('noSubject'));
   const byline = joined(message && counterpartOf(message, context), hasDraft && wording.say('draftReady'));
   const due = describeDue(entry, todayIn(context), wording);
-  const details = [byline, due && toned(group === 'overdue' ? 'bad' : 'warning', due), what && toned('quiet', what)];
+  // A plain rule's reason says only what kind of mail it is.
+  const wants = (context.usesModel || group === 'promises') && what && toned('quiet', what);
+  const details = [byline, due && toned(group === 'overdue' ? 'bad' : 'warning', due), wants];
   return row([subject ?? bold('Open this thread'), ...details], { above: wording.say(group), threadId });
 }
 

@@ -121,8 +121,8 @@ function countBySender(
 // The mail
 
 const MOST_WORDS = 1500;
-/** More lines than this never fit those words. */
-const MOST_LINES = 110;
+/** More lines than this never fit those words. The lists that a daily digest keeps short may fill what is left. */
+const ROOM = { lines: 110, calm: 15 };
 /** In bodies' worth of quota. With less left, the catch-up waits for a fresh minute instead of sleeping halfway. */
 const ROOM_NEEDED = 50;
 const CAUGHT_UP = 'caught-up';
@@ -152,7 +152,7 @@ export function sendCatchUp(catchUp: CatchUp, context: AgentContext): Effect[] {
   const { wording, toKeep } = ownersWording(context);
   const { say } = wording;
   const outlook = label === undefined ? outlookOf(context) : undefined;
-  const briefing = outlook && prepareBriefing(wholePeriod(outlook, since), wording, context, MOST_LINES);
+  const briefing = outlook && prepareBriefing(wholePeriod(outlook, since), wording, context, ROOM);
   const rest = threads.filter(({ threadId }) => !briefing?.threadIds.includes(threadId));
   const senders = countBySender(rest, catchUp, wording, context);
   const title = say('catchUp', wording.date(todayIn(context)));
