@@ -5,7 +5,6 @@ import { attempt } from '../../core/errors';
 import { hash } from '../../core/fingerprint';
 import type { FileEffect } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
-import type { GoogleApi } from '../../google/api';
 import { uploadFiles } from '../../google/drive-upload';
 import type { Attachment } from '../../mail/message';
 import { visibleLine } from '../../mail/plain-text';
@@ -145,7 +144,7 @@ function saveFiles(intent: Intent<Filing>, services: EffectServices): SavedFile[
       ? mimeType
       : 'application/octet-stream';
     const metadata = { id, name: names[index], parents, appProperties: { [key]: value } };
-    const [result] = uploadFiles(services.google as GoogleApi, [{ metadata, type, bytes: toUint8Array(base64url) }]);
+    const [result] = uploadFiles(services.google, [{ metadata, type, bytes: toUint8Array(base64url) }]);
     // 409 says that the id has been used: the file was saved, and the owner may have deleted it since.
     if (result?.ok === false && !result.error.message.includes('answered 409')) throw result.error;
     return savedFile(id, services) ?? [];

@@ -30,7 +30,7 @@ function chosenOf(trials: Trial[]): Trial[] {
     !ownersStep &&
     /kill-after|second/.test(mishap.name) &&
     operation.write &&
-    /drafts|send|upload/.test(operation.name);
+    /drafts|send|upload|batchUpdate|tasks|hooks/.test(operation.name);
   const chosen = new Set([
     ...share(
       trials.filter((trial) => !fillsATable(trial)),
