@@ -13,7 +13,8 @@ const LAYERS = {
 };
 
 /** Agents of the first release imported from the engine's own folders. They go on working, with a warning. */
-const BUILT_IN_AGENTS = '^src/agents/(categorizer|folder-agent|follow-up|reply-drafter|summarizer|todo-forwarder)/';
+const BUILT_IN_AGENTS =
+  '^src/agents/(ask|categorizer|folder-agent|follow-up|notifier|reply-drafter|screener|subscriptions|summarizer|task-list|todo-forwarder)/';
 const RELEASED_IMPORTS = '^(compat|src)/(core|knowledge|mail|models)/';
 /** The compiler finds these in compat/, and reports any that it does not. */
 const MOVED_IMPORT = '^(\\.\\./){2,}(core|knowledge|mail|models)/';
