@@ -116,7 +116,7 @@ function candidateIn(conversation: Message[], owner: Owner): Message | undefined
 const ADDRESS_OR_DOMAIN = /[^\s<>():;,"'`*[\]]*@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
 
 /** Every address and `@domain` in the screener's memory.md, however the line is worded. */
-export function sendersLetThrough(context: AgentContext): string[] {
+function sendersLetThrough(context: AgentContext): string[] {
   return lessonsIn(context.lessons()).flatMap(({ text }) => text.toLowerCase().match(ADDRESS_OR_DOMAIN) ?? []);
 }
 

@@ -152,7 +152,7 @@ export function afterSorting(threads: Thread[], context: AgentContext): Effect[]
 }
 
 /** One Undo has room for this many threads. */
-export const MOST_CLEARED = 300;
+const MOST_CLEARED = 300;
 /** What a card's time and quota allow for threads without a note. Beyond a few, they are judged by their headers. */
 const MOST_READ = { inFull: 25, byHeaders: 100 };
 
