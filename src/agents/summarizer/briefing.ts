@@ -154,7 +154,7 @@ function foundByLabel(known: Entry[], since: number | undefined, context: AgentC
 // The lines
 
 /** Lines in one group, beside those that are vital. */
-const SHOWN = { pressing: 12, calm: 5 };
+const SHOWN = { pressing: 12, calm: 4 };
 const MOST_LINES = 220;
 const MOST_QUOTED = 35;
 const SUBJECT_CHARS = 250;

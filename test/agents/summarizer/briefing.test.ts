@@ -65,7 +65,7 @@ describe('the briefing', () => {
         .run(),
     );
     expect(text.match(/^- Soon/gm)).toHaveLength(16);
-    expect(text).toContain('and 3 more under todo');
+    expect(text).toContain('and 4 more under todo');
   });
 
   test('goes out when something is new or falls due, and not for an unchanged list', () => {

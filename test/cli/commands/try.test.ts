@@ -14,6 +14,8 @@ test('with no arguments, the sample is sorted, drafted for and digested without 
   const { status, stdout } = mailroom(['try']);
   for (const part of ['No model is configured', '── reply_needed', '── summarize', '── Drafts', '── Digests'])
     expect(stdout).toContain(part);
+  expect(stdout).toMatch(/── Overdue ─+\n+ {2}Reminder: invoice 7714.*── Due soon.*── Important.*── reply_needed/s);
+  expect(stdout).toMatch(/## Overdue\s+│\s+│ - Reminder: invoice 7714/);
   expect(stdout).not.toContain('── Problems');
   expect(status).toBe(0);
 });
@@ -27,6 +29,9 @@ test('--json gives only the result, and says on standard error what was assumed'
         id: expect.any(String),
         labels: ['reply_needed'],
         reason: expect.stringMatching(/\w/),
+        due: null,
+        importance: 'normal',
+        archived: false,
         messages: [
           {
             source: 'a.EML',
@@ -44,7 +49,11 @@ test('--json gives only the result, and says on standard error what was assumed'
         },
       },
     ],
-    sent: [],
+    sent: [expect.objectContaining({ text: expect.stringContaining('## You owe a reply\n\n- My order') })],
+    rows: [],
+    files: [],
+    notices: [],
+    tasks: [],
     problems: [{ source: 'broken.eml', message: expect.stringContaining('is empty') }],
     usage: {
       executions: expect.any(Number),
