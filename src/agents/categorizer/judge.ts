@@ -27,6 +27,7 @@ import {
   unique,
   unlinked,
   unwrap,
+  WHOLE_MAIL_CHARS,
   withDates,
   zip,
 } from '../../sdk';
@@ -43,6 +44,7 @@ import { matchesDescription, sortWithoutModel } from './without-model';
 const TOKENS_PER_VERDICT = 100;
 /** A reply of up to this many characters says little without what it answers. */
 const SHORT_REPLY = 160;
+const CHARS_PER_CALL = 46_000;
 const WEIGHT_OF_A_RULE = 8;
 
 export interface Verdict {
@@ -119,6 +121,20 @@ function withSafeguards(answer: Verdict, message: Message, context: AgentContext
   return { ...facts, label, reason: withDates(unlinked(reason, [message]), message, context), isByModel: true };
 }
 
+/** A person's mail goes in whole, so long ones share a call with fewer others. */
+function sizeThatFits(mails: MailToJudge[], batchSize: number, mostChars: number): number {
+  const lengths = mails.map(({ message }) => (isFromPerson(message) ? Math.min(message.text.length, mostChars) : 0));
+  let room = CHARS_PER_CALL;
+  // Whichever mails end up together, they are no longer than the longest ones.
+  const tooMany = lengths
+    .sort((a, b) => b - a)
+    .findIndex((length) => {
+      room -= length;
+      return room < 0;
+    });
+  return tooMany < 0 ? batchSize : Math.min(batchSize, Math.max(1, tooMany));
+}
+
 function modelAsker(
   model: Model,
   { corrections, notes }: Guidance,
@@ -145,7 +161,7 @@ function modelAsker(
     mails.length === 0
       ? []
       : askAboutEach(model, mails, {
-          batchSize,
+          batchSize: sizeThatFits(mails, batchSize, personChars ?? WHOLE_MAIL_CHARS),
           question: (batch) => {
             const owner = mail.owner();
             const emails = batch.map(({ id, item: { message, earlier, owed, inReplyTo } }) => ({

@@ -169,3 +169,12 @@ test("an open thread's facts outlast its record, and a closed one's do not", () 
   expect(after.touch('open')).toEqual({ labels: ['todo'], why: 'Sign the lease.', matter });
   expect(JSON.stringify(stored).length).toBeLessThan(200_000);
 });
+
+test('long mail from people goes in whole, and so in smaller batches', () => {
+  const text = 'The weather here has been lovely. '.repeat(170).trim();
+  const { modelCalls } = open()
+    .receive(...Array.from({ length: 10 }, () => ({ text })))
+    .run();
+  expect(modelCalls.map(({ emails }) => emails.length)).toEqual([5, 5]);
+  expect(modelCalls[0].emails[0].text).toBe(text);
+});
