@@ -62,7 +62,8 @@ function statementsOf(text: string): Statement[] {
 
 /** Words that go with any amount, and so do not say what it is for. */
 const GENERAL = `price cost total fee rate amount sum charge come still now currently only each per plus vat tax yes ok fine
-  about around usually normally take within least most new same one two all make pay happy good work that'll
+  about around usually normally take within least most new same one two all make pay happy good work allow last expect roughly
+  approximately altogether extra offer quote sell
   preis kostet kosten betrag betragt macht prix coute precio cuesta gbp eur usd euro pound dollar`;
 /** Words for one thing, of which a draft may use one and a document another. */
 const SYNONYMS = [
@@ -78,7 +79,13 @@ const vocabulary = lazy(() => ({
 function subjectWords(text: string): string[] {
   const { general, synonyms } = vocabulary();
   const plain = findFacts(text).reduce((rest, fact) => rest.replace(fact.text, ' '), text.replace(/\[.*?\]/g, ' '));
-  const words = searchWordsOf(plain).filter((word) => !general.has(word) && !/^\d+$/.test(word));
+  // "UK" meets "United Kingdom".
+  const initials = (plain.match(/\b(?:[A-Z][a-z]+ ){1,2}[A-Z][a-z]+/g) ?? []).map((name) =>
+    name.replace(/[^A-Z]/g, ''),
+  );
+  const words = searchWordsOf([plain, ...initials].join(' ')).filter(
+    (word) => !general.has(word) && !/^\d+$/.test(word),
+  );
   return unique(words.map((word) => synonyms.get(word) ?? word));
 }
 
@@ -107,7 +114,8 @@ export function readSource({
     statementsOf(text).map((statement) => {
       // A table's first row may hold the currency. One with digits would lend every row its values.
       const units = /\d/.test(statement.heading) ? '' : statement.heading;
-      return { ...statement, has: lazy(() => supportIn(`${units}\n${statement.text}`)) };
+      const words = lazy(() => subjectWords(`${statement.heading}\n${statement.text}`));
+      return { ...statement, words, has: lazy(() => supportIn(`${units}\n${statement.text}`)) };
     }),
   );
   const language = lazy(() => languageOf(text));
@@ -127,23 +135,25 @@ export function readSource({
     if (isDocument && said.length > 0 && shared.length + sharedWords(wanted, subjectWords(name)).length === 0)
       return false;
 
-    const fitsBetter = (other: string, heading: string): boolean => {
-      const alsoShared = sharedWords(wanted, subjectWords(`${heading}\n${other}`));
+    const fitsBetter = (words: string[]): boolean => {
+      const alsoShared = sharedWords(wanted, words);
       return alsoShared.length > shared.length && shared.every((word) => alsoShared.includes(word));
     };
-    const rivals = statements().flatMap(({ text: other, heading, has }) => {
-      if (other === statement.text) return clauses.filter((each) => each !== own && fitsBetter(each, heading));
-      const hasSuchValue = TABLE_ROW.test(other) || findFacts(other).some(({ kind }) => kind === claim.kind);
-      return /\d/.test(other) && hasSuchValue && !has()(claim) && fitsBetter(other, heading) ? [other] : [];
-    });
-    return rivals.length === 0;
+    const hasSuchValue = (other: string): boolean =>
+      TABLE_ROW.test(other) ? /\d/.test(other) : findFacts(other).some(({ kind }) => kind === claim.kind);
+    const hasRival =
+      clauses.some((each) => each !== own && fitsBetter(subjectWords(`${statement.heading}\n${each}`))) ||
+      statements().some(({ text: other, words, has }) => fitsBetter(words()) && !has()(claim) && hasSuchValue(other));
+    return !hasRival;
   }
 
   function isSameDay(claim: Claim, { text: said, heading }: Statement, today: string): boolean {
     const hasYear = /\d{4}/.test(claim.text);
     if (!hasYear && !isDocument) return true;
     const [year] = /\b20\d\d\b/.exec(`${said} ${heading} ${name}`) ?? [];
-    const stated = findFacts(said).flatMap((fact) => daysMeant(fact, year && hasYear ? `${year}-03-01` : day));
+    // Under "Christmas 2026", the coming 4 January is in 2027.
+    const anchors = year && hasYear ? [`${year}-03-01`, ...(day.startsWith(year) ? [day] : [])] : [day];
+    const stated = findFacts(said).flatMap((fact) => anchors.flatMap((anchor) => daysMeant(fact, anchor)));
     const meant = daysMeant(claim, today);
     return meant.length === 0 || stated.length === 0 || meant.some((each) => stated.includes(each));
   }

@@ -30,6 +30,13 @@ test.each([
   ['The trial lasts two weeks.', 'two weeks', 'Trial: 14 days', 'Trial: 30 days'],
   ['We close on 22 December 2027.', '22 December 2027', '# 2027\nClosed from 22 December.', 'Closed from 22 December.'],
   ['We close on 22 December.', '22 December', 'Closed from 22 December 2026.', 'Closed from 22 December 2025.'],
+  ['We open on 4 January 2027.', '4 January 2027', '# Winter 2026\nOpen on 4 January.', '# 2025\nOpen on 4 January.'],
+  [
+    'UK delivery is £12.',
+    '£12',
+    '# Post\nShipping, United Kingdom: £12',
+    '# Shipping\nUnited Kingdom: £4\nFrance: £12',
+  ],
   ['Delivery is £12.', '£12', 'Sencha: £9\nShipping: £12', 'Sencha: £12'],
   ['A tin of Sencha is £12.', '£12', 'Assam tin: £9\nSencha tin: £12', 'Assam tin: £12\nSencha tin: £9'],
   ['Sencha is £12.', '£12', 'Assam is £9 and Sencha is £12.', 'Assam is £12 and Sencha is £9.'],
