@@ -204,7 +204,7 @@ function emailOf(data: ReplyData): { id: string } & Record<string, unknown> {
   const { message, earlier, later = [], envelope, owner, timeZone } = data;
   // The message just before is what a short reply answers, so it is whole.
   const answered = earlier.slice(-1).map((each) => ({ ...each, text: excerptOf(each, CHARS.eachEarlier) }));
-  const shown = [...compacted(earlier.slice(0, -1)), ...answered];
+  const shown = [...compacted(earlier).slice(0, -1), ...answered];
   const own = asksPutTo(owner, message);
   const ofOthers = findAsks(message.text).filter(({ sentence }) => !own.includes(sentence));
   return {

@@ -19,7 +19,7 @@ const BUDGET = {
   /** When not everything fits, only short documents go in whole, which leaves room for passages. */
   wholeBesidePassages: 2000,
   /** Knowledge and mail together, which leaves room under 15,000 for the role, instructions and headers. */
-  withMail: 12_000,
+  withMail: 11_500,
   /** What is left to passages however long the mail is. */
   leastForPassages: 2500,
   skills: 2000,

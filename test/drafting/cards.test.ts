@@ -20,7 +20,8 @@ test('a very long draft keeps its warnings and gaps, is capped, and is refined w
     expect.arrayContaining([expect.stringContaining('£77 No source found'), 'Missing: day']),
   );
   account.addOn.press('Refine', { instruction: 'longer' });
-  expect(lastPrompt(account)).toContain(JSON.stringify(long));
+  // So long an answer takes more time than a card has.
+  expect(lastPrompt(account.advance(60 * 60_000).run())).toContain(JSON.stringify(long));
   expect(bodyOf(account.onlyDraft()).length).toBeLessThanOrEqual(20_000);
   expect(bodyOf(account.onlyDraft())).toMatch(/cut here, as it was too long\]$/);
 });
