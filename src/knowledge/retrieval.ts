@@ -19,9 +19,9 @@ const BUDGET = {
   /** When not everything fits, only short documents go in whole, which leaves room for passages. */
   wholeBesidePassages: 2000,
   /** Knowledge and mail together, which leaves room under 15,000 for the role, instructions and headers. */
-  withMail: 11_500,
+  withMail: 12_000,
   /** What is left to passages however long the mail is. */
-  leastForPassages: 2500,
+  leastForPassages: 2000,
   skills: 2000,
   search: 2500,
 };
