@@ -65,7 +65,7 @@ function kindOf({ name, meaning }: Column): Kind {
   return kindIn(name.replace(/_/g, ' ')) ?? kindIn(meaning.split(' ').slice(0, 3).join(' ')) ?? 'text';
 }
 
-export const isDueDate = (column: Column): boolean =>
+const isDueDate = (column: Column): boolean =>
   kindOf(column) === 'date' && DUE.test(fold(`${column.name} ${column.meaning}`));
 
 // Checking

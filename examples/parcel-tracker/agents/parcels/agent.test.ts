@@ -1,4 +1,3 @@
-import { expect, test } from '@jest/globals';
 import { checkAgent, HOUR, sandbox } from 'mailroom/testing';
 import { parcelsAgent } from './agent';
 
