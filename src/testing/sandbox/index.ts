@@ -9,9 +9,8 @@ import { createUser, type User } from './user';
 export type * from './cards/types';
 export type * from './drive/drive';
 export type * from './gmail/types';
-export type * from './rest/sheets';
-export type * from './rest/tasks';
-export type * from './rest/webhooks';
+export type * from './sheets';
+export type * from './tasks';
 export type * from './types';
 
 /** A simulated Google account with the given bundle installed. */

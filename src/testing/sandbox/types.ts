@@ -2,9 +2,8 @@ import type { Card, OnClick } from './cards/types';
 import type { DriveActions } from './drive/drive';
 import type { Mail, OwnerActions, SendAs } from './gmail/types';
 import type { Quotas } from './limits';
-import type { RowView, SheetActions } from './rest/sheets';
-import type { TaskActions } from './rest/tasks';
-import type { NoticeView } from './rest/webhooks';
+import type { RowView, SheetActions } from './sheets';
+import type { TaskActions } from './tasks';
 
 export interface HttpRequest {
   /** Upper case. */
@@ -217,6 +216,16 @@ export interface AddOn {
   back(): AddOnResult;
   /** The navigation stack; the last card is showing. */
   cards(): Card[];
+}
+
+export interface NoticeView {
+  text: string;
+  url: string;
+  at: number;
+  /** The JSON that was posted. */
+  body: unknown;
+  /** Whether the service would alert someone because of a mention in it. */
+  pings: boolean;
 }
 
 export interface CalendarActions {

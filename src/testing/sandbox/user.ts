@@ -5,9 +5,9 @@ import { Drive } from './drive/drive';
 import { ApiError, ServiceException } from './errors';
 import { Mailbox } from './gmail/mailbox';
 import { DailyQuota, FREE_QUOTAS, MinuteQuota, type Quotas } from './limits';
-import { Sheets } from './rest/sheets';
-import { Tasks } from './rest/tasks';
+import { Sheets } from './sheets';
 import { Cache, Properties } from './storage';
+import { Tasks } from './tasks';
 import type { Cost, FaultHook, Trigger, UserOptions } from './types';
 
 const fullName = (scope: string): string =>

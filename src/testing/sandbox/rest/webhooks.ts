@@ -1,17 +1,7 @@
 /** The chat services that take notices. Each checks a post as its documentation says, and none is ever contacted. */
 import type { Clock } from '../limits';
-import type { HttpRequest, HttpResponse } from '../types';
+import type { HttpRequest, HttpResponse, NoticeView } from '../types';
 import { JSON_HEADERS } from './error-response';
-
-export interface NoticeView {
-  text: string;
-  url: string;
-  at: number;
-  /** The JSON that was posted. */
-  body: unknown;
-  /** Whether the service would alert someone because of a mention in it. */
-  pings: boolean;
-}
 
 /** The fields that any of the services reads. */
 interface Post {
