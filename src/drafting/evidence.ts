@@ -99,7 +99,8 @@ const MOST_LATER_SPANS = 4;
 export function proposesTime(message: Message, timeZone: string): boolean {
   const text = ownSentences(message.text).join('\n');
   const kinds = findFacts(text).map(({ kind }) => kind);
-  const namesDay = kinds.includes('date') || A_WEEK.test(fold(text)) || relativeDaysIn({ ...message, text }, timeZone).length > 0;
+  const namesDay =
+    kinds.includes('date') || A_WEEK.test(fold(text)) || relativeDaysIn({ ...message, text }, timeZone).length > 0;
   if (MEETING.test(fold(`${message.subject} ${text}`))) return namesDay || kinds.includes('time');
   return namesDay && kinds.includes('time') && findAsks(text).some(({ kind }) => kind !== 'request');
 }

@@ -82,7 +82,8 @@ function draftBeingRefined({ thread, hasDraft }: Assignment, { mail, memory }: A
 
 const ANSWER_TOKENS = 800;
 const ROUNDS_OF_LOOK_UPS = 2;
-const SEEN_IN_PART = 'The mail is very long, so the model saw only its start and its end, and the requests and dates between.';
+const SEEN_IN_PART =
+  'The mail is very long, so the model saw only its start and its end, and the requests and dates between.';
 
 type Wanted = Pick<LookUpRequest, 'lookUps' | 'query'>;
 type Answer = Written & Partial<Wanted>;

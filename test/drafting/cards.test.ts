@@ -50,3 +50,11 @@ test('a choice is made with a button', () => {
   expect(lastPrompt(account)).toContain('- For [yes / no]: no\n');
   expect(bodyOf(account.onlyDraft())).toBe('The answer is no.');
 });
+
+test('an attachment reaches the prompt, and is named as the source of its price', () => {
+  const account = sandbox({ script: drafting('Thank you for the quote of £642.') });
+  const attachments = [{ filename: 'quote.txt', mimeType: 'text/plain', content: 'Mailing boxes: £642' }];
+  const email = { text: 'Is the attached all right?', attachments };
+  expect(cardLines(account.receive(email).run(), email)).toContainEqual(expect.stringMatching(/^£642 quote\.txt, in /));
+  expect(lastPrompt(account)).toContain('"attachments":[{"name":"quote.txt","text":"Mailing boxes: £642"}]');
+});
