@@ -7,7 +7,15 @@ import { chunkedBySize } from '../core/files/limits';
 import { sheetsAsText } from '../core/files/workbook';
 import { STORAGE_PREFIX } from '../core/ledger';
 import { zip } from '../core/lists';
-import type { Cache, Clock, Converter, Convertible, HttpRequest, Properties } from '../core/ports/platform';
+import type {
+  Cache,
+  Clock,
+  Converter,
+  Convertible,
+  HttpRequest,
+  HttpResponse,
+  Properties,
+} from '../core/ports/platform';
 import { HOUR, MINUTE } from '../core/time';
 import { type GoogleApi, garbled, parseJson, withQuery } from './api';
 import { FILES, NATIVE, XLSX } from './drive';
@@ -46,6 +54,11 @@ function exportOf(id: string, { target }: Convertible): HttpRequest {
   return { method: 'get', url: withQuery(`${FILES}/${id}/export`, { mimeType }) };
 }
 
+/** Half a text would be cached as the whole file. A compressed answer declares less than it holds, so only less counts. */
+function isCutShort({ headers, bytes }: HttpResponse): boolean {
+  return bytes().length < Number(headers['content-length']);
+}
+
 export function createConverter(api: GoogleApi, clock: Clock, properties: Properties, cache: Cache): Converter {
   /** Says whether all are gone. */
   function remove(ids: string[]): boolean {
@@ -78,6 +91,7 @@ export function createConverter(api: GoogleApi, clock: Clock, properties: Proper
       const answer = id.ok ? (exported.shift() ?? failure(garbled())) : id;
       // Another execution has taken the file for a leftover.
       if (!answer.ok) return answer.error.code === 'not-found' ? failure(garbled()) : answer;
+      if (isCutShort(answer.value)) return failure(garbled());
       if (target !== 'spreadsheet') return success(answer.value.body);
       return attempt(() => sheetsAsText(sheetsIn(answer.value.bytes(), MOST_CHARS)));
     });

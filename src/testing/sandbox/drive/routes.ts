@@ -162,7 +162,8 @@ function exportFile(call: Call): Media {
   if (mimeType === TYPES.sheet) return new Media(wanted, (wanted === XLSX ? sheetAsWorkbook : firstTabOf)(content));
   // Drive's plain text starts with a byte-order mark and ends its lines with CRLF.
   const plain = (): Buffer => Buffer.from(`\ufeff${content.toString().replace(/\r?\n/g, '\r\n')}`);
-  return new Media(wanted, wanted === 'text/plain' ? plain() : content);
+  const bytes = wanted === 'text/plain' ? plain() : content;
+  return new Media(wanted, bytes, { 'Content-Length': String(bytes.length) });
 }
 
 function generateIds({ parameters, user: { drive } }: Call): object {
@@ -214,7 +215,7 @@ function beginUpload(call: Call): Media {
   const { uploads } = call.user.drive;
   const contentType = call.request.headers['x-upload-content-type'] ?? 'application/octet-stream';
   const location = `${call.request.url}&upload_id=${uploads.push({ metadata: call.json(), contentType }) - 1}`;
-  return Object.assign(new Media('text/plain', Buffer.alloc(0)), { headers: { Location: location } });
+  return new Media('text/plain', Buffer.alloc(0), { Location: location });
 }
 
 function finishUpload(call: Call): object {
