@@ -74,13 +74,14 @@ function agendaRow(entry: Entry, message: Message | undefined, context: CardCont
   return row([subject ?? bold('Open this thread'), ...details], { above: wording.say(group), threadId });
 }
 
-/** While Gmail does not answer, the rows lack only their subjects and senders. */
+/** When Gmail's quota is short, the rows lack only their subjects and senders. */
 function agendaSection(context: CardContext): Optional<Section> {
   const today = todayIn(context);
   const entries = agendaOf(context.matters(), today).filter((entry) => isOwed(entry) || entry.importance === 'high');
   const chosen = byClaimToRoom(entries, today).filter((entry, at) => at < ROWS.usual || isVital(entry, today));
   const shown = inReadingOrder(chosen.slice(0, ROWS.most));
-  if (shown.length === 0) return undefined;
+  // A row's link needs the owner's address, and one that cannot be made would take the whole card with it.
+  if (shown.length === 0 || !attempt(context.mail.owner).ok) return undefined;
 
   const read = attempt(() => context.mail.headers(shown.map(({ messageId }) => messageId)));
   const results = new Map(read.ok ? zip(shown, read.value) : []);
