@@ -1,6 +1,4 @@
 // What is known about a thread beside its labels: when it is due, how much it matters, and what the owner promised.
-import type { AgentLabel } from './agent';
-import type { ThreadRecord } from './records';
 import { addDays, DAY } from './time';
 
 export const IMPORTANCES = ['high', 'normal', 'low'] as const;
@@ -48,7 +46,22 @@ export interface MatterFacts {
 export type MatterUpdate = { [Fact in keyof MatterFacts]?: MatterFacts[Fact] | null };
 
 /** What is left of an open thread's record once it has been evicted. */
-export type KeptMatter = Pick<ThreadRecord, 'labels' | 'why' | 'matter'>;
+export interface KeptMatter {
+  labels: string[];
+  why?: string;
+  matter?: MatterFacts;
+}
+
+/** The part of a thread's record that a matter is made from. */
+export interface MatterRecord extends KeptMatter {
+  draft?: { draftId?: string };
+}
+
+/** A label, and what the owner owes while it is on. */
+export interface OwedLabel {
+  name: string;
+  owed?: 'reply' | 'task';
+}
 
 /** From the most pressing down. */
 const URGENCIES = ['reminder', 'overdue', 'due-soon', 'important', 'other'] as const;
@@ -75,7 +88,7 @@ export const DUE_SOON_DAYS = 7;
 const NEWS_LASTS = 21 * DAY;
 
 /** Applies an update, and gives the watched names that it raises. */
-export function updateMatter(record: ThreadRecord, update: MatterUpdate): string[] {
+export function updateMatter(record: MatterRecord, update: MatterUpdate): string[] {
   const before = record.matter ?? {};
   const given = Object.entries(update).filter(([, value]) => value !== undefined);
   const reopens = update.messageId || update.promise || update.remindOn;
@@ -104,7 +117,7 @@ function urgencyOf({ remindOn, importance }: MatterFacts, nextDue: string | unde
   return importance === 'high' ? 'important' : 'other';
 }
 
-export function toMatter(threadId: string, record: ThreadRecord, labels: AgentLabel[], today: string): Matter {
+export function toMatter(threadId: string, record: MatterRecord, labels: OwedLabel[], today: string): Matter {
   const facts = record.matter ?? {};
   const owed = facts.done ? undefined : labels.find(({ name, owed }) => owed && record.labels.includes(name))?.owed;
   const isDueOpen = owed !== undefined || (!facts.done && record.labels.length > 0 && (facts.due ?? '') >= today);
@@ -148,7 +161,7 @@ export function byUrgency(a: Matter, b: Matter): number {
   );
 }
 
-export function openMatters(records: [string, ThreadRecord][], labels: AgentLabel[], { now, today }: Moment): Matter[] {
+export function openMatters(records: [string, MatterRecord][], labels: OwedLabel[], { now, today }: Moment): Matter[] {
   return records
     .map(([threadId, record]) => toMatter(threadId, record, labels, today))
     .filter((matter) => isOpenMatter(matter, now))
