@@ -58,7 +58,7 @@ function readerOf(mailbox: MailReader): MailReader {
     headers: (ids) => copyOf(mailbox.headers(ids)),
     outlines: (threadIds) => copyOf(mailbox.outlines(threadIds)),
     conversations: (threadIds) => copyOf(mailbox.conversations(threadIds)),
-    withAttachments: (messages) => copyOf(mailbox.withAttachments?.(messages) ?? messages),
+    withAttachments: (messages) => copyOf(mailbox.withAttachments(messages)),
     search: (searches, limit) => mailbox.search(searches, limit),
     alreadyRead: (threadId) => copyOf(mailbox.alreadyRead?.(threadId) ?? []),
     hasRoomFor: (messages) => mailbox.hasRoomFor(messages),

@@ -22,7 +22,7 @@ import {
   type Owner,
   withoutLinks,
 } from '../../sdk';
-import type { Verdict } from './judge';
+import type { Verdict } from './labels';
 import { isOwed, SUMMARIZE } from './labels';
 
 /** What is costly to miss, one kind to a line, so that several kinds count for more than one said twice. */

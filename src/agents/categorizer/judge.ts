@@ -10,7 +10,6 @@ import {
   automationOf,
   dependsOnAttachments,
   dependsOnHistory,
-  type Importance,
   isBroadcast,
   isFromPerson,
   isRealMail,
@@ -32,6 +31,7 @@ import {
   zip,
 } from '../../sdk';
 import { dueOf, importanceOf, isAskedDirectly } from './importance';
+import type { Verdict } from './labels';
 import { BUILT_IN_CATEGORIES, isOwed, ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE, shortName } from './labels';
 import { type Correction, examplesFor, type Learnt, notesFor } from './learning';
 import { endsRequest, type Owed, owesMore } from './owed';
@@ -46,25 +46,6 @@ const TOKENS_PER_VERDICT = 100;
 const SHORT_REPLY = 160;
 const CHARS_PER_CALL = 46_000;
 const WEIGHT_OF_A_RULE = 8;
-
-export interface Verdict {
-  /** One of the four. */
-  label: string;
-  reason: string;
-  topics?: string[];
-  due?: string;
-  /** Until `withFacts` has seen the verdict, only a model's has one. */
-  importance?: Importance;
-  weight?: number;
-  /** The message that it is about, which may be a request that came just before the newest. */
-  about?: Message;
-  /** Gmail has been searched for the owner's mail to its sender. */
-  isLookedUp?: boolean;
-  isByRule?: boolean;
-  archives?: boolean;
-  /** A model read the mail with what came before it. */
-  isByModel?: boolean;
-}
 
 export interface MailToJudge {
   /** The newest incoming message. */

@@ -1,4 +1,4 @@
-import type { AgentLabel, Effect } from '../../sdk';
+import type { AgentLabel, Effect, Importance, Message } from '../../sdk';
 
 export const AGENT_ID = 'categorizer';
 
@@ -45,6 +45,26 @@ export const shortName = (name: string): string => name.slice(name.lastIndexOf('
 /** The labels that show that a thread has been sorted: the categories, and those that take over from one. */
 export function sortingLabels(labels: AgentLabel[]): string[] {
   return labels.flatMap(({ name, when, succeeds }) => ((when ?? succeeds) === undefined ? [] : [name]));
+}
+
+/** What was decided about a mail. */
+export interface Verdict {
+  /** One of the four. */
+  label: string;
+  reason: string;
+  topics?: string[];
+  due?: string;
+  /** Until `withFacts` has seen the verdict, only a model's has one. */
+  importance?: Importance;
+  weight?: number;
+  /** The message that it is about, which may be a request that came just before the newest. */
+  about?: Message;
+  /** Gmail has been searched for the owner's mail to its sender. */
+  isLookedUp?: boolean;
+  isByRule?: boolean;
+  archives?: boolean;
+  /** A model read the mail with what came before it. */
+  isByModel?: boolean;
 }
 
 /** The labels that show a verdict. Topics stand beside what is owed, and in place of a label that owes nothing. */

@@ -33,7 +33,8 @@ import {
   type Widget,
   zip,
 } from '../../sdk';
-import { judge, type Verdict } from './judge';
+import { judge } from './judge';
+import type { Verdict } from './labels';
 import { AGENT_ID, labelsFor } from './labels';
 import { CORRECTED, type Correction, correctionsIn, storeCorrections, withdrawnFrom } from './learning';
 import { isLabelRuleFor, problemInLesson, type Rule, readRuleSet, rulesInSetting, rulesSetting } from './rules';

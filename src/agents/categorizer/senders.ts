@@ -12,7 +12,7 @@ import {
   rememberList,
   sourceOf,
 } from '../../sdk';
-import type { Verdict } from './judge';
+import type { Verdict } from './labels';
 
 const CORRESPONDENTS = 'correspondents';
 /** After this many days a correspondent is looked up again, which also keeps the active ones in the list. */

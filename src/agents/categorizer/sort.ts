@@ -35,7 +35,8 @@ import {
   without,
   zip,
 } from '../../sdk';
-import { judge, type MailToJudge, type Verdict } from './judge';
+import { judge, type MailToJudge } from './judge';
+import type { Verdict } from './labels';
 import {
   isBuiltIn,
   isOwed,
