@@ -194,7 +194,9 @@ const supported = (language: string | undefined): DigestLanguage | undefined =>
 function sampleSentMail({ mail, now }: AgentContext): Sample | undefined {
   const owner = mail.owner();
   const found = mail.search([{ label: 'SENT', notTo: owner.email }], SENT_SAMPLED).flatMap(unwrap);
-  const written = mail.messages(found.map(({ id }) => id)).flatMap((read) => (read.ok && !isMailroomMail(read.value, owner) ? [read.value] : []));
+  const written = mail
+    .messages(found.map(({ id }) => id))
+    .flatMap((read) => (read.ok && !isMailroomMail(read.value, owner) ? [read.value] : []));
   const languages = written.flatMap(({ text }) => languageOf(text) ?? []);
   const most = [...groupBy(languages, String)].find(([, alike]) => alike.length > languages.length / 2);
   return languages.length > 0 ? { at: now, language: most?.[0] } : undefined;
