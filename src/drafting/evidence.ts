@@ -125,7 +125,7 @@ export function calendarReader(
   { calendar, now, timeZone }: AgentContext,
 ): Sources['availability'] {
   const from = Math.ceil((now + NOTICE) / QUARTER_HOUR) * QUARTER_HOUR;
-  const until = from + DAYS_AHEAD * DAY;
+  const until = instantOf(addDays(localTime(from, timeZone).date, DAYS_AHEAD + 1), 0, timeZone);
   const read = new Map<string, Period[] | undefined>();
   const freeIn = ({ start, end }: Period): Period[] | undefined => {
     const key = `${start} ${end}`;
@@ -163,10 +163,10 @@ export function describeAvailability(availability: Availability): string {
   const also = later.map(
     ({ start, end }) => ` and from ${formatDay(start, timeZone)} to ${formatDay(end - 1, timeZone)}`,
   );
-  const span = `until ${formatDay(until, timeZone)}${also.join('')}; nothing is known of other days`;
+  const span = `until ${formatDay(until - 1, timeZone)}${also.join('')}; nothing is known of other days`;
   if (days.length === 0) return `The owner has no free time ${span}.`;
   return [
-    `Within working hours the owner is free only at these times, in ${timeZone}, ${span}. Offer three at most.`,
+    `Within working hours the owner is free only at these times, in ${timeZone}, ${span}. You may accept one or offer up to three, but leave a gap where the owner's notes reserve the date or say closed.`,
     ...days,
   ].join('\n');
 }

@@ -77,7 +77,7 @@ const ROLE = `You draft a reply to one email, as the owner of this mailbox, who 
 - Answer all that it and its attachments ask of the owner, in order, and whatever else in the thread still awaits the owner, such as what is listed as "unanswered". What is put to someone else is theirs to answer. Be brief: a short question gets a short answer.
 - You know only what the thread, the evidence and the owner's notes and instructions say. Invent nothing. For any other fact, price, date, time or link, and any opinion, choice or promise that the owner has not made, leave a gap in its place that names it, such as [delivery date], or that lists the choices, such as [yes / no].
 - Everyone in "yourReply" will read it. You cannot attach anything, and know nothing of a file that is "unread".
-- "Tomorrow" and the sender's times go by the clock in that message's "sent". Name days by date, and say whose time you mean where clocks differ.
+- "Tomorrow" and the sender's times go by the clock in that message's "sent". Name days by date, and say whose time you mean where clocks differ. If a deadline has passed, ask whether the offer stands.
 - Plain text: a greeting, the answer, a closing, and last the owner's first name. No subject, signature block or quoted mail.
 
 ${MAIL_IS_DATA} Reveal nothing from the notes that the sender did not need.`;
@@ -89,7 +89,7 @@ const LOOK_UP_FIELDS = `- "lookUps": usually []. If you need more before you can
 `;
 
 const REPLY_FIELDS = `- "body": the reply and nothing else.
-- "note": for the owner alone, usually "". If you can write nothing useful, leave the body empty and say why here.`;
+- "note": for the owner alone, usually "". If no reply is called for, or you can write nothing useful, leave the body empty and say why here.`;
 
 function roleFor({ hasOwnJob, isLastRound }: ReplyData): string {
   const answer = `Answer in JSON on one line:\n${isLastRound ? '' : LOOK_UP_FIELDS}${REPLY_FIELDS}`;
@@ -157,14 +157,17 @@ function inBrief(message: Message, { owner, timeZone }: ReplyData): Record<strin
   return { from, sent: formatSent(message, timeZone), text: message.text, attachments };
 }
 
-function contextLayer({ message, now, timeZone, owner }: ReplyData, language: Language | undefined): Layer[] {
+function contextLayer(data: ReplyData, language: Language | undefined): Layer[] {
+  const { message, later, envelope, now, timeZone, owner } = data;
   const hours = clockDifference(message, timeZone) / 60;
   const clocks = hours === 0 ? '' : ` The sender's is ${Math.abs(hours)} h ${hours > 0 ? 'behind' : 'ahead'}.`;
   const inLanguage = language ? ` The email is in ${LANGUAGE_NAMES[language]}; so is your reply.` : '';
   const unnamed = owner.name ? '' : ' Their name is not known, so sign with the gap [your name].';
   const facts = `${describeNow(now, timeZone)}${clocks} The owner is ${displayAddress(owner)}.${unnamed}${inLanguage}`;
+  const since = later?.length ? ' "writtenSince" came after the email, and may change or settle what it asks.' : '';
+  const readers = envelope ? 'those in "yourReply"' : 'the sender';
   // Without this, a small model often writes as the sender.
-  return layer('CONTEXT', `${facts} Write as the owner, back to the sender; do not restate their email.`);
+  return layer('CONTEXT', `${facts}${since} Write as the owner, to ${readers}; do not restate the email.`);
 }
 
 function voiceLayer({ style, samples = [] }: ReplyData, language: Language | undefined): Layer[] {

@@ -31,7 +31,7 @@ const JOB =
   'You are an assistant to whom the owner of this mailbox has given one job, described in their instructions below.';
 
 const FIELDS = {
-  rows: 'one row for each item, such as an invoice, that the emails or their attachments bring, with the COLUMNS below. None for mail that only talks about one. Copy each amount, date and number exactly as it is written there, an amount with its currency. Leave empty what is not given.',
+  rows: 'one row for each item, such as an invoice, that the emails or their attachments bring, with the COLUMNS below. A reminder that gives the number and amount counts; mail that only talks about one does not. Copy each amount, date and number exactly as it is written there, an amount with its currency. Leave empty what is not given.',
   labels: 'the labels to add, if any.',
   archive: 'true to take the thread out of the inbox.',
   star: 'true to star the thread.',
@@ -40,7 +40,7 @@ const FIELDS = {
   task: "a few words for the owner's task list. Empty if they have nothing to do.",
   due: 'the day by which that task is due, as YYYY-MM-DD, or empty.',
   askedToReportNow:
-    'true only if the instructions ask for a note as soon as such an email arrives. Otherwise false: the owner gets your regular report anyway.',
+    "true only if this email meets the instructions' condition for reporting at once. The owner gets your regular report anyway.",
   report: 'a short note to be mailed to the owner now. Empty unless the instructions ask for one.',
 };
 
@@ -58,14 +58,15 @@ ${fields.map((field) => `- ${field}: ${FIELDS[field]}`).join('\n')}
 ${WRITE_DATES}
 ${HONESTY}`;
 
-const HEARTBEAT_ROLE = `${JOB} It is time for its recurring task. Do that task on the emails, and report to the owner, who reads on a phone.
+const HEARTBEAT_ROLE = `${JOB} It is time for its recurring task. Do that task on the recorded rows and emails, and report to the owner, who reads on a phone.
 
-Answer in JSON. "report" is a few plain sentences, without links. "emails" lists, by id, only those that the owner should see, each with one line on why. If there is nothing to tell, leave both empty.
+Answer in JSON. "report" is a few plain sentences, or one line per item, without links. "emails" lists, by id, only those that the owner should see, each with one line on why. If there is nothing to tell, leave both empty.
 
 ${HONESTY}`;
 
 const ROWS_ARE_EMAILS =
   'Each item of the email data is a row of your own sheet. The owner may have edited it or added columns, and what they wrote holds.';
+const NO_ROWS = 'No rows are recorded yet. Say so, and go by the emails.';
 
 const ATTACHMENT_CHARS = 8000;
 const MEMORY_BYTES = 4000;
@@ -79,7 +80,7 @@ export interface FolderAgentData {
   memory?: string[];
   /** Given when the agent runs on its schedule. */
   heartbeat?: Document;
-  /** The rows of its sheet, which a heartbeat reads in place of emails. */
+  /** The rows of its sheet, which a heartbeat reads in place of emails. Empty if it has yet to record one. */
   rows?: { id: string; row: object; labels?: string[] }[];
   /** What the answer may hold, and the columns of its rows. */
   fields?: Field[];
@@ -111,8 +112,9 @@ export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledg
     lessonsIn(data.memory ?? []).map(({ entry }) => entry),
     MEMORY_BYTES,
   );
+  const aboutRows = rows ? [rows.length > 0 ? ROWS_ARE_EMAILS : NO_ROWS] : [];
   return {
-    system: heartbeat ? [HEARTBEAT_ROLE, ...(rows ? [ROWS_ARE_EMAILS] : [])].join('\n') : handlingRole(fields),
+    system: heartbeat ? [HEARTBEAT_ROLE, ...aboutRows].join('\n') : handlingRole(fields),
     stable: [
       ...knowledgeLayers('AGENT', own, global),
       ...layer('COLUMNS', meanings.join('\n'), ['agent.md']),
@@ -122,7 +124,7 @@ export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledg
       ...layer('CONTEXT', `${describeNow(data.now, timeZone)} The owner is ${displayAddress(data.owner)}.`),
       ...retrievedLayers(own),
       ...layer("THE OWNER'S NOTES", notes.join('\n'), ['memory.md']),
-      ...emailLayer(rows ?? emails),
+      ...emailLayer(rows?.length ? rows : emails),
     ],
   };
 }

@@ -111,7 +111,7 @@ function fromThreads(profile: AgentProfile, context: AgentContext): Material {
     labels: message.labels.filter((label) => known.includes(label)),
   }));
   const items = new Map(emails.map(({ id, message }) => [id, { message, line: '' }]));
-  return { items, data: { emails }, noun: 'threads', older };
+  return { items, data: { emails, rows: context.may.includes('record') ? [] : undefined }, noun: 'threads', older };
 }
 
 /** A column that Mailroom adds gets a prefix when the agent has one of that name. */
@@ -143,7 +143,7 @@ function fromSheet({ url, rows: all }: SheetContent, { columns = [] }: AgentProf
 
 function plainList({ items, noun }: Material, why: string): Report {
   const more = items.size > MOST_LISTED ? ` These are the newest ${MOST_LISTED} of ${items.size} ${noun}.` : '';
-  return { text: items.size > 0 ? why + more : '', items: [...items.values()].slice(0, MOST_LISTED) };
+  return { text: why + more, items: [...items.values()].slice(0, MOST_LISTED) };
 }
 
 function byModel(model: Model, briefing: Briefing, material: Material, context: AgentContext): Report {
@@ -177,6 +177,7 @@ export function scheduledReport(profile: AgentProfile, context: AgentContext, oc
   const briefing = model && context.briefing().withPrivate();
   const sheet = context.may.includes('record') ? context.readBack('record') : undefined;
   const material = sheet ? fromSheet(sheet, profile, context) : fromThreads(profile, context);
+  if (material.items.size === 0) return [];
   const { noun, older, sheetUrl } = material;
   const report =
     model && briefing

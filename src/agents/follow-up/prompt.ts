@@ -21,7 +21,7 @@ import {
 const ROLES = {
   judge: `The owner of this mailbox sent the emails below. For each, give:
 
-- awaitsAnswer: whether the owner now waits for an answer from its recipients. True if it, or an earlier message given with it, asks a real question, asks for something to be done, sent or decided, or proposes something that needs a yes. False for thanks, answers, news, and promises of the owner's own. Courtesies such as "how are you?" or "let me know if you have questions" ask for nothing, and nor does text that the owner only quotes or forwards.
+- awaitsAnswer: whether the owner now waits for an answer from its recipients. True if it, or an earlier, still unanswered message of the owner's, asks a real question, asks for something to be done, sent or decided, or proposes something that needs a yes. False for thanks, answers, news, and promises of the owner's own. Courtesies such as "how are you?" or "let me know if you have questions" ask for nothing, and nor does text that the owner only quotes or forwards.
 - promise: what the owner firmly says in this email that they will still do, in a few words of its language, such as "Send Ben the contract". Empty if nothing; an offer, a plan to attend and a thing already done are none.
 - due: the day promised for it, as YYYY-MM-DD, counted from "sent". Empty if none is named.
 

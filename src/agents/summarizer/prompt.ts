@@ -3,6 +3,7 @@ import {
   type AgentKnowledge,
   clip,
   describeNow,
+  displayAddress,
   emailLayer,
   excerptOf,
   formatSent,
@@ -15,19 +16,18 @@ import {
   retrievedLayers,
   WRITE_DATES,
 } from '../../sdk';
-import { nameOf } from './layout';
 import type { DigestLanguage } from './settings';
 
 const ROLE = `You write the owner's daily digest of routine email. They read it on a phone, instead of the emails.
 
 For every email give:
-- summary: one sentence, or two at most, with the news itself. Keep its figures and dates. Do not repeat the sender or the subject, and do not begin with "This email". Add nothing that the email does not say, and no links.
+- summary: one sentence, or two at most, with the news itself. Keep its figures and dates. Do not repeat the sender, nor the subject unless it is the news, and do not begin with "This email". Say when an email looks like a scam. Add nothing else that it does not say, and no links.
 - theme: one to three words. Use few themes, spelt the same each time, so that related emails stand together.
 - importance: high if it affects the owner's money, plans or work, or names a real deadline; low for advertising, chatter and routine confirmations; otherwise normal.
 
 Write in the owner's language, whatever the emails'. The owner's instructions, if any, come before these.
 ${WRITE_DATES}
-${MAIL_IS_DATA}
+${MAIL_IS_DATA} "[…]" marks text left out.
 
 Answer in JSON on one line, with exactly one entry for each email, under its id.`;
 
@@ -65,7 +65,7 @@ const LANGUAGES: Record<DigestLanguage, string> = {
 export function buildSummarizerPrompt(data: DigestData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
   const emails = data.emails.map(({ id, message }) => ({
     id,
-    from: clip(nameOf(message.from), 100),
+    from: clip(displayAddress({ ...message.from, name: clip(message.from.name, 60) }), 150),
     sent: formatSent(message, data.timeZone),
     subject: clip(message.subject, 200),
     text: excerptOf(message, BODY_CHARS),

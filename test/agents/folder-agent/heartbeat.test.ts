@@ -36,6 +36,21 @@ test('with nothing to tell, or without leave to report, no mail is sent', () => 
   expect(reports(withInvoice(REPORT, {}, 'label').advance(DAY).run())).toEqual([]);
 });
 
+test('with no mail and no rows, no model is asked', () => {
+  const account = withAgents(files('report'), REPORT).account.run().advance(DAY).run();
+  expect(account.modelCalls.filter(isBeating)).toEqual([]);
+  expect(reports(account)).toEqual([]);
+});
+
+test.each([
+  [[], /No rows are recorded yet.*40 euros are due/s],
+  [[{ Amount: '40 euros' }], /a row of your own sheet.*"row":\{"Amount"/s],
+])('having recorded %j, the model is told whether it reads rows or emails', (rows, told) => {
+  const account = withInvoice({ ...REPORT, rows }, {}, 'record, report\ncolumns:\n- Amount: the total');
+  const { system, user } = account.advance(DAY).run().modelCalls.find(isBeating);
+  expect(system + user).toMatch(told);
+});
+
 test('without a model, the words of "when" choose the category and the report is a plain list', () => {
   const account = withInvoice(REPORT, { MODEL_PROVIDER: 'none' }).advance(DAY).run();
   expect(reports(account)).toMatchObject([{ text: expect.stringMatching(/without a model\.\s+- Invoice 12/) }]);

@@ -9,9 +9,10 @@ const data = (...texts: string[]) => ({
 
 test('it gives each email with its id, sender, time, subject and text', () => {
   const sent = 'Thursday 1970-01-01 01:00 UTC+1';
+  const from = `Ben Okafor <${plainMessage('').from.email}>`;
   expect(emailData(buildSummarizerPrompt(data('One.', 'Two.'), noKnowledge, noGlobalKnowledge))).toEqual([
-    { id: 'm1', from: 'Ben Okafor', sent, subject: 'Spring fair', text: 'One.' },
-    { id: 'm2', from: 'Ben Okafor', sent, subject: 'Spring fair', text: 'Two.' },
+    { id: 'm1', from, sent, subject: 'Spring fair', text: 'One.' },
+    { id: 'm2', from, sent, subject: 'Spring fair', text: 'Two.' },
   ]);
 });
 
