@@ -155,6 +155,9 @@ function decodeTransfer(body: string, encoding: string): string {
   );
 }
 
+// The build supplies this, as Apps Script has none.
+declare const TextDecoder: new (label: string) => { decode(bytes: Uint8Array): string };
+
 /** Undefined for a character set that Apps Script has no decoder for. */
 function decodeCharset(bytes: string, charset: string): string | undefined {
   if (!/[\x80-\xff]/.test(bytes) && !/2022|utf-(?:7|16)/.test(charset)) return bytes;

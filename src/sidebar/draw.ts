@@ -63,7 +63,11 @@ export function cutToFit(sections: Optional<Section>[], room: number): Section[]
 const call = (functionName: string, parameters: Record<string, string>): GoogleAppsScript.Card_Service.Action =>
   CardService.newAction().setFunctionName(functionName).setParameters(parameters);
 
-const openLink = (url: string): GoogleAppsScript.Card_Service.OpenLink => CardService.newOpenLink().setUrl(url);
+/** The manifest allows any host, for senders' unsubscribe pages, so the kind of address is checked here. */
+function openLink(url: string): GoogleAppsScript.Card_Service.OpenLink {
+  if (!/^https?:\/\//i.test(url)) throw new Error('A card may link only to a web page.');
+  return CardService.newOpenLink().setUrl(url);
+}
 
 function drawButton(button: Button): GoogleAppsScript.Card_Service.TextButton {
   const drawn = CardService.newTextButton().setText(button.text);

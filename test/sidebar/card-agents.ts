@@ -112,7 +112,7 @@ const FLAWS = {
   throws: () => {
     throw new Error('Out of ink.');
   },
-  forbidden_link: () => [section('Links', [buttons({ text: 'Away', url: 'https://example.org/' })])],
+  forbidden_link: () => [section('Links', [buttons({ text: 'Away', url: 'javascript:alert(1)' })])],
   same_field_twice: () => [section('Fields', [field('a', { title: 'A' }), field('a', { title: 'A' })])],
   no_list: () => ({}) as Section[],
   empty: () => [section('Nothing', [paragraph(''), buttons(false)])],

@@ -33,7 +33,7 @@ describe('a package with two new agents', () => {
   });
 
   test('is built into its own dist/apps-script, with the default manifest', () => {
-    expect(mailroomIn(root, 'build').stdout).toMatch(/dist.apps-script, with categorizer, .*travel-plans, receipts\./);
+    expect(mailroomIn(root, 'build').stdout).toMatch(/dist.apps-script, with categorizer, .*travel-plans, receipts\b/);
     expect(JSON.parse(read(root, 'dist/apps-script/appsscript.json'))).toEqual(
       JSON.parse(read('.', 'appsscript.json')),
     );

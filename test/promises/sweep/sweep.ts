@@ -13,11 +13,12 @@ import { FULL_TABLES } from './full-tables';
 /** `does` is what the run does when nothing goes wrong: each matches a line that it adds to the picture, or takes away. */
 type CheckedScene = Scene & { does: RegExp[] };
 
-/** `npm run sweep` tries everything; `npm test` tries so many of each scene's trials. */
+/** `npm test` tries so many of each scene's trials, `SWEEP=3` three times as many, and `npm run sweep` all. */
 const TRIALS_PER_SCENE = { faults: 6, fullTables: 2 };
 
 /** Steps of the golden ratio spread a share evenly, and never fall in with the period of the operations. */
-export function share<T>(trials: T[], count: number): T[] {
+export function share<T>(trials: T[], usualCount: number): T[] {
+  const count = usualCount * (Number(process.env.SWEEP) || 1);
   if (process.env.SWEEP === 'all' || trials.length <= count) return trials;
   const positions = Array.from({ length: count }, (_, step) => (step * 0.618034) % 1);
   const chosen = new Set(positions.map((position) => trials[Math.floor(position * trials.length)]));
