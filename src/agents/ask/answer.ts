@@ -12,7 +12,7 @@ import {
   unlinked,
   unwrap,
 } from '../../sdk';
-import { findQuotation, type Part, QUOTE_CHARS, type Source } from './passages';
+import { findQuotation, type Part, QUOTE_CHARS, type Source, tokensOf } from './passages';
 import { type AskData, answerSchema, buildAskPrompt, type Claim, lastAnswerSchema } from './prompt';
 import { type Query, readQuestion } from './query';
 import { type Focus, type Research, startResearch } from './research';
@@ -102,14 +102,36 @@ function bestPassages(research: Research, context: AgentContext): Finding {
 
 // Checking what a model says.
 
-/** A true quotation could still stand beside an invented amount, or beside a second quotation that is not. */
+/** An apostrophe inside a word neither opens nor closes a quotation. */
+const QUOTED = /["“„«「『]([^"“”«»「」]+)["”“»」』]|(?:^|[^\p{sc=Latin}\d])['‘‚‹`](.+?)['’‘›`](?![\p{sc=Latin}\d])/gu;
+const SPEAKER =
+  /\p{Lu}\p{Ll}+(?= (?:wr[io]tes?|sa(?:ys|id)|(?:confirm|agree|state|promise)(?:s|e?d)|schrieb|sagte?)\b)/gu;
+const MID_SENTENCE = /(?<=[^.!?:\s] \(?)\p{Lu}\p{Ll}+/gu;
+/** German gives every noun a capital, so there a name needs another sign. */
+const GERMAN = /\b(?:der|das|den|ist|sind|und|wird|nicht|eine?|[Ll]aut|[Ss]ie|[Dd]ie|hat|für)\b/;
+const GERMAN_NAME = /(?<=\b(?:[Ll]aut|Herrn?|Frau|Mail) | \p{Lu}\p{Ll}+ )\p{Lu}\p{Ll}+/gu;
+const NO_NAME =
+  /^(?:you|he|she|it|they|we|both|this|that|er|sie|es|du|mrs?|ms|dr|\w+day|(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sept?|oct|nov|dec)(?:[eo]m?ber)?)$/;
+
+/** Whether the source has each person, company and title that the text names. */
+function hasNames(text: string, { title, parts, message }: Source): boolean {
+  const people = message
+    ? [message.from, ...message.to, ...message.cc].flatMap(({ name, email }) => [name, email])
+    : [];
+  const known = new Set(tokensOf([title, ...people, ...parts.flatMap((part) => [part.file, part.text])].join(' ')));
+  const names = [SPEAKER, GERMAN.test(text) ? GERMAN_NAME : MID_SENTENCE].flatMap((sign) => text.match(sign) ?? []);
+  return names.map(fold).every((name) => known.has(name) || NO_NAME.test(name));
+}
+
+/** A true quotation could still stand beside an invented amount or name, or a second quotation that is not true. */
 function isFaithful(text: string, source: Source, timeZone: string): boolean {
   const { title, parts, message } = source;
   const sent = message && `${localTime(message.date, timeZone).date} ${message.from.email}`;
   const isSupported = supportIn([title, sent, ...parts.map((part) => part.text)].join('\n'));
   const all = fold([title, ...parts.map((part) => part.text)].join(' '));
-  const quoted = [...text.matchAll(/["“„«「]([^"“”«»「」]+)["”“»」]/g)].map(([, words = '']) => words);
+  const quoted = [...text.matchAll(QUOTED)].map(([, double, single = '']) => double ?? single);
   return (
+    hasNames(text, source) &&
     findFacts(text).every((fact) => fact.kind === 'link' || isSupported(fact)) &&
     quoted.every((words) => all.includes(fold(words).replace(/[.,]$/, '')) || findQuotation(words, source))
   );

@@ -41,7 +41,7 @@ export const QUOTE_CHARS = 360;
 const TOKEN = /[\u3040-\u30ff\p{sc=Han}]|(?:(?![\u3040-\u30ff\p{sc=Han}])[\p{L}\p{M}\p{N}])+/gu;
 const SENTENCE = /.{1,200}?(?:[.!?] |[。！？]|$)|.{1,200} |.{1,200}/gu;
 
-const tokensOf = (text: string): string[] => fold(text).match(TOKEN) ?? [];
+export const tokensOf = (text: string): string[] => fold(text).match(TOKEN) ?? [];
 
 const flat = (text: string): string => text.slice(0, LONGEST_PART).replace(/\s+/g, ' ').trim();
 
@@ -151,8 +151,28 @@ function byScore<T extends { score: number }>(items: T[]): T[] {
 /** A word or two can be found in any mail, and prove nothing. */
 const SHORTEST_QUOTE = { tokens: 3, withNumber: 2 };
 
+const SENTENCE_END = /[.!?]["”’)]? (?![\p{Ll}\d])|[。！？]/gu;
+const MOST_WIDENING = 200;
+
+/** A stretch with the rest of its sentences, since "agree to it" may follow "We do not". */
+function widened(text: string, from: number, until: number): string {
+  const ends = [...text.matchAll(SENTENCE_END)].map((end) => (end.index ?? 0) + end[0].length);
+  const before = text.slice(ends.filter((end) => end <= from).pop() ?? 0, from);
+  const after = text.slice(
+    until,
+    ends.find((end) => end >= until),
+  );
+  return [
+    before.length > MOST_WIDENING ? before.slice(-MOST_WIDENING).replace(/^[!-~]*/, '…') : before,
+    text.slice(from, until),
+    after.length > MOST_WIDENING ? after.slice(0, MOST_WIDENING).replace(/[!-~]*$/, '…') : after,
+  ]
+    .join('')
+    .trim();
+}
+
 /**
- * The source's own spelling of a quotation, if it has those words in that order. Case, accents, spacing and
+ * The source's own sentence around a quotation, if it has those words in that order. Case, accents, spacing and
  * punctuation may differ, since models tidy them.
  */
 export function findQuotation(quotation: string, { title, parts }: Source): Part | undefined {
@@ -165,11 +185,7 @@ export function findQuotation(quotation: string, { title, parts }: Source): Part
     const start = folded.findIndex((_, at) => wanted.every((token, index) => folded[at + index] === token));
     const [first, last] = [tokens[start], tokens[start + wanted.length - 1]];
     if (!first || !last) continue;
-    // A number or a word is never cut: "1" may not be quoted from "1,500", nor "can" from "can't".
-    const [from, until] = [first.index ?? 0, (last.index ?? 0) + last[0].length];
-    const before = /[!-~£€¥]{0,20}$/.exec(part.text.slice(Math.max(0, from - 20), from))?.[0];
-    const after = /^[!-~’]{0,20}/.exec(part.text.slice(until))?.[0];
-    return { ...part, text: `${before}${part.text.slice(from, until)}${after}` };
+    return { ...part, text: widened(part.text, first.index ?? 0, (last.index ?? 0) + last[0].length) };
   }
   return undefined;
 }

@@ -95,8 +95,14 @@ const END_OF_NAME = String.raw`(?= (?:is|are|as|to|with|should|must|go|goes|alwa
 /** "Mail from Acme is…", or failing that "Acme is…" and "archive Acme". */
 const SENDER = [
   String.raw`\b(?:from|for|von) (.+?)`,
-  "^(?:(?:always |please )*(?:archive|mute|mark|treat|label) )?(.+?)(?:'s)?(?: e?-?mails?)?",
+  "^(?:(?:always |please )*(?:archive|mark|treat|label) )?(.+?)(?:'s)?(?: e?-?mails?)?",
 ].map((start) => new RegExp(start + END_OF_NAME));
+/** All that may stand beside a rule's outcome. Any other word could narrow or reverse it, as "less" and "invoices" do. */
+const FILLER =
+  '(?:always|please|all|any|every|the|that|my|an?|as|is|are|be|to|with|should|must|go|goes|in|future|under|very|(?:e?mail|message)s?|from|for|(?:label|mark|treat|sort)(?:l?ed)?|put|von|ist|sind|sehr|immer|alle|absofort)*';
+const MUTING = /\b(?:mute|unsubscribe)\b(?![@.-]\w)/;
+const BULK =
+  /(?:^| )(?:newsletters?|promotions?|promotional|marketing|ads|bulk|werbung)\b(?![@.-]\w| in (?:the|its) subject|["”])/;
 const COMMAND_WORDS = /\b(?:always|never|stop|draft\w*|repl\w+|important|archive|label|mark|treat|from now on)\b/g;
 
 function readByWording(instruction: string, outcomes: string[], { labelName }: CardContext): Reading {
@@ -109,16 +115,20 @@ function readByWording(instruction: string, outcomes: string[], { labelName }: C
   const verdict = rest
     .replace(from, '')
     .replace(/urgent|wichtig/, IMPORTANT)
-    .replace(/mute|archivier/, ARCHIVE)
-    .replace(/digest|summarise/, 'summarize');
+    .replace(/archiv\w*/, ARCHIVE)
+    .replace(/'s\b/, '')
+    .replace(/digest|summari[sz]ed?/, 'summarize');
   const isNamed = (name: string): boolean => essence(name) !== '' && essence(verdict).includes(essence(fold(name)));
   const said = outcomes.filter((key) => isNamed(key) || isNamed(labelName(key)));
+  const isAllSaid = (name: string): boolean =>
+    new RegExp(`^${FILLER}${essence(fold(name))}${FILLER}$`).test(essence(verdict));
+  const [outcome = ''] = QUALIFIED.test(rest) ? [] : said.filter((key) => isAllSaid(key) || isAllSaid(labelName(key)));
   return {
     about: DRAFTING.test(verdict) && said.length === 0 ? 'drafting' : 'sorting',
     from,
     to,
     subject,
-    outcome: said.length === 1 && !QUALIFIED.test(rest) ? (said[0] ?? '') : '',
+    outcome,
     keywords: text.replace(COMMAND_WORDS, ''),
   };
 }
@@ -286,13 +296,25 @@ function proposalSection({ agentId, line, isRule, threads }: Proposal, context: 
   ]);
 }
 
+/** An archive rule would also hide the sender's bills and personal mail, which Subscriptions lets through. */
+function isForSubscriptions(instruction: string): boolean {
+  const text = fold(instruction);
+  return !QUALIFIED.test(text) && (MUTING.test(text) || (/\barchiv/.test(text) && BULK.test(text)));
+}
+
+const TO_SUBSCRIPTIONS =
+  "Open Subscriptions on the home card, and choose Mute or Digest only for the sender. That archives their bulk mail, and a person's mail or a bill still gets through.";
+
 export function proposalCard(instruction: string, context: CardContext): Card {
+  const proposals = isForSubscriptions(instruction) ? [] : proposalsFor(instruction, context);
   return {
     title: 'Tell it',
     sections: [
-      ...proposalsFor(instruction, context).map((proposal) => proposalSection(proposal, context)),
+      ...proposals.map((proposal) => proposalSection(proposal, context)),
       section(undefined, [
-        aside('Nothing is saved until you press Save. It applies to mail that comes from then on.'),
+        proposals.length > 0
+          ? aside('Nothing is saved until you press Save. It applies to mail that comes from then on.')
+          : paragraph(TO_SUBSCRIPTIONS),
         buttons(button('Search for this instead', 'search', { question: instruction })),
       ]),
     ],

@@ -96,7 +96,9 @@ describe('with a model', () => {
   test('a claim stands with its quotation and its link', () => {
     const account = answering(rightAnswer).receive(deal, lunch);
     const result = ask(account, 'What discount did we agree with Acme?');
-    expect(textOf(result)).toMatch(/You agreed on 12% off\.\n“a discount of 12%”\nTerms · Ana Ruiz/);
+    expect(textOf(result)).toMatch(
+      /You agreed on 12% off\.\n“We agreed on a discount of 12% from April\.”\nTerms · Ana Ruiz/,
+    );
     expect(linksOn(result)).toEqual([expect.stringContaining(account.threadId(deal))]);
   });
 
@@ -107,11 +109,30 @@ describe('with a model', () => {
     ['one-word quotation', { quote: 'a', text: 'Invented.' }],
     ['amount beside a true quotation', { text: 'Invented: it is worth €4,000.' }],
     ['quotation inside the claim', { text: 'Invented: she wrote "free for ever".' }],
+    ['quotation in single quotes', { text: "Invented: she wrote 'it's free for ever'." }],
+    ['quotation in curly single quotes', { text: 'Invented: she wrote ‘free for ever’.' }],
+    ['person', { text: 'Invented, according to Bob Smith.' }],
+    ['speaker', { text: 'Invented. Bob wrote so.' }],
+    ['mail', { text: 'Invented, in her mail Final Offer.' }],
   ])('an invented %s never reaches the owner', (_, invention) => {
     const account = answering((call) => [claim(call, 'a discount of 12%', '', invention)]).receive(deal);
     const text = textOf(ask(account, 'What discount did we agree?'));
     expect(text).not.toMatch(/Invented|40%/);
     expect(text).toContain('a discount of 12%');
+  });
+
+  test.each(["Ana Ruiz wrote that Acme's 'discount of 12%' isn't due until April.", 'Der Rabatt ist laut Ana 12%.'])(
+    'true names and quotations stay: %s',
+    (text) => {
+      const account = answering((call) => [claim(call, 'a discount of 12%', text)]).receive(deal);
+      expect(textOf(ask(account, 'What discount?'))).toContain(text);
+    },
+  );
+
+  test('a quotation is shown with its whole sentence', () => {
+    const account = answering((call) => [claim(call, 'agree to the discount', '')]);
+    account.receive({ ...deal, text: 'Thanks. We do not agree to the discount for now. The price stays.' });
+    expect(textOf(ask(account, 'What discount?'))).toContain('“We do not agree to the discount for now.”');
   });
 
   test('neither mail nor the model can put a link in the answer', () => {

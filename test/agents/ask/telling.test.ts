@@ -52,9 +52,22 @@ describe('with no model', () => {
     'mail from Acme is never important',
     "don't archive mail from Acme",
     'Archive mail from Acme unless it has an invoice',
+    'Mail from Acme is always unimportant',
+    'Mail from Acme is always less important',
+    'Mail from Acme ist immer unwichtig',
+    'Mail from Acme is always non-urgent',
+    'Always archive receipts from Acme',
+    'Archive mail from acme.com after 30 days',
+    'Archive mail from Acme, older than a week',
     'mail from Zorblax is always important',
   ])('"%s" is only a note, and the card says that it needs a model', (typed) => {
     expect(textOf(ask(account, typed))).toMatch(/Only a model can follow a note.*\[Save this note\]/s);
+  });
+
+  test.each(['Mute Acme', 'Always archive newsletters from Acme'])('"%s" leads to Subscriptions', (typed) => {
+    const text = textOf(ask(account, typed));
+    expect(text).toContain('Open Subscriptions');
+    expect(text).not.toContain('[Save');
   });
 
   test('a question with "always" in it is searched for', () => {
