@@ -26,6 +26,7 @@ import {
 } from '../../sdk';
 import {
   countMailings,
+  isAboutOwnAffairs,
   isBulk,
   isMailing,
   keyOf,
@@ -119,7 +120,7 @@ const isRoutine = ({ labels }: Thread): boolean => labels.includes(SUMMARIZE) ||
 /** Of bulk mail that the sorter finds worth a look, a newsletter can be missed, but not an alert. */
 function canBeMissed(message: Message, context: AgentContext): boolean {
   const isAlert = message.labels.includes(REVIEW) && !isMailing(message);
-  return !isAlert && context.matter(message.threadId)?.importance !== 'high';
+  return !isAlert && !isAboutOwnAffairs(message) && context.matter(message.threadId)?.importance !== 'high';
 }
 
 /** The sorter has read and judged the mail first, so whatever it found to be owed or important gets through. */

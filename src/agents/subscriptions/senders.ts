@@ -35,6 +35,15 @@ const BILL_TEXT: Cues = [
   /\b(?:amount|total|balance|payment) (?:is )?due\b|\binvoice (?:no\b|number|#|\w*-?\d|is (?:attached|ready|due))|\byour (?:\w+ )?(?:invoice|bill) (?:for|of|is)\b/,
   /\b(?:rechnungs(?:nummer|betrag)|zahlbar bis|montant (?:du|a regler)|(?:importe|total) a pagar|importo dovuto|te betalen)\b|請求金額|应付金额/,
 ];
+/** A charge, a debt or a change to what the owner holds. An advertisement names prices too, but says none of this. */
+const OWN_AFFAIRS: Cues = [
+  /^bill (?:for|no)\b|\b(?:you owe|payable (?:by|on|within)|please pay|unpaid (?:balance|bill|amount)|outstanding (?:balance|amount)|your total is|(?:will|could not|couldn't|unable to) (?:charge|debit|bill) (?:you|\W?\d)|you(?:'ll| will| have|'ve| were) (?:be |been )?(?:charged|billed))/,
+  /\byour (?:\S+ ){0,2}(?:account|subscription|membership|plan|policy|contract|domain|trial|card|order|booking|reservation|appointment|flight|train|trip)s? (?:\S+ ){0,5}(?:(?:auto-)?renew(?:s|ed)|will (?:renew|expire|end)|expire[sd]|cancell?ed|delayed|rescheduled|changed|confirmed|declined|charged|suspended|locked|closed)\b/,
+  /\b(?:ihre?|deine?) \w*(?:konto|abo|abonnement|vertrag|mitgliedschaft|karte|bestellung|buchung|reservierung|termin|flug|zug) (?:\S+ ){0,7}(?:verlangert|storniert|annulliert|gestrichen|verspatet|verschoben|geandert|bestatigt|abgelehnt|belastet|gesperrt|gekundigt|endet)\b|\b(?:abgebucht|offene[rn]? betrag|fallig am)\b/,
+  /\bvotre (?:compte|abonnement|contrat|carte|commande|reservation|rendez-vous|vol|train) (?:\S+ ){0,6}(?:(?:renouvel|annul|retard|report|modifi|confirm|refus|debit|bloqu|expir|resili)ee?|suspendu)\b|\b(?:sera preleve|serez (?:debite|preleve)|impaye|a (?:payer|regler) avant)/,
+  /\b[st]u (?:cuenta|suscripcion|contrato|tarjeta|pedido|reserva|cita|vuelo|tren) (?:\S+ ){0,6}(?:(?:cancel|retras|modific|confirm|rechaz|bloque|renov)ad[oa]|suspendida|renovara|renueva|vence|caduca)\b|\b(?:cobraremos|se (?:le |te )?(?:cobrara|cargara)|(?:pago|saldo) pendiente)\b/,
+  /(?:予約|注文|契約|アカウント|カード|便).{0,20}(?:(?:キャンセル|変更|停止|更新|ロック)(?:され|とな|のお知らせ)|遅延|確定しま)|欠航|自動更新され|引き落と|未払|支払い?期[限日]/,
+];
 const SUBSCRIBED = /\byou(?:'re| are| have)? subscribed\b|\bto stop receiving\b/;
 const POSTING_HEADERS = ['list-post', 'mailing-list', 'x-beenthere'];
 const BILL_CHARS = 1200;
@@ -63,6 +72,12 @@ export function isBulk(message: Message, owner: Owner): boolean {
   // A list that names no address to post to, and signs off as a mailing does, only announces.
   if (automation === 'discussion-list') return hasFooter && !POSTING_HEADERS.some((name) => name in headers);
   return !automation && (isFromPublisher(message) || hasFooter);
+}
+
+/** Read sentence by sentence, so that "your account" in one does not join "expires" in the next. */
+export function isAboutOwnAffairs({ subject, text }: Message): boolean {
+  const sentences = [subject, ...text.slice(0, BILL_CHARS).split(/[!?。]|(?<!\d)\.\s|\n\s*\n/)];
+  return sentences.some((each) => hasCue(fold(each), OWN_AFFAIRS));
 }
 
 const hasSerial = (email: string): boolean =>
