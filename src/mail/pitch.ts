@@ -23,8 +23,8 @@ const OUTREACH: Cues = [
   /\bfree trial|\bcase stud(?:y|ies)|\bby (?:up to )?\d\d ?%|\bunverbindlich|\bsans engagement|\bsin compromiso|無料トライアル/,
 ];
 
-export function readsLikePitch({ subject, text }: Message): boolean {
+export function readsLikePitch({ subject, text }: Message, leastCues = 2): boolean {
   const folded = fold(`${subject} ${text}`);
   const selling = countCues(folded, SELLING);
-  return selling > 0 && selling + countCues(folded, OUTREACH) + countCues(folded, BULK) >= 2;
+  return selling > 0 && selling + countCues(folded, OUTREACH) + countCues(folded, BULK) >= leastCues;
 }

@@ -52,12 +52,14 @@ const ENQUIRY: Cues = [
 
 /** Someone sent the sender here, or they have met the owner. */
 const INTRODUCTION: Cues = [
+  /\b(?:sent|pointed|directed|steered) (?:me|us) (?:your way|(?:over )?to(?:wards?)? you|in your direction)|\b(?:intro(?:duction)?|referral) (?:via|from|through|by)\b|\bmutual (?:friend|contact|colleague|acquaintance)|\bon (?:\S+ ){1,2}(?:recommendation|suggestion)\b/,
   /\b(?:suggested|recommended|said|told me) (?:that )?(?:i|we|to) (?:should )?(?:reach out|get in touch|contact|write|e-?mail|talk)|\b(?:referred (?:me|us)|referred (?:to you )?by|gave me your|got your (?:\w+ ){1,2}from|put (?:us|me|you) in touch|introduc(?:e you|ing you|ed us))\b|\b(?:we|you and i) (?:met|spoke|talked)\b|\b(?:meeting|met) you (?:at|last|on)\b/,
   /\b(?:auf empfehlung|empfohlen|kennengelernt|de la part de|m'a (?:conseille|recommande|donne vos)|sommes rencontre\w*|de parte de|me (?:recomendo|dio (?:tu|su))|nos conocimos)\b|ご紹介(?:で|いただ|を受け)|名刺交換/,
 ];
 
 /** Customers describe their firms in a seller's words. With no model to tell them apart, any of these is doubt enough. */
 const DOUBT: Cues = [
+  /\b(?:buy(?:ing)?|purchas\w+|order(?:ing)?|sourc(?:e|ing)) (?:\w+ ){0,3}(?:from you|your)\b|\b(?:an?|first|trial|bulk) order\b|\b(?:hir(?:e|ing)|book(?:ing)?|commission|engage|invite|pay) you\b|\b(?:stock|resell|carry|licen[sc]e) your\b|\b(?:bestellen|commander|acheter|comprar)\b|購入|注文/,
   /\b(?:can|could|would|will|do) you (?!be\b|like\b|want\b|mind\b|point\b|spare\b|have (?:\w+ ){0,2}(?:time|\d+|min))|\bhave you (?:a|any|got)\b|\b(?:what|how much) (?:is|are|does) your?\b/,
   /\b(?:we|i|us)(?:'re|'m| are| am| still| would)* (?:need|want|buy|looking for|searching|interested in|thinking of|love an?)\b|\byour (?:\w+ )?(?:prices?|terms|range|catalog(?:ue)?|quote)\b|\bwholesale\b/,
   /\byou (?:asked|said|mentioned|requested|stopped|visited|signed up|called|wrote|were looking)\b|\bas (?:discussed|promised|requested|agreed)\b|\b(?:thought|thinks|says|said|suggested|suggests|recommended|mentioned|told me|passed on)\b/,
@@ -65,8 +67,17 @@ const DOUBT: Cues = [
   /\b(?:konn(?:t)?en|liefern|bieten) sie\b|\b(?:suchen?|sucht|brauchen|benotigen|hat mir|meinte|bewerbung)\b|\b(?:pouvez|pourriez|livrez|proposez)-vous|\b(?:(?:re)?cherch(?:e|ons)|m'a|candidature)\b|\b(?:podri(?:a|an|as|ais)|pueden|buscamos|necesitamos|me (?:dijo|hablo|paso))\b|(?:御社|貴社)の(?:商品|製品)|教えて|卸|応募/,
 ];
 
+const INTRO_SUBJECT = /\b(?:intro(?:duction)?|referr\w+|via|[ei]nquiry|anfrage|vorstellung|presentacion)\b|<>|紹介/;
+/** A name, known by its capital, that stands between the sender and the owner. */
+const GO_BETWEEN =
+  /\b(?!We\b|They\b|It\b|Th(?:is|at)\b)\p{Lu}\p{Ll}+ (?:\w+ed|sent|gave|put|spoke|speaks) (?:me|us|your?|highly)\b|\b(?:[Vv]ia|[Tt]hrough|(?:friend|colleague|client) of|(?:heard|learned|learnt) (?:\w+ ){0,3}from|(?:spoke|speaking|talked|talking) (?:to|with)|[Yy]our (?:friend|colleague)) \p{Lu}/u;
+/** Two of a seller's phrases also turn up in wanted mail. */
+const CUES_TO_ARCHIVE = 3;
+
 function isPlainlyPitch(message: Message): boolean {
-  return readsLikePitch(message) && !hasCue(fold(`${message.subject} ${message.text}`), DOUBT);
+  const words = `${message.subject}. ${message.text}`;
+  const isInDoubt = hasCue(fold(words), DOUBT) || INTRO_SUBJECT.test(fold(message.subject)) || GO_BETWEEN.test(words);
+  return readsLikePitch(message, CUES_TO_ARCHIVE) && !isInDoubt;
 }
 
 /** A stranger's plain letter to the owner alone. Mail from a form speaks for someone else, and a forward for another. */
