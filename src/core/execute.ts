@@ -208,7 +208,9 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
       const context = servicesFor(type, 'preparing');
       const saved = type.prepare(effect, context, origin);
       if (saved === undefined) return;
-      const described = type.afterWrite ? undefined : type.describe(effect, false, context);
+      // A write that is tried only once may end in doubt, and the digest must then say what it was.
+      const isDescribed = !type.afterWrite || type.delivery === 'at-most-once';
+      const described = isDescribed ? type.describe(effect, false, context) : undefined;
       outbox.add(type, { effect, origin, saved, described });
     }
   };

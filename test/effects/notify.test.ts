@@ -57,6 +57,17 @@ test('at night a notice waits for working hours, at no cost, unless the owner sa
   expect(texts(google)).toHaveLength(2);
 });
 
+test('a notice that waited overnight is dropped once the owner has answered or binned its thread', () => {
+  const { account, google, ask } = withClerk({ NOTIFY_URL: SLACK });
+  account.advance(12 * HOUR).run();
+  const [answered, binned] = ['Answered', 'Binned', 'Open'].map((text) => ask([notice(text)]));
+  account.advance(HOUR);
+  account.owner.reply(answered, 'Sorted.');
+  account.owner.trash(binned);
+  account.advance(11 * HOUR).run(2);
+  expect(texts(google)).toEqual([expect.stringMatching(/^Open\n.*$/)]);
+});
+
 test('a notice whose fate is unknown is not posted again, and the digest lists it', () => {
   const { account, google, hand } = withClerk({ NOTIFY_URL: SLACK });
   const mail = hand([notice()]);

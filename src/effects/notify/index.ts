@@ -1,15 +1,17 @@
 /** Posting notices to the owner's webhook: in working hours, one post for all that are ready, and never twice. */
+
 import { type AnyEffectType, defineEffect, type EffectServices, type Origin } from '../../core/effect-type';
-import { attempt } from '../../core/errors';
+import { attempt, hasCode, success, unwrap } from '../../core/errors';
 import { hash } from '../../core/fingerprint';
 import { notifyMaxAgeDays } from '../../core/notices';
 import { type NotifyEffect, notifyUrl } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
 import { flag } from '../../core/settings/kinds';
-import { addDays, instantOf, localTime, weekdayOf } from '../../core/time';
+import { isRealMail } from '../../core/thread';
+import { addDays, instantOf, localTime, MINUTE, weekdayOf } from '../../core/time';
 import { workingTimeSettings } from '../../core/working-time';
 import { withoutLiveLinks } from '../../mail/model-text';
-import { threadLink } from '../../mail/owner';
+import { speakerOf, threadLink } from '../../mail/owner';
 import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
 import { checkAddress, type Notice, postNotices, WEBHOOK_HOSTS } from './webhooks';
@@ -20,6 +22,8 @@ const LONGEST_TEXT = 280;
 /** More than one post can show. Beyond these, a long weekend or outage only adds to a count. */
 const MOST_KEPT = 20;
 const COUNTED = 'notify: counted';
+/** Longer than a run, so a notice that is posted at once costs no look at its thread. */
+const FRESH_FOR = 6 * MINUTE;
 
 type WaitingNotice = Notice | { count: number };
 
@@ -55,13 +59,31 @@ function isWorkingTime({ settings, now, timeZone }: EffectServices): boolean {
   );
 }
 
-function postTogether(intents: Intent<WaitingNotice>[], services: EffectServices): void {
-  const notices = intents.flatMap((intent) => ('text' in intent ? [intent] : []));
-  const unshown = intents.reduce((sum, intent) => sum + ('count' in intent ? intent.count : 0), 0);
-  postNotices(notices, unshown, services);
+/** The notices whose thread the owner has answered or binned while they waited. One that cannot be checked is kept. */
+function outdatedAmong(intents: Intent<WaitingNotice>[], { mail, now }: EffectServices): Intent<WaitingNotice>[] {
+  const waited = intents.filter((intent) => 'text' in intent && intent.threadId && now - intent.at > FRESH_FOR);
+  if (waited.length === 0) return [];
+  const outlines = attempt(() => mail.outlines(waited.map(({ threadId = '' }) => threadId)));
+  return waited.filter(({ at }, index) => {
+    const outline = outlines.ok ? outlines.value[index] : undefined;
+    if (!outline?.ok) return outline !== undefined && hasCode(outline.error, 'not-found');
+    const real = outline.value.filter(isRealMail);
+    const sent = real.filter(({ labels, date }) => labels.includes('SENT') && date >= at).map(({ id }) => id);
+    const isAnswered = attempt(() =>
+      mail.headers(sent).some((each) => speakerOf(unwrap(each), mail.owner()) === 'owner'),
+    );
+    return real.length === 0 || (isAnswered.ok && isAnswered.value);
+  });
 }
 
-const notify = defineEffect<NotifyEffect, WaitingNotice>({
+function postTogether(intents: Intent<WaitingNotice>[], services: EffectServices): boolean {
+  const notices = intents.flatMap((intent) => ('text' in intent ? [intent] : []));
+  const unshown = intents.reduce((sum, intent) => sum + ('count' in intent ? intent.count : 0), 0);
+  if (intents.length > 0) postNotices(notices, unshown, services);
+  return true;
+}
+
+const notify = defineEffect<NotifyEffect, WaitingNotice, boolean>({
   kind: 'notify',
   needs: { hosts: WEBHOOK_HOSTS },
   settings: [notifyUrl, anyTime],
@@ -73,9 +95,15 @@ const notify = defineEffect<NotifyEffect, WaitingNotice>({
   waits: ({ threadId }, services, moment) =>
     (threadId !== undefined && moment === 'mid-run') || !(services.settings.get(anyTime) || isWorkingTime(services)),
   write: (intents, services) => {
-    const result = attempt(() => postTogether(intents, services));
-    return intents.map(() => result);
+    const outdated = outdatedAmong(intents, services);
+    const wanted = intents.filter((intent) => !outdated.includes(intent));
+    const result = attempt(() => postTogether(wanted, services));
+    return intents.map((intent) => (outdated.includes(intent) ? success(false) : result));
   },
+  afterWrite: (_intent, wasPosted) =>
+    wasPosted
+      ? { summary: 'posted a notice', counters: ['notify'] }
+      : { kind: 'skip', summary: 'no notice, since you have answered or binned the thread' },
   setUp: {
     check: ({ destination }) => checkAddress(destination(notifyUrl) ?? ''),
     button: 'Send a test notice',
