@@ -56,6 +56,8 @@ export interface FileEffect {
   folders: string[];
   /** Replaces each file's own name, but not its extension. */
   name?: string;
+  /** Nothing is saved while files with this short key are in Drive. The default is the message's id. */
+  key?: string;
   reason: string;
   afterwards?: AfterSuccess[];
 }

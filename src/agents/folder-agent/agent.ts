@@ -26,23 +26,27 @@ import {
   success,
   type Thread,
   topicOf,
+  unique,
   unreadNotice,
   unwrap,
 } from '../../sdk';
 import { CATEGORIES_TO_ADD, decisionSchema, effectsOf, fieldsFor } from './decision';
-import { buildFolderAgentPrompt } from './prompt';
+import { buildFolderAgentPrompt, cutNotice } from './prompt';
 import { scheduledReport } from './reports';
-import { checkRows, findRow, foldersFor, type Row, recordEffects } from './rows';
+import { checkRows, filesKey, findRow, foldersFor, type Row, recordEffects } from './rows';
 import { type Source, sourceOf } from './values';
 
 const ANSWER_TOKENS = { decision: 600, rows: 4000 };
 const MOST_MESSAGES = 10;
+const OLDER_UNREAD = `Only the thread's ${MOST_MESSAGES} newest mails were read.`;
 const NEEDS_A_MODEL = 'Following its instructions takes a model, and Mailroom is set to use none.';
 
 interface Work {
   thread: Thread;
   /** Oldest first, and never empty. */
   messages: Message[];
+  /** Whether there were older ones, beyond the most that are read. */
+  hasOlder: boolean;
 }
 
 // Which mail it reads
@@ -60,7 +64,7 @@ function isToHandle(profile: AgentProfile, thread: Thread): boolean {
 function idsToRead(profile: AgentProfile, thread: Thread, ids: string[]): string[] {
   if (!keepsEveryMail(profile)) return ids.slice(-1);
   const arrived = labelledBy(thread, profile.label ?? '') === 'owner' ? [] : arrivals(thread, 'INBOX');
-  return (arrived.length > 0 ? ids.filter((id) => arrived.includes(id)) : ids).slice(-MOST_MESSAGES);
+  return arrived.length > 0 ? ids.filter((id) => arrived.includes(id)) : ids;
 }
 
 /** Leaves out threads with no real mail, and Mailroom's own reports. */
@@ -76,12 +80,12 @@ function withMessages(profile: AgentProfile, threads: Thread[], { mail }: AgentC
     .stepWith(
       (all) =>
         readLists(
-          all.map(({ ids }) => ids),
+          all.map(({ ids }) => ids.slice(-MOST_MESSAGES)),
           mail,
         ),
-      ({ thread }, read) => {
+      ({ thread, ids }, read) => {
         const messages = read.map(unwrap).filter((message) => !isMailroomMail(message, mail.owner()));
-        return messages.length > 0 ? { thread, messages } : [];
+        return messages.length > 0 ? { thread, messages, hasOlder: ids.length > MOST_MESSAGES } : [];
       },
     );
 }
@@ -92,15 +96,21 @@ function withAttachments(batch: Batch<Work>, { mail }: AgentContext): Batch<Work
       const read = mail.withAttachments(all.flatMap(({ messages }) => messages));
       return all.map(({ messages }) => success(read.splice(0, messages.length)));
     },
-    ({ thread }, messages) => ({ thread, messages }),
+    (work, messages) => ({ ...work, messages }),
   );
 }
 
 /** The owner's own replies are no invoices, but what they sent or forwarded alone may be. */
-function sourcesIn(messages: Message[], { mail, timeZone }: AgentContext): Source[] {
+function sourcesIn({ messages, hasOlder }: Work, { mail, timeZone }: AgentContext, cutIn?: typeof cutNotice): Source[] {
   const received = messages.filter((message) => speakerOf(message, mail.owner()) !== 'owner');
-  return (received.length > 0 ? received : messages).map((message) => sourceOf(message, timeZone));
+  return (received.length > 0 ? received : messages).map((message) => ({
+    ...sourceOf(message, timeZone),
+    unread: [cutIn?.(message), hasOlder && OLDER_UNREAD].filter(Boolean).join(' '),
+  }));
 }
+
+const withUnread = (reason: string, sources: Source[]): string =>
+  [reason, ...unique(sources.flatMap(({ unread }) => unread || [])).slice(0, 2)].join(' ');
 
 // What it does
 
@@ -108,25 +118,29 @@ function sourcesIn(messages: Message[], { mail, timeZone }: AgentContext): Sourc
 function recordAndFile(profile: AgentProfile, sources: Source[], rows: Row[], reason: string): Effect[] {
   const { may, columns = [], path = [[profile.name ?? profile.id], [{ mail: 'year' }]] } = profile;
   const toFile = may.includes('file') ? sources.filter(({ message }) => documentsOf(message).length > 0) : [];
+  const keys = toFile.map(filesKey);
   return [
     ...(may.includes('record') ? recordEffects(rows, columns, reason) : []),
-    ...toFile.map((source): Effect => {
+    ...toFile.flatMap((source, at): Effect | [] => {
+      const key = filesKey(source);
+      if (keys.indexOf(key) < at) return [];
       const original = source.message;
       const folders = foldersFor(path, source, rows, columns);
-      return { kind: 'file', threadId: original.threadId, original, folders, reason };
+      return { kind: 'file', threadId: original.threadId, original, folders, key, reason };
     }),
   ];
 }
 
 /** A mail gets a row if rules find something in it. Failing all, the first mail of a newly labelled thread does. */
-function byRules(profile: AgentProfile, { thread, messages }: Work, context: AgentContext): Effect[] {
+function byRules(profile: AgentProfile, work: Work, context: AgentContext): Effect[] {
+  const { thread } = work;
   const { columns = [], label = '' } = profile;
-  const sources = sourcesIn(messages, context);
+  const sources = sourcesIn(work, context);
   const found = sources.map((source) => findRow(columns, source));
   const telling = found.filter(({ isTelling }) => isTelling);
   const isNewThread = arrivals(thread, 'INBOX').length === 0 || sources[0]?.message.id === thread.id;
   const rows = (telling.length === 0 && isNewThread ? found.slice(0, 1) : telling).map(({ row }) => row);
-  return recordAndFile(profile, sources, rows, `It has the label ${context.labelName(label)}.`);
+  return recordAndFile(profile, sources, rows, withUnread(`It has the label ${context.labelName(label)}.`, sources));
 }
 
 function withoutModel(profile: AgentProfile, threads: Thread[], context: AgentContext): Effect[] {
@@ -135,7 +149,9 @@ function withoutModel(profile: AgentProfile, threads: Thread[], context: AgentCo
   return (profile.columns ? withAttachments(batch, context) : batch).step((work) => {
     const effects = byRules(profile, work, context);
     const unread = unreadNotice(last(work.messages) as Message);
-    return effects.length > 0 ? effects : skip(work.thread, unread ?? 'Rules found nothing to record or file.');
+    return effects.length > 0
+      ? effects
+      : skip(work.thread, unread ?? `Rules found nothing to record or file.${work.hasOlder ? ` ${OLDER_UNREAD}` : ''}`);
   }).effects;
 }
 
@@ -162,12 +178,16 @@ function decideAbout(profile: AgentProfile, threads: Thread[], context: AgentCon
     })
     .stepWith(
       (all) => model.ask(all.map(({ prompt }) => ({ prompt, schema, answerTokens }))),
-      ({ thread, messages }, decision) => {
+      (work, decision) => {
+        const { thread, messages } = work;
         const { effects, reason } = effectsOf(profile, thread, last(messages) as Message, decision, context);
-        const sources = keepsEveryMail(profile) ? sourcesIn(messages, context) : [];
+        const sources = keepsEveryMail(profile)
+          ? sourcesIn(work, context, fields.includes('rows') ? cutNotice : undefined)
+          : [];
+        const fullReason = withUnread(reason, sources);
         const rows = checkRows(decision.rows ?? [], columns, sources);
-        const all = [...recordAndFile(profile, sources, rows, reason), ...effects];
-        return all.length > 0 ? all : skip(thread, reason);
+        const all = [...recordAndFile(profile, sources, rows, fullReason), ...effects];
+        return all.length > 0 ? all : skip(thread, fullReason);
       },
     ).effects;
 }

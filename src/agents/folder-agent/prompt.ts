@@ -90,6 +90,14 @@ export interface FolderAgentData {
 const listed = (addresses: Address[]): string | undefined =>
   clip(addresses.map(({ email }) => email).join(', '), 150) || undefined;
 
+/** For the owner: a sentence if the prompt holds only part of this mail's files. */
+export function cutNotice(message: Message): string | undefined {
+  const cut = attachmentData(message, ATTACHMENT_CHARS)?.filter(({ clipped }) => clipped) ?? [];
+  return cut.length > 0
+    ? `Only part of ${clip(cut.map(({ name }) => `"${name}"`).join(', '), 120)} was read.`
+    : undefined;
+}
+
 export function buildFolderAgentPrompt(data: FolderAgentData, own: AgentKnowledge, global: GlobalKnowledge): Prompt {
   const { heartbeat, timeZone, rows, fields = [], columns = [] } = data;
   const emails = data.emails.map(({ id, message, labels }) => ({

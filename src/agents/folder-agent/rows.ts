@@ -4,12 +4,15 @@ import {
   type Cell,
   type Column,
   clip,
+  documentsOf,
   type Effect,
   type Fact,
+  fingerprint,
   fold,
   last,
   linesOf,
   type PathPiece,
+  textsOf,
   unique,
   withSourcedLinks,
   wordsOf,
@@ -91,6 +94,9 @@ function isReferenceSourced(text: string, { text: body, message }: Source): bool
   return pattern.test(fold([body, ...message.attachments.map(({ filename }) => filename)].join(' ')));
 }
 
+/** An address vouches for its domain too, which is often the supplier's name. */
+const namesIn = ({ message }: Source): string[] => [...textsOf(message), last(message.from.email.split('@')) ?? ''];
+
 function toValue(text: string, column: Column, source: Source): Value {
   const kind = kindOf(column);
   if (kind === 'reference') return { cell: text, isSourced: isReferenceSourced(text, source) };
@@ -100,7 +106,7 @@ function toValue(text: string, column: Column, source: Source): Value {
   const mayBeAmount = kind === 'amount' || kind === 'count' || !/^[-\d ]+$/.test(text);
   const value = toDate(text, source) ?? (mayBeAmount ? toAmount(text, source, kind === 'count') : undefined);
   if (value) return value;
-  return { cell: withSourcedLinks(text, [source.text]), isSourced: isTextSourced(text, column, source) };
+  return { cell: withSourcedLinks(text, namesIn(source)), isSourced: isTextSourced(text, column, source) };
 }
 
 function checkRow(typed: TypedRow, columns: Column[], source: Source): Row {
@@ -211,7 +217,7 @@ const TO_CHECK = 'To check';
 const UNKNOWN = 'Unknown';
 
 /** A number has lost its sign, so the currency gets a column. The last column marks what the owner should look at. */
-function cellsOf({ values }: Row, columns: Column[]): [string, Cell][] {
+function cellsOf({ values, source }: Row, columns: Column[]): [string, Cell][] {
   const cells = new Map<string, Cell>(columns.map(({ name }) => [name, values.get(name)?.cell ?? '']));
   const currencies = unique([...values.values()].flatMap(({ currency }) => currency ?? [])).join(', ');
   const currencyColumn = columns.find((column) => kindOf(column) === 'currency')?.name ?? CURRENCY;
@@ -221,15 +227,40 @@ function cellsOf({ values }: Row, columns: Column[]): [string, Cell][] {
     if (!isSourced) return [`${name}: no source in the mail.`];
     return isAmbiguous ? [`${name}: can be read in two ways.`] : [];
   });
-  return [...cells.set(TO_CHECK, [cells.get(TO_CHECK), ...doubts].filter(Boolean).join(' '))];
+  return [...cells.set(TO_CHECK, [cells.get(TO_CHECK), ...doubts, source.unread].filter(Boolean).join(' '))];
+}
+
+/** A fingerprint ignores punctuation, but -50 is not 50, nor 1.25 125. */
+const markOf = (data: unknown): string => fingerprint(JSON.stringify(data).replace(/-/g, 'm').replace(/\./g, 'p'));
+
+/** The same for two mails of a thread that carry the same files. */
+export function filesKey({ message }: Source): string {
+  return `${message.threadId}-${markOf(documentsOf(message).map(({ filename, size, text }) => [filename, size, text]))}`;
+}
+
+/** A reminder's row gets the key of the first. With no number, file or date, an equal row may be a second purchase. */
+function keyOf({ values, source }: Row, columns: Column[]): string {
+  const cellsOfKind = (...kinds: Kind[]): Cell[] =>
+    columns.flatMap((column) => (kinds.includes(kindOf(column)) ? (values.get(column.name)?.cell ?? []) : []));
+  // A model words the other columns differently each time.
+  const mark = markOf(cellsOfKind('reference', 'amount', 'count', 'date'));
+  const { id, threadId } = source.message;
+  const hasReference = cellsOfKind('reference').length > 0;
+  if (!hasReference && documentsOf(source.message).length > 0) return `${filesKey(source)}-${mark}`;
+  return hasReference || (cellsOfKind('date').length > 0 && cellsOfKind('amount').length > 0)
+    ? `${threadId}-${mark}`
+    : id;
 }
 
 export function recordEffects(rows: Row[], columns: Column[], reason: string): Effect[] {
+  const keys = rows.map((row) => keyOf(row, columns));
   return rows.map((row, index) => {
     const original = row.source.message;
-    const number = rows.slice(0, index + 1).filter(({ source }) => source === row.source).length;
+    const number = rows
+      .slice(0, index + 1)
+      .filter(({ source }, at) => source === row.source && keys[at] === keys[index]).length;
     const cells = cellsOf(row, columns);
-    return { kind: 'record', threadId: original.threadId, original, cells, key: `${original.id}/${number}`, reason };
+    return { kind: 'record', threadId: original.threadId, original, cells, key: `${keys[index]}/${number}`, reason };
   });
 }
 
@@ -248,7 +279,12 @@ function fillIn(piece: PathPiece, source: Source, row: Row | undefined, columns:
   return { year, month, day, sender: name || email, domain: last(email.split('@')) }[piece.mail] || UNKNOWN;
 }
 
+/** Nothing says which file belongs to which row, so a mail's rows must agree on a name. */
 export function foldersFor(path: PathPiece[][], source: Source, rows: Row[], columns: Column[]): string[] {
-  const row = rows.find((each) => each.source === source);
-  return path.map((pieces) => pieces.map((piece) => fillIn(piece, source, row, columns)).join(''));
+  const [first, ...others] = rows.filter((row) => row.source === source);
+  const agreedName = (piece: PathPiece): string => {
+    const name = fillIn(piece, source, first, columns);
+    return others.every((row) => fold(fillIn(piece, source, row, columns)) === fold(name)) ? name : UNKNOWN;
+  };
+  return path.map((pieces) => pieces.map(agreedName).join(''));
 }

@@ -32,6 +32,8 @@ export interface Source {
   /** These two are undefined when nothing in the mail settles them. */
   decimalMark?: string;
   isDayFirst?: boolean;
+  /** For the owner: what was left unread when its rows were made. */
+  unread?: string;
 }
 
 export interface Value {
@@ -65,9 +67,13 @@ function isDayFirstIn(text: string, sender: string, decimalMark: string | undefi
   const orders = [...text.matchAll(/(?<![\d/-])(\d\d?)([/-])(\d\d?)\2(?:20)?\d\d(?![\d/-])/g)].flatMap(
     ([, first, , second]) => (Number(first) > 12 === Number(second) > 12 ? [] : [Number(first) > 12]),
   );
+  const isFromDayFirst = DAY_FIRST_DOMAIN.test(sender);
+  const hasDayFirstMoney = decimalMark === ',' || /£|\bGBP\b/.test(text);
+  // Dollars settle nothing, since many countries have them, but pounds beside them may be only a conversion.
+  const hasRivalMoney = hasDayFirstMoney && !isFromDayFirst && /(?<!R)\$|\bUSD\b/.test(text);
   const hints = [
-    ...(decimalMark === ',' || /£|\bGBP\b/.test(text) || DAY_FIRST_DOMAIN.test(sender) ? [true] : []),
-    ...(US_ADDRESS.test(text) || sender.endsWith('.us') ? [false] : []),
+    ...(hasDayFirstMoney || isFromDayFirst ? [true] : []),
+    ...(hasRivalMoney || US_ADDRESS.test(text) || sender.endsWith('.us') ? [false] : []),
   ];
   return agreed(orders, agreed(hints, undefined));
 }
@@ -132,6 +138,34 @@ function isAmbiguous(number: string, { decimalMark, text }: Source): boolean {
   return !(mark === ',' && new RegExp(`[$£¥]\\s?${number}|${number}円`).test(text));
 }
 
+const UNIT = '(?:[A-Z]{0,2}\\p{Sc}|[A-Z]{3})';
+const MINUS_BEFORE = new RegExp(`(?:(?<![\\p{L}\\d-])[-−–](?:${UNIT} ?)?|(?<!\\d ?)${UNIT} ?[-−–])$`, 'u');
+const MINUS_AFTER = new RegExp(`^(?:[-−](?: ?${UNIT}(?! ?\\d)| *$)|(?: ?${UNIT})? ?CR\\b)`, 'u');
+const IN_BRACKETS = new RegExp(`\\((?:${UNIT} ?)?\n(?: ?${UNIT})?\\)(?!,? ?\\p{Ll})`, 'u');
+const SUM = /total|balance|amount|due|credit|betrag|summe|saldo|montant|solde/i;
+
+/** The sign in each place that has the number. Brackets mean a minus after "Total", and else perhaps an aside: 0. */
+function signsOf(spellings: string[], { text }: Source): { sign: number; isSum: boolean }[] {
+  return [...text.matchAll(NUMBERS)].flatMap(({ 0: number, index }) => {
+    if (!spellings.includes(number)) return [];
+    const [before = ''] = /.*$/.exec(text.slice(Math.max(0, index - 30), index)) ?? [];
+    const [after = ''] = /.*/.exec(text.slice(index + number.length, index + number.length + 12)) ?? [];
+    const isSum = SUM.test(before);
+    if (IN_BRACKETS.test(`${before}\n${after}`)) return { sign: isSum ? -1 : 0, isSum };
+    return { sign: MINUS_BEFORE.test(before) || MINUS_AFTER.test(after) ? -1 : 1, isSum };
+  });
+}
+
+/** A minus that was dropped is put back. Undefined when the mail leaves the sign in doubt. */
+function signFor(typed: number, spellings: string[], source: Source): number | undefined {
+  const places = signsOf(spellings, source);
+  const sums = places.filter(({ isSum }) => isSum);
+  if (places.length === 0) return typed;
+  if (places.every(({ sign }) => sign < 0)) return -1;
+  if (typed < 0) return places.some(({ sign }) => sign <= 0) ? -1 : undefined;
+  return (sums.length > 0 ? sums : places).some(({ sign }) => sign > 0) ? 1 : undefined;
+}
+
 /** Undefined unless the text is one amount or number and no more. A count needs no sign of being a price. */
 export function toAmount(typed: string, source: Source, isCount = false): Value | undefined {
   const unsigned = typed.replace(NEGATIVE, '$1$2');
@@ -153,9 +187,12 @@ export function toAmount(typed: string, source: Source, isCount = false): Value 
   const written = spellings.length > 0 ? spellings : (unsigned.match(NUMBERS) ?? []);
   if (written.every((number) => isAmbiguous(number, source)))
     return { cell: typed.replace(NUMBERS, written[0] ?? ''), isSourced, isAmbiguous: true };
+  const typedSign = unsigned === typed ? 1 : -1;
+  const sign = isCount ? typedSign : signFor(typedSign, spellings, source);
+  if (!sign && typedSign > 0) return { cell: typed, isSourced, isAmbiguous: true };
   return {
-    cell: unsigned === typed ? money.number : -money.number,
-    isSourced,
+    cell: (sign ?? typedSign) * money.number,
+    isSourced: isSourced && sign !== undefined,
     currency: isCount ? undefined : currency,
   };
 }

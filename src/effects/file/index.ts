@@ -31,6 +31,7 @@ const MOST_FILES = 50;
 
 interface Filing {
   messageId: string;
+  key?: string;
   folders: string[];
   name?: string;
   /** The logos and signatures, which are left out, by a hash of their names. */
@@ -70,11 +71,12 @@ function namesFor(files: Pick<Attachment, 'filename'>[], wanted: string | undefi
   });
 }
 
-function prepareFiling({ original, folders, name }: FileEffect): Filing | undefined {
+function prepareFiling({ original, folders, name, key }: FileEffect): Filing | undefined {
   const wanted = original.attachments.filter(({ isDecoration }) => !isDecoration).map(({ filename }) => filename);
   if (wanted.length === 0) return undefined;
   return {
     messageId: original.id,
+    key,
     folders: folders.slice(0, DEEPEST).map((folder) => cleanName(folder, 'Unknown')),
     name: name && cleanName(name, ''),
     decorations: original.attachments.flatMap(({ filename }) => (wanted.includes(filename) ? [] : [hash(filename)])),
@@ -124,7 +126,7 @@ function idsFor(intent: Intent<Filing>, count: number, services: EffectServices)
 /** Gives the files that this write has saved, now or in an earlier try. */
 function saveFiles(intent: Intent<Filing>, services: EffectServices): SavedFile[] {
   const { agent, messageId, folders, decorations } = intent;
-  const [key, value]: Tag = ['mailroomAttachment', `${hash(agent)}-${messageId}`];
+  const [key, value]: Tag = ['mailroomAttachment', `${hash(agent)}-${intent.key ?? messageId}`];
   const isRetry = intent.ids !== undefined;
   if (!isRetry && findTagged(services, [[key, value]]).flat().length > 0) return [];
 
