@@ -3,10 +3,11 @@ import { categoriesIn } from './agent';
 import { unwrap } from './errors';
 import type { Ledger } from './ledger';
 import { groupBy, last, unique, without, zip } from './lists';
+import { type KeptMatter, RESTORED, updateMatter } from './matters';
 import { heldSteps, overruleWaitingWrites, waitingRelabels } from './outbox';
 import type { Mailbox, MailEvent } from './ports/mailbox';
 import type { Clock } from './ports/platform';
-import { addMissedWork, enqueue, queueForAgents, releaseKeptMail, trimQueue } from './queue';
+import { addMissedWork, enqueue, queueForAgents, queueMatterNews, releaseKeptMail, trimQueue } from './queue';
 import type { RelabelIntent, ThreadRecord } from './records';
 import type { Registry } from './registry';
 import type { Services } from './services';
@@ -324,6 +325,23 @@ function queueMovedBack(ledger: Ledger, registry: Registry, threadId: string, ev
   }
 }
 
+/**
+ * Binning closes a thread's matter, until it is rescued or gets new mail. Deleting one message closes it only if the
+ * matter rests on that message. Says whether it has opened again.
+ */
+function followBinning(record: KeptMatter & { newest?: string }, events: MailEvent[]): boolean {
+  const { promise, messageId = record.newest, binned: wasBinned } = record.matter ?? {};
+  const basis = promise?.messageId ?? messageId;
+  for (const event of events) {
+    const { kind, changed } = event;
+    const isMoved = changed.includes('SPAM') || (changed.includes('TRASH') && (!basis || basis === event.messageId));
+    if (isMoved && kind === 'labelled') updateMatter(record, { binned: true });
+    else if (record.matter?.binned && (isMoved || kind === 'added') && isRealMail(event))
+      updateMatter(record, { binned: null });
+  }
+  return wasBinned === true && !record.matter?.binned;
+}
+
 /** Reads Gmail's history, queues the threads that changed, moves the cursor, and gives the changes by thread. */
 export type Sync = () => Map<string, Change[]>;
 
@@ -345,6 +363,8 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry,
     }
     const kept = ledger.threads.get(threadId);
     if (kept) noteAuthors(kept, events, changes, registry.managed);
+    const known = kept ?? ledger.matters.get(threadId);
+    if (known && followBinning(known, events)) queueMatterNews(ledger, registry, threadId, [RESTORED], '');
     cancelStaleWrites(ledger, threadId, events, changes);
     overruleWaitingWrites(ledger, registry, threadId, changes);
     if (changes.length > 0) queueForAgents(ledger, registry, { threadId, changes, at: ledger.head.syncedAt });

@@ -12,6 +12,8 @@ export const IMPORTANT_MAIL = 'IMPORTANT_MAIL';
 export const PROMISE = 'PROMISE';
 /** The owner marked the thread as done. */
 export const DONE = 'DONE';
+/** The thread came back from spam or trash. */
+export const RESTORED = 'RESTORED';
 
 /** Something that the owner said they would do. */
 export interface OwnersPromise {
@@ -40,6 +42,8 @@ export interface MatterFacts {
   remindOn?: string;
   /** Holds until new mail is sorted, or a new promise or reminder is set. */
   done?: boolean;
+  /** In spam or trash. The other facts are kept, in case it is taken out again. */
+  binned?: boolean;
 }
 
 /** `null` deletes a fact, and one that is left out stays as it is. */
@@ -92,7 +96,7 @@ export function updateMatter(record: MatterRecord, update: MatterUpdate): string
   const before = record.matter ?? {};
   const given = Object.entries(update).filter(([, value]) => value !== undefined);
   const reopens = update.messageId || update.promise || update.remindOn;
-  const implied = update.done ? { promise: null, remindOn: null } : reopens ? { done: null } : {};
+  const implied = update.done ? { promise: null, remindOn: null } : reopens ? { done: null, binned: null } : {};
   const facts = Object.entries({ ...before, ...implied, ...Object.fromEntries(given) }).filter(
     ([, value]) => value !== null && value !== false && value !== 0 && value !== 'normal',
   );
@@ -118,9 +122,10 @@ function urgencyOf({ remindOn, importance }: MatterFacts, nextDue: string | unde
 }
 
 export function toMatter(threadId: string, record: MatterRecord, labels: OwedLabel[], today: string): Matter {
-  const facts = record.matter ?? {};
-  const owed = facts.done ? undefined : labels.find(({ name, owed }) => owed && record.labels.includes(name))?.owed;
-  const isDueOpen = owed !== undefined || (!facts.done && record.labels.length > 0 && (facts.due ?? '') >= today);
+  const facts = { ...record.matter, ...(record.matter?.binned && { promise: undefined, remindOn: undefined }) };
+  const isClosed = facts.done || facts.binned;
+  const owed = isClosed ? undefined : labels.find(({ name, owed }) => owed && record.labels.includes(name))?.owed;
+  const isDueOpen = owed !== undefined || (!isClosed && record.labels.length > 0 && (facts.due ?? '') >= today);
   const [nextDue] = [isDueOpen ? facts.due : undefined, facts.promise?.due].flatMap((day) => day ?? []).sort();
   return {
     ...facts,
@@ -139,7 +144,7 @@ export function toMatter(threadId: string, record: MatterRecord, labels: OwedLab
 export function isOpenMatter(matter: Matter, now: number): boolean {
   const { owed, promise, remindOn, done, labels, importance, nextDue, at = 0 } = matter;
   if (owed || promise || remindOn) return true;
-  if (done || labels.length === 0 || importance === 'low') return false;
+  if (done || matter.binned || labels.length === 0 || importance === 'low') return false;
   return nextDue !== undefined || (importance === 'high' && now - at < NEWS_LASTS);
 }
 
@@ -175,7 +180,7 @@ export function openMatters(records: [string, MatterRecord][], labels: OwedLabel
 export function valueOfFacts({ labels, matter = {} }: KeptMatter, isPending: boolean, now: number): number {
   const { promise, remindOn, corrected, due, importance, done, at = 0, weight = 0 } = matter;
   if (promise || remindOn) return Number.MAX_SAFE_INTEGER;
-  if (done || labels.length === 0) return 0;
+  if (done || matter.binned || labels.length === 0) return 0;
   const isAhead = due !== undefined && Date.parse(due) + 2 * DAY > now;
   if (!isPending)
     return importance === 'high' && now - at < NEWS_LASTS ? 6 + weight : Number(isAhead && importance !== 'low');

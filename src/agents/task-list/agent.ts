@@ -15,6 +15,7 @@ import {
   type Matter,
   type Message,
   PROMISE,
+  RESTORED,
   rememberAll,
   retry,
   type Settings,
@@ -88,8 +89,10 @@ function write(tasks: Task[], open: Map<string, Written>, context: AgentContext)
 function newTasks(threads: Thread[], context: AgentContext): Task[] {
   return threads.flatMap((thread) => {
     const matter = context.matter(thread.id);
-    const isNewPromise = thread.changes.some((change) => change.kind === 'matter' && change.label === PROMISE);
-    return tasksIn(thread.id, { todo: labelledBy(thread, TODO), promise: isNewPromise && matter?.promise });
+    const raised = thread.changes.flatMap((change) => (change.kind === 'matter' ? [change.label] : []));
+    if (raised.includes(RESTORED))
+      return tasksIn(thread.id, { todo: matter?.owed === 'task', promise: matter?.promise });
+    return tasksIn(thread.id, { todo: labelledBy(thread, TODO), promise: raised.includes(PROMISE) && matter?.promise });
   });
 }
 
@@ -163,7 +166,7 @@ function catchUp(context: AgentContext): Effect[] {
 /** While it is off nothing is queued for it, which most accounts would pay for in storage. */
 function watched(settings: Settings): string[] {
   const isOn = attempt(() => settings.get(taskSettings.enabled));
-  return isOn.ok && !isOn.value ? [] : [TODO, PROMISE];
+  return isOn.ok && !isOn.value ? [] : [TODO, PROMISE, RESTORED];
 }
 
 export const taskList = defineAgent({
