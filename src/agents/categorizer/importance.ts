@@ -138,6 +138,16 @@ function weigh(message: Message, { label, due }: Verdict, owner: Owner): number 
   );
 }
 
+const MOVED =
+  /\b(?:(?:moved|changed|extended|postponed|pushed|brought|rescheduled|shifted)(?: \w+){0,3} from|vom(?=.{1,30} auf )|(?:report|avanc|repouss|d[eé]plac)[eé]+s? du|(?:adelant|aplaz|cambi|traslad)\S+ del) ([^\n;]{1,30}?) (?:to|until|auf|au|al) /gi;
+
+/** "Moved from 27 March to 12 March" reads as "by 12 March". A move between places stays as it is. */
+function withoutOldDays(text: string, writtenOn: string): string {
+  return text.replace(MOVED, (whole, old: string) =>
+    /^(?:the )?\d\d?(?:st|nd|rd|th|\.)?$/.test(old) || dueDateIn(`by ${old}`, writtenOn) ? 'by ' : whole,
+  );
+}
+
 /** A day in a question counts even without a "by": "Can we meet on Thursday?" must be answered by then. */
 function dueByWording(
   message: Message,
@@ -156,8 +166,8 @@ function dueByWording(
     : '';
   const isAboutItsDay = hasStakes || automationOf(message) === 'invitation';
   return (
-    dueDateIn(asked, writtenOn) ??
-    dueDateIn(text, writtenOn) ??
+    dueDateIn(withoutOldDays(asked, writtenOn), writtenOn) ??
+    dueDateIn(withoutOldDays(text, writtenOn), writtenOn) ??
     firstDayIn(asked, writtenOn) ??
     (isAboutItsDay ? firstDayIn(text.slice(0, OPENING_CHARS), writtenOn) : undefined)
   );

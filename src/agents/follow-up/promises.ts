@@ -52,7 +52,7 @@ const NO_PROMISE: Cues = [
   /(?:'ll|\bwill|going to) (?:\w+ )?(?:be|see|miss|need|wait|leave|arrive|meet|join|come|attend)\b/,
 ];
 
-/** The first sentence that promises something, and one with a day before any other. */
+/** The promise that is due first, or else the first one made. */
 export function findPromise(message: Message, timeZone: string): Promised | undefined {
   const writtenOn = dayWritten(message, timeZone);
   const promises = ownSentences(message.text).flatMap((sentence) => {
@@ -63,7 +63,8 @@ export function findPromise(message: Message, timeZone: string): Promised | unde
     const due = firstDayIn(clause, writtenOn) ?? (clauses.length > 1 ? undefined : firstDayIn(sentence, writtenOn));
     return due || hasCue(clause, DELIVERY) ? [{ what: withoutGreeting(sentence), due }] : [];
   });
-  return promises.find(({ due }) => due) ?? promises[0];
+  const [earliest] = promises.flatMap(({ due }) => due ?? []).sort();
+  return promises.find(({ due }) => due === earliest);
 }
 
 /** A model's promise, with a day only if the mail names it. */
@@ -85,8 +86,8 @@ export function keepPromise(promised: Promised | undefined, message: Message, co
 }
 
 /**
- * The owner's new message closes their earlier promise. Mail that was answered at once, or sent while the thread was
- * waiting, would not be judged, so it is added if its wording suggests a promise.
+ * The owner's new message closes their earlier promise. Mail that was answered at once would not be judged, so it is
+ * added. So is mail sent while the thread was waiting, if its wording suggests a promise.
  */
 export function withPromises(
   decision: Decision,
@@ -102,7 +103,8 @@ export function withPromises(
 
   const closing = context.matter(thread.id)?.promise ? [setMatter(thread.id, { promise: null })] : [];
   const isToOthers = outsiders([...message.to, ...message.cc], owner).length > 0;
-  const mayPromise = !decision.toJudge && isToOthers && findPromise(message, context.timeZone);
+  const isAnswered = last(conversation) !== message;
+  const mayPromise = !decision.toJudge && isToOthers && (isAnswered || findPromise(message, context.timeZone));
   return {
     ...decision,
     effects: [...decision.effects, ...closing],
