@@ -195,7 +195,7 @@ async function bundleCode(project: Project): Promise<string> {
   const entryPoints = [join(mailroomRoot(project), 'src/main.ts')];
   const [whole, entry] = await Promise.all([
     // Every execution parses the whole file, and parsing is most of the time that loading takes.
-    bundle(project, { entryPoints, minify: true, lineLimit: 400 }),
+    bundle(project, { entryPoints, minify: true, lineLimit: 2000 }),
     bundle(project, { entryPoints, bundle: false, alias: {}, inject: [], format: 'esm', metafile: true }),
   ]);
   // Apps Script finds only functions that are declared at the top level.

@@ -13,7 +13,7 @@ const prefixes = new Map([
 
 /** Two days in which every agent has work, with every layer configured. */
 function busyAccount() {
-  const account = sandbox({ settings: { DEBUG: 'true' } });
+  const account = sandbox({ settings: { DEBUG: 'true', SCREENER_ENABLED: 'true' } });
   const { drive } = account;
   const folderWith = (content: string) => {
     const folder = drive.addFolder(content);
@@ -36,9 +36,12 @@ function busyAccount() {
       { text: `Can you come on day ${day}?` },
       { text: `[summarize] ${day}` },
       { text: `[invoices] ${day}` },
+      { from: `sam@seo${day}.example`, subject: 'Growth', text: '[summarize] We help companies like yours with SEO.' },
     );
     account.owner.compose({ to: 'ana@example.org', subject: `Quote ${day}`, text: 'Could you send me a quote?' });
     account.run().advance(DAY).run();
+    account.addOn.openHome();
+    account.executions.push(account.addOn.press('Ask', { question: 'Who asked about a quote?' }).execution);
   }
   return account;
 }

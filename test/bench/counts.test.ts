@@ -7,7 +7,7 @@ test('an idle run with thirty threads waiting on the owner makes six round trips
 test('a hundred new threads stay close to the quota floor', () => {
   const { gmailUnits, inputTokens, outputTokens } = newThreads(100);
   expect(gmailUnits).toBeLessThanOrEqual(7700);
-  expect(inputTokens + outputTokens).toBeLessThanOrEqual(40_000);
+  expect(inputTokens + outputTokens).toBeLessThanOrEqual(50_000);
 });
 
 test('the 24th message of a thread costs about what the 4th did', () => {

@@ -152,7 +152,7 @@ describe('mail whose text is inside a file', () => {
     ['Microsoft 365', { text: 'Please sign in.', attachments: [file('m.rpmsg', 'application/x-rpmsg')] }, /encrypted/],
     ['confidential mode', { text: 'View the email', headers: { 'X-Gm-Locker': 'abc' } }, /protected page/],
     ['a broken winmail.dat', { text: '', attachments: [file('winmail.dat', 'application/ms-tnef')] }, /winmail\.dat/],
-    ['a lone scan', { text: '', attachments: [file('scan.pdf', 'application/pdf')] }, /attachments were not read/],
+    ['a lone scan', { text: '', attachments: [file('scan.pdf', 'application/pdf')] }, /"scan\.pdf" was not read/],
   ])('%s is said to be unread, with a model or without', (_, email, cause) => {
     for (const account of [withoutModel(), sandbox().setup()]) {
       account.receive({ subject: 'The hall', ...email }).run();
