@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { OnProgress } from './trial/account';
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, cyan: 36 };
@@ -26,9 +27,24 @@ export function count(number: number, noun: string): string {
   return `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
 }
 
+export const lineWidth = (): number => Math.max(40, Math.min(process.stdout.columns || 110, 110));
+
+const DOUBLE_WIDTH = /[\p{sc=Han}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u30ff\uff01-\uff60]/u;
+
+/** One line of exactly this many columns: cut with an ellipsis, or filled with spaces. */
+export function toWidth(text: string, columns: number): string {
+  const letters = Array.from(
+    new Intl.Segmenter().segment(oneLine(text).slice(0, 8 * columns)),
+    ({ segment }) => segment,
+  );
+  const width = (): number => letters.reduce((sum, letter) => sum + (DOUBLE_WIDTH.test(letter) ? 2 : 1), 0);
+  while (width() > columns) letters.splice(-2, 2, '…');
+  return letters.join('') + ' '.repeat(columns - width());
+}
+
 /** Folds long lines at spaces, and puts the margin before every line. */
 export function block(text: string, margin: string): string {
-  const width = Math.max(30, Math.min(process.stdout.columns || 110, 110) - 8);
+  const width = lineWidth() - Math.max(8, stripVTControlCharacters(margin).length);
   const lines = printable(text).trim().split('\n');
   const fold = new RegExp(`(.{1,${width}}|\\S+)(?: +|$)`, 'gy');
   const folded = lines.flatMap((line) => (line.length > width ? (line.replace(/\s/g, ' ').match(fold) ?? line) : line));

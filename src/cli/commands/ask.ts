@@ -7,7 +7,7 @@ import { block, count, note, oneLine, paint, printableJson, withProgress } from 
 import { openAccount } from '../trial/account';
 import { chooseModel } from '../trial/model';
 import { describeUsage, type TrialResult } from '../trial/result';
-import { call } from '../trial/trial';
+import { call } from '../trial/settle';
 
 /** What the agent's `search` action gives beside its card. */
 interface Output {

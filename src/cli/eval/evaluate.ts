@@ -7,7 +7,7 @@ import type { Sandbox } from '../../testing/sandbox';
 import type { Problem } from '../mail-files/open-mail';
 import { type AccountPlan, labelByHand, labelKeysIn, type OnProgress, openAccount } from '../trial/account';
 import { describeProblems, describeThread, storedRecords, type TrialThread } from '../trial/result';
-import { call, type Outcome, settle } from '../trial/trial';
+import { call, type Outcome, settle } from '../trial/settle';
 import {
   type CaseOutcome,
   type Cost,

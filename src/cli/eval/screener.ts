@@ -5,7 +5,7 @@ import type { Problem } from '../mail-files/open-mail';
 import { oneLine } from '../terminal';
 import { labelKeysIn, type OnProgress, openAccount } from '../trial/account';
 import { describeProblems, describeThread } from '../trial/result';
-import { call, settle } from '../trial/trial';
+import { call, settle } from '../trial/settle';
 import { type EvalPlan, mailOf } from './evaluate';
 import { figure, type Share, share } from './report';
 import type { Case } from './sets';

@@ -5,7 +5,7 @@ import { MailroomError, messageOf } from '../../core/errors';
 import { MINUTE } from '../../core/time';
 import type { AddOn, AddOnResult, Execution, Sandbox } from '../../testing/sandbox';
 import { packagePath } from '../trial/package-paths';
-import { settle } from '../trial/trial';
+import { settle } from '../trial/settle';
 import { cardView, clicksOf, inputsOf } from './cards';
 import { type Html, html, link, localizeLinks } from './html';
 import { layout, pageAt } from './pages';

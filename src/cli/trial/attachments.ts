@@ -10,16 +10,10 @@ import { dependsOnAttachments } from '../../mail/attachments';
 import { isFromPerson } from '../../mail/automation';
 import type { GmailMessage } from '../../mail/message';
 import { fileParts, readMessage } from '../../mail/read';
-import { clip } from '../../mail/text';
 import type { MessageView, Sandbox } from '../../testing/sandbox';
 import { convertedText } from '../../testing/sandbox/drive/convert';
 import { attachmentResource, messageResource } from '../../testing/sandbox/gmail/resources';
 import { parseMime } from '../../testing/sandbox/mime';
-import { block, oneLine, paint } from '../terminal';
-
-const MOST_FILES = 10;
-const MOST_LINES = 4;
-const LONGEST_LINE = 110;
 
 interface File {
   subject: string;
@@ -49,23 +43,26 @@ function textOf({ name, bytes }: File, timeZone: string): string {
   return 'text' in content ? content.text : describeCalendar(content.calendar, { timeZone });
 }
 
-/** The first lines of each file, for the newest few. */
-export function attachmentLines({ mail, scriptProperties }: Sandbox): string[] {
+export interface ReadAttachment {
+  name: string;
+  subject: string;
+  lines: string[];
+}
+
+/** Only the newest few are read, and the rest are counted. */
+export function newestAttachments(
+  { mail, scriptProperties }: Sandbox,
+  most: number,
+): { files: ReadAttachment[]; older: number } {
   const settings = settingsFrom({}, scriptProperties.all());
   const options = attempt(
     () => [settings.get(coreSettings.readAttachments), settings.get(coreSettings.timeZone)] as const,
   );
   const [isOn, timeZone = 'UTC'] = options.ok ? options.value : [];
-  if (!isOn) return [];
-  const messages = mail.threads().flatMap((thread) => thread.messages);
-  const files = messages.toSorted((a, b) => a.date - b.date).flatMap(filesOf);
-  const shown = files.slice(-MOST_FILES).flatMap((file) => {
-    const lines = textOf(file, timeZone).split(/\n+/);
-    const start = lines.slice(0, MOST_LINES).map((line) => clip(line, LONGEST_LINE));
-    return [
-      `  ${paint('bold', oneLine(file.name))}  ${paint('dim', oneLine(file.subject))}`,
-      block([...start, ...(lines.length > MOST_LINES ? ['…'] : [])].join('\n'), '    '),
-    ];
-  });
-  return files.length > MOST_FILES ? [...shown, `  And ${files.length - MOST_FILES} older files.`] : shown;
+  const messages = isOn ? mail.threads().flatMap((thread) => thread.messages) : [];
+  const all = messages.toSorted((a, b) => a.date - b.date).flatMap(filesOf);
+  const files = all
+    .slice(-most)
+    .map((file) => ({ name: file.name, subject: file.subject, lines: textOf(file, timeZone).split(/\n+/) }));
+  return { files, older: all.length - files.length };
 }

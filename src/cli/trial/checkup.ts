@@ -7,7 +7,7 @@ import { parseSetting } from '../../core/settings/setting';
 import { parseAddresses } from '../../mail/addresses';
 import { modelSettings } from '../../models/settings';
 import { type AccountPlan, openAccount } from './account';
-import { call } from './trial';
+import { call } from './settle';
 
 /** What the owner has given, and the build that is to judge it. */
 type Setup = Pick<AccountPlan, 'build' | 'settings' | 'folder'>;

@@ -12,7 +12,7 @@ import type { Execution, ModelEndpoint } from '../../testing/sandbox';
 import type { Build } from '../build';
 import { type AccountPlan, labelByHand, openAccount } from './account';
 import { promptIn, type SentPrompt } from './model';
-import { call } from './trial';
+import { call } from './settle';
 
 type Plan = AccountPlan & { build: Build };
 

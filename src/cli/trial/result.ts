@@ -1,4 +1,4 @@
-import { openLedger } from '../../core/ledger';
+import { type Ledger, openLedger } from '../../core/ledger';
 import { zip } from '../../core/lists';
 import type { Importance, MatterFacts } from '../../core/matters';
 import type { Properties } from '../../core/ports/platform';
@@ -52,9 +52,13 @@ function describeDraft({ from, to, cc, subject, text }: MessageView): TrialThrea
   return { from: from.address, to: bare(to), cc: bare(cc), subject, text };
 }
 
+export function storedLedger(sandbox: Sandbox): Ledger {
+  return openLedger({ getAll: () => sandbox.userProperties.all() } as Properties, () => true);
+}
+
 /** What Mailroom has stored about each thread just now. */
 export function storedRecords(sandbox: Sandbox): [threadId: string, record: ThreadRecord][] {
-  const { matters, threads } = openLedger({ getAll: () => sandbox.userProperties.all() } as Properties, () => true);
+  const { matters, threads } = storedLedger(sandbox);
   return [...matters, ...threads];
 }
 

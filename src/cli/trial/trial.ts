@@ -1,6 +1,6 @@
-import { attempt, MailroomError } from '../../core/errors';
+import { attempt } from '../../core/errors';
 import { type Matter, openMatters } from '../../core/matters';
-import type { Action, Problem, RunReport, ThreadRecord } from '../../core/records';
+import type { RunReport, ThreadRecord } from '../../core/records';
 import { agentSwitches } from '../../core/settings/agent-settings';
 import { coreSettings } from '../../core/settings/core-settings';
 import { settingsFrom } from '../../core/settings/setting';
@@ -16,75 +16,7 @@ import {
   storedRecords,
   type TrialResult,
 } from './result';
-
-/** Several executions of one function, taken together. */
-export interface Outcome {
-  finished: boolean;
-  actions: Action[];
-  problems: Problem[];
-}
-
-const MINUTE_MS = 61_000;
-const DAY_MINUTES = 1440;
-const LONG_WORK_MS = 30 * MINUTE_MS;
-/** Minutes to wait after each execution in a row that got nowhere. The last outlasts every daily quota. */
-const IDLE_WAITS = { more: [1, 1, 1, 2, 5, 15, 60, 360, DAY_MINUTES], stuck: [2, 20, 120, DAY_MINUTES] };
-
-/** Runs one of the bundle's functions, and throws what it throws. */
-export function call<T>(sandbox: Sandbox, functionName: string): T {
-  const { value, error } = sandbox.execute(functionName);
-  if (error) throw new MailroomError('rejected', error.message);
-  return value as T;
-}
-
-function execute(sandbox: Sandbox, functionName: string): RunReport {
-  const { value, error } = sandbox.execute(functionName);
-  if (!error) return value as RunReport;
-  const usage = { calls: 0, inputTokens: 0, outputTokens: 0 };
-  return { state: 'stuck', actions: [], problems: [{ message: error.message }], waiting: 0, usage };
-}
-
-/** Waiting a simulated day would lift DAILY_MODEL_CALLS, which guards real money when someone has set it. */
-function spentModelBudget(sandbox: Sandbox): boolean {
-  return sandbox.totals().modelCalls >= Number.parseInt(sandbox.scriptProperties.all().DAILY_MODEL_CALLS ?? '', 10);
-}
-
-/** Minutes until the next execution, or undefined to stop. `idle` counts those in a row that got nowhere. */
-function nextWait(
-  sandbox: Sandbox,
-  functionName: string,
-  { state, actions }: RunReport,
-  idle: number,
-): number | undefined {
-  if (state === 'more') return IDLE_WAITS.more[idle];
-  if (state === 'stuck' || state === 'busy') return spentModelBudget(sandbox) ? undefined : IDLE_WAITS.stuck[idle];
-  if (state === 'paused' || functionName !== 'run') return undefined;
-  // A run may leave backlog for the next one, or after long work for the next day, and still be done.
-  if (idle === 0 && actions.length > 0) return 1;
-  return idle === 1 && sandbox.totals().ms > LONG_WORK_MS ? DAY_MINUTES : undefined;
-}
-
-/** Runs the function again and again, moving the clock on, until its work is done or it stops getting anywhere. */
-export function settle(sandbox: Sandbox, functionName: string, onReport?: (report: RunReport) => void): Outcome {
-  // A dry run reports the same actions every time, so only new ones count as progress.
-  const actions = new Map<string, Action>();
-  const problems: Problem[] = [];
-  let leastWaiting = Number.POSITIVE_INFINITY;
-  for (let idle = 0; ; idle++) {
-    const report = execute(sandbox, functionName);
-    const known = actions.size;
-    for (const action of report.actions) actions.set(JSON.stringify({ ...action, at: 0 }), action);
-    onReport?.(report);
-    if (actions.size > known || report.waiting < leastWaiting) idle = 0;
-    leastWaiting = Math.min(leastWaiting, report.waiting);
-
-    const wait = nextWait(sandbox, functionName, report, idle);
-    // What held up an execution that a later one got past is no longer a problem.
-    if (!wait || report.state !== 'stuck') problems.push(...report.problems);
-    if (!wait) return { finished: ['done', 'paused'].includes(report.state), actions: [...actions.values()], problems };
-    sandbox.advance(wait * MINUTE_MS);
-  }
-}
+import { call, type Outcome, settle } from './settle';
 
 export interface Trial {
   result: TrialResult;

@@ -1,3 +1,4 @@
+import { cpSync } from 'node:fs';
 import { eml, mbox } from '../mail-files/saved-mail';
 import { scratchFile, scratchFolder } from '../scratch';
 import { loopbackServer } from '../trial/loopback-server';
@@ -10,8 +11,51 @@ function tryJson(path, flags = [], env = {}) {
   return { ...run, ...JSON.parse(run.stdout) };
 }
 
-test('with no arguments, the sample is sorted, drafted for and digested without a model', () => {
+test('with no arguments, one screen says what matters in the sample, then the counts', () => {
   const { status, stdout } = mailroom(['try']);
+  expect(stdout).toMatch(
+    /\nOverdue +Fri 4 Dec +Reminder: invoice 7714.*\nDue soon.*\nImportant.*Clara Whitfield +draft ready.*\nSorted +\d+ messages.*8 drafts written.*BW-20931\.pdf .*£642\.00.*--all/s,
+  );
+  expect(stdout.trimEnd().split('\n').length).toBeLessThanOrEqual(24);
+  expect(status).toBe(0);
+});
+
+test('a long list of overdue threads hides neither the other groups nor what was archived', () => {
+  const on = { Date: 'Mon, 14 Dec 2020 09:00:00 +0000' };
+  const asks = (subject, day) => eml({ ...on, Subject: subject }, `Please sign the form by ${day} December 2020.`);
+  const late = Array.from({ length: 30 }, (_, at) =>
+    eml(
+      { Date: 'Tue, 1 Dec 2020 09:00:00 +0000', Subject: `${'長い件名'.repeat(20)} ${at}` },
+      'Please sign the form by 4 December 2020.',
+    ),
+  );
+  const noise = eml({ ...on, From: 'noise@example.net' }, 'Nothing new.');
+  const file = scratchFile('a.mbox', mbox(...late, asks('The lease', 16), noise));
+  const { stdout } = mailroom(['try', file, '--set', 'LABEL_RULES=noise@example.net: archive']);
+  expect(stdout).toMatch(/and 23 more\nDue soon +Wed 16 Dec +The lease.*1 thread archived/s);
+  expect(stdout).toMatch(/^Overdue +Fri 4 Dec +[長い件名]{24}… /m);
+});
+
+test('a mail or two are shown in full without being asked', () => {
+  expect(mailroom(['try', scratchFile('a.eml', question())]).stdout).toMatch(/asks you.*── Drafts.*Hi Ben/s);
+});
+
+test("a broken agent is reported, and the others' mails are still sent once", () => {
+  const folder = scratchFolder({ 'agents/broken/agent.md': '---\nlabel: [oops\n---\n' });
+  cpSync('examples/folder', folder, { recursive: true });
+  const { status, stdout } = mailroom(['try', '--json', '--folder', folder]);
+  const { sent, problems } = JSON.parse(stdout);
+  expect(sent.map(({ subject }) => subject)).toEqual([
+    'Mailroom: Something needs your attention',
+    'Mailroom: Bills',
+    'Mailroom: Digest for Friday 11 December',
+  ]);
+  expect(problems).toEqual([{ source: '', message: expect.stringContaining('agents/broken/agent.md: Line 2') }]);
+  expect(status).toBe(1);
+});
+
+test('--all lists how the sample is sorted, drafted for and digested without a model', () => {
+  const { status, stdout } = mailroom(['try', '--all']);
   for (const part of ['No model is configured', '── reply_needed', '── summarize', '── Drafts', '── Digests'])
     expect(stdout).toContain(part);
   expect(stdout).toMatch(/── Overdue ─+\n+ {2}Reminder: invoice 7714.*── Due soon.*── Important.*── reply_needed/s);
