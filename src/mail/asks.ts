@@ -5,7 +5,7 @@ import { ownSentences } from './own-words';
 import { addressedAs, othersNamedIn } from './owner';
 import { greetedIn } from './phrases';
 import { isForwardSubject, isReplySubject } from './subject';
-import { type Cues, fold, hasCue, withLatinMarks, withoutLinks, wordsOf } from './text';
+import { type Cues, fold, hasCue, remembering, withLatinMarks, withoutLinks, wordsOf } from './text';
 
 const DEADLINE: Cues = [
   /\b(?:by|before|until|till|due(?: on| by)?) (?:the |this |next )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tue|wed|thu|fri)\b|today|tonight|tomorrow|noon|midnight|eo[dwm]\b|cob\b|end of|close of business)/,
@@ -71,7 +71,7 @@ function isRhetorical(sentence: string, next: string): boolean {
 }
 
 /** What the writer asks of the reader, in order. */
-export function findAsks(text: string): Ask[] {
+export const findAsks: (text: string) => Ask[] = remembering((text) => {
   const sentences = ownSentences(text);
   const open = sentences.filter((sentence, at) => !isRhetorical(sentence, sentences[at + 1] ?? ''));
   const asks = [...new Set(open)].flatMap(askIn);
@@ -82,7 +82,7 @@ export function findAsks(text: string): Ask[] {
   if (!closing || asks.some(({ wants }) => wants === 'answer')) return asks;
   if (asks.length === 0) return [{ sentence: closing, kind: 'request', wants: 'answer' }];
   return asks.map((ask) => ({ ...ask, wants: 'answer' }));
-}
+});
 
 // Whom an ask is put to.
 
@@ -149,8 +149,10 @@ export function asksOfOwner(
   owner: Owner,
   takesUnnamed: boolean = addressedAs(message, owner) !== 'cc',
 ): Ask[] {
+  const asks = asksIn(message);
+  if (asks.length === 0) return [];
   const addresseeOf = addresseesIn(message, owner);
-  return asksIn(message).filter(({ sentence }) => (addresseeOf(sentence) ?? (takesUnnamed && 'owner')) === 'owner');
+  return asks.filter(({ sentence }) => (addresseeOf(sentence) ?? (takesUnnamed && 'owner')) === 'owner');
 }
 
 /** Whether the text has this person's name in it. */

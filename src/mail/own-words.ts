@@ -1,6 +1,6 @@
 import { isQuoted } from './quotes/history';
 import { isForwardMarker } from './quotes/markers';
-import { type Cues, fold, hasCue, hasQuestionMark, linesOf, paragraphsOf } from './text';
+import { type Cues, fold, hasCue, hasQuestionMark, linesOf, paragraphsOf, remembering } from './text';
 
 const ORIGINAL_MESSAGE = /^[-_= ]{2,40}(?:original|ursprüngliche|message d.origine|mensaje original|元のメ|原始)/i;
 
@@ -66,7 +66,7 @@ function betweenQuotes(lines: string[]): string[][] {
 }
 
 /** The sentences that the sender wrote for this message: nothing quoted or forwarded, no signature, no footer. */
-export function ownSentences(text: string): string[] {
+export const ownSentences: (text: string) => string[] = remembering((text) => {
   // Where the line breaks were lost, a quote mark reaches only to the end of its sentence.
   const hasLines = text.trim().includes('\n');
   const own = before(linesOf(text), (line) => isForwardMarker(line) || ORIGINAL_MESSAGE.test(line));
@@ -75,4 +75,4 @@ export function ownSentences(text: string): string[] {
   return paragraphsOf(lines.join('\n'))
     .flatMap((sentences) => before(sentences, (sentence) => hasCue(fold(sentence), FOOTER)))
     .filter((sentence) => !isQuoted(sentence));
-}
+});

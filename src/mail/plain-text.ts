@@ -11,6 +11,7 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 /** Removes what pads a preview or smuggles text past the reader. Joiners stay where emoji and scripts need them. */
 function dropInvisible(text: string): string {
+  if (!/[^\t\n\r -~]/.test(text)) return text;
   return text
     .replace(NEVER_SEEN, '')
     .replace(BLANKS, ' ')

@@ -3,6 +3,9 @@
 const GAP = '\n[…]\n';
 const SHARE_OF_START = 0.7;
 const LONG_URL_CHARS = 60;
+const TEXTS_REMEMBERED = 200;
+/** Most text has no such letter, and can skip the slow steps that are meant for other scripts. */
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 /** At most `maxChars` long, the closing … included. */
 export function clip(text: string, maxChars: number): string {
@@ -54,6 +57,7 @@ const ARMENIAN_QUESTION = /՞/;
 
 /** The same text, of the same length, with `?` and `.` in place of other scripts' marks. */
 export function withLatinMarks(text: string): string {
+  if (!BEYOND_ASCII.test(text)) return text;
   const marked = text.replace(QUESTION_MARKS, (mark) => '?'.repeat(mark.length)).replace(FULL_STOPS, '.');
   return GREEK.test(text) ? marked.replace(/;(?![-\w)])/g, '?') : marked;
 }
@@ -115,8 +119,13 @@ function split(line: string): string[] {
   return [...sentences, line.slice(start)].map((sentence) => sentence.trim()).filter(Boolean);
 }
 
+/** Matching `\s+` would be several times slower, because it also replaces every single space. */
+export function singleSpaced(text: string): string {
+  return text.replace(/\s\s+|[^\S ]/g, ' ').trim();
+}
+
 export function linesOf(text: string): string[] {
-  return text.split(/\r\n?|\n/).map((line) => line.replace(/\s+/g, ' ').trim());
+  return text.split(/\r\n?|\n/).map(singleSpaced);
 }
 
 /** The sentences of each paragraph. */
@@ -137,19 +146,31 @@ export type Cues = readonly RegExp[];
 
 /** Normalising takes quadratic time on a pile of accents, which no language has a use for. */
 export function normalized(text: string, form: 'NFC' | 'NFKD'): string {
-  return text.replace(/[\p{M}\uff9e\uff9f]{8,}/gu, '').normalize(form);
+  const mayHavePile = /[\u0300-\uffff]{8}/.test(text);
+  return (mayHavePile ? text.replace(/[\p{M}\uff9e\uff9f]{8,}/gu, '') : text).normalize(form);
 }
 
 /** Lower case, single spaces, plain apostrophes and no accents: `\b` then works in every Latin-script language. */
 export function fold(text: string): string {
+  const plain = BEYOND_ASCII.test(text) ? withoutAccents(text).toLowerCase().replace(/ß/g, 'ss') : text.toLowerCase();
+  return singleSpaced(plain.replace(/[‘’`]/g, "'"));
+}
+
+function withoutAccents(text: string): string {
   return normalized(text, 'NFKD')
     .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/ß/g, 'ss')
-    .replace(/[‘’`]/g, "'")
-    .replace(/\s+/g, ' ')
-    .trim();
+    .normalize('NFC');
+}
+
+/** Keeps what `read` found in the latest texts, since one mail is looked at by many rules. Each caller gets its own list. */
+export function remembering<T>(read: (text: string) => T[]): (text: string) => T[] {
+  const found = new Map<string, T[]>();
+  return (text) => {
+    const items = found.get(text) ?? read(text);
+    if (found.size >= TEXTS_REMEMBERED) found.clear();
+    found.set(text, items);
+    return [...items];
+  };
 }
 
 export function hasCue(folded: string, cues: Cues): boolean {

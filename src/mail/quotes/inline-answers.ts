@@ -38,7 +38,7 @@ const CONTEXT_CHARS = 300;
 /** What mail programs add to a quote: quote marks, bullets, numbering, and stand-ins for links and pictures. */
 const LINE_MARKS = /^(?:> ?)*(?:(?:[-*•·o§]|\(?\d{1,2}[.)]|\(?[a-z][.)])(?: |$))?/;
 const PLACEHOLDERS = /<(?:tel:|sip:|[^\s<>@]{1,80}@)[^\s<>]{1,200}>|\[(?:cid|image):[^\]\n]{0,200}\]|<image\d+\.\w+>/gi;
-const LETTER = /[\p{L}\p{N}]/gu;
+const WORD = /[\p{L}\p{N}]+/gu;
 const LIST_ITEM = /^(?:[-*•]|\d{1,2}[.)]) /;
 
 function comparable(text: string): string {
@@ -47,12 +47,13 @@ function comparable(text: string): string {
 }
 
 function lettersOf(text: string): Letters {
-  const matches = [...text.matchAll(LETTER)];
-  return {
-    text,
-    letters: matches.map(([letter]) => letter).join(''),
-    positions: matches.flatMap(({ 0: letter, index = 0 }) => (letter.length > 1 ? [index, index + 1] : [index])),
-  };
+  let letters = '';
+  const positions: number[] = [];
+  for (const { 0: word, index = 0 } of text.matchAll(WORD)) {
+    letters += word;
+    for (let at = 0; at < word.length; at++) positions.push(index + at);
+  }
+  return { text, letters, positions };
 }
 
 /** Where a sentence's letters next occur. A short one must come next, fill a line, or at least start one. */

@@ -13,7 +13,9 @@ const INNER_VERBS = [
   'schrieb|schreibt|schreef|skrev|skreiv|skrifaði|kirjoitti|kirjutas|rakstīja|rašė|írta|έγραψε|כתב|كتب|نوشت|작성한',
   'napisał|pisze|napsal|napísal|napisao|написал|написав|написа|пишет|пише',
 ].join('|');
-const VERB = new RegExp(String.raw`(?:${CLOSING_VERBS}) ?[:：.]{0,3}$|(?:${INNER_VERBS})(?:[^:]|:\d){0,160}:$`, 'i');
+const CLOSING_VERB = new RegExp(`(?:${CLOSING_VERBS}) ?[:：.]{0,3}$`, 'i');
+const LONGEST_CLOSING = 20;
+const INNER_VERB = new RegExp(String.raw`(?:${INNER_VERBS})(?:[^:]|:\d){0,160}:$`, 'i');
 const DATE =
   /(?:^|\D)(?:19|20)\d\d(?!\d)|\d[./-]\d\d?[./-]\d\d|\d \p{L}{3,9}\.? \d\d\b|\p{L}{3} \d\d?,? (?:at )?\d\d?:/u;
 const TIME = /\d[:h]\d\d|\d\.\d\d(?![.\d])|\d ?[時时]/;
@@ -68,7 +70,7 @@ export function splitOffAttribution(line: string): string[] {
 function certaintyOf(line: string): 'certain' | 'likely' | undefined {
   const text = line.replace(/ ?-{2,12}$/, '');
   if (GMAIL_STAMP.test(text)) return 'certain';
-  const hasVerb = VERB.test(text);
+  const hasVerb = hasWritingVerb(text);
   if (!hasVerb && !/[:：>]$/.test(text)) return undefined;
   const isOpened = opens(text);
   const isStamped = hasDate(text) && TIME.test(text);
@@ -86,6 +88,11 @@ function certaintyOf(line: string): 'certain' | 'likely' | undefined {
     : undefined;
 }
 
+/** Every line of a mail is tried, so the end is looked at first. */
+function hasWritingVerb(text: string): boolean {
+  return CLOSING_VERB.test(text.slice(-LONGEST_CLOSING)) || (text.endsWith(':') && INNER_VERB.test(text));
+}
+
 function opens(line: string): boolean {
   return OPENING.test(line) && hasDate(line);
 }
@@ -96,12 +103,12 @@ function hasDate(text: string): boolean {
 }
 
 function mayWrap(line: string): boolean {
-  const startsWithSender = BRACKETED_EMAIL.test(line) && (hasDate(line) || VERB.test(`${line}:`));
+  const startsWithSender = BRACKETED_EMAIL.test(line) && (hasDate(line) || hasWritingVerb(`${line}:`));
   return (opens(line) || startsWithSender) && !/\p{L}{4}[.!?]$/u.test(line);
 }
 
 function isTail(line: string): boolean {
-  return line.length < 20 && VERB.test(line.trim());
+  return line.length < 20 && hasWritingVerb(line.trim());
 }
 
 // Forward markers.
