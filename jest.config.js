@@ -11,6 +11,9 @@ module.exports = {
   transformIgnorePatterns: [
     '/node_modules/(?!(htmlparser2|entities|domhandler|domutils|domelementtype|dom-serializer)/)',
   ],
+  // Jest finds every other global through a proxy, on each use.
+  sandboxInjectedGlobals: 'Array Boolean Buffer Date JSON Map Math Number Object Reflect Set String'.split(' '),
+  testEnvironmentOptions: { globalsCleanup: 'off' },
   // Jest would otherwise leave one of two cores idle.
   maxWorkers: '100%',
   // Timeouts only catch hangs; speed is the benchmark's business.
