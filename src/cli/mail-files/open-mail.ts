@@ -68,9 +68,7 @@ function utf16Encoding(head: Buffer): string | undefined {
 }
 
 /** Only editors save mail as UTF-16 or with bare carriage returns, so such files are small enough to convert whole. */
-function openBytes(path: string): Bytes {
-  const stats = statSync(path);
-  const bytes = stats.isFile() ? onDisk(path, stats.size) : inMemory(readFileSync(path));
+function normalized(bytes: Bytes): Bytes {
   const head = bytes.read(0, SNIFF_BYTES);
   const encoding = utf16Encoding(head);
   if (encoding) return inMemory(Buffer.from(new TextDecoder(encoding).decode(bytes.read(0, bytes.size))));
@@ -213,8 +211,8 @@ function readMbox(bytes: Bytes, name: string, first: number): SavedMail {
 }
 
 /** The content decides how a file is read, whatever its name says. */
-function readFile(path: string, name: string): SavedMail {
-  const bytes = openBytes(path);
+function readBytes(saved: Bytes, name: string): SavedMail {
+  const bytes = normalized(saved);
   const first = textStart(bytes);
   if (first === bytes.size) refuse(name, `is empty; ${WANTED}`);
   const head = bytes.read(first, first + MAX_HEADER_BYTES);
@@ -231,6 +229,14 @@ function readFile(path: string, name: string): SavedMail {
     problems: [],
   };
 }
+
+function readFile(path: string, name: string): SavedMail {
+  const stats = statSync(path);
+  return readBytes(stats.isFile() ? onDisk(path, stats.size) : inMemory(readFileSync(path)), name);
+}
+
+/** For a file that is already in memory. Throws if it is not mail. */
+export const readMail = (content: Buffer, name: string): SavedMail => readBytes(inMemory(content), name);
 
 /** Hidden files are left out: macOS puts a "._" twin beside every file that it copies. */
 function mailFilesIn(root: string, folder = ''): string[] {

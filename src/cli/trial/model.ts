@@ -14,6 +14,7 @@ import { packagePath } from './package-paths';
 type Answer = HttpResponse | TransportFailure;
 
 const WORKER_GRACE_MS = 30_000;
+const WAIT_STEP_MS = 25;
 /** The most real time that is spent waiting on a rate limit without one good answer. */
 const PATIENCE_MS = 90_000;
 
@@ -25,10 +26,27 @@ function startWorker(): WorkerLink {
   return { port: port1, ready };
 }
 
-function sendAndWait({ port, ready }: WorkerLink, requests: HttpRequest[]): Answer[] {
+/** Called again and again while the thread is blocked on the model. False gives the requests up. */
+export type KeepWaiting = () => boolean;
+
+/** Blocks until `flag` is set or the time is up. False if it gave up before that. */
+function waitFor(flag: Int32Array, ms: number, keepWaiting: KeepWaiting): boolean {
+  for (const end = Date.now() + ms; keepWaiting(); ) {
+    const left = end - Date.now();
+    if (left <= 0 || Atomics.wait(flag, 0, 0, Math.min(left, WAIT_STEP_MS)) !== 'timed-out') return true;
+  }
+  return false;
+}
+
+function sendAndWait(
+  { port, ready }: WorkerLink,
+  requests: HttpRequest[],
+  keepWaiting: KeepWaiting,
+): Answer[] | undefined {
   Atomics.store(ready, 0, 0);
   port.postMessage(requests);
-  Atomics.wait(ready, 0, 0, Math.max(...requests.map((each) => each.timeoutSeconds)) * 1000 + WORKER_GRACE_MS);
+  const longestMs = Math.max(...requests.map((each) => each.timeoutSeconds)) * 1000 + WORKER_GRACE_MS;
+  if (!waitFor(ready, longestMs, keepWaiting)) return undefined;
   const received = receiveMessageOnPort(port);
   if (!received) throw new MailroomError('unavailable', 'The HTTP worker did not answer; run "npm run build" again.');
   return received.message;
@@ -41,7 +59,7 @@ function askedWaitMs(answer: Answer): number {
 }
 
 /** Blocks as UrlFetchApp does, while a worker sends the requests in parallel. It follows no redirect. */
-export function realEndpoint(origins: string[]): ModelEndpoint {
+export function realEndpoint(origins: string[], keepWaiting: KeepWaiting = () => true): ModelEndpoint {
   let link: WorkerLink | undefined;
   let notBefore = 0;
   let waitedMs = 0;
@@ -51,13 +69,21 @@ export function realEndpoint(origins: string[]): ModelEndpoint {
     const ms = notBefore - Date.now();
     if (ms <= 0 || waitedMs + ms > PATIENCE_MS) return;
     waitedMs += ms;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+    waitFor(new Int32Array(new SharedArrayBuffer(4)), ms, keepWaiting);
   };
 
   const send = (requests: HttpRequest[]): Answer[] => {
-    link ??= startWorker();
+    const givenUp = requests.map(() => ({ failure: 'Address unavailable: the wait for an answer was stopped' }));
     waitOutRateLimit();
-    const answers = sendAndWait(link, requests);
+    if (!keepWaiting()) return givenUp;
+    link ??= startWorker();
+    const answers = sendAndWait(link, requests, keepWaiting);
+    if (!answers) {
+      // The late answer would be taken for that of the next request, so the next gets a new worker.
+      link.port.close();
+      link = undefined;
+      return givenUp;
+    }
     notBefore = Date.now() + Math.max(...answers.map(askedWaitMs));
     if (answers.some((answer) => 'status' in answer && answer.status === 200)) waitedMs = 0;
     return answers;
@@ -109,11 +135,11 @@ export function chooseModel(given: Properties, environment: NodeJS.ProcessEnv): 
 }
 
 /** For the preview, where a provider may be chosen later in the sidebar. MODEL_BASE_URL stays the only way out. */
-export function withAnyProvider(choice: ModelChoice): ModelChoice {
+export function withAnyProvider(choice: ModelChoice, keepWaiting?: KeepWaiting): ModelChoice {
   const baseUrl = settingsFrom(choice.settings).get(modelSettings.baseUrl);
   const bases = baseUrl ? [baseUrl] : [gemini, openai, anthropic].map((adapter) => adapter.base(settingsFrom()));
   const modelOrigins = bases.map((base) => new URL(base).origin);
-  return { ...choice, modelOrigins, model: realEndpoint(modelOrigins) };
+  return { ...choice, modelOrigins, model: realEndpoint(modelOrigins, keepWaiting) };
 }
 
 export interface SentPrompt {

@@ -89,13 +89,13 @@ const CAPTURING = { MODEL_PROVIDER: 'gemini', GEMINI_API_KEY: 'unused', MODEL_BA
 
 const answerNothing: ModelEndpoint = (requests) => requests.map(() => ({ failure: 'Address unavailable' }));
 
-function loggedLayers({ logs }: Execution, agentId: string): LayerSize[][] {
-  const lines = logs.flatMap(({ text }) => (text.startsWith('{"prompt":') ? [JSON.parse(text)] : []));
-  return lines.filter(({ prompt }) => prompt === agentId).map(({ layers }) => layers);
+/** What DEBUG logs about each prompt: its agent's id, and its layers. */
+export function loggedPrompts({ logs }: Execution): { prompt: string; layers: LayerSize[] }[] {
+  return logs.flatMap(({ text }) => (text.startsWith('{"prompt":') ? [JSON.parse(text)] : []));
 }
 
 /** Each layer's count is rounded up, and blank lines join them, so the total is known to within a token a layer. */
-function fits({ system, user }: SentPrompt, [first, ...rest]: LayerSize[]): boolean {
+export function fits({ system, user }: SentPrompt, [first, ...rest]: LayerSize[]): boolean {
   const logged = rest.reduce((sum, { tokens }) => sum + tokens, 0);
   return (
     estimateTokens(system) === first?.tokens &&
@@ -112,7 +112,8 @@ function captureIn(functionName: string, plan: AccountPlan, setup: Setup): Captu
   const execution = sandbox.execute(functionName);
   const requests = new Map(sandbox.modelExchanges.map(({ request }) => [request.body, promptIn(request)]));
   const unclaimed = [...requests.values()];
-  const prompts = loggedLayers(execution, setup.id).flatMap((layers) => {
+  const logged = loggedPrompts(execution).filter(({ prompt }) => prompt === setup.id);
+  const prompts = logged.flatMap(({ layers }) => {
     const index = unclaimed.findIndex((prompt) => fits(prompt, layers));
     return index < 0 ? [] : unclaimed.splice(index, 1).map((prompt) => ({ ...prompt, layers }));
   });

@@ -107,6 +107,33 @@ function withFiles(message: Message, attachments: Attachment[]): Message {
   return { ...read, ...(unread && { unread }) };
 }
 
+export function readAttachment(
+  bytes: Uint8Array,
+  file: Pick<FileRef, 'attachment' | 'charset'>,
+  decodeAs: AttachmentServices['decodeAs'],
+): FileContent | Conversion {
+  const read = (decoded?: string): FileContent | Conversion =>
+    readFile(bytes, file.attachment.filename, MAX_ATTACHMENT_CHARS, decoded);
+  const content = read();
+  // The charset is as often wrong as the type, so it counts only when the bytes are not UTF-8.
+  const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(file.charset);
+  if (isForeign && !('bytes' in content) && (/2022/.test(file.charset) || !decodeUtf8(bytes))) {
+    return read(decodeAs(bytes, file.charset));
+  }
+  if (!('unread' in content) || content.unread !== UNKNOWN_ENCODING) return content;
+  // Excel in Japan saves CSV like this. Other Asian encodings, read the same way, are full of half-width kana.
+  const japanese = decodeAs(bytes, 'Shift_JIS') ?? '';
+  const oddities = japanese.replace(/[^\uFFFD\uFF61-\uFF9F]+/g, '').length;
+  return oddities * 4 < japanese.replace(/\p{ASCII}+/gu, '').length ? read(japanese) : content;
+}
+
+/** `position` counts the message's files, without its decorations. */
+export function whyNotRead({ size }: Attachment, position: number, isOn: boolean): string | undefined {
+  if (!isOn) return SWITCHED_OFF;
+  if (position >= MAX_FILES_PER_MESSAGE) return `Only the first ${MAX_FILES_PER_MESSAGE} files of a mail are read.`;
+  return size > MAX_FILE_BYTES ? overSize(MAX_FILE_BYTES) : undefined;
+}
+
 export function attachmentReader(services: AttachmentServices): MailReader['withAttachments'] {
   const { mailbox, converter, calendar, cache, clock } = services;
   /** What this execution has found. An error makes the file's mail wait for the next. */
@@ -115,20 +142,7 @@ export function attachmentReader(services: AttachmentServices): MailReader['with
   function open(file: FileRef, base64url: Result<string>): FileContent | Conversion {
     if (!base64url.ok || (!base64url.value && file.attachment.size > 0))
       return { unread: 'Gmail did not hand it over.' };
-    const bytes = bytesOf(base64url.value);
-    const read = (decoded?: string): FileContent | Conversion =>
-      readFile(bytes, file.attachment.filename, MAX_ATTACHMENT_CHARS, decoded);
-    const content = read();
-    // The charset is as often wrong as the type, so it counts only when the bytes are not UTF-8.
-    const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(file.charset);
-    if (isForeign && !('bytes' in content) && (/2022/.test(file.charset) || !decodeUtf8(bytes))) {
-      return read(services.decodeAs(bytes, file.charset));
-    }
-    if (!('unread' in content) || content.unread !== UNKNOWN_ENCODING) return content;
-    // Excel in Japan saves CSV like this. Other Asian encodings, read the same way, are full of half-width kana.
-    const japanese = services.decodeAs(bytes, 'Shift_JIS') ?? '';
-    const oddities = japanese.replace(/[^\uFFFD\uFF61-\uFF9F]+/g, '').length;
-    return oddities * 4 < japanese.replace(/\p{ASCII}+/gu, '').length ? read(japanese) : content;
+    return readAttachment(bytesOf(base64url.value), file, services.decodeAs);
   }
 
   function afterFailure(error: MailroomError): FileContent | MailroomError {
@@ -197,12 +211,6 @@ export function attachmentReader(services: AttachmentServices): MailReader['with
     return words ? { text: clip(tidy(words), MAX_ATTACHMENT_CHARS) } : { unread: 'It has no event.' };
   }
 
-  function whyNotRead({ attachment }: FileRef, position: number): string | undefined {
-    if (!services.isOn()) return SWITCHED_OFF;
-    if (position >= MAX_FILES_PER_MESSAGE) return `Only the first ${MAX_FILES_PER_MESSAGE} files of a mail are read.`;
-    return attachment.size > MAX_FILE_BYTES ? overSize(MAX_FILE_BYTES) : undefined;
-  }
-
   return (messages) => {
     const withAny = messages.filter((message) => message.attachments.length > 0 || hasInvitation(message));
     const refs = new Map(zip(withAny, mailbox.fileRefs(withAny.map(({ id }) => id))));
@@ -211,7 +219,11 @@ export function attachmentReader(services: AttachmentServices): MailReader['with
       const isGone = !found || (!found.ok && found.error.code === 'not-found');
       const pairs = pairsOf(message, isGone ? [] : unwrap(found));
       const files = pairs.flatMap(([{ isDecoration }, file]) => (file && !isDecoration ? [file] : []));
-      return { message, pairs, refusals: new Map(files.map((file, at) => [file, whyNotRead(file, at)])) };
+      return {
+        message,
+        pairs,
+        refusals: new Map(files.map((file, at) => [file, whyNotRead(file.attachment, at, services.isOn())])),
+      };
     });
     fetchAll(plans.flatMap(({ refusals }) => [...refusals].flatMap(([file, refusal]) => (refusal ? [] : [file]))));
     return plans.map(({ message, pairs, refusals }) => {

@@ -216,6 +216,8 @@ export interface AddOn {
   back(): AddOnResult;
   /** The navigation stack; the last card is showing. */
   cards(): Card[];
+  /** Turns to another browser tab, whose sidebar still has these cards. Nothing runs. */
+  switchTab(cards: Card[], messageId?: string): void;
 }
 
 export interface NoticeView {

@@ -188,6 +188,10 @@ export function createAddOn(user: User): AddOn {
       return unchanged();
     },
     cards: () => [...stack],
+    switchTab(cards, messageId) {
+      stack = [...cards];
+      message = messageId ? user.mailbox.message(messageId) : undefined;
+    },
   };
 }
 
