@@ -15,6 +15,9 @@ export const DONE = 'DONE';
 /** The thread came back from spam or trash. */
 export const RESTORED = 'RESTORED';
 
+/** Unlike the other names in `watches`, these are no labels. */
+export const MATTER_CHANGES = [IMPORTANT_MAIL, PROMISE, DONE, RESTORED];
+
 /** Something that the owner said they would do. */
 export interface OwnersPromise {
   /** A few words, such as "Send the contract". */
@@ -38,6 +41,10 @@ export interface MatterFacts {
   corrected?: ('due' | 'importance')[];
   /** A rule decided its label, or made it important. */
   isByRule?: boolean;
+  /** The date and importance belong to something owed, and end with it. */
+  wasOwed?: boolean;
+  /** The reason of a task that a question has displaced. It is owed again after the reply. */
+  displacedTask?: string;
   promise?: OwnersPromise;
   remindOn?: string;
   /** Holds until new mail is sorted, or a new promise or reminder is set. */
@@ -65,6 +72,7 @@ export interface MatterRecord extends KeptMatter {
 export interface OwedLabel {
   name: string;
   owed?: 'reply' | 'task';
+  archives?: boolean;
 }
 
 /** From the most pressing down. */
@@ -96,7 +104,11 @@ export function updateMatter(record: MatterRecord, update: MatterUpdate): string
   const before = record.matter ?? {};
   const given = Object.entries(update).filter(([, value]) => value !== undefined);
   const reopens = update.messageId || update.promise || update.remindOn;
-  const implied = update.done ? { promise: null, remindOn: null } : reopens ? { done: null, binned: null } : {};
+  const implied = update.done
+    ? { promise: null, remindOn: null, displacedTask: null }
+    : reopens
+      ? { done: null, binned: null }
+      : {};
   const facts = Object.entries({ ...before, ...implied, ...Object.fromEntries(given) }).filter(
     ([, value]) => value !== null && value !== false && value !== 0 && value !== 'normal',
   );
@@ -122,9 +134,17 @@ function urgencyOf({ remindOn, importance }: MatterFacts, nextDue: string | unde
 }
 
 export function toMatter(threadId: string, record: MatterRecord, labels: OwedLabel[], today: string): Matter {
-  const facts = { ...record.matter, ...(record.matter?.binned && { promise: undefined, remindOn: undefined }) };
-  const isClosed = facts.done || facts.binned;
-  const owed = isClosed ? undefined : labels.find(({ name, owed }) => owed && record.labels.includes(name))?.owed;
+  const { done, binned, wasOwed } = record.matter ?? {};
+  const carried = labels.filter(({ name }) => record.labels.includes(name));
+  const isClosed = done || binned;
+  const owed = isClosed ? undefined : carried.find((label) => label.owed)?.owed;
+  // Other labels, such as a topic, stay on a thread that has been dealt with or put away.
+  const isSettled = !owed && (wasOwed || carried.some(({ archives }) => archives));
+  const facts = {
+    ...record.matter,
+    ...(binned && { promise: undefined, remindOn: undefined }),
+    ...(isSettled && { due: undefined, importance: undefined }),
+  };
   const isDueOpen = owed !== undefined || (!isClosed && record.labels.length > 0 && (facts.due ?? '') >= today);
   const [nextDue] = [isDueOpen ? facts.due : undefined, facts.promise?.due].flatMap((day) => day ?? []).sort();
   return {
@@ -178,12 +198,12 @@ export function openMatters(records: [string, MatterRecord][], labels: OwedLabel
  * its label says all there is. `isPending` says whether one of its labels still waits for something.
  */
 export function valueOfFacts({ labels, matter = {} }: KeptMatter, isPending: boolean, now: number): number {
-  const { promise, remindOn, corrected, due, importance, done, at = 0, weight = 0 } = matter;
+  const { promise, remindOn, corrected, displacedTask, due, importance, done, at = 0, weight = 0 } = matter;
   if (promise || remindOn) return Number.MAX_SAFE_INTEGER;
   if (done || matter.binned || labels.length === 0) return 0;
   const isAhead = due !== undefined && Date.parse(due) + 2 * DAY > now;
   if (!isPending)
     return importance === 'high' && now - at < NEWS_LASTS ? 6 + weight : Number(isAhead && importance !== 'low');
   const forImportance = importance === 'high' ? 6 + weight : Number(importance === 'low');
-  return forImportance + (isAhead ? 4 : due ? 2 : 0) + (corrected ? 20 : 0);
+  return forImportance + (isAhead ? 4 : due ? 2 : 0) + (corrected || displacedTask ? 20 : 0);
 }

@@ -1,7 +1,8 @@
 import { type Agent, type AgentLabel, inTurnOrder } from './agent';
 import type { Permission } from './effects';
 import { attempt } from './errors';
-import { unique } from './lists';
+import { unique, without } from './lists';
+import { MATTER_CHANGES } from './matters';
 import { coreSettings } from './settings/core-settings';
 import type { Settings } from './settings/setting';
 
@@ -37,12 +38,12 @@ export function createRegistry(listed: Agent[], settings: Settings): Registry {
     const result = attempt(() => isOn(agent));
     return result.ok ? result.value : undefined;
   };
-  const names = [...labels.map(({ name }) => name), ...[...watched.values()].flat()];
+  const watchedLabels = without([...watched.values()].flat(), ['INBOX', 'SENT', ...MATTER_CHANGES]);
 
   return {
     agents,
     labels,
-    managed: unique(names).filter((name) => name !== 'INBOX' && name !== 'SENT'),
+    managed: unique([...labels.map(({ name }) => name), ...watchedLabels]),
     watchedBy: (agent) => watched.get(agent) ?? [],
     changeableBy: ({ labels: own = [], uses = [] }) => [
       ...own.map(({ name }) => name),

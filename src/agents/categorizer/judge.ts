@@ -392,6 +392,8 @@ export function judge(
             reason: 'You have already answered.',
             due: undefined,
             importance: 'normal',
+            // The model did not find that nothing is owed, so an earlier task stands.
+            isByModel: false,
           })
         : verdict,
     );

@@ -102,7 +102,10 @@ export function correctMatter(
   });
   const corrected = unique([...(before?.corrected ?? []), ...changed]);
   return {
-    effects: [setMatter(threadId, { due: due ?? null, importance, corrected }), ...lessons],
+    effects: [
+      setMatter(threadId, { due: due ?? null, importance, corrected, wasOwed: before?.owed !== undefined }),
+      ...lessons,
+    ],
     message: describe({ due, importance }),
   };
 }

@@ -160,7 +160,7 @@ function acceptOwnersChoice(thread: Thread, context: AgentContext): Effect[] {
       remove: labelsReplacedBy(chosen, [...labels, ...takenOff], context.labels),
       reason: `You chose ${context.labelName(chosen)}.`,
     },
-    ...(context.matter(threadId)?.done ? [setMatter(threadId, { done: null })] : []),
+    setMatter(threadId, { done: null, ...(isBuiltIn(chosen) && { wasOwed: isOwed(chosen) }) }),
     note,
   ];
 }
@@ -179,9 +179,17 @@ function keepLabel({ thread, unsorted }: Job, { answered, archived }: NewMail, c
   const on = archived ? undefined : last(unsorted);
 
   if (answered && labels.includes(REPLY_NEEDED) && !isFlaggedSinceAnswer(thread)) {
+    const task = context.matter(threadId)?.displacedTask;
     return [
       ...accepted,
-      { kind: 'label', threadId, add: [], remove: [REPLY_NEEDED], reason: 'You have answered.' },
+      {
+        kind: 'label',
+        threadId,
+        add: task ? [TODO] : [],
+        remove: [REPLY_NEEDED],
+        reason: task ?? 'You have answered.',
+      },
+      ...(task ? [setMatter(threadId, { displacedTask: null })] : []),
       // The note names no label, so the next one that the owner gives does not count as a correction.
       saveNote(threadId, { on: on ?? last(arrivals(thread, 'INBOX')) ?? previous?.on ?? '' }),
     ];
@@ -206,6 +214,8 @@ function factsOf(thread: Thread, verdict: Verdict, context: AgentContext): Matte
     importance: before && (isCorrected('importance') || isNoLess) ? before.importance : importance,
     weight: Math.max(weight, before?.weight ?? 0),
     corrected: before?.corrected ?? null,
+    wasOwed: isOwed(label),
+    displacedTask: (label === REPLY_NEEDED && before?.displacedTask) || null,
     isByRule,
     done: null,
   };
@@ -312,9 +322,24 @@ function keepOwed(job: ReadJob, verdict: Verdict, context: AgentContext): Effect
     : keepLabelAndAdd(job, verdict, context);
 }
 
+/** A thread shows one thing owed, and a question comes first. Unless the task was withdrawn, it returns after the reply. */
+function displaceTask(
+  { thread, owed, earlier, message }: ReadJob,
+  { label }: Verdict,
+  context: AgentContext,
+): Effect[] {
+  if (owed?.label !== TODO || label !== REPLY_NEEDED) return [];
+  const options = { ...owed, owner: context.mail.owner(), isByModel: false };
+  if (owed.requests.every((request) => endsRequest([...earlier, message], request, options))) return [];
+  return [setMatter(thread.id, { displacedTask: context.matter(thread.id)?.why ?? 'An earlier task is still to do.' })];
+}
+
 function afterJudging(job: ReadJob, verdict: Verdict, context: AgentContext): Effect[] {
   return (
-    keepOwed(job, verdict, context) ?? applyVerdict(job, withCaveat(verdict, verdict.about ?? job.message), context)
+    keepOwed(job, verdict, context) ?? [
+      ...applyVerdict(job, withCaveat(verdict, verdict.about ?? job.message), context),
+      ...displaceTask(job, verdict, context),
+    ]
   );
 }
 

@@ -104,7 +104,10 @@ function afterTick(tick: TickedTask, open: Map<string, Written>, context: AgentC
   if (writtenAt === undefined || at < writtenAt || (key === TODO && at < (matter?.at ?? 0))) return [];
   open.delete(idOf(tick));
   if (key !== TODO) return [setMatter(threadId, { promise: null })];
-  return [{ kind: 'label', threadId, add: [], remove: [TODO], reason: 'You ticked its task.' }];
+  return [
+    { kind: 'label', threadId, add: [], remove: [TODO], reason: 'You ticked its task.' },
+    setMatter(threadId, { displacedTask: null }),
+  ];
 }
 
 /** Asks Google only while a task is open. The mark moves once a day, so that an idle run saves nothing. */
