@@ -39,6 +39,8 @@ export interface Executor {
   undo(run: number | undefined): void;
   /** Whether a write of the agent's that is about no thread still waits for a destination outside Gmail. */
   isWaitingFor(agent: string): boolean;
+  /** Whether a write is left that is not merely waiting for its time, or for its agent to be switched on. */
+  hasWritesLeft(): boolean;
 }
 
 // What a module works with
@@ -387,5 +389,6 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     },
     isWaitingFor: (agent) =>
       outbox.all().some(({ type, intent }) => intent.agent === agent && !intent.threadId && !type.inMailbox),
+    hasWritesLeft: () => outbox.all().some((write) => !isAgentStopped(write) && !isWaiting(write, 'end-of-run')),
   };
 }

@@ -69,7 +69,7 @@ function faultOfKills({ queue }: Ledger, killedInARow: number): MailroomError | 
 
 export interface KillWatch {
   /** If the last run was killed, counts that against the threads that it was working on. */
-  review(): { wasKilled: boolean; fault: MailroomError | undefined };
+  review(): { mayBeKilled: boolean; fault: MailroomError | undefined };
   during<T>(slice: { agent: string; threadIds: string[]; readsMail: boolean }, work: () => T): T;
 }
 
@@ -86,7 +86,8 @@ export function createKillWatch(services: Services, isTriggerRun: boolean): Kill
       const faultBefore = faultOfKills(ledger, killedInARow(ledger));
       if (slice) recordKill(services, slice);
       // Asked twice, as a thread may have been given up just now, or have just reached the count.
-      return { wasKilled: killedInARow(ledger) > 0, fault: faultBefore ?? faultOfKills(ledger, 0) };
+      const fault = faultBefore ?? faultOfKills(ledger, 0);
+      return { mayBeKilled: killedInARow(ledger) > 0 || (isTriggerRun && mustLeaveATrace), fault };
     },
     during: ({ agent, threadIds, readsMail }, work) => {
       if (threadIds.length === 0) return work();

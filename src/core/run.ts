@@ -179,12 +179,16 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     if (journal.faults.size > 0) return 'stuck';
     const hasRetries =
       journal.problems.some(({ threadId }) => threadId) && [...ledger.queue.values()].some(({ tries }) => tries);
-    return !completed || hasRetries || ledger.outbox.size > 0 ? 'more' : 'done';
+    return !completed || hasRetries || executor.hasWritesLeft() ? 'more' : 'done';
   };
 
   /** Whatever happens in `work`, the fault is noted and the ledger is saved. */
-  const execution = (work: () => void, afterwards?: (completed: boolean) => void): RunReport['state'] => {
+  const execution = (
+    work: () => void,
+    around?: { before(): void; after(completed: boolean): void },
+  ): RunReport['state'] => {
     const outcome = attempt(() => {
+      around?.before();
       catchUp();
       work();
       // Our writes appear in Gmail's history. Reading them now leaves the next run nothing to process.
@@ -194,7 +198,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
       journal.fault(MAILROOM, outcome.error);
       ledger.head.restUntil = outcome.error.retryAt;
     }
-    afterwards?.(outcome.ok);
+    around?.after(outcome.ok);
     pace.close();
     // A ledger without a cursor is a lost one, and must look lost to the next run too.
     const saved = ledger.head.cursor === '' ? undefined : attempt(ledger.save);
@@ -207,11 +211,11 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     if (ledger.head.cursor !== '' && !(dryRun.ok && dryRun.value)) attempt(() => sendAlerts(services, executor));
   };
 
-  /** This run may be killed too, so it tells the owner and saves before it starts on any work. */
+  /** This run may be killed too, so it tells the owner and saves before it even reads the history. */
   const reviewKilledRuns = (): void => {
-    const { wasKilled, fault } = killWatch.review();
+    const { mayBeKilled, fault } = killWatch.review();
     if (fault) journal.fault('killed runs', fault);
-    if (!wasKilled) return;
+    if (!mayBeKilled || ledger.head.cursor === '') return;
     if (fault) {
       updateFaults(services, false);
       alertOwner();
@@ -235,12 +239,14 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
         processQueue();
         dueSchedules();
       };
-      const state = execution(() => {
-        reviewKilledRuns();
-        restRefusedAgents(services);
-        options.beforeWork?.(perform);
-        withWaits(work, 'backlog');
-      }, recordOutcome);
+      const state = execution(
+        () => {
+          restRefusedAgents(services);
+          options.beforeWork?.(perform);
+          withWaits(work, 'backlog');
+        },
+        { before: reviewKilledRuns, after: recordOutcome },
+      );
       const isCutShort = dispatcher.readyCount() > 0 || (state === 'done' && !pace.hasTime());
       return isCutShort && state !== 'paused' && !journal.faults.has(MAILROOM) ? 'more' : state;
     },

@@ -54,6 +54,18 @@ test('no thread is given up when every model call kills the run', () => {
   expect(alerts(account).map(({ text }) => text)).toEqual(toldOnce);
 });
 
+test('runs that are killed while they read the history are reported too', () => {
+  const account = sandbox().run(3).receive(odd);
+  const whenSyncing = killWhen(({ name }) => /history/.test(name));
+  expect(deathsIn(10, account, whenSyncing)).toBe(10);
+  expect(alerts(account).map(({ text }) => text)).toEqual(toldOnce);
+  expect([account.run(2).labelsOf(odd), alerts(account).length, problemsOf(account)]).toEqual([
+    ['reply_needed'],
+    1,
+    '',
+  ]);
+});
+
 test('two kills by chance delay nothing further and are worth no mail', () => {
   const account = sandbox().run(3).receive(odd);
   expect(deathsIn(2, account, whenAskedAbout())).toBe(2);

@@ -47,7 +47,8 @@ function waitsOnlyForOwner(sandbox: Sandbox, { problems }: RunReport): boolean {
 /** Minutes until the next execution, or undefined to stop. `idle` counts those in a row that got nowhere. */
 function nextWait(sandbox: Sandbox, functionName: string, report: RunReport, idle: number): number | undefined {
   const { state, actions } = report;
-  if (state === 'more') return IDLE_WAITS.more[idle];
+  // A notice may be waiting for working hours.
+  if (state === 'more' || (state === 'done' && storedLedger(sandbox).outbox.size > 0)) return IDLE_WAITS.more[idle];
   if (state === 'busy' || (state === 'stuck' && !waitsOnlyForOwner(sandbox, report)))
     return spentModelBudget(sandbox) ? undefined : IDLE_WAITS.stuck[idle];
   if (state === 'paused' || functionName !== 'run') return undefined;
