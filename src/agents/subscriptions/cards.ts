@@ -144,18 +144,19 @@ const apply: AgentAction = (input, context) => {
     putAway({ threadId, messageIds }, context.matter(threadId)?.labels ?? [], treatment),
   );
   const archived = bulk.length > 0 ? `, and ${counted(bulk.length, 'thread')} archived` : '';
-  const message = `${TITLES[treatment]} is set for ${namesOf(sources)}${archived}. Undo on the home card takes it back.`;
+  const done = `${TITLES[treatment]} is set for ${namesOf(sources)}${archived}. Undo on the home card takes it back.`;
+  const message = context.mode === 'dry-run' ? 'This is a dry run, so nothing was changed.' : done;
   const again = { sources: sources.join(' '), treatment, archive: 'yes' };
-  const isLive = context.mode === 'live';
   return {
-    effects: [setRules(sources, treatment, context), ...archiving],
+    // The engine lets a change of lessons alone through a dry run, as the owner's way to tune it.
+    effects: context.mode === 'dry-run' ? archiving : [setRules(sources, treatment, context), ...archiving],
     message,
     replace: true,
     card: {
       title: TITLES[treatment],
       sections: [
         section(undefined, [
-          paragraph(isLive ? message : 'This is a dry run, so nothing was changed.'),
+          paragraph(message),
           left > 0 && aside(`${counted(left, 'thread')} or more did not fit in one step.`),
           buttons(left > 0 && button('Archive more', 'apply', again), button('Subscriptions', 'list')),
         ]),

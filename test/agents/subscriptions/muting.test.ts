@@ -114,9 +114,9 @@ test('a muted mail that the owner moves back stays, and Allow ends the rule', ()
   expect(account.run().isInInbox(next)).toBe(true);
 });
 
-test('a dry run mutes nothing', () => {
+test.each(['Mute and archive', 'From now on only'])('a dry run mutes nothing: %s', (offer) => {
   const account = withOneIssue().set({ DRY_RUN: 'true' });
-  expect(textOf(choose(account, 'Mute'))).toContain('nothing was changed');
+  expect(textOf(choose(account, 'Mute', offer))).toContain('nothing was changed');
   const next = account.set({ DRY_RUN: 'false' }).deliver(issueOf('Acme'));
   expect([account.run().isInInbox('Old issue'), account.isInInbox(next)]).toEqual([true, true]);
 });
