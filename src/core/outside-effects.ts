@@ -47,7 +47,7 @@ export interface SheetContent {
   rows: Record<string, string | number | boolean>[];
 }
 
-/** Saves a message's attachments in Drive, below the folder "Mailroom files". */
+/** Saves a message's attachments in Drive, below the folder "Mailroom files". A thread's file is saved only once. */
 export interface FileEffect {
   kind: 'file';
   threadId: string;

@@ -28,6 +28,7 @@ const DEEPEST = 8;
 const LONGEST_NAME = 100;
 /** The ids of one message's files must fit in the outbox, and their marks in the record for undo. */
 const MOST_FILES = 50;
+const CONTENT_TAG = 'mailroomContent';
 
 interface Filing {
   messageId: string;
@@ -125,7 +126,7 @@ function idsFor(intent: Intent<Filing>, count: number, services: EffectServices)
 
 /** Gives the files that this write has saved, now or in an earlier try. */
 function saveFiles(intent: Intent<Filing>, services: EffectServices): SavedFile[] {
-  const { agent, messageId, folders, decorations } = intent;
+  const { agent, threadId, messageId, folders, decorations } = intent;
   const [key, value]: Tag = ['mailroomAttachment', `${hash(agent)}-${intent.key ?? messageId}`];
   const isRetry = intent.ids !== undefined;
   if (!isRetry && findTagged(services, [[key, value]]).flat().length > 0) return [];
@@ -134,18 +135,35 @@ function saveFiles(intent: Intent<Filing>, services: EffectServices): SavedFile[
     .files(messageId)
     .filter(({ filename }) => !decorations.includes(hash(filename)))
     .slice(0, MOST_FILES);
-  if (files.length === 0) return [];
+  // A reminder may bring the thread's earlier files again, beside a new one.
+  const contents = files.map(({ base64url }) => `${hash(agent)}-${threadId}-${base64url.length}-${hash(base64url)}`);
+  const copies =
+    messageId === threadId
+      ? []
+      : findTagged(
+          services,
+          contents.map((each): Tag => [CONTENT_TAG, each]),
+        );
+  const isNew = (index: number): boolean => !copies[index]?.length;
+  if (files.length === 0 || (!isRetry && !files.some((_, index) => isNew(index)))) return [];
+
   const parents = [folderFor([TOP_FOLDER, ...folders], services)];
   const [ids, names] = [idsFor(intent, files.length, services), namesFor(files, intent.name)];
   return files.flatMap(({ mimeType, base64url }, index) => {
     const id = ids[index] as string;
     const earlier = isRetry && savedFile(id, services);
     if (earlier) return [earlier];
+    if (!isNew(index)) return [];
     // A sender could name one of Google's own types, and Drive would convert the file.
     const type = /^(?!application\/vnd\.google-apps)[\w.+-]+\/[\w.+-]+$/.test(mimeType)
       ? mimeType
       : 'application/octet-stream';
-    const metadata = { id, name: names[index], parents, appProperties: { [key]: value } };
+    const metadata = {
+      id,
+      name: names[index],
+      parents,
+      appProperties: { [key]: value, [CONTENT_TAG]: contents[index] },
+    };
     const [result] = uploadFiles(services.google, [{ metadata, type, bytes: toUint8Array(base64url) }]);
     // 409 says that the id has been used: the file was saved, and the owner may have deleted it since.
     if (result?.ok === false && !result.error.message.includes('answered 409')) throw result.error;

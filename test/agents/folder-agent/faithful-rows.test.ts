@@ -50,3 +50,12 @@ test('a reminder adds no row and no file, but a corrected bill of the same size 
   expect(cellsIn(account).map(({ Amount }) => Amount)).toEqual(['50', '60']);
   expect(pathsIn(account)).toHaveLength(2);
 });
+
+test('a reminder that brings the same bill and a statement adds only the statement', () => {
+  const account = agent([], { MODEL_PROVIDER: 'none' });
+  const first = mail('Attached.', 'Total £50.00');
+  const attachments = [...first.attachments, { filename: 'statement.txt', mimeType: 'text/plain', content: 'Overdue' }];
+  account.receive(first).run(2);
+  account.receive({ ...mail('Again.'), attachments, inReplyTo: first }).run(2);
+  expect(pathsIn(account).map((path) => path.split('/').at(-1))).toEqual(['bill.txt', 'statement.txt']);
+});
