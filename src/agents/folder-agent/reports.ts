@@ -10,6 +10,7 @@ import {
   existing,
   isMailroomMail,
   isRealMail,
+  lessonsIn,
   type Message,
   type Model,
   newestOfEachThread,
@@ -158,6 +159,7 @@ function byModel(model: Model, briefing: Briefing, material: Material, context: 
 
   const [answer] = model.ask([{ prompt, schema: reportSchema, answerTokens: ANSWER_TOKENS }]);
   if (answer?.ok === false && answer.error.code !== 'unanswered') throw answer.error;
+  if (!answer?.ok && material.items.size === 0) return { text: '', items: [] };
   if (!answer?.ok)
     return plainList(
       material,
@@ -170,6 +172,12 @@ function byModel(model: Model, briefing: Briefing, material: Material, context: 
   return { text: answer.value.report, items };
 }
 
+/** Whether it may have something to tell without any mail. For any other agent, that call is saved. */
+function worksFromNotes({ label }: AgentProfile, briefing: Briefing, context: AgentContext): boolean {
+  const { documents, passages } = briefing.about({ texts: [briefing.heartbeat?.text ?? ''], aliases: [] });
+  return !label || documents.length + passages.length + lessonsIn(context.lessons()).length > 0;
+}
+
 /** The recurring work of `heartbeat.md`: one report for each occasion, if there is anything to tell. */
 export function scheduledReport(profile: AgentProfile, context: AgentContext, occasion: number): Effect[] {
   if (!context.may.includes('report') || context.memory.recall(REPORTED) === occasion) return [];
@@ -177,7 +185,7 @@ export function scheduledReport(profile: AgentProfile, context: AgentContext, oc
   const briefing = model && context.briefing().withPrivate();
   const sheet = context.may.includes('record') ? context.readBack('record') : undefined;
   const material = sheet ? fromSheet(sheet, profile, context) : fromThreads(profile, context);
-  if (material.items.size === 0) return [];
+  if (material.items.size === 0 && !(briefing && worksFromNotes(profile, briefing, context))) return [];
   const { noun, older, sheetUrl } = material;
   const report =
     model && briefing

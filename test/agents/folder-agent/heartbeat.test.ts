@@ -43,6 +43,17 @@ test('with no mail and no rows, no model is asked', () => {
 });
 
 test.each([
+  [
+    'no label',
+    { 'invoices/agent.md': '---\nname: Invoices\nmay: report\nschedule: Wednesday at 8:00\n---\nRemind me.' },
+  ],
+  ['notes of its own', { 'invoices/knowledge/standing.md': 'The rent is due on Thursdays.' }],
+])('an agent with %s reports without any mail', (_, own) => {
+  const { account } = withAgents({ ...files('report'), ...own }, { report: 'Pay the rent.', emails: [] });
+  expect(reports(account.run().advance(DAY).run())).toMatchObject([{ text: expect.stringContaining('Pay the rent.') }]);
+});
+
+test.each([
   [[], /No rows are recorded yet.*40 euros are due/s],
   [[{ Amount: '40 euros' }], /a row of your own sheet.*"row":\{"Amount"/s],
 ])('having recorded %j, the model is told whether it reads rows or emails', (rows, told) => {
