@@ -21,7 +21,9 @@ import { reportMail } from './reports';
 import type { TypedRow } from './rows';
 import { factsIn, sourceOf, toDate } from './values';
 
-export const CATEGORIES_TO_ADD = ['reply_needed', 'todo', 'review', 'summarize'];
+/** The more urgent first. */
+const OWED = ['reply_needed', 'todo'];
+export const CATEGORIES_TO_ADD = [...OWED, 'review', 'summarize'];
 
 /** Sorting an old backlog must not bring a flood of reports and tasks. */
 const MAX_AGE_DAYS = 7;
@@ -80,10 +82,18 @@ export function decisionSchema(
   return v.object({ reason: v.string(), ...entries }) as v.GenericSchema<unknown, Decision>;
 }
 
-function inMailbox(profile: AgentProfile, message: Message, decision: Decision): Effect[] {
+/** The sorter puts a topic beside what is owed, so the topic's agent may raise that but never hide it. */
+function hidesWhatIsOwed(category: string, thread: Thread, { label = '' }: AgentProfile): boolean {
+  const moreUrgent = OWED.slice(0, CATEGORIES_TO_ADD.indexOf(category));
+  return labelledBy(thread, label) !== 'owner' && moreUrgent.some((each) => thread.labels.includes(each));
+}
+
+function inMailbox(profile: AgentProfile, thread: Thread, message: Message, decision: Decision): Effect[] {
   const { reason, labels = [], archive, star, read } = decision;
   const { threadId } = message;
-  const category = labels.filter((label) => CATEGORIES_TO_ADD.includes(label)).slice(0, 1);
+  const category = labels
+    .filter((label) => CATEGORIES_TO_ADD.includes(label) && !hidesWhatIsOwed(label, thread, profile))
+    .slice(0, 1);
   const add = [...labels.filter((label) => profile.labels.includes(label)), ...category];
   const remove = category.length > 0 ? without(CATEGORIES_TO_ADD, category) : [];
   const effects: Effect[] = [];
@@ -159,6 +169,9 @@ export function effectsOf(
   const decision = { ...answer, reason };
   return {
     reason,
-    effects: [...inMailbox(profile, message, decision), ...toOwner(profile, thread, message, decision, context)],
+    effects: [
+      ...inMailbox(profile, thread, message, decision),
+      ...toOwner(profile, thread, message, decision, context),
+    ],
   };
 }

@@ -8,6 +8,7 @@ import {
   automationOf,
   batchOf,
   type Cues,
+  categoriesIn,
   type Effect,
   fold,
   hasCue,
@@ -35,12 +36,13 @@ import {
   unique,
   unlinked,
   unwrap,
+  without,
   zip,
 } from '../../sdk';
 import { buildScreenerPrompt, verdictSchema } from './prompt';
 
 export const SCREENED = 'screened';
-/** What the sorter may give a pitch. One of the owner's own categories says that the mail is wanted. */
+/** What the sorter may give a pitch. */
 export const SORTED_AS = ['summarize', 'review', 'reply_needed', 'todo'];
 
 /** The sender wants to buy, or has bought. */
@@ -185,6 +187,7 @@ export function sortedAs(thread: Thread): string | undefined {
 /** `justLetThrough` are senders whom memory.md does not name yet. */
 export function screen(threads: Thread[], justLetThrough: string[], context: AgentContext): Effect[] {
   const { mail, now } = context;
+  const topics = without(categoriesIn(context.labels), SORTED_AS);
   const wanted = lazy(() => [
     ...[...justLetThrough, ...sendersLetThrough(context)].map((source) => ({ source })),
     ...context.rules(),
@@ -198,7 +201,9 @@ export function screen(threads: Thread[], justLetThrough: string[], context: Age
       const label = sortedAs(thread);
       const inHand = last(mail.alreadyRead?.(thread.id) ?? []);
       const { isByRule, importance } = context.matter(thread.id) ?? {};
-      const isRuledOut = isByRule || importance === 'high' || (inHand && !candidateIn([inHand], mail.owner()));
+      const hasTopic = thread.labels.some((each) => topics.includes(each));
+      const isRuledOut =
+        isByRule || hasTopic || importance === 'high' || (inHand && !candidateIn([inHand], mail.owner()));
       return label && !isRuledOut ? { thread, label } : [];
     })
     .stepWith(

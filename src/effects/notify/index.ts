@@ -59,12 +59,16 @@ function isWorkingTime({ settings, now, timeZone }: EffectServices): boolean {
   );
 }
 
-/** The notices whose thread the owner has answered or binned while they waited. One that cannot be checked is kept. */
-function outdatedAmong(intents: Intent<WaitingNotice>[], { mail, now }: EffectServices): Intent<WaitingNotice>[] {
+/** The notices whose thread the owner has answered, binned or marked as done while they waited. One that cannot be checked is kept. */
+function outdatedAmong(
+  intents: Intent<WaitingNotice>[],
+  { mail, now, engine }: EffectServices,
+): Intent<WaitingNotice>[] {
   const waited = intents.filter((intent) => 'text' in intent && intent.threadId && now - intent.at > FRESH_FOR);
   if (waited.length === 0) return [];
   const outlines = attempt(() => mail.outlines(waited.map(({ threadId = '' }) => threadId)));
-  return waited.filter(({ at }, index) => {
+  return waited.filter(({ at, threadId = '' }, index) => {
+    if (engine.ledger.threads.get(threadId)?.matter?.done) return true;
     const outline = outlines.ok ? outlines.value[index] : undefined;
     if (!outline?.ok) return outline !== undefined && hasCode(outline.error, 'not-found');
     const real = outline.value.filter(isRealMail);
@@ -103,7 +107,7 @@ const notify = defineEffect<NotifyEffect, WaitingNotice, boolean>({
   afterWrite: (_intent, wasPosted) =>
     wasPosted
       ? { summary: 'posted a notice', counters: ['notify'] }
-      : { kind: 'skip', summary: 'no notice, since you have answered or binned the thread' },
+      : { kind: 'skip', summary: 'no notice, since you have dealt with the thread' },
   setUp: {
     check: ({ destination }) => checkAddress(destination(notifyUrl) ?? ''),
     button: 'Send a test notice',
