@@ -7,7 +7,8 @@ import type { HttpRequest, HttpResponse } from '../core/ports/platform';
 import { estimateTokens, joinLayers, userMessage } from '../core/prompt';
 import { addDays, DAY, HOUR, instantOf, localTime, MINUTE } from '../core/time';
 import type { Endpoint } from './endpoint';
-import { type Call, type PortableSchema, portableSchema, type Reply } from './providers/adapter';
+import type { Call, Reply } from './providers/adapter';
+import { type PortableSchema, portableSchema } from './schema';
 
 // Turns a provider's error response into an error that names the cause and the cure.
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import type { PortableSchema } from '../schema';
 import { modelSettings } from '../settings';
-import type { Adapter, Call, PortableSchema, Reply } from './adapter';
+import type { Adapter, Call, Reply } from './adapter';
 
 interface TextBlock {
   type: 'text';

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
 import { MailroomError } from '../../core/errors';
 import type { Settings } from '../../core/settings/setting';
+import type { PortableSchema } from '../schema';
 import { modelSettings } from '../settings';
-import { type Adapter, bearer, type Call, type PortableSchema, type Reply } from './adapter';
+import { type Adapter, bearer, type Call, type Reply } from './adapter';
 
 export interface GeminiRequest {
   systemInstruction: { parts: { text: string }[] };

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import type { PortableSchema } from '../schema';
 import { modelSettings } from '../settings';
-import { type Adapter, bearer, type Call, type PortableSchema, type Reply } from './adapter';
+import { type Adapter, bearer, type Call, type Reply } from './adapter';
 
 export interface OpenAiRequest {
   model: string;
