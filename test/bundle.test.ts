@@ -6,9 +6,9 @@ import { parse } from 'acorn';
 const folder = join(__dirname, '../dist/apps-script');
 const code = readFileSync(join(folder, 'Code.js'), 'utf8');
 
-test('the build holds the bundle and the manifest, and the bundle is under 1 MiB', () => {
+test('the build holds the bundle and the manifest, and the bundle is under 1 MB', () => {
   expect(readdirSync(folder).sort()).toEqual(['Code.js', 'appsscript.json']);
-  expect(Buffer.byteLength(code)).toBeLessThan(2 ** 20);
+  expect(Buffer.byteLength(code)).toBeLessThan(1_000_000);
 });
 
 test('the bundle is ES2019, and declares each entry point at the top level', () => {

@@ -10,6 +10,7 @@ import type { Agent } from '../core/agent';
 import type { AnyEffectType } from '../core/effect-type';
 import { MailroomError, messageOf } from '../core/errors';
 import { foldLabelName, labelNameProblem } from '../core/labels';
+import { leanLibraries } from './lean-libraries';
 import { findProject, type Project } from './project';
 import { releasedPaths } from './released-paths.mjs';
 import { BUNDLE_FOLDER, packagePath } from './trial/package-paths';
@@ -155,7 +156,7 @@ async function bundle(project: Project, options: BuildOptions): Promise<BuildRes
     nodePaths: ownRequire.resolve.paths('valibot') ?? [],
     // esbuild would take this from tsconfig.json, but ignores those inside node_modules.
     banner: { js: '"use strict";' },
-    plugins: [ownersCode(project), releasedPaths(root)],
+    plugins: [ownersCode(project), releasedPaths(root), leanLibraries],
     logLevel: 'silent',
     ...options,
     write: false,
@@ -191,16 +192,29 @@ async function loadInstalled(project: Project): Promise<Installed> {
   return installed;
 }
 
+/** swc inlines functions and constants across modules, which esbuild does not. That saves another 3%. */
+function minifyFurther(code: string): string {
+  const { minifySync }: typeof import('@swc/core') = ownRequire('@swc/core');
+  // The comments that it keeps are the libraries' licences.
+  return minifySync(code, { ecma: 2019, module: false, format: { comments: 'some' } }).code;
+}
+
 async function bundleCode(project: Project): Promise<string> {
   const entryPoints = [join(mailroomRoot(project), 'src/main.ts')];
   const [whole, entry] = await Promise.all([
-    // Every execution parses the whole file, and parsing is most of the time that loading takes.
-    bundle(project, { entryPoints, minify: true, lineLimit: 2000 }),
+    bundle(project, {
+      entryPoints,
+      // Every execution parses the whole file, and parsing is most of the time that loading takes.
+      minify: true,
+      // V8 looks up each \p{…} of a literal as it parses the file. Written as `new RegExp`, that waits until it is used.
+      supported: { 'regexp-unicode-property-escapes': false },
+    }),
     bundle(project, { entryPoints, bundle: false, alias: {}, inject: [], format: 'esm', metafile: true }),
   ]);
   // Apps Script finds only functions that are declared at the top level.
   const names = Object.values(entry.metafile?.outputs ?? {}).flatMap((output) => output.exports);
-  return textOf(whole) + names.map((name) => `function ${name}(e) { return ${NAMESPACE}.${name}(e); }\n`).join('');
+  const entryFunctions = names.map((name) => `function ${name}(e) { return ${NAMESPACE}.${name}(e); }\n`);
+  return `${minifyFurther(textOf(whole))}\n${entryFunctions.join('')}`;
 }
 
 export async function buildProject(project: Project): Promise<Build> {

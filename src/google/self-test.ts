@@ -1,4 +1,4 @@
-import { Base64 } from 'js-base64';
+import { encodeURL } from 'js-base64';
 import { type Result, unwrap } from '../core/errors';
 import type { DraftRef } from '../core/ports/mailbox';
 import type { Clock, Drive } from '../core/ports/platform';
@@ -34,7 +34,7 @@ export function createTestCalls(clock: Clock): TestCalls {
   return {
     drive: createDrive(api),
     createDraft: (mime) => {
-      const body = JSON.stringify({ message: { raw: Base64.encodeURL(mime) } });
+      const body = JSON.stringify({ message: { raw: encodeURL(mime) } });
       const request = { method: 'post', url: DRAFTS, contentType: 'application/json', body } as const;
       const { id, message } = api.write<{ id: string; message: { id: string } }>(request);
       return { draftId: id, messageId: message.id };

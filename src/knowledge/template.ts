@@ -24,7 +24,7 @@ import {
 import type { Reference } from './references';
 
 // esbuild evaluates a module on its first require(), so a run without a template does not pay for the library.
-declare function require(name: 'liquidjs'): typeof import('liquidjs');
+declare function require(name: './liquid-library'): typeof import('./liquid-library');
 
 export interface Template {
   path: string;
@@ -60,7 +60,7 @@ function createEngine(scope: TemplateScope, loaded: Map<string, string>): Liquid
     return template.path;
   };
   const readFileSync = (path: string): string => loaded.get(path) ?? '';
-  const engine = new (require('liquidjs').Liquid)({
+  const engine = new (require('./liquid-library').Liquid)({
     globals: scope.variables(),
     strictVariables: true,
     strictFilters: true,

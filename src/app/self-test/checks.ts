@@ -1,4 +1,4 @@
-import { Base64 } from 'js-base64';
+import { encodeURL } from 'js-base64';
 import type { Agent } from '../../core/agent';
 import { EXPECTED_MS } from '../../core/budget';
 import type { ModelTest } from '../../core/cards';
@@ -262,7 +262,7 @@ function sampleMail(now: number): Message {
     { name: 'To', value: `${SAMPLE_OWNER.name} <${SAMPLE_OWNER.email}>` },
     { name: 'Subject', value: 'The contract' },
   ];
-  const payload = { mimeType: 'text/plain', headers, body: { data: Base64.encodeURL(text) } };
+  const payload = { mimeType: 'text/plain', headers, body: { data: encodeURL(text) } };
   return readMessage({ id: 'sample', threadId: 'sample', internalDate: String(now), payload }, ['INBOX']);
 }
 

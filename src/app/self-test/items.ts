@@ -1,4 +1,4 @@
-import { Base64 } from 'js-base64';
+import { fromUint8Array } from 'js-base64';
 import { attempt, existing, hasCode, type Result, unwrap } from '../../core/errors';
 import { STORAGE_PREFIX } from '../../core/ledger';
 import { unique, zip } from '../../core/lists';
@@ -54,7 +54,7 @@ const isGone = ({ ids, unconfirmedAt }: Made): boolean => ids.length === 0 && un
 
 export const isEmpty = ({ drafts, files }: Inventory): boolean => isGone(drafts) && isGone(files);
 
-const inLatin1 = (text: string): string => Base64.fromUint8Array(Uint8Array.from(text, (each) => each.charCodeAt(0)));
+const inLatin1 = (text: string): string => fromUint8Array(Uint8Array.from(text, (each) => each.charCodeAt(0)));
 
 const plainLetters = (text: string): string => text.replace(/[^a-z]/gi, '');
 

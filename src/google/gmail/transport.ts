@@ -1,4 +1,4 @@
-import { Base64 } from 'js-base64';
+import { encodeURL } from 'js-base64';
 import { attempt, failure, hasCode, quotaReached, type Result, unwrap } from '../../core/errors';
 import { blameLastingErrors, type Suspects, withRetries } from '../../core/failures';
 import { zip } from '../../core/lists';
@@ -138,7 +138,7 @@ export interface Transport {
 export function withMail(mime: string, resource: (message: object) => object): Pick<GmailCall, 'body' | 'upload'> {
   return mime.length > LARGEST_MAIL_AS_JSON
     ? { body: resource({}), upload: mime }
-    : { body: resource({ raw: Base64.encodeURL(mime) }) };
+    : { body: resource({ raw: encodeURL(mime) }) };
 }
 
 function toRequest({ method = 'get', path, query = {}, body, upload }: GmailCall): HttpRequest {

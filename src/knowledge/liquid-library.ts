@@ -1,0 +1,2 @@
+// A require() of the package itself would bundle all of it.
+export { Liquid } from 'liquidjs';
