@@ -142,7 +142,7 @@ class TextWriter {
       return;
     }
     if (/^\s/.test(text)) this.space = ' ';
-    const words = text.trim().replace(/[ \t\r\n\f]+/g, ' ');
+    const words = text.trim().replace(/[ \t\r\n\f]{2,}|[\t\r\n\f]/g, ' ');
     if (!words) return;
     this.append(words, quoteDepth);
     if (text.trimEnd() !== text) this.space = ' ';

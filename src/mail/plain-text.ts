@@ -41,7 +41,7 @@ export function tidy(text: string): string {
     .split(/\r\n?|[\n\u2028\u2029]/)
     .map((line) => line.trimEnd())
     .join('\n')
-    .replace(/\n{3,}/g, '\n\n')
+    .replace(/\n\n\n+/g, '\n\n')
     .trim();
 }
 

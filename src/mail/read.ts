@@ -1,7 +1,7 @@
 // Turns a message of the Gmail API into the `Message` that agents read.
 
-import { decode } from 'js-base64';
 import { parseAddresses } from './addresses';
+import { decodeBase64 } from './base64';
 import { renderHtml } from './html';
 import {
   type Address,
@@ -274,16 +274,17 @@ function linksOf(pages: Page[], text: string, hasHistory: boolean): Link[] {
   return [...links.values()].slice(0, MAX_LINKS);
 }
 
+declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
+
 /** Gmail has already converted the bytes to UTF-8, whatever charset the part still declares. */
 function decoded({ source: { body } }: Part, state: ReadState): string {
   if (!body?.data) {
     if (body?.attachmentId && (body.size ?? 0) > state.bytesLeft) state.onClip(CLIPPED.size);
     return '';
   }
-  const allDigits = body.data.replace(/[^\w+/-]/g, '');
-  const digits = allDigits.slice(0, Math.ceil((state.bytesLeft * 4) / 3));
-  if (digits.length < allDigits.length) state.onClip(CLIPPED.size);
-  state.bytesLeft -= Math.floor((digits.length * 3) / 4);
-  // A lone last digit holds less than a byte, and the decoder refuses it.
-  return decode(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
+  const allBytes = decodeBase64(body.data);
+  const bytes = allBytes.subarray(0, state.bytesLeft);
+  if (bytes.length < allBytes.length) state.onClip(CLIPPED.size);
+  state.bytesLeft -= bytes.length;
+  return new TextDecoder().decode(bytes);
 }

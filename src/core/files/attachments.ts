@@ -1,7 +1,7 @@
 // Gives a message's attachments their text: from the cache, or else downloaded, and read here or converted by Drive.
 
-import { toUint8Array } from 'js-base64';
 import { hasInvitation, unreadNotice } from '../../mail/attachments';
+import { decodeBase64 } from '../../mail/base64';
 import type { Attachment, Message } from '../../mail/message';
 import { ownSentences } from '../../mail/own-words';
 import { tidy } from '../../mail/plain-text';
@@ -22,7 +22,7 @@ import {
   overSize,
   UNKNOWN_ENCODING,
 } from './limits';
-import { decodeUtf8, joinBytes } from './text';
+import { decodeUtf8 } from './text';
 
 export interface AttachmentServices {
   mailbox: Pick<Mailbox, 'fileRefs' | 'download'>;
@@ -42,8 +42,6 @@ const SWITCHED_OFF = 'Reading attachments is switched off (READ_ATTACHMENTS).';
 const DOWNLOADS_AT_ONCE = 20;
 /** A greeting, "see attached" and a name. */
 const NEARLY_EMPTY_CHARS = 120;
-/** A whole number of bytes. The decoder makes an array of single characters, so it gets a piece at a time. */
-const DIGITS_AT_ONCE = 400_000;
 
 const CACHE_SECONDS = (6 * HOUR) / 1000;
 /** An item holds 100 kB, and a character takes up to three bytes. */
@@ -68,14 +66,6 @@ function fromItems(file: FileRef, items: Record<string, string>): FileContent | 
   if (pieces.length !== Number(pieces[0]?.charAt(0))) return undefined;
   const parsed = attempt((): FileContent => JSON.parse(pieces.map((piece) => piece.slice(1)).join('')));
   return parsed.ok ? parsed.value : undefined;
-}
-
-function bytesOf(base64url: string): Uint8Array {
-  const pieces: Uint8Array[] = [];
-  for (let at = 0; at < base64url.length; at += DIGITS_AT_ONCE) {
-    pieces.push(toUint8Array(base64url.slice(at, at + DIGITS_AT_ONCE)));
-  }
-  return joinBytes(pieces);
 }
 
 const isSameFile = (a: Attachment, b: Attachment): boolean =>
@@ -142,7 +132,7 @@ export function attachmentReader(services: AttachmentServices): MailReader['with
   function open(file: FileRef, base64url: Result<string>): FileContent | Conversion {
     if (!base64url.ok || (!base64url.value && file.attachment.size > 0))
       return { unread: 'Gmail did not hand it over.' };
-    return readAttachment(bytesOf(base64url.value), file, services.decodeAs);
+    return readAttachment(decodeBase64(base64url.value), file, services.decodeAs);
   }
 
   function afterFailure(error: MailroomError): FileContent | MailroomError {

@@ -1,11 +1,12 @@
 /** Saving a message's attachments in Drive, below one folder of Mailroom's own. */
-import { toUint8Array } from 'js-base64';
+
 import { type AnyEffectType, defineEffect, type EffectServices } from '../../core/effect-type';
 import { attempt } from '../../core/errors';
 import { hash } from '../../core/fingerprint';
 import type { FileEffect } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
 import { uploadFiles } from '../../google/drive-upload';
+import { decodeBase64 } from '../../mail/base64';
 import type { Attachment } from '../../mail/message';
 import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
@@ -164,7 +165,7 @@ function saveFiles(intent: Intent<Filing>, services: EffectServices): SavedFile[
       parents,
       appProperties: { [key]: value, [CONTENT_TAG]: contents[index] },
     };
-    const [result] = uploadFiles(services.google, [{ metadata, type, bytes: toUint8Array(base64url) }]);
+    const [result] = uploadFiles(services.google, [{ metadata, type, bytes: decodeBase64(base64url) }]);
     // 409 says that the id has been used: the file was saved, and the owner may have deleted it since.
     if (result?.ok === false && !result.error.message.includes('answered 409')) throw result.error;
     return savedFile(id, services) ?? [];
