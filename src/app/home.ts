@@ -20,12 +20,10 @@ import type { App } from './assemble';
 import { cardContextFor, labelsOn, openThread, outlineOf, usesModel } from './card-context';
 import { BUSY } from './controls';
 import { isPaused, withRunner } from './execution';
-import { allAgents } from './folder-agents';
 import { checkHealth, type HealthFinding, HOURLY } from './health';
 import { effects } from './installed';
 import { lastSelfTest } from './self-test';
-import { settingGroups } from './setting-groups';
-import { groupIdOf } from './settings-form';
+import { groupIdOf, groupsOf } from './settings-form';
 
 // The Lessons card: what each agent has learnt, and forgetting it.
 
@@ -187,8 +185,8 @@ function undoViews(app: App, format: (instant: number) => string): UndoView[] {
 }
 
 /** The card of the first setting that a message names. */
-function groupNamedIn(message: string, { ledger }: App): string | undefined {
-  const groups = settingGroups(allAgents(ledger));
+function groupNamedIn(message: string, app: App): string | undefined {
+  const groups = groupsOf(app);
   const groupOf = (word: string): SettingGroup | undefined =>
     groups.find(({ settings }) => settings.some(({ name }) => name === word));
   const [group] = (message.match(/\w+/g) ?? []).flatMap((word) => groupOf(word) ?? []);

@@ -10,15 +10,20 @@ import { effects as installedEffects } from './installed';
 /** Every declaration, by its owner. A setting that an effect shares with another owner is listed only there. */
 export function settingGroups(agents: Agent[], effects: AnyEffectType[] = installedEffects): SettingGroup[] {
   const groups: SettingGroup[] = [
-    { title: 'General', settings: [...Object.values(coreSettings), ...Object.values(workingTimeSettings)] },
-    { title: 'Model', settings: Object.values(modelSettings) },
-    { title: 'Knowledge', settings: Object.values(knowledgeSettings) },
-    ...agents.map((agent) => ({ title: agent.name, settings: settingsOf(agent) })),
+    {
+      title: 'General',
+      about: 'Your name, hours and labels',
+      settings: [...Object.values(coreSettings), ...Object.values(workingTimeSettings)],
+    },
+    { title: 'Model', about: 'Provider, key and daily limit', settings: Object.values(modelSettings) },
+    { title: 'Knowledge', about: 'What every agent knows', settings: Object.values(knowledgeSettings) },
+    ...agents.map((agent) => ({ title: agent.name, agentId: agent.id, settings: settingsOf(agent) })),
   ];
   for (const { kind, settings = [] } of effects) {
     const listed = groups.flatMap((group) => group.settings.map(({ name }) => name));
     const own = settings.filter(({ name }) => !listed.includes(name));
-    if (own.length > 0) groups.push({ title: kind.charAt(0).toUpperCase() + kind.slice(1), settings: own });
+    if (own.length > 0)
+      groups.push({ title: kind.charAt(0).toUpperCase() + kind.slice(1), about: own[0]?.title, settings: own });
   }
   return groups;
 }

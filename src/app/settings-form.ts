@@ -5,7 +5,7 @@ import type { AnyEffectType } from '../core/effect-type';
 import { attempt, hasCode, MailroomError } from '../core/errors';
 import { readingServices } from '../core/execute';
 import { byteLength, SHARD_BYTES } from '../core/ledger';
-import { unique } from '../core/lists';
+import { chunked, unique } from '../core/lists';
 import { coreSettings } from '../core/settings/core-settings';
 import { canonicalName, parseSetting, type Setting, type SettingGroup, settingsFrom } from '../core/settings/setting';
 import { createClock } from '../google/platform';
@@ -13,11 +13,11 @@ import { scheduler } from '../google/scheduler';
 import { knowledgeSettings } from '../knowledge/settings';
 import { chooseProvider, modelSettings } from '../models/settings';
 import { formatInterval } from '../sidebar/home';
-import type { SettingsView } from '../sidebar/settings';
+import type { GroupView, SettingsView } from '../sidebar/settings';
 import type { FirstChoices, WelcomeView } from '../sidebar/welcome';
 import { briefingRequestOf, modelChoiceOf } from './agent-context';
 import { type App, assemble } from './assemble';
-import { cardContextFor } from './card-context';
+import { cardContextFor, modeOf } from './card-context';
 import { setUp } from './commands';
 import { readOnly } from './execution';
 import { allAgents } from './folder-agents';
@@ -27,9 +27,18 @@ import { settingGroups } from './setting-groups';
 /** What is to become of the user's own value of each setting. Undefined deletes it. */
 type Edits = Map<Setting<unknown>, string | undefined>;
 
-/** A wrong setting can keep the registry from forming, and this card is where it is put right. */
-function groupsOf(app: App): SettingGroup[] {
-  return settingGroups(allAgents(app.ledger));
+/** Keeps a settings card to one page, since Save reads only the fields that are showing. */
+const SETTINGS_PER_CARD = 25;
+
+/** One for each card. A wrong setting can keep the registry from forming, and these cards are where it is put right. */
+export function groupsOf(app: App): SettingGroup[] {
+  return settingGroups(allAgents(app.ledger)).flatMap((group) =>
+    chunked(group.settings, SETTINGS_PER_CARD).map((settings, index) => ({
+      ...group,
+      title: index === 0 ? group.title : `${group.title}, part ${index + 1}`,
+      settings,
+    })),
+  );
 }
 
 export const groupIdOf = ({ title, settings }: SettingGroup): string => settings[0]?.name ?? title;
@@ -43,13 +52,20 @@ export function settingsView(app: App): SettingsView {
   const shown = (setting: Setting<unknown>, text: string | undefined): string | undefined =>
     setting.kind === 'secret' && text !== undefined ? '' : text;
   const folder = attempt(() => app.settings.get(coreSettings.folderUrl));
+  const agents = allAgents(app.ledger);
+  const modeIn = ({ agentId }: SettingGroup): GroupView['mode'] => {
+    const agent = agents.find(({ id }) => id === agentId);
+    const mode = agent && attempt(() => modeOf(app, agent));
+    return mode?.ok ? mode.value : undefined;
+  };
   return {
     folderUrl: folder.ok && folder.value ? `https://drive.google.com/drive/folders/${folder.value}` : undefined,
-    groups: groupsOf(app).map(({ title, settings }) => ({
-      id: groupIdOf({ title, settings }),
-      title,
-      test: effectTestedIn(groupIdOf({ title, settings }))?.setUp?.button,
-      settings: settings.map((setting) => ({
+    groups: groupsOf(app).map((group) => ({
+      ...group,
+      id: groupIdOf(group),
+      mode: modeIn(group),
+      test: effectTestedIn(groupIdOf(group))?.setUp?.button,
+      settings: group.settings.map((setting) => ({
         setting,
         own: shown(setting, own.typed(setting)),
         shared: shown(setting, shared.typed(setting)),

@@ -6,6 +6,7 @@ import { DAY } from './time';
 
 export const notifyMaxAgeDays: Setting<number | undefined> = {
   ...wholeNumber('NOTIFY_MAX_AGE_DAYS', 1, [1, 36_500], 'Mail up to this old may give a notice, backlog included.'),
+  title: 'Oldest mail, in days',
   fallback: undefined,
   fallbackText: 'a day, and no backlog',
 };

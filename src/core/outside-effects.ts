@@ -76,6 +76,7 @@ export interface NotifyEffect {
 
 export const notifyUrl: Setting<string | undefined> = {
   ...secret('NOTIFY_URL', 'The webhook for notices: Google Chat, Slack, Telegram, Discord, ntfy, Teams or your own.'),
+  title: 'Webhook address',
   expects: "the webhook's whole address, from https:// on. Telegram's ends in /sendMessage?chat_id=NUMBER",
   parse: (text) => {
     const url = text.replace(/^<(.*)>$/, '$1').replace(/^(?![a-z]+:)/i, 'https://');

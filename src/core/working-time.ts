@@ -67,6 +67,7 @@ function parseDays(text: string): number[] | undefined {
 export const workingTimeSettings: { hours: Setting<WorkingHours>; days: Setting<number[]> } = {
   hours: {
     name: 'WORKING_HOURS',
+    title: 'Working hours',
     help: 'The hours in which a draft may offer a meeting.',
     kind: 'text',
     fallback: { start: 9 * 60, end: 17 * 60 },
@@ -76,6 +77,7 @@ export const workingTimeSettings: { hours: Setting<WorkingHours>; days: Setting<
   },
   days: {
     name: 'WORKING_DAYS',
+    title: 'Working days',
     help: 'The days you work. No other day is offered for a meeting or counted as a working day.',
     kind: 'text',
     fallback: [1, 2, 3, 4, 5],

@@ -1,5 +1,5 @@
 import { MailroomError } from '../core/errors';
-import { choice, optional, secret, text, wholeNumber } from '../core/settings/kinds';
+import { advanced, choice, optional, secret, text, titled, wholeNumber } from '../core/settings/kinds';
 import type { Settings } from '../core/settings/setting';
 
 const PROVIDERS = ['gemini', 'vertex', 'openai', 'anthropic'] as const;
@@ -33,23 +33,47 @@ export const modelSettings = {
       undefined,
       'Who runs the model. With none, plain rules do the work.',
     ),
+    title: 'Provider',
+    choiceTitles: {
+      gemini: 'Gemini, from Google',
+      vertex: 'Vertex AI',
+      openai: 'OpenAI, or a compatible server',
+      anthropic: 'Claude, from Anthropic',
+      none: 'No model: plain rules',
+    },
     fallbackText: 'inferred from the key present',
   },
-  model: { ...text('MODEL', "The model's name, as its provider spells it."), fallbackText: "the provider's default" },
-  baseUrl: optional(
-    'MODEL_BASE_URL',
-    'an address up to and including its version, such as https://example.com/v1',
-    parseBaseUrl,
-    "Replaces the provider's address, for a compatible server or a gateway.",
+  model: {
+    ...text('MODEL', "The model's name, as its provider spells it."),
+    title: 'Model name',
+    fallbackText: "the provider's default",
+  },
+  baseUrl: advanced(
+    'Server address',
+    optional(
+      'MODEL_BASE_URL',
+      'an address up to and including its version, such as https://example.com/v1',
+      parseBaseUrl,
+      "Replaces the provider's address, for a compatible server or a gateway.",
+    ),
   ),
-  geminiKey: secret('GEMINI_API_KEY', 'A key from Google AI Studio. Real mail needs one with billing on.'),
-  openaiKey: secret('OPENAI_API_KEY', 'A key for OpenAI, or for the compatible server at MODEL_BASE_URL.'),
-  anthropicKey: secret('ANTHROPIC_API_KEY', 'A key for Anthropic.'),
-  project: optional(
-    'GOOGLE_CLOUD_PROJECT',
-    "the project's id, such as my-project-123",
-    matching(/^[a-z\d][a-z\d.:-]*$/i),
-    'The Google Cloud project that pays for Vertex AI.',
+  geminiKey: titled(
+    'Gemini key',
+    secret('GEMINI_API_KEY', 'A key from Google AI Studio. Real mail needs one with billing on.'),
+  ),
+  openaiKey: titled(
+    'OpenAI key',
+    secret('OPENAI_API_KEY', 'A key for OpenAI, or for the compatible server at MODEL_BASE_URL.'),
+  ),
+  anthropicKey: titled('Anthropic key', secret('ANTHROPIC_API_KEY', 'A key for Anthropic.')),
+  project: advanced(
+    'Vertex AI project',
+    optional(
+      'GOOGLE_CLOUD_PROJECT',
+      "the project's id, such as my-project-123",
+      matching(/^[a-z\d][a-z\d.:-]*$/i),
+      'The Google Cloud project that pays for Vertex AI.',
+    ),
   ),
   location: {
     ...optional(
@@ -58,9 +82,14 @@ export const modelSettings = {
       matching(/^[a-z][a-z\d-]*$/i),
       'Where Vertex AI runs the model.',
     ),
+    title: 'Vertex AI location',
+    isAdvanced: true,
     fallbackText: 'global',
   },
-  dailyCalls: wholeNumber('DAILY_MODEL_CALLS', 1000, [0, 100_000], 'The most model calls in a day, retries included.'),
+  dailyCalls: titled(
+    'Daily limit',
+    wholeNumber('DAILY_MODEL_CALLS', 1000, [0, 100_000], 'The most model calls in a day, retries included.'),
+  ),
 };
 
 const KEY_HOLDERS = [

@@ -59,7 +59,18 @@ export type { Intent } from '../core/records';
 export * from '../core/rules';
 export { agentSettings, agentSwitches } from '../core/settings/agent-settings';
 export { archiveOnLabel } from '../core/settings/core-settings';
-export { choice, driveLink, emailAddress, flag, optional, secret, text, wholeNumber } from '../core/settings/kinds';
+export {
+  advanced,
+  choice,
+  driveLink,
+  emailAddress,
+  flag,
+  optional,
+  secret,
+  text,
+  titled,
+  wholeNumber,
+} from '../core/settings/kinds';
 export type { Setting, Settings } from '../core/settings/setting';
 export { parseSetting } from '../core/settings/setting';
 export {

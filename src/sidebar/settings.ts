@@ -1,4 +1,5 @@
 import {
+  type AgentStatus,
   aside,
   button,
   buttons,
@@ -9,12 +10,14 @@ import {
   paragraph,
   primary,
   row,
+  type Section,
   section,
   toned,
   type Widget,
 } from '../core/cards';
 import { attempt } from '../core/errors';
-import { parseSetting, type Setting } from '../core/settings/setting';
+import { without } from '../core/lists';
+import { parseSetting, type Setting, type SettingGroup } from '../core/settings/setting';
 import type { Form } from './events';
 import { problemSection } from './frame';
 
@@ -25,9 +28,10 @@ interface SettingView {
   shared: string | undefined;
 }
 
-export interface GroupView {
+export interface GroupView extends Omit<SettingGroup, 'settings'> {
   id: string;
-  title: string;
+  /** Its agent's, unless a wrong setting hides that. */
+  mode?: AgentStatus['mode'];
   settings: SettingView[];
   /** The text of a button that saves these settings and tries them. */
   test?: string;
@@ -40,7 +44,6 @@ export interface SettingsView {
 
 /** An item of a dropdown needs a value, even when it stands for none. */
 const UNSET = '-';
-const MOST_GROUPS = 90;
 
 /** The value of each setting as the form has it. A key that is left blank stays as it is. */
 export function valuesIn({ settings }: GroupView, form: Form): Record<string, string> {
@@ -58,10 +61,32 @@ function understood(setting: Setting<unknown>, typed: string | undefined): unkno
   return result.ok ? result.value : setting.fallback;
 }
 
+const SPELT_OUT: Record<string, string> = { max: 'maximum', min: 'minimum', chars: 'characters', docs: 'documents' };
+
+const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Without a title, TRIPS_MAX_AGE_DAYS reads "Maximum age, in days" on the card that begins with TRIPS_ENABLED. */
+function titleOf({ title, name }: Setting<unknown>, { settings: [first] }: GroupView): string {
+  if (title) return title;
+  const prefix = first?.setting.name.match(/^(.+_)ENABLED$/)?.[1] ?? '';
+  const words = name
+    .slice(name.startsWith(prefix) ? prefix.length : 0)
+    .toLowerCase()
+    .replace(/_+/g, ' ')
+    .replace(/\b(?:max|min|chars|docs)\b/g, (word) => SPELT_OUT[word] ?? word)
+    .replace(/\b(?:api|id|url)\b/g, (word) => word.toUpperCase())
+    .replace(/\b(age|duration|delay|timeout|text|body) (days|hours|minutes|seconds|characters)$/, '$1, in $2');
+  return capitalized(words.trim()) || name;
+}
+
+/** Ends with the property's name, which is what the docs and the messages about a wrong value use. */
 function hintFor({ setting, shared }: SettingView): string {
-  const fallback = setting.fallbackText ?? setting.fallback;
-  if (shared !== undefined) return `${setting.help} Empty it to use the shared value.`;
-  return fallback === undefined ? setting.help : `${setting.help} Default: ${fallback}.`;
+  const { name, help, kind, fallbackText, fallback } = setting;
+  const byDefault = fallbackText ?? fallback;
+  const ifEmpty =
+    shared === undefined ? byDefault !== undefined && `Default: ${byDefault}.` : 'Empty it to use the shared value.';
+  const isTyped = kind !== 'flag' && kind !== 'choice' && kind !== 'secret';
+  return [help, isTyped && ifEmpty, `(${name})`].filter(Boolean).join(' ');
 }
 
 /** A key is never put back on a card, so these are lost when the card is drawn again. */
@@ -69,68 +94,86 @@ export function keysIn({ settings }: GroupView, typed: Record<string, string>): 
   return settings.flatMap(({ setting: { name, kind } }) => (kind === 'secret' && typed[name] ? [name] : []));
 }
 
-function keyWidgets({ setting: { name, help }, own, shared }: SettingView, groupId: string): Optional<Widget>[] {
-  const remove = button('Remove', 'removeKey', { groupId, name });
-  return [
-    field(name, { title: name, hint: help }),
-    own !== undefined && row(toned('good', 'Your key is saved.'), { button: remove }),
-    own === undefined && shared !== undefined && aside('A shared key is in use.'),
-  ];
-}
-
-function settingWidgets(view: SettingView, groupId: string, typed: Record<string, string>): Optional<Widget>[] {
+function settingWidgets(view: SettingView, group: GroupView, typed: Record<string, string>): Optional<Widget>[] {
   const { setting, own, shared } = view;
-  const { name, kind, help, choices = [] } = setting;
-  const value = typed[name] ?? own ?? shared;
-  if (kind === 'secret') return keyWidgets(view, groupId);
+  const { name, kind, choices = [], choiceTitles = {}, fallbackText = 'none' } = setting;
+  const [title, hint, value] = [titleOf(setting, group), hintFor(view), typed[name] ?? own ?? shared];
+  if (kind === 'secret') {
+    const remove = button('Remove', 'removeKey', { groupId: group.id, name });
+    return [
+      field(name, { title, hint }),
+      own !== undefined && row(toned('good', 'Your key is saved.'), { button: remove }),
+      own === undefined && shared !== undefined && paragraph(toned('good', 'A shared key is in use.')),
+    ];
+  }
   if (kind === 'flag')
-    return [{ kind: 'switch', name, text: help, above: name, isOn: understood(setting, value) === true }];
-  if (kind !== 'choice')
-    return [field(name, { title: name, hint: hintFor(view), value, multiline: kind === 'long-text' })];
+    return [{ kind: 'switch', name, text: [title, toned('quiet', hint)], isOn: understood(setting, value) === true }];
+  if (kind !== 'choice') return [field(name, { title, hint, value, multiline: kind === 'long-text' })];
 
-  const options = choices.map((choice): [string, string] => [choice, choice]);
-  if (setting.fallback === undefined && shared === undefined) options.unshift([UNSET, setting.fallbackText ?? 'none']);
+  const options = choices.map((choice): [string, string] => [choice, choiceTitles[choice] ?? choice]);
+  if (setting.fallback === undefined && shared === undefined) options.unshift([UNSET, capitalized(fallbackText)]);
   const chosen = String(understood(setting, value) ?? UNSET);
-  return [choiceField(name, { title: name, options, chosen }), aside(help)];
+  return [choiceField(name, { title, options, chosen }), aside(hint)];
 }
 
+/** The settings that a problem names stand right under it. No field is folded away, as Save must get them all. */
 export function groupCard(group: GroupView, typed: Record<string, string> = {}, problem?: string): Card {
-  const widgets = group.settings.flatMap((view) => settingWidgets(view, group.id, typed));
+  const widgetsOf = (views: SettingView[]): Optional<Widget>[] =>
+    views.flatMap((view) => settingWidgets(view, group, typed));
+  const atFault = group.settings.filter(({ setting }) => problem?.match(/\w+/g)?.includes(setting.name));
+  const others = without(group.settings, atFault);
+  const advanced = others.filter(({ setting }) => setting.isAdvanced);
   const lostKeys = keysIn(group, typed).join(' and ');
-  const save = button('Save', 'saveGroup', { groupId: group.id, lostKeys });
-  const test = group.test && buttons(button(group.test, 'testGroup', { groupId: group.id }));
-  const unsaved = section(undefined, [
-    lostKeys && paragraph(toned('warning', `The key that you typed in ${lostKeys} was not kept. Paste it again.`)),
-  ]);
   return {
     title: group.title,
-    sections: [problemSection(problem), unsaved, section(undefined, [...widgets, test])],
-    footer: save,
+    sections: [
+      section(undefined, [
+        problem && paragraph(toned('bad', problem)),
+        lostKeys && paragraph(toned('warning', `The key that you typed in ${lostKeys} was not kept. Paste it again.`)),
+        ...widgetsOf(atFault),
+      ]),
+      section(undefined, [
+        ...widgetsOf(without(others, advanced)),
+        group.test && buttons(button(group.test, 'testGroup', { groupId: group.id })),
+      ]),
+      section('Advanced', widgetsOf(advanced)),
+    ],
+    footer: button('Save', 'saveGroup', { groupId: group.id, lostKeys }),
   };
 }
 
-function groupRow({ id, title, settings }: GroupView): Widget {
+const MODES: Record<AgentStatus['mode'], string> = { live: '', 'dry-run': 'In a dry run', off: 'Switched off' };
+
+function groupRow({ id, title, about, mode = 'live', settings }: GroupView): Widget {
   const changed = settings.filter(({ own }) => own !== undefined).length;
-  return row([title, changed > 0 ? toned('quiet', `${changed} set by you`) : ''], {
+  return row([title, toned('quiet', [about, MODES[mode], changed > 0 && `${changed} set by you`])], {
     button: button('Edit', 'openGroup', { groupId: id }),
   });
 }
 
+function folderSection(folderUrl: string | undefined): Section {
+  return section('Your Mailroom folder', [
+    aside('Documents in Drive that say who you are, what you know and how each agent should work.'),
+    folderUrl
+      ? buttons(
+          { text: 'Open the folder', url: folderUrl },
+          button('Reread it now', 'rereadFolder'),
+          button('Add a ready-made agent', 'readyMade'),
+        )
+      : buttons(button('Create a starter folder', 'createFolder')),
+  ]);
+}
+
 export function settingsCard({ groups, folderUrl }: SettingsView, problem?: string): Card {
-  const folderButtons = folderUrl
-    ? [{ text: 'Open the folder', url: folderUrl }, button('Reread it now', 'rereadFolder')]
-    : [button('Create a starter folder', 'createFolder')];
+  const ofAgents = groups.filter(({ agentId }) => agentId);
   return {
     title: 'Settings',
     sections: [
       problemSection(problem),
-      section(undefined, groups.slice(0, MOST_GROUPS).map(groupRow)),
-      section('Your Mailroom folder', [
-        aside('Documents in Drive that say who you are, what you know and how each agent should work.'),
-        buttons(...folderButtons),
-        folderUrl && buttons(button('Add a ready-made agent', 'readyMade')),
-      ]),
-      section(undefined, [buttons(button('Stop using Mailroom', 'askToRemove'))]),
+      section(undefined, without(groups, ofAgents).map(groupRow)),
+      folderSection(folderUrl),
+      section('Agents', ofAgents.map(groupRow)),
+      { place: 'controls', widgets: [buttons(button('Stop using Mailroom', 'askToRemove'))] },
     ],
   };
 }

@@ -11,10 +11,26 @@ test('every declared setting has a field, and saving a card untouched stores not
   const account = sandbox({ settings: { BATCH_SIZE: '10', DEBUG: 'yes', PRESET: 'Founder' } }).setup();
   for (const { title, settings } of settingGroups(builtInAgents)) {
     const fields = fieldsOf(shown(openGroup(account, title)));
-    expect(fields.map(({ name }) => name)).toEqual(settings.map(({ name }) => name));
+    expect(fields.map(({ name }) => name).sort()).toEqual(settings.map(({ name }) => name).sort());
+    expect(settings.filter((setting) => !setting.title)).toEqual([]);
     expect(account.addOn.press('Save').notification).toBe('Saved.');
   }
   expect(ownSettings(account)).toEqual({});
+});
+
+test("a setting is named in words, with the property's name in its hint, and rare ones come last", () => {
+  const [usual, advanced] = shown(openGroup(sandbox().setup(), 'Summarizer')).sections;
+  expect(usual.widgets).toContainEqual(
+    expect.objectContaining({ title: 'Hour of the digest', hint: expect.stringMatching(/ \(SUMMARIZER_HOUR\)$/) }),
+  );
+  expect(advanced.header).toBe('Advanced');
+  expect(JSON.stringify(advanced)).toContain('SUMMARIZER_DEBUG');
+});
+
+test('the list says which agents are off', () => {
+  const { addOn } = sandbox({ settings: { ASK_DRY_RUN: 'true' } }).setup();
+  addOn.openHome();
+  expect(textOf(addOn.press('Settings'))).toMatch(/Screener\nSwitched off\nReply drafter\nAsk\nIn a dry run\n/);
 });
 
 test('a value overrides the shared one until it is emptied', () => {
@@ -34,6 +50,7 @@ test('wrong values are all named, nothing is saved, and the form keeps what was 
 
   expect(textOf(result)).toContain('BATCH_SIZE is "<ten>"; use a whole number from 1 to 50.');
   expect(textOf(result)).toContain('LABEL_INSTRUCTIONS is over 8 KB');
+  expect(fieldsOf(shown(result)).slice(0, 2)).toMatchObject([{ name: 'LABEL_INSTRUCTIONS' }, { name: 'BATCH_SIZE' }]);
   expect(typedIn(result, 'BODY_CHARS')).toBe('900');
   expect(ownSettings(account)).toEqual({});
 });

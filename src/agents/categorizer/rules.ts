@@ -48,6 +48,7 @@ export const rulesSetting = {
     parseRuleSetting,
     'Your own rules by sender, list, recipient or subject, one a line.',
   ),
+  title: 'Rules',
   kind: 'long-text' as const,
 };
 

@@ -8,6 +8,7 @@ import {
   type Effect,
   holdsDraftBy,
   type Thread,
+  titled,
   wholeNumber,
   withdrawDraftBy,
   workingTimeSettings,
@@ -15,7 +16,10 @@ import {
 
 export const followUpSettings = {
   ...agentSettings('FOLLOW_UP'),
-  days: wholeNumber('FOLLOW_UP_DAYS', 3, [1, 60], 'The working days of silence after which a nudge is drafted.'),
+  days: titled(
+    'Days before a nudge',
+    wholeNumber('FOLLOW_UP_DAYS', 3, [1, 60], 'The working days of silence after which a nudge is drafted.'),
+  ),
 };
 
 export const FOLLOW_UP = 'follow-up';

@@ -1,4 +1,4 @@
-import { agentSettings, wholeNumber } from '../../sdk';
+import { agentSettings, titled, wholeNumber } from '../../sdk';
 
 export const DRAFTER = 'reply-drafter';
 
@@ -7,10 +7,13 @@ export const REPLY_NEEDED = 'reply_needed';
 
 export const replyDrafterSettings = {
   ...agentSettings('REPLY_DRAFTER'),
-  maxAgeDays: wholeNumber(
-    'REPLY_DRAFTER_MAX_AGE_DAYS',
-    7,
-    [0, 36_500],
-    'Older mail gets no draft, unless you label it yourself.',
+  maxAgeDays: titled(
+    'Oldest mail to answer, in days',
+    wholeNumber(
+      'REPLY_DRAFTER_MAX_AGE_DAYS',
+      7,
+      [0, 36_500],
+      'Older mail gets no draft, unless you label it yourself.',
+    ),
   ),
 };

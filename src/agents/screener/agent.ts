@@ -17,6 +17,7 @@ import {
   type OpenThread,
   type Thread,
   type ThreadState,
+  titled,
   unique,
   unwrap,
 } from '../../sdk';
@@ -24,7 +25,10 @@ import { SCREENED, type Screening, SORTED_AS, screen, sortedAs } from './screen'
 
 const settings = {
   ...agentSettings('SCREENER'),
-  enabled: flag('SCREENER_ENABLED', false, 'Archive cold pitches from strangers, and list them in the digest.'),
+  enabled: titled(
+    'Switched on',
+    flag('SCREENER_ENABLED', false, 'Archive cold pitches from strangers, and list them in the digest.'),
+  ),
 };
 
 /** The owner moved it back to the inbox, or took the label off. */

@@ -1,4 +1,5 @@
 import {
+  advanced,
   agentSettings,
   archiveOnLabel,
   choice,
@@ -8,6 +9,7 @@ import {
   optional,
   parseClock,
   type Setting,
+  titled,
   wholeNumber,
 } from '../../sdk';
 
@@ -50,12 +52,15 @@ function parseLanguage(text: string): DigestLanguage | undefined {
 
 const language: Setting<DigestLanguage | undefined> = {
   ...choice('SUMMARIZER_LANGUAGE', DIGEST_LANGUAGES, undefined, 'The language of the digest.'),
+  title: 'Language',
+  choiceTitles: { en: 'English', de: 'Deutsch', fr: 'Français', es: 'Español', ja: '日本語' },
   fallbackText: 'that of your notes, else of your sent mail',
   parse: parseLanguage,
 };
 
 const hour: Setting<number> = {
   ...wholeNumber('SUMMARIZER_HOUR', 7, [0, 23], 'The hour of the daily digest, in your time zone.'),
+  title: 'Hour of the digest',
   parse: parseHour,
 };
 
@@ -65,19 +70,26 @@ export const summarizerSettings = {
   language,
   destination: {
     ...emailAddress('SUMMARIZER_DESTINATION_EMAIL', 'Where the digest is sent.'),
+    title: 'Send it to',
     fallbackText: 'the owner',
   },
-  perDigest: wholeNumber(
-    'SUMMARIZER_MAX_EMAILS_PER_SUMMARY',
-    50,
-    [1, 200],
-    'The most threads in one digest; more go out as up to three parts, or else as one catch-up.',
+  perDigest: advanced(
+    'Threads in one digest',
+    wholeNumber(
+      'SUMMARIZER_MAX_EMAILS_PER_SUMMARY',
+      50,
+      [1, 200],
+      'The most threads in one digest; more go out as up to three parts, or else as one catch-up.',
+    ),
   ),
   archiveOnLabel,
-  customLabels: optional(
-    'SUMMARIZER_CUSTOM_LABELS',
-    'label names with commas between them',
-    parseLabels,
-    'Labels of yours that each get a digest of their own.',
+  customLabels: titled(
+    'Separate digests',
+    optional(
+      'SUMMARIZER_CUSTOM_LABELS',
+      'label names with commas between them',
+      parseLabels,
+      'Labels of yours that each get a digest of their own.',
+    ),
   ),
 };

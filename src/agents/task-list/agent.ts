@@ -22,13 +22,17 @@ import {
   setMatter,
   type Thread,
   type TickedTask,
+  titled,
   unlinked,
   zip,
 } from '../../sdk';
 
 const taskSettings = {
   ...agentSwitches('TASKS'),
-  enabled: flag('TASKS_ENABLED', false, 'Each todo and promise becomes a Google Task. Needs deploy --with tasks.'),
+  enabled: titled(
+    'Switched on',
+    flag('TASKS_ENABLED', false, 'Each todo and promise becomes a Google Task. Needs deploy --with tasks.'),
+  ),
 };
 
 const TODO = 'todo';

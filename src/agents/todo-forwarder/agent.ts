@@ -22,6 +22,7 @@ const todoForwarderSettings = {
   ...agentSwitches('TODO_FORWARDER'),
   email: {
     ...emailAddress('TODO_FORWARDER_EMAIL', "Each new todo is forwarded here, such as to your task app's address."),
+    title: 'Forward to',
     fallbackText: 'off',
   },
 };

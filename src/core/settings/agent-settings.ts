@@ -1,4 +1,4 @@
-import { driveLink, flag, text, wholeNumber } from './kinds';
+import { advanced, driveLink, flag, text, titled, wholeNumber } from './kinds';
 import type { Setting } from './setting';
 
 export interface AgentSwitches {
@@ -18,9 +18,12 @@ export interface AgentSettings extends AgentSwitches {
 /** The settings that every agent has. */
 export function agentSwitches(prefix: string): AgentSwitches {
   return {
-    enabled: flag(`${prefix}_ENABLED`, true, 'Whether this agent works.'),
-    dryRun: flag(`${prefix}_DRY_RUN`, false, 'This agent says what it would do, and changes nothing.'),
-    debug: flag(`${prefix}_DEBUG`, false, "Log the size of each layer of this agent's prompts."),
+    enabled: titled('Switched on', flag(`${prefix}_ENABLED`, true, 'Whether this agent works.')),
+    dryRun: advanced(
+      'Dry run',
+      flag(`${prefix}_DRY_RUN`, false, 'This agent says what it would do, and changes nothing.'),
+    ),
+    debug: advanced('Debug log', flag(`${prefix}_DEBUG`, false, "Log the size of each layer of this agent's prompts.")),
   };
 }
 
@@ -28,16 +31,25 @@ export function agentSwitches(prefix: string): AgentSwitches {
 export function agentSettings(prefix: string): AgentSettings {
   return {
     ...agentSwitches(prefix),
-    model: text(`${prefix}_MODEL`, 'A model for this agent, in place of MODEL.'),
+    model: advanced('Its own model', text(`${prefix}_MODEL`, 'A model for this agent, in place of MODEL.')),
     instructions: {
       ...text(`${prefix}_INSTRUCTIONS`, 'Your instructions for this agent. They win over any document.'),
+      title: 'Instructions',
       kind: 'long-text',
     },
     instructionsUrl: {
       ...driveLink(`${prefix}_INSTRUCTIONS_URL`, 'A Drive document with your instructions for this agent.'),
+      title: 'Document of instructions',
+      isAdvanced: true,
       aliases: [`${prefix}_INSTRUCTIONS_DOC_URL`],
     },
-    knowledgeFolderUrl: driveLink(`${prefix}_KNOWLEDGE_FOLDER_URL`, 'A Drive folder of facts for this agent.'),
-    knowledgeMaxDocs: wholeNumber(`${prefix}_KNOWLEDGE_MAX_DOCS`, 200, [1, 2000], 'The most documents read from it.'),
+    knowledgeFolderUrl: advanced(
+      'Knowledge folder',
+      driveLink(`${prefix}_KNOWLEDGE_FOLDER_URL`, 'A Drive folder of facts for this agent.'),
+    ),
+    knowledgeMaxDocs: advanced(
+      'Most documents',
+      wholeNumber(`${prefix}_KNOWLEDGE_MAX_DOCS`, 200, [1, 2000], 'The most documents read from it.'),
+    ),
   };
 }

@@ -1,5 +1,15 @@
 import type { Setting } from './setting';
 
+/** Gives a setting its name in words, for the settings card. */
+export const titled = <T>(title: string, setting: Setting<T>): Setting<T> => ({ ...setting, title });
+
+/** Like `titled`, for a setting that few owners need. */
+export const advanced = <T>(title: string, setting: Setting<T>): Setting<T> => ({
+  ...setting,
+  title,
+  isAdvanced: true,
+});
+
 export function flag(name: string, fallback: boolean, help: string): Setting<boolean> {
   const parse = (text: string): boolean | undefined => {
     if (/^(true|yes|on|1)$/i.test(text)) return true;

@@ -3,11 +3,17 @@ import { MailroomError } from '../errors';
 /** One declaration gives the check, the field on the settings card and the row in the reference page. */
 export interface Setting<T> {
   name: string;
+  /** Its name in words, such as "Hour of the digest". Without one, the card makes words of `name`. */
+  title?: string;
+  /** It stands under "Advanced", below the others. */
+  isAdvanced?: boolean;
   /** Other spellings of the name. */
   aliases?: string[];
   help: string;
   kind: 'flag' | 'number' | 'choice' | 'text' | 'long-text' | 'secret';
   choices?: readonly string[];
+  /** The card's words for a choice, where its value would not do. */
+  choiceTitles?: Record<string, string>;
   /** The value when it is unset or blank. */
   fallback: T;
   /** How the reference page describes a fallback that is not a plain value. */
@@ -20,6 +26,10 @@ export interface Setting<T> {
 
 export interface SettingGroup {
   title: string;
+  /** A few words on what it holds. */
+  about?: string;
+  /** Whose settings they are, if an agent's. */
+  agentId?: string;
   settings: Setting<unknown>[];
 }
 

@@ -6,7 +6,7 @@ import { hash } from '../../core/fingerprint';
 import { notifyMaxAgeDays } from '../../core/notices';
 import { type NotifyEffect, notifyUrl } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
-import { flag } from '../../core/settings/kinds';
+import { flag, titled } from '../../core/settings/kinds';
 import { isRealMail } from '../../core/thread';
 import { addDays, instantOf, localTime, MINUTE, weekdayOf } from '../../core/time';
 import { workingTimeSettings } from '../../core/working-time';
@@ -16,7 +16,10 @@ import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
 import { checkAddress, type Notice, postNotices, WEBHOOK_HOSTS } from './webhooks';
 
-const anyTime = flag('NOTIFY_ANY_TIME', false, 'Post notices outside your working hours too.');
+const anyTime = titled(
+  'Notify at any hour',
+  flag('NOTIFY_ANY_TIME', false, 'Post notices outside your working hours too.'),
+);
 
 const LONGEST_TEXT = 280;
 /** More than one post can show. Beyond these, a long weekend or outage only adds to a count. */
