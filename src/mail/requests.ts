@@ -3,13 +3,14 @@
 
 import { asksIn, asksOfOwner, namesPerson } from './asks';
 import { automationOf, isFromPerson } from './automation';
+import { DAY } from './durations';
 import type { Message, Owner } from './message';
 import { ownSentences } from './own-words';
 import { addressedAs, isAtOwnDomain, mailboxOf, outsiders, speakerOf } from './owner';
 import { type Cues, fold, hasCue, hasQuestionMark } from './text';
 
 /** New mail in a thread is not about a request that is this much older. */
-const STALE_MS = 30 * 86_400_000;
+const STALE_MS = 30 * DAY;
 /** Each request is compared with every message after it, so a very long thread is cut to its end. */
 const MAX_MESSAGES_COMPARED = 20;
 

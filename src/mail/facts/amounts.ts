@@ -1,6 +1,6 @@
 // Amounts of money, percentages and measures, in digits or in words.
 
-import type { Meaning, Reader } from './reader';
+import { isSpelled, type Meaning, type Reader } from './reader';
 
 const DOLLARS = ['USD', 'CAD', 'AUD', 'NZD', 'SGD', 'HKD', 'MXN'];
 
@@ -44,7 +44,7 @@ export function numberIn(written: string): number {
 }
 
 function unitsOf(written: string): string[] {
-  return UNITS.find(([spelling]) => new RegExp(`^(?:${spelling})$`, 'i').test(written))?.[1] ?? [written.toUpperCase()];
+  return UNITS.find(([spelling]) => isSpelled(spelling, written))?.[1] ?? [written.toUpperCase()];
 }
 
 function unitPattern(): string {
@@ -127,14 +127,21 @@ export function amountReaders(): Reader[] {
   const unit = `(?<unit>${unitPattern()})`;
   // A range, as in "$10-20".
   const quantity = `(?:(?<otherEnd>${NUMBER})[-–](?=[1-9]))?(?<number>${NUMBER})(?<scale>${SCALE})?(?<rest>(?<=万)\\d,?\\d{0,3})?`;
-  const patterns = [
+  const withUnit = [
     // In "5 € 10 €" and "10% 20%" the sign belongs to the number before it.
     `(?<![\\d.,] ?(?=%)|\\d)${unit}(?<!%|[円元]|[a-z]{4}) ?${quantity}(?! ?[€£%])(?![.,]?\\d+ ?[€£%])(?: ?(?<code>${CODES})\\b)?`,
     `(?<!\\d|\\d[.,](?=\\d{1,3}\\D))${quantity} ?${unit}`,
     `(?<number>${spelledNumberPattern()}) ${unit}(?<![$€£¥₹])`,
-    `(?<![\\w.,:])(?<number>\\d{1,2}(?:\\.\\d{1,2})?|${spelledNumberPattern()}(?= ))(?<coin>p(?!\\.m)| ?(?:pence|cents?|ct|¢))(?!\\w)`,
   ];
-  return patterns.map((source) => ({ kind: 'amount', pattern: new RegExp(source, 'gi'), read: readAmount }));
+  const coin = '(?<coin>p(?!\\.m)| ?(?:pence|cents?|ct|¢))(?!\\w)';
+  const inCoins = `(?<![\\w.,:])(?<number>\\d{1,2}(?:\\.\\d{1,2})?|${spelledNumberPattern()}(?= ))${coin}`;
+  const reader = (source: string, needs: string): Reader => ({
+    kind: 'amount',
+    pattern: new RegExp(source, 'gi'),
+    needs: new RegExp(needs, 'i'),
+    read: readAmount,
+  });
+  return [...withUnit.map((source) => reader(source, unit)), reader(inCoins, `[\\d ]${coin}`)];
 }
 
 const TAX =
@@ -152,6 +159,7 @@ export function barePriceReader(): Reader {
   return {
     kind: 'amount',
     pattern: new RegExp(`(?<![\\w.,])(?=\\d)(?:${forms.join('|')})(?![.,]?\\w)`, 'gi'),
+    needs: /\d/,
     read: ([written]) => {
       const number = written.replace(/[^\d]+$/, '');
       // "10.30" may be a time of day.
@@ -220,7 +228,7 @@ function readQuantity({ 0: written, groups = {} }: RegExpMatchArray): Meaning | 
   const { from, number = '', measure = '' } = groups;
   // "One day" is no length of time, and "une semaine" is as often "a week".
   if (/^(?:one day|une?\b|una\b|ein)/i.test(written)) return undefined;
-  const [, name, size = 1] = MEASURES.find(([spelling]) => new RegExp(`^(?:${spelling})$`, 'i').test(measure)) ?? [];
+  const [, name, size = 1] = MEASURES.find(([spelling]) => isSpelled(spelling, measure)) ?? [];
   const [start, end] = [from ?? number, number].map((each) => Number((numberOrWords(each) * size).toFixed(3)));
   // "5 to 7 days" backs "within 7 days", but not "in 5 days".
   return { values: [from ? `${name} ${start}-${end}` : `${name} ${end}`], implies: [`${name} ${end}`] };
@@ -228,7 +236,8 @@ function readQuantity({ 0: written, groups = {} }: RegExpMatchArray): Meaning | 
 
 export function quantityReaders(): Reader[] {
   const number = `${NUMBER}|${spelledNumberPattern()}(?=[ -])`;
-  const measures = MEASURES.map(([spelling]) => spelling).join('|');
-  const source = `(?<![\\w.,])(?:(?<from>${number})(?: ?[-–〜] ?| (?:to|or|bis|a) ))?(?<number>${number})[ -]?(?<measure>${measures})(?![\\w'’])`;
-  return [{ kind: 'quantity', pattern: new RegExp(source, 'gi'), read: readQuantity }];
+  const measure = `(?<measure>${MEASURES.map(([spelling]) => spelling).join('|')})(?![\\w'’])`;
+  const source = `(?<![\\w.,])(?:(?<from>${number})(?: ?[-–〜] ?| (?:to|or|bis|a) ))?(?<number>${number})[ -]?${measure}`;
+  const needs = new RegExp(`[\\d -]${measure}`, 'i');
+  return [{ kind: 'quantity', pattern: new RegExp(source, 'gi'), needs, read: readQuantity }];
 }

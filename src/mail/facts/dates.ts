@@ -1,6 +1,6 @@
 // Dates and times of day.
 
-import type { Meaning, Reader } from './reader';
+import { isSpelled, type Meaning, type Reader } from './reader';
 
 const MONTHS = [
   'january|januar|janvier|enero|gennaio|janeiro|januari|janv|jan|ene',
@@ -30,7 +30,7 @@ const WEEKDAYS = [
 const SHORT_WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
 function indexIn(names: string[], written: string): number {
-  return names.findIndex((spellings) => new RegExp(`^(?:${spellings})$`, 'i').test(written));
+  return names.findIndex((spellings) => isSpelled(spellings, written));
 }
 
 function dayMeaning(
@@ -81,7 +81,7 @@ export function dateReaders(): Reader[] {
   // Mail is wrapped wherever a line is full, but a line that starts "2. " is an item of a list.
   const space = '(?: ?\\n(?!\\d{1,2}[.)] )| )';
   const year = `(?:\\.?,?${space}(?:del? )?(?<year>(?:19|20)\\d\\d)\\b)`;
-  const dates = [
+  const inDigits = [
     '(?<![\\d.-])(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})(?!\\d)',
     '(?:(?<year>\\d{4})年)?(?<month>\\d{1,2})月 ?(?<day>\\d{1,2})[日号]',
     '(?<![\\d.])(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?<year>(?:19|20)\\d\\d|(?<=\\d\\d\\.\\d\\d\\.)\\d\\d)(?!\\.?\\d)',
@@ -89,13 +89,21 @@ export function dateReaders(): Reader[] {
     '(?<=\\b(?:am|bis|zum|vom|ab|den|\\w{2,7}tag,?|mittwoch,?) )(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?!\\d)',
     '(?<=\\b(?:on|by|until|before|due|le|el|\\w{3,6}day,?) )(?<day>\\d{1,2})(?<eitherOrder>/)(?<month>\\d{1,2})(?![/\\d])',
     '(?<![\\d/])(?<month>\\d{1,2})/(?<day>\\d{1,2})(?=\\([月火水木金土日]|まで|に)',
+  ];
+  const withMonthName = [
     `(?<![\\w:.,])${days}\\.?(?:${space}|-)?(?:(?:of|de)${space})?${month}(?! (?:be|have|not)\\b)(?!(?<=\\nmay) (?:i|we)\\b)${year}?`,
     `\\b${month}\\.?${space}(?:the )?${days}\\b(?![:.,]\\d)${year}?`,
     `\\b${month}${year}`,
   ];
-  const reader = (pattern: RegExp, read: Reader['read']): Reader => ({ kind: 'date', pattern, read });
+  const reader = (pattern: RegExp, read: Reader['read'], needs?: RegExp): Reader => ({
+    kind: 'date',
+    pattern,
+    needs,
+    read,
+  });
   return [
-    ...dates.map((source) => reader(new RegExp(source, 'gi'), readDate)),
+    ...inDigits.map((source) => reader(new RegExp(source, 'gi'), readDate)),
+    ...withMonthName.map((source) => reader(new RegExp(source, 'gi'), readDate, new RegExp(month, 'i'))),
     reader(
       /\b(\d{1,2})(?:st|nd|rd|th|er|\.)? (?:(of this month|dieses monats|de ce mois|de este mes)|of next month|(?:des )?nachsten monats|du mois prochain|del (?:mes que viene|proximo mes))/gi,
       ([, day, isThisMonth]) => ({ values: [`day ${Number(day)} month ${isThisMonth ? 0 : 1}`] }),

@@ -1,5 +1,6 @@
 // Finds the amounts, quantities, dates, times, links and addresses in a text, and tells whether a source states the same values.
 
+import { DAY } from '../durations';
 import { normalized } from '../text';
 import { ADDRESS_READERS, numberedAddressReaders } from './addresses';
 import { amountReaders, bareAmounts, barePriceReader, quantityReaders } from './amounts';
@@ -59,7 +60,8 @@ function scan(text: string): { found: FoundFact[]; rest: string } {
   const found: FoundFact[] = [];
   let rest = simplified(text);
   for (const reader of [...readers, barePrice]) {
-    const { kind, pattern, read } = reader;
+    const { kind, pattern, needs, read } = reader;
+    if (needs && !needs.test(rest)) continue;
     const pieces: string[] = [];
     let end = 0;
     for (const match of rest.matchAll(pattern)) {
@@ -106,7 +108,6 @@ export function readingsOf(fact: Fact): string[] {
   return meaningOf(fact)?.values ?? [];
 }
 
-const DAY = 86_400_000;
 /** A date without a year lies ahead, unless it is as recent as this. */
 const RECENT_DAYS = 60;
 

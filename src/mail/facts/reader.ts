@@ -18,6 +18,17 @@ export interface Reader {
   kind: FactKind;
   /** Global. It sees text without accents or full-width forms. */
   pattern: RegExp;
+  /** Something that every match holds. A long pattern takes milliseconds to compile, which a text without this is spared. */
+  needs?: RegExp;
   /** Undefined when the match proves to be no fact. */
   read(match: RegExpMatchArray): Meaning | undefined;
+}
+
+const wholeWords = new Map<string, RegExp>();
+
+/** Whether a word is one of these spellings, such as "euros?|€", in either case. */
+export function isSpelled(spellings: string, written: string): boolean {
+  const pattern = wholeWords.get(spellings) ?? new RegExp(`^(?:${spellings})$`, 'i');
+  wholeWords.set(spellings, pattern);
+  return pattern.test(written);
 }
