@@ -108,8 +108,7 @@ export function refreshFolderAgents(
       reading?.folderId === folderId && now - reading.at < settings.get(knowledgeSettings.cacheMinutes) * MINUTE;
     if (isFresh && when === 'if-stale') return;
 
-    knowledge.refresh();
-    const { profiles, problems, broken: ids } = knowledge.profiles();
+    const { profiles, problems, broken: ids } = knowledge.profiles(true);
     const broken = ids.filter((id) => !profiles.some((profile) => profile.id === id));
     catchUpWithMended(ledger, profiles, reading?.broken);
     keepProfiles(ledger, withBroken(ledger, profiles, broken));

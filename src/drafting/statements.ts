@@ -1,7 +1,7 @@
 // Whether a source truly states a fact. The same value is not enough: it must be said of the same thing.
 
 import { lazy, unique } from '../core/lists';
-import { searchWordsOf } from '../knowledge/retrieval';
+import { searchWordsOf } from '../knowledge/words';
 import { daysMeant, type Fact, findFacts, supportIn } from '../mail/facts';
 import { languageOf } from '../mail/language';
 import { clip, paragraphsOf, sentencesOf } from '../mail/text';

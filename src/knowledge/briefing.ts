@@ -21,14 +21,13 @@ import {
   linkedItem,
   nameKey,
   rootContents,
-  type Source,
   textOf,
 } from './drive/folders';
 import { KnowledgeError, warning } from './errors';
 import { field, readPage } from './front-matter';
 import { isMarkedPrivate, isPrivateFolder } from './private';
-import { loadReferences, type Reference } from './references';
-import { type Collection, type PassageSearch, selectFrom } from './retrieval';
+import { loadReferences, type Reference, type ReferenceSource, referenceTo } from './references';
+import { type Collection, selectFrom } from './retrieval';
 import { knowledgeSettings } from './settings';
 import { readUserFile, renderTemplate, type Template, type TemplateServices, templateVariables } from './template';
 
@@ -163,13 +162,13 @@ export function renderInstructions(access: FolderAccess, scope: AgentScope): Doc
 
 const MAX_SKILLS = 100;
 
-export interface AgentSource extends Source {
-  part: 'global' | 'own' | 'skills';
-}
-
 /** One function for each source, so that a check can go on past a broken one. */
-export function sourceFinders(access: FolderAccess, { agent, root, own }: AgentScope): (() => AgentSource[])[] {
-  const knowledge = (part: AgentSource['part'], top: DriveItem | undefined, limit: Setting<number>): AgentSource[] =>
+export function sourceFinders(access: FolderAccess, { agent, root, own }: AgentScope): (() => ReferenceSource[])[] {
+  const knowledge = (
+    part: ReferenceSource['part'],
+    top: DriveItem | undefined,
+    limit: Setting<number>,
+  ): ReferenceSource[] =>
     top ? [{ part, top, maxDocs: access.settings.get(limit), cure: `raise ${limit.name}` }] : [];
   const linked = (link: Link): DriveItem | undefined => {
     const item = linkedItem(access, link);
@@ -204,10 +203,10 @@ function withAgentsLimit(references: Reference[], { drive, report }: FolderAcces
   }
 }
 
-export function collect(access: FolderAccess, scope: AgentScope, sources: AgentSource[]): Omit<Collection, 'user'> {
+export function collect(access: FolderAccess, scope: AgentScope, sources: ReferenceSource[]): Omit<Collection, 'user'> {
   const { drive, report } = access;
   const loaded = loadReferences(drive, sources, report);
-  const part = (name: AgentSource['part']): Reference[] =>
+  const part = (name: ReferenceSource['part']): Reference[] =>
     loaded.filter((_, index) => sources[index]?.part === name).flat();
   return {
     global: part('global'),
@@ -224,8 +223,9 @@ export function scopeOf(
 ): AgentScope & { user: Reference[] } {
   const userFile = fileNamed(root, 'user');
   const { facts, documents } = readUserFile(access.drive, userFile, access.report);
-  const isPrivate = userFile !== undefined && isMarkedPrivate(textOf(access.drive, userFile));
-  const user = documents.map((document) => ({ ...document, isPrivate }));
+  const user = userFile
+    ? documents.map((each) => referenceTo(each, userFile.file.id, isMarkedPrivate(textOf(access.drive, userFile))))
+    : [];
   if (field(facts, 'alias')) {
     access.report(
       warning(
@@ -248,12 +248,7 @@ function withoutPrivate({ user, global, own, skills }: Collection): Collection {
 }
 
 /** Private documents are left out until they are asked for, so that an agent cannot leak one by oversight. */
-export function prepareBriefing(
-  access: FolderAccess,
-  services: TemplateServices,
-  agent: BriefingRequest,
-  indexOf: (references: Reference[]) => PassageSearch,
-): Briefing {
+export function prepareBriefing(access: FolderAccess, services: TemplateServices, agent: BriefingRequest): Briefing {
   const scope = scopeOf(access, services, agent, rootContents(access));
   const instructions = renderInstructions(access, scope);
   const soul = renderOwnFile(access, scope, 'soul');
@@ -261,7 +256,7 @@ export function prepareBriefing(
   const sources = sourceFinders(access, scope).flatMap((find) => find());
   const collection = { user: scope.user, ...collect(access, scope, sources) };
   const briefingOn = (documents: Collection): Briefing => {
-    const selection = selectFrom(documents, indexOf, access.report);
+    const selection = selectFrom(documents, access.report);
     const briefing = {
       global: { documents: selection.global },
       about: (topic: Topic) => ({ instructions, soul, ...selection.about(topic) }),

@@ -18,9 +18,9 @@ import { type FolderAccess, fileNamed, mailroomFolder, rootContents, textOf } fr
 import { problemOf, warning } from './errors';
 import { MAX_DOCUMENT_CHARS } from './front-matter';
 import { editMemoryFile, readMemoryFile } from './memory-file';
-import { readProfiles } from './profiles';
-import type { Reference } from './references';
-import { indexPassages, type PassageSearch, selectFrom, tokensOf } from './retrieval';
+import { listKnownAgentFolders, readProfiles } from './profiles';
+import { type Reference, tokensOf } from './references';
+import { selectFrom } from './retrieval';
 import { knowledgeSettings } from './settings';
 import { addAgentFolder, makeStarterFolder, type StarterServices } from './starter-folder';
 import { nameInUserFile, type TemplateServices } from './template';
@@ -84,7 +84,7 @@ function checkAgent(access: FolderAccess, services: TemplateServices, scope: Ret
   const skills = parts.flatMap((part) => part.skills);
   attempt(access, name, () => checkAliases(access, services, [...global, ...own, ...skills]));
 
-  const selection = selectFrom({ user: scope.user, global, own, skills }, indexPassages, report);
+  const selection = selectFrom({ user: scope.user, global, own, skills }, report);
   const count = new Set([...scope.user, ...global, ...own].map(({ fileId }) => fileId)).size;
   const whole = selection.global.length + selection.about({ texts: [], aliases: [] }).documents.length;
   const summary = [
@@ -130,16 +130,7 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
   const drive = cachedDrive(services.drive, cache, clock, () => settings.get(knowledgeSettings.cacheMinutes));
   const access: FolderAccess = { settings, drive, builtIn, report: warnOnce(log) };
   const briefings = new Map<string, Briefing>();
-  const indexes = new Map<string, PassageSearch>();
   let profiles: ReturnType<Knowledge['profiles']> | undefined;
-
-  /** Agents that have the same documents share one index. */
-  function indexOf(references: Reference[]): PassageSearch {
-    const key = references.map(({ source, fileId }) => `${source} ${fileId}`).join('\n');
-    const index = indexes.get(key) ?? indexPassages(references);
-    indexes.set(key, index);
-    return index;
-  }
 
   /** What was fetched before a failure is kept too, so that a folder too large for one run is read over several. */
   function saving<T>(work: () => T): T {
@@ -152,18 +143,26 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
 
   function forget(): void {
     briefings.clear();
-    indexes.clear();
     profiles = undefined;
+  }
+
+  function expire(): void {
+    forget();
+    drive.expire();
   }
 
   return {
     brief(agent) {
-      const briefing = briefings.get(agent.id) ?? saving(() => prepareBriefing(access, services, agent, indexOf));
+      const briefing = briefings.get(agent.id) ?? saving(() => prepareBriefing(access, services, agent));
       briefings.set(agent.id, briefing);
       return briefing;
     },
-    profiles() {
-      profiles ??= saving(() => readProfiles(drive, rootContents(access), builtIn));
+    profiles(fresh) {
+      if (fresh) expire();
+      profiles ??= saving(() => {
+        listKnownAgentFolders(access);
+        return readProfiles(drive, rootContents(access), builtIn);
+      });
       return profiles;
     },
     check(agents) {
@@ -171,10 +170,7 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
       drive.bypassCache();
       return saving(() => checkKnowledge(access, services, agents));
     },
-    refresh() {
-      forget();
-      drive.expire();
-    },
+    refresh: () => saving(expire),
     readMemory(agentId, fresh) {
       if (fresh) drive.bypassCache();
       return saving(() => readMemoryFile(access, agentId));
@@ -183,8 +179,7 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
     createStarterFolder: () => makeStarterFolder(services),
     addAgent(id, files) {
       const isAdded = addAgentFolder(services, mailroomFolder(access)?.file.id, id, files);
-      forget();
-      drive.expire();
+      saving(expire);
       return isAdded;
     },
     ownerName: () => saving(() => nameInUserFile(access)),

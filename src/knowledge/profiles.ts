@@ -8,7 +8,19 @@ import type { ServiceFinding } from '../core/ports/platform';
 import { parseClock, type Schedule, WEEKDAYS } from '../core/time';
 import { readColumns, readPath } from './columns';
 import type { CachedDrive } from './drive/cache';
-import { childrenOf, contentsAt, type DriveItem, fileNamed, isFolder, itemsIn, nameKey, textOf } from './drive/folders';
+import {
+  childrenOf,
+  contentsAt,
+  type DriveItem,
+  type FolderAccess,
+  fileNamed,
+  folderNamed,
+  isFolder,
+  itemsIn,
+  mailroomFolder,
+  nameKey,
+  textOf,
+} from './drive/folders';
 import { KnowledgeError, problemOf, warning } from './errors';
 import { type Fields, field, fieldKey, listField, type Page, readPage, textField } from './front-matter';
 
@@ -43,6 +55,16 @@ function fetchTemplates(drive: CachedDrive, folders: DriveItem[]): string[] {
     return TEMPLATES.flatMap((name) => fileNamed(items, name)?.file ?? []);
   });
   return drive.read(files, 'outline').flatMap((text) => (text.ok ? [text.value] : []));
+}
+
+/** The folders that were there last time are listed together, which saves a round trip for each level. */
+export function listKnownAgentFolders(access: FolderAccess): void {
+  const { drive } = access;
+  const subfoldersOf = (folder: DriveItem): DriveItem[] =>
+    itemsIn(folder, drive.lastListing(folder.file.id)).filter(isFolder);
+  const root = mailroomFolder(access);
+  const agents = root && folderNamed(subfoldersOf(root), 'agents');
+  if (agents) drive.list([root, agents, ...subfoldersOf(agents)].map(({ file }) => file.id));
 }
 
 export function readProfiles(

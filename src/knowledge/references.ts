@@ -1,5 +1,10 @@
-import { hasCode } from '../core/errors';
+// Loads the documents of a source. Only those that reach a prompt are read through; the cache describes the rest.
+
+import { hasCode, type Result } from '../core/errors';
+import { hash } from '../core/fingerprint';
+import { lazy, zip } from '../core/lists';
 import type { Document } from '../core/ports/knowledge';
+import { estimateTokens } from '../core/prompt';
 import { limitOf } from './aliases';
 import type { CachedDrive } from './drive/cache';
 import { type FoundFile, type Source, walkSources } from './drive/folders';
@@ -13,20 +18,65 @@ import {
   textField,
   withoutComments,
 } from './front-matter';
+import { passagesOf } from './passages';
 import { isMarkedPrivate, isPrivateFolder } from './private';
+import { buildIndex, type IndexEntry, type Indexed, openIndex } from './word-index';
 
 const MAX_SOURCE_CHARS = 5_000_000;
 
-/** A document of knowledge, or a skill. */
-export interface Reference extends Document {
-  fileId: string;
+/** What a document's text says about the document. */
+interface Metadata {
+  /** What it takes of a prompt. */
+  tokens: number;
   /** It informs only mail to these addresses; none means all mail. */
   aliases: string[];
   /** When a skill applies. */
   when?: string;
-  isTable?: boolean;
   /** It never reaches a draft's prompt. */
-  isPrivate?: boolean;
+  isPrivate: boolean;
+}
+
+/** A document of knowledge, or a skill. */
+export interface Reference extends Metadata, Indexed, Pick<Document, 'name' | 'source'> {
+  fileId: string;
+  text(): string;
+  passages(): Document[];
+}
+
+type Unindexed = Omit<Reference, keyof Indexed>;
+
+export interface ReferenceSource extends Source {
+  part: 'global' | 'own' | 'skills';
+}
+
+/** What a document takes of a prompt. A Chinese or Japanese character is about a token, four times a Latin one. */
+export function tokensOf({ name, text }: Pick<Document, 'name' | 'text'>): number {
+  const whole = `--- ${name} ---\n${text}\n\n`;
+  const dense = whole.length - whole.replace(/[\u2E80-\uD7FF]+/g, '').length;
+  return estimateTokens(whole) + Math.ceil(0.75 * dense);
+}
+
+const passageEntries = ({ passages }: Unindexed): IndexEntry[] =>
+  passages().map(({ name, text }) => ({ title: name, text }));
+
+const skillEntries = ({ name, when = '', text }: Unindexed): IndexEntry[] => [
+  { title: `${name} ${when}`, text: text() },
+];
+
+/** For a document that stands alone, as `user.md` does. */
+export function referenceTo(document: Document, fileId: string, isPrivate: boolean): Reference {
+  const reference: Reference = {
+    ...document,
+    fileId,
+    isPrivate,
+    aliases: [],
+    tokens: tokensOf(document),
+    text: () => document.text,
+    passages: lazy(() => passagesOf(document, false)),
+    index: lazy(() => openIndex(buildIndex([passageEntries(reference)]))),
+    position: 0,
+  };
+  return reference;
 }
 
 /** Front matter without a key that Mailroom knows is part of the text, whatever its syntax. */
@@ -37,63 +87,117 @@ function pageOf(text: string, path: string): Page {
   return hasKnownField ? readPage(text, path) : { fields: new Map(), body: withoutComments(text) };
 }
 
-function toReference({ file, path, folders, limit }: FoundFile, text: string, report: Report): Reference | undefined {
-  if (text.trim() === '') report(warning(path, 'It is empty.'));
-  if (text.length > MAX_DOCUMENT_CHARS) {
+/** Front matter stays in, since it may hold facts too. */
+function promptText(content: string, { fields, body }: Page): string {
+  return squeezeBlankLines(fields.size > 0 ? withoutComments(content) : body);
+}
+
+const nameOf = ({ folders, file }: FoundFile): string => [...folders, file.name].join('/');
+
+/** Null when the document holds nothing but comments and front matter. */
+function metadataOf(found: FoundFile, content: string): Metadata | { problem: string } | null {
+  const { path } = found;
+  try {
+    const page = pageOf(content, path);
+    if (page.body.trim() === '') return null;
+    return {
+      tokens: tokensOf({ name: nameOf(found), text: promptText(content, page) }),
+      aliases: limitOf(content, page, path),
+      when: textField(page.fields, 'when') ?? textField(page.fields, 'description'),
+      isPrivate: isMarkedPrivate(content),
+    };
+  } catch (error) {
+    // Its front matter may have limited it to an alias, so it is not safe to use.
+    if (error instanceof KnowledgeError) return { problem: error.detail };
+    throw error;
+  }
+}
+
+function reportOnContent(path: string, content: string, report: Report): void {
+  if (content.trim() === '') report(warning(path, 'It is empty.'));
+  if (content.length > MAX_DOCUMENT_CHARS) {
     report(warning(path, 'Only its first 500,000 characters are read; split it.'));
   }
-  if (text.includes(IMAGE)) report({ level: 'ok', subject: path, message: 'Its images are not read.' });
+  if (content.includes(IMAGE)) report({ level: 'ok', subject: path, message: 'Its images are not read.' });
+}
 
-  const { fields, body } = pageOf(text, path);
-  if (body.trim() === '') return undefined;
-  const aliases = limitOf(text, { fields, body }, path);
+const isSourceItself = ({ file }: FoundFile, { top }: Source): boolean => file.id === top.file.id;
+
+/** Adds what the document's place in the folders says about it. */
+function toReference(found: FoundFile, source: Source, content: string, metadata: Metadata): Unindexed {
+  const { file, path, folders, limit } = found;
+  const name = nameOf(found);
+  const isTable = file.kind === 'sheet' || /\.(?:[ct]sv|xls[xm]?|ods)$/i.test(file.name);
+  const isInPrivateFolder = !isSourceItself(found, source) && [source.top.file.name, ...folders].some(isPrivateFolder);
+  const text = lazy(() => promptText(content, pageOf(content, path)));
   return {
     fileId: file.id,
-    name: [...folders, file.name].join('/'),
+    name,
     source: path,
-    text: squeezeBlankLines(fields.size > 0 ? withoutComments(text) : body),
-    aliases: aliases.length > 0 ? aliases : limit,
-    when: textField(fields, 'when') ?? textField(fields, 'description'),
-    isTable: file.kind === 'sheet' || /\.(?:[ct]sv|xls[xm]?|ods)$/i.test(file.name),
+    tokens: metadata.tokens,
+    aliases: metadata.aliases.length > 0 ? metadata.aliases : limit,
+    when: metadata.when,
+    isPrivate: metadata.isPrivate || isInPrivateFolder,
+    text,
+    passages: lazy(() => passagesOf({ name, source: path, text: text() }, isTable)),
   };
 }
 
-function readSource(drive: CachedDrive, source: Source, files: FoundFile[], report: Report): Reference[] {
+function readSource(
+  drive: CachedDrive,
+  source: Source,
+  files: [FoundFile, Result<string>][],
+  report: Report,
+): Unindexed[] {
   let room = MAX_SOURCE_CHARS;
-  return files.flatMap((found) => {
-    const [text] = drive.read([found.file], 'documents');
+  return files.flatMap(([found, download]) => {
+    const { file, path } = found;
     const skip = (reason: string): [] => {
-      report(warning(found.path, `Skipped. ${reason}`));
+      report(warning(path, `Skipped. ${reason}`));
       return [];
     };
-    const isOneOfMany = found.file.id !== source.top.file.id;
-    if (isOneOfMany && text?.ok === false && hasCode(text.error, 'rejected', 'not-found', 'unexpected')) {
-      return skip(text.error.message);
-    }
-    const content = fromDrive(text, found.path);
+    const isUnreadable = !download.ok && hasCode(download.error, 'rejected', 'not-found', 'unexpected');
+    if (isUnreadable && !isSourceItself(found, source)) return skip(download.error.message);
+    const content = fromDrive(download, path);
     if (content.length > room) return skip(`${source.top.path} holds over 5 million characters; remove some.`);
     room -= content.length;
-    try {
-      const reference = toReference(found, content, report);
-      if (!reference) return [];
-      const folders = isOneOfMany ? [source.top.file.name, ...found.folders] : [];
-      const isPrivate = folders.some(isPrivateFolder) || isMarkedPrivate(content);
-      if (isPrivate) report({ level: 'ok', subject: found.path, message: 'It is private, so no draft draws on it.' });
-      return { ...reference, isPrivate };
-    } catch (error) {
-      // Its front matter may have limited it to an alias, so it is not safe to use.
-      if (error instanceof KnowledgeError) return skip(error.detail);
-      throw error;
-    }
+    reportOnContent(path, content, report);
+
+    const describe = (): string => JSON.stringify(metadataOf(found, content));
+    const metadata: ReturnType<typeof metadataOf> = JSON.parse(
+      drive.derive(`metadata:${file.id}:${nameOf(found)}`, drive.digestOf(file.id), describe),
+    );
+    if (!metadata) return [];
+    if ('problem' in metadata) return skip(metadata.problem);
+    const reference = toReference(found, source, content, metadata);
+    if (reference.isPrivate) report({ level: 'ok', subject: path, message: 'It is private, so no draft draws on it.' });
+    return reference;
   });
 }
 
+/** A source has one index for all agents, which is built at the first search after any of its documents changes. */
+function withIndex(drive: CachedDrive, { top, maxDocs, part }: ReferenceSource, references: Unindexed[]): Reference[] {
+  const [kind, entriesOf] = part === 'skills' ? ['skills', skillEntries] : ['passages', passageEntries];
+  const contents = references.map(({ name, fileId }) => `${name} ${drive.digestOf(fileId)}`).join('\n');
+  const index = lazy(() => {
+    const built = drive.derive(`${kind}:${top.file.id}:${maxDocs}`, hash(contents), () =>
+      buildIndex(references.map(entriesOf)),
+    );
+    // Agents search long after their briefing was prepared and saved.
+    drive.save();
+    return openIndex(built);
+  });
+  return references.map((reference, position) => ({ ...reference, index, position }));
+}
+
 /** The documents of each source, all downloaded together. */
-export function loadReferences(drive: CachedDrive, sources: Source[], report: Report): Reference[][] {
+export function loadReferences(drive: CachedDrive, sources: ReferenceSource[], report: Report): Reference[][] {
   const found = walkSources(drive, sources, report);
-  drive.read(
+  const downloads = drive.read(
     found.flat().map(({ file }) => file),
     'documents',
   );
-  return sources.map((source, index) => readSource(drive, source, found[index] ?? [], report));
+  return zip(sources, found).map(([source, files]) =>
+    withIndex(drive, source, readSource(drive, source, zip(files, downloads.splice(0, files.length)), report)),
+  );
 }

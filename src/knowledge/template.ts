@@ -3,6 +3,7 @@
 import type { Liquid, LiquidError, Template as Node } from 'liquidjs';
 import { attempt, MailroomError, messageOf } from '../core/errors';
 import { unique } from '../core/lists';
+import type { Document } from '../core/ports/knowledge';
 import type { Clock } from '../core/ports/platform';
 import { localTime, WEEKDAYS } from '../core/time';
 import type { Owner } from '../mail/message';
@@ -21,7 +22,6 @@ import {
   textField,
   withoutComments,
 } from './front-matter';
-import type { Reference } from './references';
 
 // esbuild evaluates a module on its first require(), so a run without a template does not pay for the library.
 declare function require(name: './liquid-library'): typeof import('./liquid-library');
@@ -221,9 +221,9 @@ export function readUserFile(
   drive: CachedDrive,
   item: DriveItem | undefined,
   report: Report,
-): { facts: Fields; documents: Reference[] } {
+): { facts: Fields; documents: Document[] } {
   if (!item) return { facts: new Map(), documents: [] };
-  const { file, path } = item;
+  const { path } = item;
   const raw = textOf(drive, item);
   if (raw.trim() === '') report(warning(path, 'It is empty.'));
   const { fields, body } = pageOf(raw, path, report);
@@ -234,7 +234,7 @@ export function readUserFile(
     .filter(([, value]) => formatValue(value))
     .map(([key, value]) => `${key}: ${formatValue(value)}`);
   const text = squeezeBlankLines(`${facts.join('\n')}\n\n${body}`);
-  return { facts: fields, documents: text ? [{ fileId: file.id, name: path, source: path, text, aliases: [] }] : [] };
+  return { facts: fields, documents: text ? [{ name: path, source: path, text }] : [] };
 }
 
 /** The `name` in the front matter of `user.md`, or a line "Name: …" in its text. */

@@ -112,8 +112,8 @@ export {
   organisationOf,
   toLesson,
 } from '../knowledge/lessons';
-export { searchWordsOf } from '../knowledge/retrieval';
 export { topicOf } from '../knowledge/topic';
+export { searchWordsOf } from '../knowledge/words';
 export { displayAddress } from '../mail/addresses';
 export { type Ask, asksIn, asksOfOwner, findAsks, hasDeadline, namesPerson } from '../mail/asks';
 export * from '../mail/attachments';

@@ -1,1 +1,1 @@
-export { searchWordsOf as wordsOf } from '../../../src/knowledge/retrieval';
+export { searchWordsOf as wordsOf } from '../../../src/knowledge/words';

@@ -115,8 +115,8 @@ export interface BriefingRequest {
 /** Nothing is fetched until it is asked for. Methods throw `knowledge` or `setting` for what the owner must fix. */
 export interface Knowledge {
   brief(agent: BriefingRequest): Briefing;
-  /** Every well-formed agent folder, what is wrong with the others, and the ids of those others. */
-  profiles(): { profiles: AgentProfile[]; problems: ServiceFinding[]; broken: string[] };
+  /** Every well-formed agent folder, and the ids and problems of the others. `fresh` does a `refresh` first. */
+  profiles(fresh?: boolean): { profiles: AgentProfile[]; problems: ServiceFinding[]; broken: string[] };
   /** Reads every source afresh, and reports all that is unreadable, empty, skipped or clipped. Never throws. */
   check(agents: BriefingRequest[]): ServiceFinding[];
   /** Makes the next read see the owner's latest edits. */

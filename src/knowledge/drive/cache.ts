@@ -1,121 +1,46 @@
-// Keeps Drive's listings and texts in the Apps Script cache, so that an idle run makes no request to Drive.
+// Keeps Drive's listings and texts in the Apps Script cache, with what is derived from them, so that most runs ask
+// Drive nothing and read no document through.
 
 import { failure, MailroomError, type Result, success } from '../../core/errors';
 import { MAX_FILE_BYTES, overSize } from '../../core/files/limits';
+import { hash } from '../../core/fingerprint';
 import { chunked, unique, zip } from '../../core/lists';
 import type { Cache, Clock, Drive, DriveFile } from '../../core/ports/platform';
 import { DAY, HOUR, MINUTE } from '../../core/time';
 import { tidyDocument } from '../front-matter';
+import { type Entry, loadEntries, packEntries } from './cache-pages';
 
-// How entries are packed into cache items, which hold 100 kB each.
-
-interface Entry {
-  /** Entries with one key and one version hold the same text. */
-  version: string;
-  /** Epoch milliseconds. When space runs out, the oldest go first. */
-  at: number;
-  text: string;
-}
-
-type Piece = [key: string, version: string, at: number, index: number, count: number, text: string];
-
-interface Page {
-  pageCount: number;
-  pieces: Piece[];
-}
-
-const CACHE_SECONDS = 21_600;
-const PAGE_BYTES = 90_000;
-/** Fits a page even if JSON escapes every character as six. */
-const PIECE_CHARS = 12_000;
-/** The cache holds 1,000 items, and has other users. */
-const MAX_PAGES = 250;
-const PAGES_ASKED_FIRST = 8;
-
-function pageKeys(name: string, from: number, to: number): string[] {
-  return Array.from({ length: to - from }, (_, index) => `${name}:${from + index}`);
-}
-
-function readPages(cache: Cache, keys: string[]): Page[] {
-  return Object.values(cache.getAll(keys)).flatMap((json) => {
-    try {
-      const page: Page = JSON.parse(json);
-      return Array.isArray(page.pieces) ? [page] : [];
-    } catch {
-      return [];
-    }
-  });
-}
-
-/** Each page stands alone, so one that is lost, or left from an earlier save, costs only the entries on it. */
-function loadEntries(cache: Cache, name: string): Map<string, Entry> {
-  const pages = readPages(cache, pageKeys(name, 0, PAGES_ASKED_FIRST));
-  const pageCount = pages[0]?.pageCount ?? 0;
-  if (pageCount > PAGES_ASKED_FIRST) pages.push(...readPages(cache, pageKeys(name, PAGES_ASKED_FIRST, pageCount)));
-
-  const entries = new Map<string, Entry>();
-  const gathered = new Map<string, Map<number, string>>();
-  for (const [key, version, at, index, count, text] of pages.flatMap(({ pieces }) => pieces)) {
-    const identity = `${key} ${version} ${at}`;
-    const texts = (gathered.get(identity) ?? new Map<number, string>()).set(index, text);
-    gathered.set(identity, texts);
-    if (texts.size < count || (entries.get(key)?.at ?? -1) >= at) continue;
-    entries.set(key, { version, at, text: Array.from({ length: count }, (_, each) => texts.get(each)).join('') });
-  }
-  return entries;
-}
-
-function piecesOf([key, { version, at, text }]: [string, Entry]): Piece[] {
-  const count = Math.max(1, Math.ceil(text.length / PIECE_CHARS));
-  const slice = (index: number): string => text.slice(index * PIECE_CHARS, (index + 1) * PIECE_CHARS);
-  return Array.from({ length: count }, (_, index) => [key, version, at, index, count, slice(index)]);
-}
-
-/** At most three bytes of UTF-8 stand for one UTF-16 unit. */
-function mostBytes(text: string): number {
-  return text.length + 2 * text.replace(/[ -~]+/g, '').length;
-}
-
-/** Packs many entries to an item, since a folder may hold more documents than the cache has items. */
-function saveEntries(cache: Cache, name: string, entries: [string, Entry][]): void {
-  const pages: Piece[][] = [[]];
-  let room = PAGE_BYTES;
-  for (const piece of [...entries].sort(([, a], [, b]) => b.at - a.at).flatMap(piecesOf)) {
-    const bytes = mostBytes(JSON.stringify(piece)) + 1;
-    if (bytes > room) {
-      if (pages.length === MAX_PAGES) break;
-      pages.push([]);
-      room = PAGE_BYTES;
-    }
-    pages[pages.length - 1]?.push(piece);
-    room -= bytes;
-  }
-  const json = (pieces: Piece[]): string => JSON.stringify({ pageCount: pages.length, pieces } satisfies Page);
-  cache.putAll(Object.fromEntries(pages.map((pieces, index) => [`${name}:${index}`, json(pieces)])), CACHE_SECONDS);
-}
-
-// Drive, seen through those entries.
-
-/** Every run loads the outline: listings and the agents' own files. Only a run with work loads the documents. */
+/** The outline is small: listings and the agents' own files. The documents are loaded only when they are needed. */
 type Section = 'outline' | 'documents';
 
 export interface CachedDrive extends Pick<Drive, 'describe' | 'list'> {
   /** Tidied text. A file is downloaded once for each version. */
   read(files: DriveFile[], section: Section): Result<string>[];
+  /** A hash of the text that `read` last gave for this document. */
+  digestOf(fileId: string): string;
+  /** What `make` works out from documents. It is called again when `version` changes, and after a day. */
+  derive(key: string, version: string, make: () => string): string;
+  /** What a folder held when it was last listed, however long ago. Good only for guessing what to ask for. */
+  lastListing(folderId: string): DriveFile[];
   /** Makes this execution ask Drive for listings again. */
   bypassCache(): void;
-  /** The same, for every later execution too. */
+  /** The same, and once saved, for every later execution too. */
   expire(): void;
-  /** Writes what was fetched to the cache. */
+  /** Writes what has changed to the cache, in one round trip. */
   save(): void;
 }
 
-const PREFIX = 'knowledge:2';
+/** Raise the number when the form of anything cached changes, or the way in which words and passages are cut. */
+const PREFIX = 'knowledge:3';
+const CACHE_SECONDS = 21_600;
 /** Changed by `expire`. It has an item of its own, so that a run that saves older listings cannot undo it. */
-const GENERATION = `${PREFIX}:edition`;
+const GENERATION = `${PREFIX}:generation`;
 const RENEWAL = 'renewal';
 const RENEW_AFTER = 2 * HOUR;
 const KEEP_UNUSED = 7 * DAY;
+const DERIVED = 'derived:';
+/** So that after an update of Mailroom, its new rules soon reach the documents that have not changed. */
+const KEEP_DERIVED = DAY;
 const DOWNLOADS_AT_ONCE = 50;
 const MAX_TEXT_BYTES = 5_000_000;
 /** Starts the cached reason why a file is unusable. No tidied text holds it. */
@@ -137,6 +62,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
   const answers = new Map<string, Result<unknown>>();
   const failedDownloads = new Map<string, Result<string>>();
   let generation: string | undefined;
+  let isGenerationSaved = true;
   let usesCache = true;
 
   function open(section: Section): Map<string, Entry> {
@@ -145,8 +71,8 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     return entries;
   }
 
-  function keep(section: Section, key: string, version: string, text: string): void {
-    open(section).set(key, { version, at: clock.now(), text });
+  function keep(section: Section, key: string, version: string, text: string, digest?: string): void {
+    open(section).set(key, { version, at: clock.now(), text, digest });
     changed.add(section);
   }
 
@@ -179,26 +105,54 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     return ids.map((id) => answers.get(keyOf(id)) as Result<T>);
   }
 
-  function knownText(file: DriveFile, section: Section): Result<string> | undefined {
+  function download(files: DriveFile[], section: Section): void {
+    for (const [{ id, version, kind }, answer] of zip(files, drive.read(files))) {
+      if (answer.ok) {
+        const text = tidyDocument(answer.value, kind);
+        keep(section, id, version, text, hash(text));
+      } else if (answer.error.code === 'rejected') keep(section, id, version, REFUSED + answer.error.message);
+      else failedDownloads.set(id, answer);
+    }
+  }
+
+  function textOf(file: DriveFile, section: Section): Result<string> {
     const reason = whyUnreadable(file);
     if (reason) return rejection(reason);
     const entry = open(section).get(file.id);
-    if (entry?.version !== file.version) return failedDownloads.get(file.id);
-    if (clock.now() - entry.at > RENEW_AFTER) keep(section, file.id, entry.version, entry.text);
+    // Two listings of different ages may disagree about a file's version; the text just fetched serves both.
+    const failed = entry?.version === file.version ? undefined : failedDownloads.get(file.id);
+    if (failed || !entry) return failed ?? rejection('Drive gave no text.');
+    if (clock.now() - entry.at > RENEW_AFTER) keep(section, file.id, entry.version, entry.text, entry.digest);
     return entry.text.startsWith(REFUSED) ? rejection(entry.text.slice(1)) : success(entry.text);
   }
 
   function read(files: DriveFile[], section: Section): Result<string>[] {
-    const missing = [...new Map(files.map((file) => [file.id, file])).values()].filter((f) => !knownText(f, section));
-    for (const batch of chunked(missing, DOWNLOADS_AT_ONCE)) {
-      for (const [{ id, version, kind }, answer] of zip(batch, drive.read(batch))) {
-        if (answer.ok) keep(section, id, version, tidyDocument(answer.value, kind));
-        else if (answer.error.code === 'rejected') keep(section, id, version, REFUSED + answer.error.message);
-        else failedDownloads.set(id, answer);
-      }
-    }
-    // Two listings of different ages may disagree about a file's version; the text just fetched serves both.
-    return files.map((file) => knownText(file, section) ?? success(open(section).get(file.id)?.text ?? ''));
+    const isMissing = (file: DriveFile): boolean =>
+      !whyUnreadable(file) && open(section).get(file.id)?.version !== file.version && !failedDownloads.has(file.id);
+    const missing = new Map(files.filter(isMissing).map((file) => [file.id, file]));
+    for (const batch of chunked([...missing.values()], DOWNLOADS_AT_ONCE)) download(batch, section);
+    return files.map((file) => textOf(file, section));
+  }
+
+  const isWorthKeeping = ([key, { at }]: [string, Entry]): boolean =>
+    clock.now() - at < (key.startsWith(DERIVED) ? KEEP_DERIVED : KEEP_UNUSED);
+
+  function derive(name: string, version: string, make: () => string): string {
+    const key = DERIVED + name;
+    const entry = open('documents').get(key);
+    if (entry?.version === version && isWorthKeeping([key, entry])) return entry.text;
+    const text = make();
+    keep('documents', key, version, text);
+    return text;
+  }
+
+  /** When space runs out, what is derived goes first, as it costs no download, and then the oldest. */
+  function itemsOf(section: Section): [string, string][] {
+    const isDerived = (key: string): number => Number(key.startsWith(DERIVED));
+    const entries = [...open(section)]
+      .filter(isWorthKeeping)
+      .sort(([keyA, a], [keyB, b]) => isDerived(keyA) - isDerived(keyB) || b.at - a.at);
+    return packEntries(`${PREFIX}:${section}`, entries);
   }
 
   /** Idle runs renew the documents too, or a quiet night would outlast the cache's six hours. */
@@ -218,19 +172,22 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     describe: (ids) => metadata('file', ids, (missing) => drive.describe(missing)),
     list: (ids) => metadata('list', ids, (missing) => drive.list(missing)),
     read,
+    digestOf: (fileId) => open('documents').get(fileId)?.digest ?? '',
+    derive,
+    lastListing: (folderId) => JSON.parse(open('outline').get(`list:${folderId}`)?.text ?? '[]'),
     bypassCache,
     expire() {
       bypassCache();
       generation = `${clock.now()}.${Math.random()}`;
-      cache.putAll({ [GENERATION]: generation }, CACHE_SECONDS);
+      isGenerationSaved = false;
     },
     save() {
       if (changed.size > 0) renewDocuments();
-      for (const section of changed) {
-        const inUse = [...open(section)].filter(([, { at }]) => clock.now() - at < KEEP_UNUSED);
-        saveEntries(cache, `${PREFIX}:${section}`, inUse);
-      }
+      const items = [...changed].flatMap(itemsOf);
+      if (!isGenerationSaved) items.push([GENERATION, currentGeneration()]);
+      if (items.length > 0) cache.putAll(Object.fromEntries(items), CACHE_SECONDS);
       changed.clear();
+      isGenerationSaved = true;
     },
   };
 }
