@@ -2,6 +2,7 @@
 import type { Agent } from '../core/agent';
 import type { AgentStatus, CardContext, OpenThread } from '../core/cards';
 import { attempt, hasCode, unwrap } from '../core/errors';
+import { copyOf } from '../core/lists';
 import type { MessageStub } from '../core/ports/mailbox';
 import { queueKey } from '../core/queue';
 import { isRealMail } from '../core/thread';
@@ -27,9 +28,7 @@ export function labelsOn({ ledger, registry }: App, threadId: string, outline: M
   return registry().labels.flatMap(({ name }) => (carried?.includes(name) ? [name] : []));
 }
 
-/** An agent gets copies, so that it can change neither the ledger nor what the next agent sees. */
-const copyOf = <T>(data: T): T => JSON.parse(JSON.stringify(data));
-
+/** An agent gets a copy, so that it can change neither the ledger nor what the next agent sees. */
 export function openThread(app: App, agent: Agent, id: string, outline: MessageStub[] | undefined): OpenThread {
   const { threads, drafts, queue, journal } = app.ledger;
   const record = threads.get(id);

@@ -1,6 +1,6 @@
 import type { AgentAction, AgentCards, CardContext, CheckDepth, DigestItem, Finding, ModelTest } from './cards';
 import type { Effect, Permission } from './effects';
-import type { MailroomError } from './errors';
+import { attempt, type MailroomError } from './errors';
 import type { Matter } from './matters';
 import type { Needs } from './needs';
 import type { EffectReadings } from './outside-effects';
@@ -164,6 +164,17 @@ export interface Agent {
 
 export function defineAgent(agent: Omit<Agent, 'name'> & { name?: string }): Agent {
   return { name: agent.id, ...agent };
+}
+
+/**
+ * For `watches`. While the setting is off or unset nothing is queued, so turning it on does not reach back to old mail.
+ * While its value is wrong, the work waits.
+ */
+export function whileSet(setting: Setting<unknown>, watched: string[]): (settings: Settings) => string[] {
+  return (settings) => {
+    const value = attempt(() => settings.get(setting));
+    return value.ok && !value.value ? [] : watched;
+  };
 }
 
 const DEFAULT_ORDER = 100;

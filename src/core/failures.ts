@@ -191,7 +191,9 @@ const FIRST_PAUSE = MINUTE;
 const LONGEST_PAUSE = 30 * MINUTE;
 /** A try that costs a whole execution must be rare, or the tries alone would spend the day's trigger time. */
 const COSTLY_TRY = { takes: 4 * MINUTE, pausesLongerBy: 10 };
-const RESTS = 'refusals:';
+/** The prefixes of the slots that say which agents, and which effects' destinations, are left alone for now. */
+const REFUSALS = 'refusals:';
+const RESTS = 'resting:';
 
 /** When a service that has failed is next tried. A wrong setting is too, because its cure may lie at the provider. */
 export function nextTryAt(
@@ -202,6 +204,16 @@ export function nextTryAt(
   const pause = Math.min(FIRST_PAUSE * 2 ** (failuresInARow - 1), LONGEST_PAUSE);
   return Math.max(retryAt ?? 0, now + pause * (timeLost < COSTLY_TRY.takes ? 1 : COSTLY_TRY.pausesLongerBy));
 }
+
+/** An effect's destination is down. */
+interface Rest {
+  code: ErrorCode;
+  message: string;
+  failuresInARow: number;
+  until: number;
+}
+
+export const restOfDestination = (kind: string, ledger: Ledger): Slot<Rest | undefined> => ledger.slot(RESTS + kind);
 
 /** Gmail has not been taking an agent's drafts or mails. */
 interface Refusals {
@@ -215,7 +227,7 @@ interface Refusals {
   tries?: number;
 }
 
-const refusalsOf = (agent: string, ledger: Ledger): Slot<Refusals | undefined> => ledger.slot(RESTS + agent);
+const refusalsOf = (agent: string, ledger: Ledger): Slot<Refusals | undefined> => ledger.slot(REFUSALS + agent);
 
 /**
  * Every attempt costs model calls, which the other agents need too. So the longer it has lasted, the longer the rest.
@@ -268,11 +280,11 @@ export function restRefusedAgents({ ledger, journal, clock }: Records & { clock:
 /** For when the owner asks for a run: agents and effects whose writes have been refused try again at once. */
 export function endRests(ledger: Ledger): void {
   for (const agent of refusedAgents(ledger)) refusalsOf(agent, ledger).set(undefined);
-  for (const key of ledger.slots.keys()) if (key.startsWith('resting:')) ledger.slots.delete(key);
+  for (const key of ledger.slots.keys()) if (key.startsWith(RESTS)) ledger.slots.delete(key);
 }
 
 function refusedAgents({ slots }: Ledger): string[] {
-  return [...slots.keys()].filter((key) => key.startsWith(RESTS)).map((key) => key.slice(RESTS.length));
+  return [...slots.keys()].filter((key) => key.startsWith(REFUSALS)).map((key) => key.slice(REFUSALS.length));
 }
 
 // Who is told

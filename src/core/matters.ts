@@ -68,7 +68,7 @@ export interface MatterRecord extends KeptMatter {
   draft?: { draftId?: string };
 }
 
-/** A label, and what the owner owes while it is on. */
+/** What a label says about a thread's matter. See `AgentLabel`. */
 export interface OwedLabel {
   name: string;
   owed?: 'reply' | 'task';
@@ -121,7 +121,7 @@ export function updateMatter(record: MatterRecord, update: MatterUpdate): string
   ];
 }
 
-interface Moment {
+interface Today {
   now: number;
   today: string;
 }
@@ -168,7 +168,7 @@ export function isOpenMatter(matter: Matter, now: number): boolean {
   return nextDue !== undefined || (importance === 'high' && now - at < NEWS_LASTS);
 }
 
-/** The weightiest first, whatever their days. For choosing what to show when not everything fits. */
+/** The most important first, whatever their due dates. */
 export function byImportance(a: Matter, b: Matter): number {
   return IMPORTANCES.indexOf(a.importance) - IMPORTANCES.indexOf(b.importance) || (b.weight ?? 0) - (a.weight ?? 0);
 }
@@ -186,7 +186,7 @@ export function byUrgency(a: Matter, b: Matter): number {
   );
 }
 
-export function openMatters(records: [string, MatterRecord][], labels: OwedLabel[], { now, today }: Moment): Matter[] {
+export function openMatters(records: [string, MatterRecord][], labels: OwedLabel[], { now, today }: Today): Matter[] {
   return records
     .map(([threadId, record]) => toMatter(threadId, record, labels, today))
     .filter((matter) => isOpenMatter(matter, now))

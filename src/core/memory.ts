@@ -53,8 +53,8 @@ export function reviseLessons(agentId: string, revisions: Revision[], files: Mem
 const LARGEST = { note: 600, matter: 600, remember: 8000, revise: 8000 };
 /** In bytes, for what one agent remembers and for what all do together. */
 const BUDGET = { agent: 48_000, all: 100_000 };
-/** The executor keeps an agent's waiting reports beside its memory, within a budget of their own. */
-const HELD_REPORT = '/held-report:';
+/** Reports that wait to share a mail are kept in their agent's memory under this prefix, with a budget of their own. */
+export const HELD_REPORT = 'held-report:';
 
 const slotKey = (agentId: string, key: string): string => `${agentId}/${key}`;
 
@@ -169,7 +169,7 @@ export function checkBudget(agentId: string, effect: WriteEffect, ledger: Ledger
 
   const used = { agent: growth, all: growth };
   for (const [key, value] of ledger.slots) {
-    if (!key.includes('/') || key.includes(HELD_REPORT)) continue;
+    if (!key.includes('/') || key.includes(`/${HELD_REPORT}`)) continue;
     const bytes = sizeOf(key, value);
     used.all += bytes;
     if (key.startsWith(slotKey(agentId, ''))) used.agent += bytes;

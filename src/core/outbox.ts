@@ -4,12 +4,12 @@
  */
 import type { AnyEffectType, Origin } from './effect-type';
 import { type AfterSuccess, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
-import { type ErrorCode, hasCode, isAboutOneItem, MailroomError } from './errors';
-import { MOST_TRIES, nextTryAt, recordFailure, recordHoldUp, recordRefusal } from './failures';
+import { hasCode, isAboutOneItem, MailroomError } from './errors';
+import { MOST_TRIES, nextTryAt, recordFailure, recordHoldUp, recordRefusal, restOfDestination } from './failures';
 import { fingerprint } from './fingerprint';
 import { shortReason } from './journal';
 import { entryBytes, type Ledger } from './ledger';
-import type { Slot } from './ports/platform';
+
 import { putBack } from './queue';
 import type { HeldIntent, Intent, IntentFields, RelabelIntent } from './records';
 import type { Registry } from './registry';
@@ -117,14 +117,7 @@ function requestOf(type: AnyEffectType, effect: WriteEffect): string | undefined
   return mayBeAskedTwice ? fingerprint(JSON.stringify(effect)) : undefined;
 }
 
-// Destinations that are down
-
-interface Rest {
-  code: ErrorCode;
-  message: string;
-  failuresInARow: number;
-  until: number;
-}
+// What becomes of a write
 
 /** A timeout, a server error or a crash may have come after the write went through. */
 const mayHaveGoneThrough = (error: MailroomError): boolean => hasCode(error, 'unavailable', 'unexpected');
@@ -196,7 +189,8 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
     journal.record({ agent, kind: 'skip', threadId, summary, reason });
   };
 
-  const restOf = (type: AnyEffectType): Slot<Rest | undefined> => ledger.slot(`resting:${storedKindOf(type)}`);
+  const restOf = (type: AnyEffectType): ReturnType<typeof restOfDestination> =>
+    restOfDestination(storedKindOf(type), ledger);
 
   const faultSource = (type: AnyEffectType): string => `effect:${storedKindOf(type)}`;
 

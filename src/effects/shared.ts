@@ -56,11 +56,6 @@ export function untilOutage<Item, Receipt>(
   });
 }
 
-/** Whether it is `YYYY-MM-DD`, and a day that exists. */
-export function isCalendarDate(text: string): boolean {
-  return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text) === true;
-}
-
 /** A table that starts empty in each execution. */
 export function executionCache<Value>(): (services: EffectServices) => Map<string, Value> {
   const caches = new WeakMap<object, Map<string, Value>>();

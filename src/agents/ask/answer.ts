@@ -72,7 +72,7 @@ function cite({ title, message }: Source, { text, file, isHistory }: Part, { tim
   };
 }
 
-type Finding = Omit<Answer, 'warnings'>;
+type Found = Omit<Answer, 'warnings'>;
 
 function describeSearch({ searched, unmatched }: Research): string {
   const listed = (words: Set<string>): string => unlinked([...words].map((word) => `"${word}"`).join(', '));
@@ -80,12 +80,12 @@ function describeSearch({ searched, unmatched }: Research): string {
   return searched.size > 0 ? ` Searched for ${listed(searched)}.${missing}` : '';
 }
 
-const nothingFound = (research: Research): Finding => ({
+const nothingFound = (research: Research): Found => ({
   lead: `Nothing was found that answers this.${describeSearch(research) || ' Name a person, a subject or a time.'}`,
   citations: [],
 });
 
-function bestPassages(research: Research, context: AgentContext): Finding {
+function bestPassages(research: Research, context: AgentContext): Found {
   const [ranked, ranker] = [research.ranked(), research.ranker()];
   const citations: Citation[] = [];
   for (const source of ranked) {
@@ -182,7 +182,7 @@ interface ModelReply {
 type Consult = (round: Pick<AskData, 'sources' | 'searched' | 'maySearch'>) => ModelReply | undefined;
 
 /** Searches and asks the model in turns, until it answers or has no new words to try. */
-function answerInRounds(query: Query, research: Research, consult: Consult, context: AgentContext): Finding {
+function answerInRounds(query: Query, research: Research, consult: Consult, context: AgentContext): Found {
   let wanted = query;
   for (const [round, share] of ROUNDS.entries()) {
     research.lookFor(wanted, share);
@@ -237,8 +237,8 @@ export function answerQuestion(inquiry: Inquiry, context: AgentContext, patient 
     return orWarn('The model gave no answer.', () => model?.ask<ModelReply>([request]).map(unwrap)[0]);
   };
   if (!model) research.lookFor(query, 1);
-  const finding = model ? answerInRounds(query, research, consult, context) : bestPassages(research, context);
-  return { ...finding, warnings: [...warnings, ...research.unread().map((notice) => unlinked(notice))] };
+  const found = model ? answerInRounds(query, research, consult, context) : bestPassages(research, context);
+  return { ...found, warnings: [...warnings, ...research.unread().map((notice) => unlinked(notice))] };
 }
 
 /** A claim, or its quotation where there is none to be trusted. */

@@ -34,7 +34,7 @@ import { CATEGORIES_TO_ADD, decisionSchema, effectsOf, fieldsFor } from './decis
 import { buildFolderAgentPrompt, cutNotice } from './prompt';
 import { scheduledReport } from './reports';
 import { checkRows, filesKey, findRow, foldersFor, type Row, recordEffects } from './rows';
-import { type Source, sourceOf } from './values';
+import { type Source, toSource } from './values';
 
 const ANSWER_TOKENS = { decision: 600, rows: 4000 };
 const MOST_MESSAGES = 10;
@@ -104,7 +104,7 @@ function withAttachments(batch: Batch<Work>, { mail }: AgentContext): Batch<Work
 function sourcesIn({ messages, hasOlder }: Work, { mail, timeZone }: AgentContext, cutIn?: typeof cutNotice): Source[] {
   const received = messages.filter((message) => speakerOf(message, mail.owner()) !== 'owner');
   return (received.length > 0 ? received : messages).map((message) => ({
-    ...sourceOf(message, timeZone),
+    ...toSource(message, timeZone),
     unread: [cutIn?.(message), hasOlder && OLDER_UNREAD].filter(Boolean).join(' '),
   }));
 }

@@ -19,7 +19,7 @@ import {
 import type { Field } from './prompt';
 import { reportMail } from './reports';
 import type { TypedRow } from './rows';
-import { factsIn, sourceOf, toDate } from './values';
+import { factsIn, toDate, toSource } from './values';
 
 /** The more urgent first. */
 const OWED = ['reply_needed', 'todo'];
@@ -106,7 +106,7 @@ function inMailbox(profile: AgentProfile, thread: Thread, message: Message, deci
 
 /** A notice or a task is read away from its mail, so an amount or a date that the mail lacks is marked. */
 function checked(text: string, message: Message, context: AgentContext): string {
-  const { supports } = sourceOf(message, context.timeZone);
+  const { supports } = toSource(message, context.timeZone);
   const plain = unlinked(clip(text.trim(), 300), [message]);
   const invented = factsIn(plain).filter((fact) => !supports(fact));
   return withDates(
@@ -117,7 +117,7 @@ function checked(text: string, message: Message, context: AgentContext): string 
 }
 
 function checkedDay(typed: string, message: Message, { timeZone }: AgentContext): string | undefined {
-  const { cell, isSourced } = toDate(typed, sourceOf(message, timeZone)) ?? {};
+  const { cell, isSourced } = toDate(typed, toSource(message, timeZone)) ?? {};
   return isSourced && typeof cell === 'object' ? cell.date : undefined;
 }
 

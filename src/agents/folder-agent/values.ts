@@ -89,7 +89,7 @@ export function wordTest(text: string): (words: string) => boolean {
   return (words) => wordsOf(fold(words)).every(isKnown);
 }
 
-export function sourceOf(message: Message, timeZone: string): Source {
+export function toSource(message: Message, timeZone: string): Source {
   const { subject, from, replyTo, to, cc, attachments } = message;
   const text = [subject, message.text, ...attachmentTexts(message)]
     .map((part) => part.slice(0, LONGEST_SOURCE))

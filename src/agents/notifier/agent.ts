@@ -1,7 +1,6 @@
 import {
   type AgentContext,
   agentSwitches,
-  attempt,
   batchOf,
   clip,
   defineAgent,
@@ -13,9 +12,9 @@ import {
   type Message,
   notifyMaxAgeDays,
   notifyUrl,
-  type Settings,
   type Thread,
   unlinked,
+  whileSet,
 } from '../../sdk';
 
 const notifierSettings = { ...agentSwitches('NOTIFIER'), maxAgeDays: notifyMaxAgeDays };
@@ -51,18 +50,12 @@ function notify(threads: Thread[], context: AgentContext): Effect[] {
     ).effects;
 }
 
-/** Without a webhook nothing is queued, so setting one announces no old mail. With a mistyped one, mail waits. */
-function watched(settings: Settings): string[] {
-  const url = attempt(() => settings.get(notifyUrl));
-  return url.ok && url.value === undefined ? [] : [IMPORTANT_MAIL];
-}
-
 /** One notice for each new mail of high importance. The effect keeps to working hours, and merges a burst. */
 export const notifier = defineAgent({
   id: 'notifier',
   name: 'Notices of important mail',
   settings: notifierSettings,
-  watches: watched,
+  watches: whileSet(notifyUrl, [IMPORTANT_MAIL]),
   may: ['notify'],
   onLabel: notify,
   postLabel: (context) => notify(context.unfinished(), context),

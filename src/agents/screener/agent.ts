@@ -1,7 +1,6 @@
 import {
   type AgentContext,
   agentSettings,
-  attempt,
   batchOf,
   type CardContext,
   clip,
@@ -20,6 +19,7 @@ import {
   titled,
   unique,
   unwrap,
+  whileSet,
 } from '../../sdk';
 import { SCREENED, type Screening, SORTED_AS, screen, sortedAs } from './screen';
 
@@ -42,9 +42,9 @@ function isTakenBack({ changes }: Thread): boolean {
 
 /** The thread gets the sorter's label back, unless the owner has chosen one. */
 function restore({ id, labels }: Thread, { memory }: AgentContext): Effect[] {
+  if (!labels.includes(SCREENED)) return [];
   const was = memory.note<Screening>(id)?.was ?? 'review';
   const add = labels.some((label) => label !== SCREENED) ? [] : [was];
-  if (!labels.includes(SCREENED)) return [];
   return [{ kind: 'label', threadId: id, add, remove: [SCREENED], reason: 'You let this sender through.' }];
 }
 
@@ -118,11 +118,7 @@ export const screener = defineAgent({
   order: 15,
   labels: [{ name: SCREENED, color: '#ffad47', succeeds: 'summarize', onDemand: true, archives: true }],
   uses: SORTED_AS,
-  // While it is off nothing is queued for it, so switching it on does not reach back into the inbox.
-  watches: (values) => {
-    const isOn = attempt(() => values.get(settings.enabled));
-    return isOn.ok && isOn.value ? [...SORTED_AS, SCREENED] : [];
-  },
+  watches: whileSet(settings.enabled, [...SORTED_AS, SCREENED]),
   followsThreads: true,
   may: ['label', 'archive'],
   readsMail: (thread) => sortedAs(thread) !== undefined || isTakenBack(thread),

@@ -110,7 +110,7 @@ export function isVital(entry: Entry, today: string): boolean {
   return entry.group === 'reminders' || entry.importance === 'high' || isImminent(entry, today);
 }
 
-/** Who gets a line when there is no room for all. By date alone, stale deadlines would crowd out what matters. */
+/** The order in which entries get a line when not all fit. By date alone, stale deadlines would crowd out what matters. */
 export function byClaimToRoom(entries: Entry[], today: string): Entry[] {
   const tierOf = (entry: Entry): number =>
     [entry.group === 'reminders', entry.importance === 'high', isImminent(entry, today), true].indexOf(true);

@@ -163,7 +163,7 @@ const QUOTE_CHARS = 160;
 /** Lists that change slowly. What an earlier digest had in them is only counted. */
 const CALM_GROUPS: Group[] = ['replies', 'tasks', 'waiting', 'worthKnowing'];
 
-/** The entries that get a line, the strongest claim first. "And 1 more" would take the room that the one needs. */
+/** The entries that get a line, the most pressing first. A single one left over is shown, as "and 1 more" is no shorter. */
 function choose(candidates: Entry[], today: string, calm = SHOWN.calm): Entry[] {
   const ranked = byClaimToRoom(candidates, today);
   const chosen = [...groupBy(ranked, ({ group }) => group).values()].flatMap((members) =>
@@ -280,7 +280,7 @@ function agentSections(items: DigestItem[], wording: Wording, context: AgentCont
 }
 
 /** The top of one digest, ready to be laid out at any length. */
-export interface Briefing {
+export interface DailyBriefing {
   opening: string;
   /** Every entry that still exists, with a line or without. */
   entries: Entry[];
@@ -296,7 +296,7 @@ export function prepareBriefing(
   wording: Wording,
   context: AgentContext,
   room = { lines: MOST_LINES, calm: SHOWN.calm },
-): Briefing {
+): DailyBriefing {
   const { say } = wording;
   const today = todayIn(context);
   const all = inReadingOrder([...known, ...foundByLabel(known, since, context)]);

@@ -3,7 +3,6 @@
 import {
   type AgentContext,
   agentSwitches,
-  attempt,
   clip,
   DAY,
   defineAgent,
@@ -18,12 +17,12 @@ import {
   RESTORED,
   rememberAll,
   retry,
-  type Settings,
   setMatter,
   type Thread,
   type TickedTask,
   titled,
   unlinked,
+  whileSet,
   zip,
 } from '../../sdk';
 
@@ -170,12 +169,6 @@ function catchUp(context: AgentContext): Effect[] {
   return withOpenTasks(context, (open) => [...readTicks(open, context), ...keepInStep(open, context)]);
 }
 
-/** While it is off nothing is queued for it, which most accounts would pay for in storage. */
-function watched(settings: Settings): string[] {
-  const isOn = attempt(() => settings.get(taskSettings.enabled));
-  return isOn.ok && !isOn.value ? [] : [TODO, PROMISE, RESTORED];
-}
-
 export const taskList = defineAgent({
   id: 'task-list',
   name: 'Google Tasks',
@@ -183,7 +176,7 @@ export const taskList = defineAgent({
   // After the agents that close matters, so that their tasks are completed in the same run.
   order: 200,
   uses: [TODO],
-  watches: watched,
+  watches: whileSet(taskSettings.enabled, [TODO, PROMISE, RESTORED]),
   may: ['task', 'label'],
   onLabel: addTasks,
   postLabel: catchUp,

@@ -1,7 +1,6 @@
 import {
   type AgentContext,
   agentSwitches,
-  attempt,
   batchOf,
   defineAgent,
   type Effect,
@@ -12,10 +11,10 @@ import {
   last,
   type Message,
   type Owner,
-  type Settings,
   skip,
   speakerOf,
   type Thread,
+  whileSet,
 } from '../../sdk';
 
 const todoForwarderSettings = {
@@ -72,18 +71,12 @@ function forwardTodos(threads: Thread[], context: AgentContext): Effect[] {
   ).effects;
 }
 
-/** Without an address nothing is queued, so setting one forwards no old todos. With a mistyped one, todos wait. */
-function watchedLabels(settings: Settings): string[] {
-  const address = attempt(() => settings.get(todoForwarderSettings.email));
-  return address.ok && address.value === undefined ? [] : [TODO];
-}
-
 export const todoForwarder = defineAgent({
   id: 'todo-forwarder',
   name: 'Todo forwarder',
   settings: todoForwarderSettings,
   labels: [{ name: FORWARDED, color: '#cccccc' }],
-  watches: watchedLabels,
+  watches: whileSet(todoForwarderSettings.email, [TODO]),
   may: ['send', 'label'],
   readsMail: isNewTodo,
   onLabel: forwardTodos,

@@ -3,6 +3,7 @@ import { afterwardsOf, type SendEffect, type WriteEffect } from '../../core/effe
 import { MailroomError } from '../../core/errors';
 import { entryBytes, type Ledger } from '../../core/ledger';
 import { groupBy, unique } from '../../core/lists';
+import { HELD_REPORT } from '../../core/memory';
 import type { Slot } from '../../core/ports/platform';
 import type { Services } from '../../core/services';
 import { DAY, HOUR } from '../../core/time';
@@ -17,8 +18,6 @@ const PROMPT_MAILS_A_DAY = 20;
 /** More reports than this from one batch of threads go out as one mail. */
 const MOST_SEPARATE_REPORTS = 3;
 const HELD_BYTES = { one: 7000, worthAMail: 15_000, all: 30_000 };
-/** They are kept in their agent's memory, from which the mail's `afterwards` removes them. */
-const HELD = 'held-report:';
 
 /** A report that waits to be merged with others. */
 interface HeldReport extends Pick<SendEffect, 'subject' | 'text' | 'afterwards'> {
@@ -51,7 +50,7 @@ export function requireRoomToSend(services: Services): void {
 }
 
 function heldReports({ slots }: Ledger): [string, HeldReport][] {
-  return [...slots].filter((entry): entry is [string, HeldReport] => entry[0].includes(`/${HELD}`));
+  return [...slots].filter((entry): entry is [string, HeldReport] => entry[0].includes(`/${HELD_REPORT}`));
 }
 
 const bytesOf = (entries: [string, HeldReport][]): number => entries.reduce((sum, each) => sum + entryBytes(each), 0);
@@ -73,7 +72,7 @@ export function shouldMerge(services: Services, effect: SendEffect, batch: Write
 export function holdReport({ ledger, clock }: Services, agent: string, effect: SendEffect): boolean {
   const { subject, text, afterwards } = effect;
   const entry: [string, HeldReport] = [
-    `${agent}/${HELD}${ledger.nextKey()}`,
+    `${agent}/${HELD_REPORT}${ledger.nextKey()}`,
     { agent, at: clock.now(), subject, text, afterwards },
   ];
   if (entryBytes(entry) > HELD_BYTES.one || bytesOf([...heldReports(ledger), entry]) > HELD_BYTES.all) return false;
@@ -93,7 +92,7 @@ function merged(entries: [string, HeldReport][]): SendEffect {
     reason: 'Many reports came at once, so they share a mail.',
     afterwards: entries.flatMap(([key, { afterwards = [] }]) => [
       ...afterwards,
-      { kind: 'remember', key: key.slice(key.lastIndexOf(HELD)), value: undefined },
+      { kind: 'remember', key: key.slice(key.lastIndexOf(HELD_REPORT)), value: undefined },
     ]),
   };
 }

@@ -1,4 +1,6 @@
 /** Adding a row to an agent's own sheet, reading the rows back, and taking one away again. */
+
+import { isDay } from '../../core/due-dates';
 import { type AnyEffectType, defineEffect, type EffectServices, type ReadingServices } from '../../core/effect-type';
 import { hash } from '../../core/fingerprint';
 import { byteLength } from '../../core/ledger';
@@ -9,7 +11,7 @@ import { displayAddress } from '../../mail/addresses';
 import { threadLink } from '../../mail/owner';
 import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
-import { defineReversal, executionCache, inGroups, isCalendarDate } from '../shared';
+import { defineReversal, executionCache, inGroups } from '../shared';
 import {
   appendRows,
   headingRowOf,
@@ -51,7 +53,7 @@ const FORMULA = /^(=|[+@-].*(\w\(|[|!]\S))/;
 
 function safeCell(cell: Cell, longest: number): Cell {
   if (typeof cell === 'number') return Number.isFinite(cell) ? cell : '';
-  if (typeof cell === 'object' && isCalendarDate(cell.date)) return { date: cell.date };
+  if (typeof cell === 'object' && isDay(cell.date)) return { date: cell.date };
   const text = visibleLine(typeof cell === 'object' ? cell.date : cell);
   return clip(FORMULA.test(text) ? `'${text}` : text, longest);
 }

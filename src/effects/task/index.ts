@@ -2,6 +2,8 @@
  * Adding and completing Google Tasks. Tasks takes no id from its caller, so each of ours has a marker in its notes, and
  * the list itself is the record of what was added.
  */
+
+import { isDay } from '../../core/due-dates';
 import { type AnyEffectType, defineEffect, type EffectServices, type ReadingServices } from '../../core/effect-type';
 import { attempt, hasCode, MailroomError, unwrap } from '../../core/errors';
 import { hash } from '../../core/fingerprint';
@@ -14,7 +16,7 @@ import { withoutLiveLinks } from '../../mail/model-text';
 import { threadLink } from '../../mail/owner';
 import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
-import { defineReversal, executionCache, getJson, isCalendarDate, sendJson, unlessGone, untilOutage } from '../shared';
+import { defineReversal, executionCache, getJson, sendJson, unlessGone, untilOutage } from '../shared';
 
 const TASKS = 'https://tasks.googleapis.com/tasks/v1/lists/@default/tasks';
 const LONGEST_TITLE = 300;
@@ -97,7 +99,7 @@ function prepareTask(effect: TaskEffect, { mail }: EffectServices): TaskChange {
   const { key = '', threadId } = effect;
   if (effect.done) return { key };
   const title = clip(withoutLiveLinks(visibleLine(effect.title)), LONGEST_TITLE) || 'See this mail';
-  const due = effect.due && isCalendarDate(effect.due) ? effect.due : undefined;
+  const due = effect.due && isDay(effect.due) ? effect.due : undefined;
   return { key, wanted: { title, due, link: threadLink(mail.owner().email, threadId) } };
 }
 

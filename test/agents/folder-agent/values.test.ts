@@ -1,8 +1,8 @@
 import { checkRows, findRow } from '../../../src/agents/folder-agent/rows';
-import { sourceOf } from '../../../src/agents/folder-agent/values';
+import { toSource } from '../../../src/agents/folder-agent/values';
 
 const source = (text, email = 'accounts@example.org') =>
-  sourceOf(
+  toSource(
     {
       ...{ id: 'a', threadId: 'a', labels: [], replyTo: [], to: [], cc: [], attachments: [], partTypes: [] },
       ...{ date: Date.parse('2026-03-10T09:00Z'), from: { name: 'Roth & Sohn', email }, subject: 'Hello', headers: {} },
