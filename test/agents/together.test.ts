@@ -1,7 +1,7 @@
 // What the owner sees where two features meet.
 import { DAY, HOUR, sandbox } from '../../src/testing';
 import { textOf } from '../sidebar/cards';
-import { defaultAnswers } from '../support/default-answers';
+import { defaultAnswers, isSorting } from '../support/default-answers';
 import { definition, withAgents } from './folder-agent/with-folder';
 import { nextDigest } from './subscriptions/mailings';
 
@@ -102,6 +102,15 @@ test("a topic's agent does not hide the reply that is owed beside it", () => {
   const account = withInvoices('label', { labels: ['review'] });
   account.receive({ subject: 'Bill', text: 'Can you pay this week? [reply_needed] [Invoices]' }).run();
   expect([account.labelsOf('Bill'), account.drafts().length]).toEqual([['Invoices', 'reply_needed'], 1]);
+});
+
+test('a topic that the owner adds does not teach the model that no reply was owed', () => {
+  const account = withInvoices().receive({ subject: 'Bill', text: 'Can you pay this week?' }).run();
+  account.owner.label('Bill', 'Invoices');
+  account.run().receive({ text: 'And the next one?' }).run();
+  expect(account.modelCalls.filter(isSorting).at(-1).user).toContain('"ownerChose":"reply_needed, Invoices"');
+  account.addOn.openHome();
+  expect(textOf(account.addOn.press('Lessons'))).toContain('You added Invoices.');
 });
 
 describe('a notice that waits for the morning', () => {

@@ -60,10 +60,9 @@ function correctionWidgets(
   rules: Rule[],
   { labelName }: CardContext,
 ): Optional<Widget>[] {
-  const { threadId, source, given, wanted } = correction;
-  const change = wanted
-    ? `You changed ${labelName(given)} to ${labelName(wanted)}.`
-    : `You took ${labelName(given)} off.`;
+  const { threadId, source, given, wanted, isAdded } = correction;
+  const verb = isAdded ? 'added' : `changed ${labelName(given)} to`;
+  const change = wanted ? `You ${verb} ${labelName(wanted)}.` : `You took ${labelName(given)} off.`;
   const hasRule = wanted !== undefined && rules.find((rule) => isLabelRuleFor(source, rule))?.label === wanted;
   const allowsRule = wanted !== undefined && !hasRule && isWritable({ source, label: wanted });
   const always = `Always, for this ${source.startsWith('list ') ? 'list' : 'sender'}`;

@@ -2,6 +2,7 @@
 
 import {
   type AgentContext,
+  type AgentLabel,
   type AgentMemory,
   arrivals,
   attempt,
@@ -31,7 +32,7 @@ import {
   unique,
   without,
 } from '../../sdk';
-import { REPLY_NEEDED, type SortingNote, TODO } from './labels';
+import { labelsReplacedBy, REPLY_NEEDED, type SortingNote, TODO } from './labels';
 import type { Example } from './prompt';
 import { isFromMachine, isLabelRuleFor, type Rule, type RuleSet, readRuleSet, ruleHash, WRITTEN_RULES } from './rules';
 
@@ -53,6 +54,8 @@ export interface Correction {
   given: string;
   /** Undefined when the label was only taken off. */
   wanted?: string;
+  /** The label that we gave stays beside it, as what is owed does beside a topic. */
+  isAdded?: true;
   at: number;
   /** The label that it got when it was last replayed. */
   rehearsed?: string;
@@ -76,7 +79,7 @@ export function storeCorrections(corrections: Correction[], memory: AgentMemory)
 }
 
 /** What the owner has just said about a label of ours. If `wanted` is `given`, they have nothing against it. */
-type Feedback = Pick<Correction, 'threadId' | 'on' | 'given' | 'wanted'>;
+type Feedback = Pick<Correction, 'threadId' | 'on' | 'given' | 'wanted' | 'isAdded'>;
 
 /** A label change after the next mail has come, such as by a filter, does not correct the label that we gave. */
 function changesBeforeNextMail({ changes }: Thread, { on }: SortingNote): Change[] {
@@ -91,8 +94,9 @@ function feedbackOn(
   note: SortingNote,
   given: string,
   known: Correction | undefined,
-  categories: string[],
+  labels: AgentLabel[],
 ): Feedback | undefined {
+  const categories = categoriesIn(labels);
   const changes = changesBeforeNextMail(thread, note);
   const feedback = { threadId: thread.id, on: note.of ?? note.on, given };
   const earlier = known?.on === feedback.on ? known : undefined;
@@ -104,7 +108,11 @@ function feedbackOn(
   const isFinal = (change: (typeof relabelled)[number]): boolean =>
     change === last(relabelled.filter(({ label }) => label === change.label));
   const wanted = last(relabelled.filter((change) => change.kind === 'labelled' && isFinal(change)))?.label;
-  if (wanted) return wanted === (earlier ? earlier.wanted : given) ? undefined : { ...feedback, wanted };
+  if (wanted) {
+    const staying = without(thread.labels, labelsReplacedBy(wanted, thread.labels, labels));
+    const isAdded = staying.includes(given) || undefined;
+    return wanted === (earlier ? earlier.wanted : given) ? undefined : { ...feedback, wanted, isAdded };
+  }
 
   const isTakenOff = relabelled.some(({ label }) => label === given);
   return isTakenOff && !earlier && given !== TODO ? feedback : undefined;
@@ -130,7 +138,7 @@ function feedbackIn(threads: Thread[], known: Correction[], context: AgentContex
     // Taking the label off a thread that is done says nothing against the label.
     const note = context.matter(thread.id)?.done && !thread.labels.length ? undefined : noteOn(thread, context);
     const earlier = known.find(({ threadId }) => threadId === thread.id);
-    return (note?.as && feedbackOn(thread, note, note.as, earlier, categoriesIn(context.labels))) || [];
+    return (note?.as && feedbackOn(thread, note, note.as, earlier, context.labels)) || [];
   });
 }
 
@@ -278,9 +286,9 @@ export function examplesFor(messages: Message[], corrections: Correction[], mail
     IN_A_PROMPT.examples,
   );
   const read = mail.headers(chosen.map(({ on }) => on));
-  return chosen.flatMap(({ given, wanted }, index) => {
+  return chosen.flatMap(({ given, wanted, isAdded }, index) => {
     const result = read[index];
-    return result?.ok ? [{ message: result.value, given, wanted }] : [];
+    return result?.ok ? [{ message: result.value, given, wanted: isAdded ? `${given}, ${wanted}` : wanted }] : [];
   });
 }
 
