@@ -23,7 +23,7 @@ const MENTION = /\b(?:our|my|your) alias/i;
 const RESTRICTING = /\b(?:only|just|solely|not|never|for|appl(?:y|ies)|(?:limit|restrict|exclusiv|reserv)\w*)\b/i;
 const LIMIT_KEYS = ['alias', 'aliases'];
 
-function addressesIn(text: string): string[] {
+export function addressesIn(text: string): string[] {
   return (text.toLowerCase().match(ADDRESS) ?? []).map((address) => address.replace(/^_+|[.-]$/g, ''));
 }
 
@@ -103,16 +103,6 @@ export function limitOf(text: string, { fields, body }: Page, path: string): str
   throw new KnowledgeError(
     path,
     `"${unsure.trim().slice(0, 80)}" looks like a limit to an address, but what it covers is unclear. Make the first line "alias: ADDRESS" and give each limit its own document, or reword the line.`,
-  );
-}
-
-/** The address that the innermost such folder is named for. */
-export function aliasOfFolders(names: string[]): string[] {
-  return (
-    names
-      .map(addressesIn)
-      .filter((addresses) => addresses.length > 0)
-      .pop() ?? []
   );
 }
 

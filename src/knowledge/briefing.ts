@@ -26,7 +26,7 @@ import {
 import { KnowledgeError, warning } from './errors';
 import { field, readPage } from './front-matter';
 import { isMarkedPrivate, isPrivateFolder } from './private';
-import { loadReferences, type Reference, type ReferenceSource, referenceTo } from './references';
+import { type Reference, type ReferenceLoader, type ReferenceSource, referenceTo } from './references';
 import { type Collection, selectFrom } from './retrieval';
 import { knowledgeSettings } from './settings';
 import { readUserFile, renderTemplate, type Template, type TemplateServices, templateVariables } from './template';
@@ -203,9 +203,13 @@ function withAgentsLimit(references: Reference[], { drive, report }: FolderAcces
   }
 }
 
-export function collect(access: FolderAccess, scope: AgentScope, sources: ReferenceSource[]): Omit<Collection, 'user'> {
-  const { drive, report } = access;
-  const loaded = loadReferences(drive, sources, report);
+export function collect(
+  access: FolderAccess,
+  load: ReferenceLoader,
+  scope: AgentScope,
+  sources: ReferenceSource[],
+): Omit<Collection, 'user'> {
+  const loaded = load(sources);
   const part = (name: ReferenceSource['part']): Reference[] =>
     loaded.filter((_, index) => sources[index]?.part === name).flat();
   return {
@@ -248,13 +252,18 @@ function withoutPrivate({ user, global, own, skills }: Collection): Collection {
 }
 
 /** Private documents are left out until they are asked for, so that an agent cannot leak one by oversight. */
-export function prepareBriefing(access: FolderAccess, services: TemplateServices, agent: BriefingRequest): Briefing {
+export function prepareBriefing(
+  access: FolderAccess,
+  services: TemplateServices,
+  agent: BriefingRequest,
+  load: ReferenceLoader,
+): Briefing {
   const scope = scopeOf(access, services, agent, rootContents(access));
   const instructions = renderInstructions(access, scope);
   const soul = renderOwnFile(access, scope, 'soul');
   const heartbeat = renderOwnFile(access, scope, 'heartbeat');
   const sources = sourceFinders(access, scope).flatMap((find) => find());
-  const collection = { user: scope.user, ...collect(access, scope, sources) };
+  const collection = { user: scope.user, ...collect(access, load, scope, sources) };
   const briefingOn = (documents: Collection): Briefing => {
     const selection = selectFrom(documents, access.report);
     const briefing = {

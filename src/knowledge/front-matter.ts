@@ -28,7 +28,7 @@ const COMMENT = /\\?<\\?!(?:\\?-\\?-|[–—])(?:(?!<\\?!)[\s\S]){0,20000}?(?:-\
 
 /** Notes between `<!--` and `-->` are for the owner. Their line breaks stay, so that errors name the right line. */
 export function withoutComments(text: string): string {
-  return text.replace(COMMENT, (note) => note.replace(/.+/g, ''));
+  return text.includes('<') ? text.replace(COMMENT, (note) => note.replace(/.+/g, '')) : text;
 }
 
 /** Undoes what a word processor does to code: escapes, automatic links and fixed spaces. */

@@ -19,7 +19,7 @@ import { problemOf, warning } from './errors';
 import { MAX_DOCUMENT_CHARS } from './front-matter';
 import { editMemoryFile, readMemoryFile } from './memory-file';
 import { listKnownAgentFolders, readProfiles } from './profiles';
-import { type Reference, tokensOf } from './references';
+import { createReferenceLoader, type Reference, tokensOf } from './references';
 import { selectFrom } from './retrieval';
 import { knowledgeSettings } from './settings';
 import { addAgentFolder, makeStarterFolder, type StarterServices } from './starter-folder';
@@ -76,8 +76,9 @@ function checkAgent(access: FolderAccess, services: TemplateServices, scope: Ret
 
   attempt(access, name, () => checkLengths(access, scope));
 
+  const load = createReferenceLoader(access);
   const parts = sourceFinders(access, scope).flatMap(
-    (find) => attempt(access, name, () => collect(access, scope, find())) ?? [],
+    (find) => attempt(access, name, () => collect(access, load, scope, find())) ?? [],
   );
   const global = parts.flatMap((part) => part.global);
   const own = parts.flatMap((part) => part.own);
@@ -130,6 +131,7 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
   const drive = cachedDrive(services.drive, cache, clock, () => settings.get(knowledgeSettings.cacheMinutes));
   const access: FolderAccess = { settings, drive, builtIn, report: warnOnce(log) };
   const briefings = new Map<string, Briefing>();
+  let load = createReferenceLoader(access);
   let profiles: ReturnType<Knowledge['profiles']> | undefined;
 
   /** What was fetched before a failure is kept too, so that a folder too large for one run is read over several. */
@@ -143,6 +145,7 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
 
   function forget(): void {
     briefings.clear();
+    load = createReferenceLoader(access);
     profiles = undefined;
   }
 
@@ -153,7 +156,7 @@ export function createKnowledge(services: KnowledgeServices): Knowledge {
 
   return {
     brief(agent) {
-      const briefing = briefings.get(agent.id) ?? saving(() => prepareBriefing(access, services, agent));
+      const briefing = briefings.get(agent.id) ?? saving(() => prepareBriefing(access, services, agent, load));
       briefings.set(agent.id, briefing);
       return briefing;
     },

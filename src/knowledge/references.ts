@@ -4,10 +4,12 @@ import { hasCode, type Result } from '../core/errors';
 import { hash } from '../core/fingerprint';
 import { lazy, zip } from '../core/lists';
 import type { Document } from '../core/ports/knowledge';
+import type { ServiceFinding } from '../core/ports/platform';
 import { estimateTokens } from '../core/prompt';
 import { limitOf } from './aliases';
 import type { CachedDrive } from './drive/cache';
-import { type FoundFile, type Source, walkSources } from './drive/folders';
+import type { FolderAccess } from './drive/folders';
+import { type FoundFile, type Source, walkSources } from './drive/walk';
 import { fromDrive, KnowledgeError, type Report, warning } from './errors';
 import {
   IMAGE,
@@ -19,7 +21,7 @@ import {
   withoutComments,
 } from './front-matter';
 import { passagesOf } from './passages';
-import { isMarkedPrivate, isPrivateFolder } from './private';
+import { isMarkedPrivate } from './private';
 import { buildIndex, type IndexEntry, type Indexed, openIndex } from './word-index';
 
 const MAX_SOURCE_CHARS = 5_000_000;
@@ -94,41 +96,41 @@ function promptText(content: string, { fields, body }: Page): string {
 
 const nameOf = ({ folders, file }: FoundFile): string => [...folders, file.name].join('/');
 
-/** Null when the document holds nothing but comments and front matter. */
-function metadataOf(found: FoundFile, content: string): Metadata | { problem: string } | null {
-  const { path } = found;
+/** What reading a document through yields. It has no metadata when it is blank, or not safe to use. */
+interface Reading {
+  metadata?: Metadata;
+  findings: Omit<ServiceFinding, 'subject'>[];
+}
+
+function readThrough(found: FoundFile, content: string): Reading {
+  const findings: Reading['findings'] = [];
+  const warn = (message: string): unknown => findings.push({ level: 'warning', message });
+  if (content.trim() === '') warn('It is empty.');
+  if (content.length > MAX_DOCUMENT_CHARS) warn('Only its first 500,000 characters are read; split it.');
+  if (content.includes(IMAGE)) findings.push({ level: 'ok', message: 'Its images are not read.' });
   try {
-    const page = pageOf(content, path);
-    if (page.body.trim() === '') return null;
-    return {
+    const page = pageOf(content, found.path);
+    if (page.body.trim() === '') return { findings };
+    const metadata = {
       tokens: tokensOf({ name: nameOf(found), text: promptText(content, page) }),
-      aliases: limitOf(content, page, path),
+      aliases: limitOf(content, page, found.path),
       when: textField(page.fields, 'when') ?? textField(page.fields, 'description'),
       isPrivate: isMarkedPrivate(content),
     };
+    return { metadata, findings };
   } catch (error) {
-    // Its front matter may have limited it to an alias, so it is not safe to use.
-    if (error instanceof KnowledgeError) return { problem: error.detail };
-    throw error;
+    if (!(error instanceof KnowledgeError)) throw error;
+    // Its front matter may have limited it to an alias.
+    warn(`Skipped. ${error.detail}`);
+    return { findings };
   }
 }
-
-function reportOnContent(path: string, content: string, report: Report): void {
-  if (content.trim() === '') report(warning(path, 'It is empty.'));
-  if (content.length > MAX_DOCUMENT_CHARS) {
-    report(warning(path, 'Only its first 500,000 characters are read; split it.'));
-  }
-  if (content.includes(IMAGE)) report({ level: 'ok', subject: path, message: 'Its images are not read.' });
-}
-
-const isSourceItself = ({ file }: FoundFile, { top }: Source): boolean => file.id === top.file.id;
 
 /** Adds what the document's place in the folders says about it. */
-function toReference(found: FoundFile, source: Source, content: string, metadata: Metadata): Unindexed {
-  const { file, path, folders, limit } = found;
+function toReference(found: FoundFile, content: string, metadata: Metadata): Unindexed {
+  const { file, path, limit, isInPrivateFolder } = found;
   const name = nameOf(found);
   const isTable = file.kind === 'sheet' || /\.(?:[ct]sv|xls[xm]?|ods)$/i.test(file.name);
-  const isInPrivateFolder = !isSourceItself(found, source) && [source.top.file.name, ...folders].some(isPrivateFolder);
   const text = lazy(() => promptText(content, pageOf(content, path)));
   return {
     fileId: file.id,
@@ -157,19 +159,18 @@ function readSource(
       return [];
     };
     const isUnreadable = !download.ok && hasCode(download.error, 'rejected', 'not-found', 'unexpected');
-    if (isUnreadable && !isSourceItself(found, source)) return skip(download.error.message);
+    if (isUnreadable && file.id !== source.top.file.id) return skip(download.error.message);
     const content = fromDrive(download, path);
     if (content.length > room) return skip(`${source.top.path} holds over 5 million characters; remove some.`);
     room -= content.length;
-    reportOnContent(path, content, report);
 
-    const describe = (): string => JSON.stringify(metadataOf(found, content));
-    const metadata: ReturnType<typeof metadataOf> = JSON.parse(
-      drive.derive(`metadata:${file.id}:${nameOf(found)}`, drive.digestOf(file.id), describe),
+    const read = (): string => JSON.stringify(readThrough(found, content));
+    const { metadata, findings }: Reading = JSON.parse(
+      drive.derive(`reading:${file.id}:${nameOf(found)}`, drive.digestOf(file.id), read),
     );
+    for (const finding of findings) report({ ...finding, subject: path });
     if (!metadata) return [];
-    if ('problem' in metadata) return skip(metadata.problem);
-    const reference = toReference(found, source, content, metadata);
+    const reference = toReference(found, content, metadata);
     if (reference.isPrivate) report({ level: 'ok', subject: path, message: 'It is private, so no draft draws on it.' });
     return reference;
   });
@@ -190,14 +191,24 @@ function withIndex(drive: CachedDrive, { top, maxDocs, part }: ReferenceSource, 
   return references.map((reference, position) => ({ ...reference, index, position }));
 }
 
-/** The documents of each source, all downloaded together. */
-export function loadReferences(drive: CachedDrive, sources: ReferenceSource[], report: Report): Reference[][] {
-  const found = walkSources(drive, sources, report);
-  const downloads = drive.read(
-    found.flat().map(({ file }) => file),
-    'documents',
-  );
-  return zip(sources, found).map(([source, files]) =>
-    withIndex(drive, source, readSource(drive, source, zip(files, downloads.splice(0, files.length)), report)),
-  );
+/** Gives the documents of each source. Those that it has not seen yet are all downloaded together. */
+export type ReferenceLoader = (sources: ReferenceSource[]) => Reference[][];
+
+/** Agents share the global sources, so each is loaded once. */
+export function createReferenceLoader({ drive, report }: FolderAccess): ReferenceLoader {
+  const loaded = new Map<string, Reference[]>();
+  const keyOf = ({ part, top, maxDocs }: ReferenceSource): string => `${part} ${top.path} ${top.file.id} ${maxDocs}`;
+  return (sources) => {
+    const missing = sources.filter((source) => !loaded.has(keyOf(source)));
+    const found = walkSources(drive, missing, report);
+    const downloads = drive.read(
+      found.flat().map(({ file }) => file),
+      'documents',
+    );
+    for (const [source, files] of zip(missing, found)) {
+      const references = readSource(drive, source, zip(files, downloads.splice(0, files.length)), report);
+      loaded.set(keyOf(source), withIndex(drive, source, references));
+    }
+    return sources.map((source) => loaded.get(keyOf(source)) ?? []);
+  };
 }

@@ -1,7 +1,12 @@
 // The words by which a text is indexed and searched.
 
+import { lazy } from '../core/lists';
+
 /** Scripts that put no spaces between words. A change of script is the only boundary to be seen. */
 const UNSPACED_RUN = /\p{sc=Han}+|[\p{sc=Katakana}ー]+|\p{sc=Hiragana}+|\p{sc=Hangul}+|\p{sc=Thai}+/gu;
+
+/** Takes in all of those scripts, and is far quicker to look for. */
+const MAY_BE_UNSPACED = /[\u0E00-\u11FF\u2E80-\uFFFF]/;
 
 /** Grammar and courtesies in English, German, Japanese and Chinese, and words that describe any mail. */
 const COMMON = `a about after all also am an and any are as at be been before but by can could did do does for from get had has have
@@ -13,16 +18,17 @@ const COMMON = `a about after all also am an and any are as at be been before bu
   ihr ihre im ist kann konnen mit nach nicht oder sich sie sind und uns von wenn wie wir zu zum zur
   です ます ませ せん まし した して しま すか でし ょう しょ くだ ださ さい いた たし いて につ つい から ので こと され いま
   てい おり りま ござ ざい あり する いる ある ない たい とき 場合 世話 願 您好 你好 谢谢 请问 我们 你们 可以 什么 客户`;
-let stopWords: Set<string> | undefined;
+const stopWords = lazy(() => new Set(COMMON.split(/\s+/)));
 
 /** Most words of a long text are repeats, and stemming is the slowest step. */
 const stems = new Map<string, string>();
 
 /** Enough to make "shipping" meet "ships", "policies" meet "policy" and "priced" meet "price". */
 function stemOf(word: string): string {
-  if (word.length < 4 || /\d/.test(word)) return word;
+  if (word.length < 4) return word;
   let stem = stems.get(word);
   if (stem === undefined) {
+    if (/\d/.test(word)) return word;
     stem = word
       .replace(/ie[sd]$/, 'y')
       .replace(/(?<!s)s$/, '')
@@ -41,15 +47,16 @@ function pairsOf(run: string): string[] {
 
 /** Stems without case or accents, and pairs of characters in scripts without spaces. Common words are left out. */
 export function searchWordsOf(text: string): string[] {
-  stopWords ??= new Set(COMMON.split(/\s+/));
   const folded = text
     .normalize('NFKD')
     .replace(/[\u0300-\u036F]/g, '')
     .normalize('NFC')
     .toLowerCase()
     .replace(/ß/g, 'ss');
-  const spaced = folded.replace(UNSPACED_RUN, ' ').match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
-  const pairs = folded.match(UNSPACED_RUN)?.flatMap(pairsOf) ?? [];
-  const isSearchable = (word: string): boolean => !stopWords?.has(word);
+  const runs = (MAY_BE_UNSPACED.test(folded) && folded.match(UNSPACED_RUN)) || [];
+  const rest = runs.length > 0 ? folded.replace(UNSPACED_RUN, ' ') : folded;
+  const spaced = rest.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const pairs = runs.flatMap(pairsOf);
+  const isSearchable = (word: string): boolean => !stopWords().has(word);
   return [...spaced.filter(isSearchable).map(stemOf), ...pairs.filter(isSearchable)];
 }

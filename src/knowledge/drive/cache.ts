@@ -43,8 +43,8 @@ const DERIVED = 'derived:';
 const KEEP_DERIVED = DAY;
 const DOWNLOADS_AT_ONCE = 50;
 const MAX_TEXT_BYTES = 5_000_000;
-/** Starts the cached reason why a file is unusable. No tidied text holds it. */
-const REFUSED = '\0';
+/** In place of a digest, when the cached text is the reason why a file is unusable. */
+const REFUSED = 'is refused';
 
 const rejection = (reason: string): Result<string> => failure(new MailroomError('rejected', reason));
 
@@ -71,7 +71,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     return entries;
   }
 
-  function keep(section: Section, key: string, version: string, text: string, digest?: string): void {
+  function keep(section: Section, key: string, version: string, text: string, digest = ''): void {
     open(section).set(key, { version, at: clock.now(), text, digest });
     changed.add(section);
   }
@@ -110,7 +110,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
       if (answer.ok) {
         const text = tidyDocument(answer.value, kind);
         keep(section, id, version, text, hash(text));
-      } else if (answer.error.code === 'rejected') keep(section, id, version, REFUSED + answer.error.message);
+      } else if (answer.error.code === 'rejected') keep(section, id, version, answer.error.message, REFUSED);
       else failedDownloads.set(id, answer);
     }
   }
@@ -123,7 +123,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     const failed = entry?.version === file.version ? undefined : failedDownloads.get(file.id);
     if (failed || !entry) return failed ?? rejection('Drive gave no text.');
     if (clock.now() - entry.at > RENEW_AFTER) keep(section, file.id, entry.version, entry.text, entry.digest);
-    return entry.text.startsWith(REFUSED) ? rejection(entry.text.slice(1)) : success(entry.text);
+    return entry.digest === REFUSED ? rejection(entry.text) : success(entry.text);
   }
 
   function read(files: DriveFile[], section: Section): Result<string>[] {
