@@ -113,6 +113,7 @@ export function send(mailbox: Mailbox, outgoing: Outgoing): Message {
 /** Every save makes a new message under the same draft id. */
 export function saveDraft(mailbox: Mailbox, outgoing: Outgoing, former?: Message): Message {
   if (former && mailbox.quirks.includes('draft-keeps-message-id')) {
+    mailbox.arrivals.push(former);
     return Object.assign(former, { raw: outgoing.raw, mime: outgoing.mime });
   }
   const draftId = former?.draftId ?? newDraftId(mailbox);

@@ -241,6 +241,8 @@ export class Mailbox {
   /** Here and in `timeline`, messages are in chronological order. */
   readonly threads = new Map<string, Message[]>();
   readonly timeline: Message[] = [];
+  /** Every message in the order in which it was stored or rewritten, so that an index can catch up. */
+  readonly arrivals: Message[] = [];
   readonly drafts = new Map<string, Message>();
   readonly sentByScript: Message[] = [];
   private readonly byLabel = new Map<string, Set<Message>>();
@@ -294,6 +296,7 @@ export class Mailbox {
     const thread = this.threads.get(message.threadId) ?? [];
     this.threads.set(message.threadId, thread);
     this.messages.set(id, message);
+    this.arrivals.push(message);
     for (const list of [thread, this.timeline]) list.splice(placeIn(list, message), 0, message);
     for (const labelId of message.labelIds) this.labelled(labelId).add(message);
     if (message.draftId) this.drafts.set(message.draftId, message);

@@ -7,8 +7,8 @@ import { chronologically, type Mailbox, type Message, type Position, placeIn } f
 /** A test of one message, with what it implies, so that a search need not look at every message. */
 export interface Query {
   matches: (message: Message) => boolean;
-  /** Every match has at least one of these labels. */
-  someLabelOf?: string[] | undefined;
+  /** Every match is in at least one of these sets. */
+  among?: Set<Message>[] | undefined;
   earliest?: number;
   reachesSpamAndTrash?: boolean;
 }
@@ -16,22 +16,24 @@ export interface Query {
 const TOKEN = /[(){}]|-(?=\S)|(?:[^\s(){}"]|"[^"]*")+/g;
 const AGE_UNITS: Record<string, number> = { h: HOUR, d: DAY, m: 30 * DAY, y: 365 * DAY };
 const FOLDER_ALIASES: Record<string, string> = { drafts: 'draft', chats: 'chat' };
+const ADDRESS_FIELDS = ['from', 'to', 'cc', 'bcc'];
 const FOLDERS = /^(inbox|sent|drafts?|spam|trash|chats?|starred|important|unread)$/;
 
-const hasLabel = (id: string): Query => ({
+const hasLabel = (mailbox: Mailbox, id: string): Query => ({
   matches: ({ labelIds }) => labelIds.includes(id),
-  someLabelOf: [id],
+  among: [mailbox.labelled(id)],
   reachesSpamAndTrash: id === 'SPAM' || id === 'TRASH',
 });
 
 const not = (query: Query): Query => ({ matches: (message) => !query.matches(message) });
 
-function allOf(mailbox: Mailbox, queries: Query[]): Query {
-  const size = (ids: string[]): number => ids.reduce((sum, id) => sum + mailbox.labelled(id).size, 0);
-  const labelChoices = queries.flatMap(({ someLabelOf }) => (someLabelOf ? [someLabelOf] : []));
+const sizeOf = (sets: Set<Message>[]): number => sets.reduce((sum, { size }) => sum + size, 0);
+
+function allOf(queries: Query[]): Query {
+  const choices = queries.flatMap(({ among }) => (among ? [among] : []));
   return {
     matches: (message) => queries.every((query) => query.matches(message)),
-    someLabelOf: labelChoices.sort((a, b) => size(a) - size(b))[0],
+    among: choices.sort((a, b) => sizeOf(a) - sizeOf(b))[0],
     earliest: Math.max(...queries.map(({ earliest }) => earliest ?? Number.NEGATIVE_INFINITY)),
     reachesSpamAndTrash: queries.some((query) => query.reachesSpamAndTrash),
   };
@@ -40,9 +42,7 @@ function allOf(mailbox: Mailbox, queries: Query[]): Query {
 function anyOf(queries: Query[]): Query {
   return {
     matches: (message) => queries.some((query) => query.matches(message)),
-    someLabelOf: queries.every((query) => query.someLabelOf)
-      ? queries.flatMap((query) => query.someLabelOf ?? [])
-      : undefined,
+    among: queries.every(({ among }) => among) ? queries.flatMap(({ among }) => among ?? []) : undefined,
     earliest: Math.min(...queries.map(({ earliest }) => earliest ?? Number.NEGATIVE_INFINITY)),
     reachesSpamAndTrash: queries.some((query) => query.reachesSpamAndTrash),
   };
@@ -69,22 +69,25 @@ function parseQuery(mailbox: Mailbox, text: string): Query {
     if (token === undefined || token === ')' || token === '}') throw new NotModelled(`the unbalanced search ${text}`);
     if (token === 'AROUND') throw new NotModelled('the search operator AROUND');
     if (token === '-') return not(single(operator));
-    if (token === '(') return allOf(mailbox, sequence(')', operator));
+    if (token === '(') return allOf(sequence(')', operator));
     if (token === '{') return anyOf(sequence('}', operator));
     const [, name = operator, value = ''] = /^(?:(\w+):)?(.*)$/s.exec(token) ?? [];
     return value ? term(mailbox, name.toLowerCase(), value.replaceAll('"', '').toLowerCase()) : single(name);
   }
 
-  return allOf(mailbox, sequence(undefined, ''));
+  return allOf(sequence(undefined, ''));
 }
 
 function term(mailbox: Mailbox, operator: string, value: string): Query {
   const query = placeTerm(mailbox, operator, value) ?? timeTerm(mailbox, operator, value);
   if (query) return query;
-  const isMe = value === 'me' && ['from', 'to', 'cc', 'bcc'].includes(operator);
+  const isMe = value === 'me' && ADDRESS_FIELDS.includes(operator);
   const phrases = (isMe ? mailbox.addresses.map(({ address }) => address) : [value]).map(asWords);
   const inField = (...fields: string[]): Query => ({
     matches: ({ mime }) => fields.some((field) => phrases.some((phrase) => wordsIn(mime, field).includes(phrase))),
+    among: fields.every((field) => ADDRESS_FIELDS.includes(field))
+      ? phrases.map((phrase) => addressedWith(mailbox, phrase))
+      : undefined,
   });
   if (operator === 'to') return inField('to', 'cc', 'bcc');
   if (['from', 'cc', 'bcc', 'subject'].includes(operator)) return inField(operator);
@@ -101,11 +104,12 @@ function term(mailbox: Mailbox, operator: string, value: string): Query {
 }
 
 function placeTerm(mailbox: Mailbox, operator: string, value: string): Query | undefined {
-  const named = (name: string): Query => hasLabel(mailbox.labels.named(FOLDER_ALIASES[name] ?? name)?.id ?? '');
+  const named = (name: string): Query =>
+    hasLabel(mailbox, mailbox.labels.named(FOLDER_ALIASES[name] ?? name)?.id ?? '');
   const text = `${operator}:${value}`;
   if (text === 'in:anywhere') return { matches: () => true, reachesSpamAndTrash: true };
   if (text === 'in:scheduled') return { matches: ({ scheduled }) => scheduled === true };
-  if (text === 'is:read') return not(hasLabel('UNREAD'));
+  if (text === 'is:read') return not(hasLabel(mailbox, 'UNREAD'));
   if (operator === 'category') return named(`category_${value === 'primary' ? 'personal' : value}`);
   if (operator === 'label' || (/^i[ns]$/.test(operator) && FOLDERS.test(value))) return named(value);
   return undefined;
@@ -155,6 +159,24 @@ function wordsIn(mime: MimePart, field: string): string {
   return words;
 }
 
+/** For each word of an address header, the messages that have it. `indexed` counts the arrivals that it covers. */
+const addressIndexes = new WeakMap<Mailbox, { indexed: number; byWord: Map<string, Set<Message>> }>();
+
+/** The messages whose address headers have the phrase's rarest word. Some may have been deleted since. */
+function addressedWith(mailbox: Mailbox, phrase: string): Set<Message> {
+  const { indexed = 0, byWord = new Map<string, Set<Message>>() } = addressIndexes.get(mailbox) ?? {};
+  for (const message of mailbox.arrivals.slice(indexed)) {
+    const words = ADDRESS_FIELDS.flatMap((field) => asWords(headerOf(message.mime, field)).trim().split(' '));
+    for (const word of words) byWord.set(word, (byWord.get(word) ?? new Set()).add(message));
+  }
+  addressIndexes.set(mailbox, { indexed: mailbox.arrivals.length, byWord });
+  const sets = phrase
+    .trim()
+    .split(' ')
+    .map((word) => byWord.get(word) ?? new Set<Message>());
+  return sets.reduce((rarest, set) => (set.size < rarest.size ? set : rarest));
+}
+
 export interface Page {
   found: Message[];
   nextPageToken: string | undefined;
@@ -176,7 +198,7 @@ export function search(mailbox: Mailbox, parameters: URLSearchParams, unit: 'mes
   const labelIds = unit === 'drafts' ? ['DRAFT'] : parameters.getAll('labelIds');
   const unknown = labelIds.find((id) => !mailbox.labels.withId(id));
   if (unknown) throw invalidArgument(`Invalid label: ${unknown}`);
-  const query = allOf(mailbox, [parseQuery(mailbox, text), ...labelIds.map(hasLabel)]);
+  const query = allOf([parseQuery(mailbox, text), ...labelIds.map((id) => hasLabel(mailbox, id))]);
   const everywhere = query.reachesSpamAndTrash || parameters.get('includeSpamTrash') === 'true';
   const matches = (message: Message): boolean =>
     (message.searchableAt ?? 0) <= mailbox.clock.now &&
@@ -202,14 +224,16 @@ function readToken(token: string | null): Position {
   return { date: Number(date), id };
 }
 
-/** Walks the labels' own messages when they are far fewer than those in the time range. */
+/** Walks the query's own sets of messages when they are far fewer than those in the time range. */
 function* candidates(mailbox: Mailbox, query: Query, before: Position): Generator<Message> {
   const earliest = { date: query.earliest ?? Number.NEGATIVE_INFINITY, id: '' };
   const inRange = placeIn(mailbox.timeline, before) - placeIn(mailbox.timeline, earliest);
-  const labelled = query.someLabelOf?.map((id) => mailbox.labelled(id));
+  const { among } = query;
   const list =
-    labelled && labelled.reduce((sum, { size }) => sum + size, 0) * 4 < inRange
-      ? [...new Set(labelled.flatMap((messages) => [...messages]))].sort(chronologically)
+    among && sizeOf(among) * 4 < inRange
+      ? [...new Set(among.flatMap((messages) => [...messages]))]
+          .filter(({ id }) => mailbox.messages.has(id))
+          .sort(chronologically)
       : mailbox.timeline;
   const first = placeIn(list, earliest);
   for (let index = placeIn(list, before) - 1; index >= first; index--) yield list[index] as Message;
