@@ -41,12 +41,20 @@ export function canonicalTimeZone(name: string): string | undefined {
   }
 }
 
+/** `Intl` is slow, and a run asks about the same few minutes again and again. */
+const wallClocks = new Map<string, number>();
+
 /** The wall clock at an instant, to the minute, written as if it were UTC. */
 function wallClock(instant: number, timeZone: string): number {
+  const key = `${Math.floor(instant / MINUTE)} ${timeZone}`;
+  const known = wallClocks.get(key);
+  if (known !== undefined) return known;
   const parts = formatFor(timeZone).formatToParts(instant);
   const part = (type: string): number => Number(parts.find((each) => each.type === type)?.value);
   // Some engines call midnight 24.
-  return Date.UTC(part('year'), part('month') - 1, part('day'), part('hour') % 24, part('minute'));
+  const wall = Date.UTC(part('year'), part('month') - 1, part('day'), part('hour') % 24, part('minute'));
+  wallClocks.set(key, wall);
+  return wall;
 }
 
 export function localTime(instant: number, timeZone: string): LocalTime {
