@@ -31,13 +31,13 @@ export const livelyAnswers: ModelScript = (call) => {
 export const lively = (options: AccountOptions = {}) => sandbox({ script: livelyAnswers, ...options });
 
 /** With the starter folder, which lessons can be written to, and a no-code agent in it. */
-export function withFolder(options: AccountOptions = {}) {
+export function withFolder(options: AccountOptions = {}, agent = INVOICE_AGENT) {
   const account = lively(options);
   const { drive, addOn } = account;
   addOn.choose('Settings');
   addOn.press('Create a starter folder');
   const parent = drive.addFolder('invoices', drive.files().find(({ name }) => name === 'agents')?.id).id;
-  drive.addFile({ name: 'agent.md', parent, content: INVOICE_AGENT });
+  drive.addFile({ name: 'agent.md', parent, content: agent });
   drive.addFile({ name: 'heartbeat.md', parent, content: 'List the unpaid bills.' });
   return account;
 }

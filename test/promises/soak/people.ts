@@ -1,3 +1,8 @@
+import assert from 'node:assert/strict';
+import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
+import { ask } from '../../agents/ask/asking';
+import { issueOf, openSubscriptions } from '../../agents/subscriptions/mailings';
+import { shown, textOf } from '../../sidebar/cards';
 import type { Account, Email } from '../../support/account';
 
 const MAILS_PER_DAY = 150;
@@ -7,6 +12,7 @@ const EARLIER_REPLIES = 4;
 const LISTS = 60;
 /** The owner looks at a thread a few runs after it came, and at some never. */
 const RUNS_BEFORE_LOOKING = 2;
+const PITCH = 'Hi Mia,\n\nWe help companies like yours with SEO. Worth a quick call?\n\nRex';
 
 /** A year of one owner's mail and habits, the same every time. */
 export function people(account: Account, runsPerDay: number) {
@@ -20,7 +26,8 @@ export function people(account: Account, runsPerDay: number) {
 
   const conversations: { id: string; from: string }[] = [];
   const unseen: string[][] = [];
-  const acts = { answered: 0, edited: 0, discarded: 0, corrected: 0, asked: 0 };
+  const acts = { answered: 0, edited: 0, discarded: 0, corrected: 0, asked: 0, ticked: 0, muted: 0, searched: 0 };
+  const muted = new Set<string>();
   let mails = 0;
 
   /** The mailbox is not new: a draft finds as many earlier replies to learn from in January as in December. */
@@ -32,14 +39,30 @@ export function people(account: Account, runsPerDay: number) {
 
   function nextMail(): Email {
     const [roll, list] = [random(), below(LISTS)];
-    const headers = { 'List-Id': `<l${list}.lists.example>`, 'List-Unsubscribe': '<mailto:leave@lists.example>' };
-    if (roll < 0.5) return { from: `news${list}@lists.example`, headers, text: '[summarize] The news of the day.' };
-    if (roll < 0.505) return { from: person(), text: '[invoices] Our bill is enclosed.' };
+    if (roll < 0.48) return issueOf(`Journal${list}`, { text: '[summarize] The news of the day.' });
+    if (roll < 0.5) return { from: `rex@growth${mails}.example`, text: PITCH };
+    if (roll < 0.505) {
+      const attachments = [{ filename: `bill-${mails}.txt`, mimeType: 'text/plain', content: `Total: ${mails},00 €` }];
+      return { from: person(), text: '[invoices] Our bill is enclosed.', attachments };
+    }
+    if (roll < 0.51) {
+      const due = new Date(account.google.now() + (1 + below(30)) * DAY).toISOString().slice(0, 10);
+      return { from: person(), text: `[todo] [high] [due ${due}] Please sign the contract by ${due}.` };
+    }
     if (roll < 0.55) return { from: person(), text: '[todo] Please sign the form.' };
     const text = random() < 0.3 ? 'Can you make it on Friday?' : '[review] For your information.';
     // Some replies come in threads that the ledger has long forgotten.
     const earlier = roll > 0.85 ? conversations.at(-1 - below(random() < 0.8 ? 50 : conversations.length)) : undefined;
     return { from: earlier?.from ?? person(), inReplyTo: earlier?.id, text };
+  }
+
+  function finishTask(id: string, inTasks: boolean): void {
+    const { tasks } = account.google;
+    const task = inTasks && tasks.all().findLast(({ notes, done }) => !done && notes.includes(id));
+    if (task) {
+      tasks.tick(task.id);
+      acts.ticked++;
+    } else account.owner.unlabel(id, 'todo');
   }
 
   function lookAt(id: string): void {
@@ -57,7 +80,7 @@ export function people(account: Account, runsPerDay: number) {
     const [, act, perform] = habits.find(([applies]) => applies) ?? [];
     if (act) acts[act]++;
     perform?.();
-    if (labels.includes('todo') && roll < 0.8) owner.unlabel(id, 'todo');
+    if (labels.includes('todo') && roll < 0.8) finishTask(id, roll < 0.3);
     if (random() < 0.7) owner.archive(id);
   }
 
@@ -74,7 +97,7 @@ export function people(account: Account, runsPerDay: number) {
     const received = Array.from({ length: MAILS_PER_DAY / runsPerDay }, () => {
       const email = nextMail();
       const { threadId } = account.deliver(email);
-      if (!email.headers && !email.inReplyTo) conversations.push({ id: threadId, from: email.from });
+      if (email.from.startsWith('Pat') && !email.inReplyTo) conversations.push({ id: threadId, from: email.from });
       mails++;
       return threadId;
     });
@@ -82,5 +105,25 @@ export function people(account: Account, runsPerDay: number) {
     return received;
   }
 
-  return { beforeInstall, betweenRuns, counts: () => ({ mails, ...acts }) };
+  /** Once a week she asks her mail a question, and every fourth week she mutes the sender that she reads least. */
+  function useSidebar(week: number): void {
+    const answer = ask(account.advance(HOUR), 'Which form do I have to sign?');
+    assert.match(answer.notification ?? textOf(answer), /Please sign the form/);
+    acts.searched++;
+    if (week % 4 > 0) return;
+    openSubscriptions(account);
+    const offer = textOf(account.addOn.press('Mute'));
+    // She is asked about their old mail only if some is in the inbox.
+    if (offer.includes('[From now on only]')) shown(account.addOn.press('From now on only'));
+    muted.add(/news@journal\d+\.example/.exec(offer)[0]);
+    acts.muted++;
+  }
+
+  return {
+    beforeInstall,
+    betweenRuns,
+    useSidebar,
+    hasMuted: (address: string) => muted.has(address),
+    counts: () => ({ mails, ...acts }),
+  };
 }

@@ -2,28 +2,49 @@ import assert from 'node:assert/strict';
 import { storedRecords } from '../../../src/cli/trial/result';
 import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
 import { OWNER, START } from '../../support/account';
-import { TASK_APP, withFolder } from '../every-agent';
+import { TASK_APP } from '../every-agent';
 import { reportOf } from '../observations';
+import { withEverythingOn } from './account';
 import { people } from './people';
 
 const DAYS = Number(process.argv[2] ?? 365);
 /** Every four hours by day, as simulating a run takes real time. The nights are quiet. */
 const RUNS_PER_DAY = 3;
-const HALF_THE_QUOTA = 250 * 1024;
+/** 60% of what user properties hold. */
+const MOST_BYTES = 300 * 1024;
 const DAYS_PER_ROW = 28;
 /** By the second four weeks, the ledger is full. */
 const SETTLED_ROW = 1;
 const TOLERATED_GROWTH = 1.15;
 const COSTS = ['roundTrips', 'gmailUnits', 'inputTokens', 'ms'] as const;
-const SORTED = ['reply_needed', 'todo', 'review', 'summarize', 'summarized', 'invoices'];
+const SORTED = ['reply_needed', 'todo', 'review', 'summarize', 'summarized', 'invoices', 'screened'];
+/** What each agent must still be doing in every four weeks, so that none can fall silent as its tables fill. */
+const DUTIES = [
+  'categorizer label',
+  'follow-up draft',
+  'follow-up label',
+  'invoices file',
+  'invoices record',
+  'invoices send',
+  'notifier notify',
+  'reply-drafter draft',
+  'reply-drafter revise',
+  'screener label',
+  'subscriptions label',
+  'summarizer archive',
+  'summarizer send',
+  'task-list label',
+  'task-list task',
+  'todo-forwarder forward',
+];
 
-const settings = { TODO_FORWARDER_EMAIL: TASK_APP, SUMMARIZER_ARCHIVE_ON_LABEL: 'true' };
-const account = withFolder({ settings, recordModel: false, now: START - 30 * DAY });
+const account = withEverythingOn(START - 30 * DAY);
 const { google } = account;
 const world = people(account, RUNS_PER_DAY);
 world.beforeInstall();
 account.advance(START - google.now()).setup();
 let mostBytes = 0;
+const done = new Set<string>();
 /** The owner leaves this one open all year. */
 const lease = account.deliver({
   from: 'agent@lettings.example',
@@ -33,7 +54,8 @@ const lease = account.deliver({
 /** A run that has more to do than a minute's quota allows is followed by the next, as the trigger would have it. */
 function runUntilDone(): void {
   for (let runs = 0; ; runs++) {
-    const { state, problems } = reportOf(account.run());
+    const { state, problems, actions } = reportOf(account.run());
+    for (const { agent, kind } of actions) done.add(`${agent} ${kind}`);
     assert.deepEqual(problems, []);
     assert.deepEqual(
       account.lastExecution.requests.filter(({ status }) => status === 403 || status === 429),
@@ -55,17 +77,25 @@ function liveThrough(day: number): void {
       const { labels, messages } = google.mail.thread(id);
       const categories = labels.filter((label) => SORTED.includes(label));
       const drafts = messages.filter((message) => message.labels.includes('DRAFT'));
+      const isMuted = categories.length === 0 && !labels.includes('INBOX') && world.hasMuted(messages[0].from.address);
       assert.ok(
-        categories.length === 1 && drafts.length <= 1,
+        categories.length === (isMuted ? 0 : 1) && drafts.length <= 1,
         `Day ${day}: ${id} has ${drafts.length} drafts and [${labels}].`,
       );
     }
   }
 }
 
+function checkLease(): void {
+  const kept = new Map(storedRecords(google)).get(lease.threadId)?.matter;
+  assert.deepEqual([kept?.due, kept?.importance], ['2027-06-30', 'high']);
+  assert.ok(account.labelsOf(lease).includes('todo'), 'The lease is no longer a todo.');
+}
+
 const rows = [];
 for (let day = 0, before = google.totals(); day < DAYS; day++) {
   liveThrough(day);
+  if ((day + 1) % 7 === 0) world.useSidebar(Math.floor(day / 7));
   if ((day + 1) % DAYS_PER_ROW > 0) continue;
   const totals = google.totals();
   const perDay = COSTS.map((cost) => [cost, Math.round((totals[cost] - before[cost]) / DAYS_PER_ROW)]);
@@ -75,14 +105,19 @@ for (let day = 0, before = google.totals(); day < DAYS; day++) {
     `To day ${day + 1}: at most ${Math.ceil(mostBytes / 1024)} KB stored; a day costs`,
     JSON.stringify(costs),
   );
+  assert.deepEqual(
+    DUTIES.filter((duty) => !done.has(duty)),
+    [],
+  );
+  done.clear();
+  checkLease();
   before = totals;
 }
 
 const sent = account.sent();
 console.log(JSON.stringify({ ...world.counts(), executions: google.totals().executions, sent: sent.length }));
-assert.ok(mostBytes < HALF_THE_QUOTA, `${mostBytes} bytes were stored.`);
-const kept = new Map(storedRecords(google)).get(lease.threadId)?.matter;
-assert.deepEqual([kept?.due, kept?.importance], ['2027-06-30', 'high']);
+assert.ok(mostBytes < MOST_BYTES, `${mostBytes} bytes were stored.`);
+checkLease();
 assert.ok(sent.every(({ to }) => to.length === 1 && [OWNER, TASK_APP].includes(to[0].address)));
 for (const cost of rows.length > SETTLED_ROW ? COSTS : []) {
   const [early, late] = [rows[SETTLED_ROW][cost], rows.at(-1)[cost]];
