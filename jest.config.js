@@ -1,7 +1,7 @@
 module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  testPathIgnorePatterns: ['<rootDir>/test/browser/'],
+  testPathIgnorePatterns: ['<rootDir>/test/browser/', '\\.long\\.test\\.ts$'],
   transform: { '\\.m?[jt]s$': '<rootDir>/preset/jest-transform.js' },
   // Import paths of the first release; see compat/README.md.
   moduleNameMapper: {

@@ -1,22 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/cli/trial/package-paths';
-import { scratchFolder } from '../cli/scratch';
 import { shown } from '../sidebar/cards';
 import { sandbox } from '../support/account';
+import { build, copyOfCheckout } from '../support/checkout';
 import { DAY, QUESTION, script } from './follow-up/following';
 
 /** Builds a copy of the checkout from which the agent's folder and its line have been deleted. */
 function buildWithout(id: string) {
-  const root = scratchFolder();
-  for (const part of ['src', 'scripts', 'package.json', 'tsconfig.json', 'appsscript.json'])
-    cpSync(packagePath(part), join(root, part), { recursive: true });
-  symlinkSync(packagePath('node_modules'), join(root, 'node_modules'), 'junction');
+  const root = copyOfCheckout();
   rmSync(join(root, 'src/agents', id), { recursive: true });
   const list = join(root, 'src/agents/index.ts');
   writeFileSync(list, readFileSync(list, 'utf8').replace(new RegExp(`^.*'\\./${id}/.*\n`, 'm'), ''));
-  execFileSync(process.execPath, ['scripts/build.mjs'], { cwd: root, stdio: 'pipe' });
+  build(root);
   return root;
 }
 
