@@ -1,4 +1,4 @@
-import { takesNoReplies } from '../mail/automation';
+import { isForged, takesNoReplies } from '../mail/automation';
 import type { Message, Owner } from '../mail/message';
 import { isOwnAddress } from '../mail/owner';
 import { attempt, isAboutOneItem, type Result, success, unwrap } from './errors';
@@ -34,9 +34,9 @@ function writtenTo(addresses: string[], mail: MailReader): Map<string, Result<bo
 }
 
 /** A forged sender borrows nobody's history, and nor does a form that writes from the owner's own address. */
-function mayBeKnown({ from: { email }, headers }: Message, owner: Owner): boolean {
-  const isForged = /\bdmarc=fail\b/i.test(headers['authentication-results'] ?? '');
-  return email !== '' && !isForged && !takesNoReplies(email) && !isOwnAddress(email, owner);
+function mayBeKnown(message: Message, owner: Owner): boolean {
+  const { email } = message.from;
+  return email !== '' && !isForged(message) && !takesNoReplies(email) && !isOwnAddress(email, owner);
 }
 
 /**

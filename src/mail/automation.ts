@@ -383,3 +383,8 @@ const RECEIPT: Cues = [
   /\b(?:ticket|case|reference|request|vorgang|dossier|caso)[ -]?(?:number|nummer|numero|no\.?|id|#|n°|\(#?)(?: is| lautet)?:? ?#?[a-z-]{0,6}\d{3}|\bas (?:number|ticket|case) #?\d{3}|\b(?:ticket|vorgangs)nummer|(?:受付|問い?合わ?せ)番号|工单/,
   /\bhow (?:would|do) you rate|\brate (?:the|our|your) (?:support|service|experience)|\bhow did we do\b|\bwie zufrieden (?:sind|waren) sie|\bevalue[rz] (?:notre|le) (?:service|support)|\bcomo calificaria/,
 ];
+
+/** Whether Gmail found that the mail fails DMARC. The comment on `arc` is about an earlier server, so it is skipped. */
+export function isForged({ headers }: Message): boolean {
+  return /\bdmarc=fail\b/i.test((headers['authentication-results'] ?? '').replace(/\barc=\w+ \([^()]*\)/i, ''));
+}

@@ -123,6 +123,7 @@ export {
   BULK,
   dependsOnHistory,
   failedRecipients,
+  isForged,
   isFromPerson,
   listIdOf,
   MACHINE_WRITTEN,

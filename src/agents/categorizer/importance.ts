@@ -16,6 +16,7 @@ import {
   hasCue,
   type Importance,
   isBroadcast,
+  isForged,
   isFromPerson,
   type Message,
   namesPerson,
@@ -80,9 +81,6 @@ function openingOf(message: Message): string {
   );
   return texts.map((text) => fold(text).slice(0, OPENING_CHARS).replace(SMALL_PRINT, '')).join(' ');
 }
-
-export const isForged = ({ headers }: Message): boolean =>
-  /\bdmarc=fail\b/i.test(headers['authentication-results'] ?? '');
 
 /** From 0 to 7. A word in the subject, or a second kind of stake, is less likely to be there by chance. */
 export function stakesOf(message: Message): number {

@@ -12,6 +12,7 @@ import {
   formatConditions,
   formatRule,
   IMPORTANT,
+  isForged,
   type Lesson,
   lessonsIn,
   listIdOf,
@@ -174,6 +175,8 @@ function specificity({ source, to, subject }: Rule): number {
   return 1000 * [source, to, subject].filter(Boolean).length + ofSource;
 }
 
+const namesSender = ({ source }: Rule): boolean => source !== '' && !source.startsWith('list ');
+
 /** What the rules say about one mail. */
 export interface Ruling {
   /** The most specific rule that names one of the four labels or a topic. Failing that, one that archives. */
@@ -190,6 +193,8 @@ export function rulingOn(message: Message, rules: Rule[]): Ruling {
   const matching = rules
     .filter(({ learnt, source }) => !learnt || (source === sourceOf(message) && isFromMachine(message)))
     .filter((rule) => matchesRule(message, rule))
+    // A rule's label still holds for forged mail, since the owner's own web form often fails DMARC too.
+    .filter((rule) => !(rule.label === IMPORTANT && namesSender(rule) && isForged(message)))
     .sort((a, b) => specificity(b) - specificity(a));
   const labelling = matching.filter(({ label }) => !isFlag(label));
   const [first] = labelling;

@@ -8,6 +8,7 @@ import {
   type Effect,
   fingerprint,
   type Importance,
+  isForged,
   type Message,
   rememberList,
   sourceOf,
@@ -59,8 +60,9 @@ export function preferencesIn(memory: AgentMemory): Preference[] {
   return memory.recall<Preference[]>(PREFERENCES) ?? [];
 }
 
+/** Forged mail gains nothing from what the owner thinks of the real sender. */
 export function preferenceFor(message: Message, preferences: Preference[]): Preference | undefined {
-  return preferences.find(({ source }) => source === sourceOf(message));
+  return isForged(message) ? undefined : preferences.find(({ source }) => source === sourceOf(message));
 }
 
 /** Replaces what is known about a source. With no `preference`, forgets it. */

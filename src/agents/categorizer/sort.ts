@@ -14,6 +14,7 @@ import {
   inOrderOfArrival,
   isAboutOneItem,
   isAnswered,
+  isForged,
   isMailroomMail,
   isOwnersLabelling,
   isWrittenByOwner,
@@ -248,7 +249,8 @@ function applyVerdict({ thread, unsorted }: Job, verdict: Verdict, context: Agen
 
 function withCaveat(verdict: Verdict, message: Message): Verdict {
   const { reason } = verdict;
-  const caveats = [unreadNotice(message) ?? message.unread, message.clipped].filter(
+  const forgery = isOwed(verdict.label) && isForged(message) ? 'Its sender may be forged.' : undefined;
+  const caveats = [forgery, unreadNotice(message) ?? message.unread, message.clipped].filter(
     (caveat) => caveat && !reason.includes(caveat),
   );
   return { ...verdict, reason: caveats.length > 0 ? `${reason.replace(/\.$/, '')}. ${caveats.join(' ')}` : reason };

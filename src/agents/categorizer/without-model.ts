@@ -15,6 +15,7 @@ import {
   hasCue,
   hasDeadline,
   isBroadcast,
+  isForged,
   isForwardSubject,
   isFromPublisher,
   isOwnAddress,
@@ -29,7 +30,7 @@ import {
   withoutLinks,
   wordsOf,
 } from '../../sdk';
-import { isForged, stakesOf } from './importance';
+import { stakesOf } from './importance';
 import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
 
 const PROMOTION: Cues = [

@@ -178,3 +178,33 @@ test('long mail from people goes in whole, and so in smaller batches', () => {
   expect(modelCalls.map(({ emails }) => emails.length)).toEqual([5, 5]);
   expect(modelCalls[0].emails[0].text).toBe(text);
 });
+
+describe('mail that fails DMARC', () => {
+  const forged = (results = 'mx.google.com; dmarc=fail (p=NONE) header.from=example.org') => ({
+    subject: 'Transfer',
+    text: '[todo] Pay this.',
+    headers: { 'Authentication-Results': results },
+  });
+
+  test.each([
+    ['ben@example.org: important', 'Normal'],
+    ['@example.org subject transfer: todo, important', 'Normal'],
+    ['subject transfer: important', 'High'],
+  ])('under the rule "%s" is of %s importance', (rule, importance) => {
+    expect(sorted(open({ LABEL_RULES: rule }), forged())).toContain(`${importance} importance`);
+  });
+
+  test("does not gain what the owner's corrections gave its sender, and the model is told", () => {
+    const account = open();
+    const real = { text: '[todo] Sign this.' };
+    correct(account.receive(real).run(), real, { importance: 'high' });
+    expect(sorted(account, forged())).toContain('Normal importance');
+    expect(account.modelCalls.at(-1).emails).toMatchObject([{ senderFailsDmarc: true }]);
+    expect(textOf(account.addOn.openHome())).toContain('Its sender may be forged.');
+  });
+
+  test('is not mail that failed only at an earlier server', () => {
+    const passed = forged('mx.google.com; arc=pass (i=1 dmarc=fail fromdomain=example.org); dmarc=pass');
+    expect(sorted(open({ LABEL_RULES: 'ben@example.org: important' }), passed)).toContain('High importance');
+  });
+});
