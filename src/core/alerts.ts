@@ -1,7 +1,7 @@
 // Keeps track of the faults that last, and mails the owner once about each.
 import type { WriteEffect } from './effects';
 import type { Executor } from './execute';
-import { isWorthAMail, kindOfFault } from './failures';
+import { EFFECT_FAULT, isWorthAMail, kindOfFault } from './failures';
 import { unique } from './lists';
 import { memoryOf } from './memory';
 import type { Services } from './services';
@@ -29,9 +29,10 @@ export function updateFaults({ ledger, journal, clock }: Services, triedEverythi
   for (const [source, { message }] of earlier) {
     if (triedEverything || passed.includes(message)) ledger.faults.delete(source);
   }
-  for (const [source, { code, message }] of journal.faults) {
-    const same = [...earlier.values()].find((fault) => kindOfFault(fault) === kindOfFault({ code, message }));
-    ledger.faults.set(source, { code, message: message.slice(0, 1000), since: same?.since ?? clock.startedAt });
+  for (const [source, { code, message, service }] of journal.faults) {
+    const met = { code, message: message.slice(0, 1000), service: source.startsWith(EFFECT_FAULT) ? source : service };
+    const same = [...earlier.values()].find((fault) => kindOfFault(fault) === kindOfFault(met));
+    ledger.faults.set(source, { ...met, since: same?.since ?? clock.startedAt });
   }
 }
 

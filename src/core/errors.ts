@@ -29,6 +29,8 @@ export class MailroomError extends Error {
     message: string,
     /** Epoch milliseconds before which trying again is pointless. */
     readonly retryAt?: number,
+    /** Set when it is the model that is down or spent, so that its outage is told apart from one of Google's. */
+    readonly service?: 'model',
   ) {
     super(message);
     this.name = 'MailroomError';

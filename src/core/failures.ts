@@ -205,6 +205,9 @@ export function nextTryAt(
   return Math.max(retryAt ?? 0, now + pause * (timeLost < COSTLY_TRY.takes ? 1 : COSTLY_TRY.pausesLongerBy));
 }
 
+/** In the journal, the source of a fault of an effect's destination is this and the effect's kind. */
+export const EFFECT_FAULT = 'effect:';
+
 /** An effect's destination is down. */
 interface Rest {
   code: ErrorCode;
@@ -292,8 +295,10 @@ function refusedAgents({ slots }: Ledger): string[] {
 const OUTAGE_PATIENCE = 30 * MINUTE;
 
 /** The same trouble, whichever agent meets it and however Google words it this time. The owner hears of each once. */
-export function kindOfFault(fault: Pick<Fault, 'code' | 'message'>): string {
-  return isOutage(fault) ? 'outage' : `${fault.code} ${/\b[A-Z]{3,}(_[A-Z]+)*\b/.exec(fault.message)?.[0] ?? ''}`;
+export function kindOfFault({ code, message, service }: Omit<Fault, 'since'>): string {
+  if (isOutage({ code })) return service ? `outage of ${service}` : 'outage';
+  const setting = /\b[A-Z]{3,}(_[A-Z]+)*\b/.exec(message)?.[0] ?? '';
+  return `${code} ${setting}`;
 }
 
 /** An outage usually ends by itself; anything else is worth a mail as soon as a second run meets it. */

@@ -5,7 +5,15 @@
 import type { AnyEffectType, Origin } from './effect-type';
 import { type AfterSuccess, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
 import { hasCode, isAboutOneItem, MailroomError } from './errors';
-import { MOST_TRIES, nextTryAt, recordFailure, recordHoldUp, recordRefusal, restOfDestination } from './failures';
+import {
+  EFFECT_FAULT,
+  MOST_TRIES,
+  nextTryAt,
+  recordFailure,
+  recordHoldUp,
+  recordRefusal,
+  restOfDestination,
+} from './failures';
 import { fingerprint } from './fingerprint';
 import { shortReason } from './journal';
 import { entryBytes, type Ledger } from './ledger';
@@ -192,7 +200,7 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
   const restOf = (type: AnyEffectType): ReturnType<typeof restOfDestination> =>
     restOfDestination(storedKindOf(type), ledger);
 
-  const faultSource = (type: AnyEffectType): string => `effect:${storedKindOf(type)}`;
+  const faultSource = (type: AnyEffectType): string => EFFECT_FAULT + storedKindOf(type);
 
   const rest: Outbox['rest'] = (type, error) => {
     if (error.code === 'deadline' || journal.faults.has(faultSource(type))) return;

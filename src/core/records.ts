@@ -190,6 +190,8 @@ export interface Fault {
   code: ErrorCode;
   message: string;
   since: number;
+  /** `model`, or the effect whose destination has failed. Absent for the mailbox and Drive. */
+  service?: string;
 }
 
 export interface Tables {

@@ -81,6 +81,7 @@ export function createSender({ settings, http, clock, timeZone, slot, persist }:
       'quota',
       `Today's ${settings.get(modelSettings.dailyCalls)} model calls are used up. Mail waits until midnight; raise DAILY_MODEL_CALLS to go on now.`,
       nextMidnight(clock.now(), timeZone()),
+      'model',
     );
   }
 

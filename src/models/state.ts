@@ -84,7 +84,7 @@ export function pauseOf(state: ModelState, endpoint: Endpoint): Pause | undefine
 
 export function pauseError(state: ModelState, endpoint: Endpoint, now: number): MailroomError | undefined {
   const pause = pauseOf(state, endpoint);
-  return pause && pause.until > now ? new MailroomError(pause.code, pause.message, pause.until) : undefined;
+  return pause && pause.until > now ? new MailroomError(pause.code, pause.message, pause.until, 'model') : undefined;
 }
 
 export function withoutPause(state: ModelState, endpoint: Endpoint): ModelState {

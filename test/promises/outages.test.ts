@@ -113,6 +113,15 @@ test('a short outage is not worth a mail, and a second long one is worth another
   expect([outage(3), outage(9), outage(9)]).toEqual([0, 1, 2]);
 });
 
+test("a webhook's long outage does not hide the model's, nor make a short one worth a mail", () => {
+  const account = sandbox({ settings: { NOTIFY_URL: 'https://hooks.slack.com/services/T/B/x' } }).setup();
+  account.google.injectFaults(({ name }) => (/slack/.test(name) ? { kind: 'status', status: 429 } : undefined));
+  expect(alerts(account.receive({ text: '[todo] [high] Sign.' }).run(9))).toHaveLength(1);
+  account.answerWith(() => httpFailure(503)).receive(question);
+  expect(alerts(account.run(3))).toHaveLength(1);
+  expect(alerts(account.run(6)).map(({ text }) => /HTTP 503/.test(text))).toEqual([false, true]);
+});
+
 test('in an outage the model is asked ever less often, and no mail is read in between', () => {
   const account = sandbox({ script: () => httpFailure(503) })
     .setup()
