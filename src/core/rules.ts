@@ -1,8 +1,7 @@
-// The owner's rules as text: how a line is read and written, which mail it matches, and how an agent proposes one.
+// The owner's rules as text: how a line is read and written, and which mail it matches.
 import { listIdOf } from '../mail/automation';
 import type { Message } from '../mail/message';
 import { fold, wordsOf } from '../mail/text';
-import type { ReviseEffect } from './effects';
 
 /** The outcomes that a rule may have beside a label. */
 export const IMPORTANT = 'important';
@@ -129,20 +128,4 @@ export function matchesRule(message: Message, { source, to, subject }: Condition
     (to === undefined || recipients.some((email) => isAddress(email, to))) &&
     (subject === undefined || hasWords(message.subject, subject))
   );
-}
-
-/** The agent in whose `memory.md` the rules stand. */
-export const RULE_KEEPER = 'categorizer';
-
-/**
- * Adds rules that the owner has agreed to, and removes others, in the sorter's lessons. They count as the owner's own,
- * and the Lessons card can forget them. One that is not `isWritable` is left out.
- */
-export function changeRules(change: { add?: TypedRule[]; remove?: TypedRule[] }, reason: string): ReviseEffect {
-  const lines = (rules: TypedRule[] = []): string[] => rules.filter(isWritable).map((rule) => `- ${formatRule(rule)}`);
-  const revisions = [
-    ...lines(change.remove).map((from) => ({ from, of: RULE_KEEPER })),
-    ...lines(change.add).map((to) => ({ to, of: RULE_KEEPER })),
-  ];
-  return { kind: 'revise', revisions, reason };
 }

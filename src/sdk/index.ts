@@ -58,7 +58,6 @@ export {
 export type { Intent } from '../core/records';
 export * from '../core/rules';
 export { agentSettings, agentSwitches } from '../core/settings/agent-settings';
-export { archiveOnLabel } from '../core/settings/core-settings';
 export {
   advanced,
   choice,
@@ -180,4 +179,5 @@ export {
 } from '../mail/text';
 export { type UnsubscribeOffer, unsubscribeOffer } from '../mail/unsubscribe';
 export { askAboutEach } from '../models/each';
+export * from './between-agents';
 export { defineAgent } from './define-agent';

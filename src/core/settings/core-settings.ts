@@ -3,12 +3,6 @@ import { canonicalTimeZone } from '../time';
 import { advanced, driveLink, flag, optional, titled, wholeNumber } from './kinds';
 import type { Setting } from './setting';
 
-/** The summarizer's setting. The categorizer reads it too, since it makes `summarize` take mail out of sight at once. */
-export const archiveOnLabel = titled(
-  'Archive at once',
-  flag('SUMMARIZER_ARCHIVE_ON_LABEL', false, 'Archive a thread as soon as it is labelled summarize.'),
-);
-
 const TRIGGER_MINUTES = [1, 5, 10, 15, 30, 60];
 
 const runEveryMinutes: Setting<number> = {
