@@ -41,6 +41,8 @@ export interface MatterFacts {
   corrected?: ('due' | 'importance')[];
   /** A rule decided its label, or made it important. */
   isByRule?: boolean;
+  /** The reason for important mail may draw on a private document, so only the owner may read it. */
+  isWhyPrivate?: boolean;
   /** The date and importance belong to something owed, and end with it. */
   wasOwed?: boolean;
   /** The reason of a task that a question has displaced. It is owed again after the reply. */

@@ -272,6 +272,7 @@ export function prepareBriefing(
       search: selection.search,
       heartbeat,
       withPrivate,
+      isPrivate: Object.values(documents).some((references: Reference[]) => references.some((each) => each.isPrivate)),
     };
     return briefing;
   };

@@ -229,6 +229,9 @@ function applyVerdict({ thread, unsorted }: Job, verdict: Verdict, context: Agen
     changes.length === 1 && unsorted[0] === threadId && labels.length === 0 && !thread.newestMessageId;
   const messageIds = isOnlyMessage ? unsorted : soleMessageOf(thread);
   const add = labelsFor(verdict);
+  const facts = factsOf(thread, verdict, context);
+  const isWhyPrivate =
+    facts.importance === 'high' && verdict.isByModel === true && context.briefing().withPrivate().isPrivate;
   // "Any news?" names no topic, but it is still about what the open request was about.
   const isStillOwed = isOwed(verdict.label) && owedLabelOf(thread) !== undefined;
   const staying = isStillOwed ? ownersCategories(context.labels).map(({ label }) => label) : [];
@@ -243,7 +246,7 @@ function applyVerdict({ thread, unsorted }: Job, verdict: Verdict, context: Agen
     },
     ...(archives ? [{ kind: 'archive' as const, threadId, reason, messageIds }] : []),
     saveNote(threadId, { on: last(unsorted) ?? '', as: add[0] }),
-    setMatter(threadId, factsOf(thread, verdict, context)),
+    setMatter(threadId, { ...facts, isWhyPrivate }),
   ];
 }
 

@@ -19,9 +19,10 @@ import {
 
 const notifierSettings = { ...agentSwitches('NOTIFIER'), maxAgeDays: notifyMaxAgeDays };
 
-function noticeText({ from, subject }: Message, { why, due }: Matter): string {
+/** Others may read the channel that a notice goes to. */
+function noticeText({ from, subject }: Message, { why, isWhyPrivate, due }: Matter): string {
   const heading = `${clip(from.name || from.email, 60)}: ${clip(subject, 120) || '(no subject)'}`;
-  return [heading, why, due && `Due ${due}.`].filter(Boolean).join('\n');
+  return [heading, !isWhyPrivate && why, due && `Due ${due}.`].filter(Boolean).join('\n');
 }
 
 function notify(threads: Thread[], context: AgentContext): Effect[] {

@@ -41,6 +41,8 @@ export interface Briefing {
   heartbeat?: Document;
   /** The same with the owner's private documents. Only for a prompt whose answer nobody but the owner will read. */
   withPrivate(): Briefing;
+  /** Whether it holds a private document. */
+  isPrivate: boolean;
 }
 
 export const FOLDER_PERMISSIONS = [

@@ -29,3 +29,19 @@ test('mail in the night waits for the morning', () => {
   expect(texts(account.receive(urgent('Lease')).run())).toEqual([]);
   expect(texts(account.advance(12 * HOUR).run())).toEqual([expect.stringContaining('Lease')]);
 });
+
+test.each([
+  ['---\nprivate: yes\n---\n', false],
+  ['', true],
+])('the reason is posted only if the sorter read nothing private: %j', (mark, isPosted) => {
+  const reason = 'Ben offers less than our floor.';
+  const script = ({ emails }) => ({
+    emails: emails.map(({ id }) => ({ id, reason, label: 'todo', due: '', importance: 'high' })),
+  });
+  const account = sandbox({ settings, script }).setup();
+  const { id, url } = account.drive.addFolder('Facts');
+  account.drive.addFile({ name: 'floor.md', parent: id, content: `${mark}Our floor is 900.` });
+  account.set({ GLOBAL_KNOWLEDGE_FOLDER_URL: url }).receive(urgent('Offer')).run(2);
+  expect(account.modelCalls[0].user).toContain('Our floor is 900.');
+  expect(texts(account).map((text) => [text.includes('Offer'), text.includes(reason)])).toEqual([[true, isPosted]]);
+});
