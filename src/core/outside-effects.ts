@@ -19,8 +19,8 @@ declare module './effects' {
 export interface EffectReadings {
   /** The agent's own sheet, or undefined while it has none. */
   record(): SheetContent | undefined;
-  /** The agent's tasks that the owner has ticked since that time. */
-  task(since: number): TickedTask[];
+  /** The agent's tasks that the owner has ticked since that time. Without a time, its open tasks. */
+  task(since?: number): ListedTask[];
 }
 
 /** Text stays text, whatever it looks like. A date is `YYYY-MM-DD`. */
@@ -95,12 +95,16 @@ export type TaskEffect = {
   afterwards?: AfterSuccess[];
 } & ({ title: string; due?: string; done?: false } | { done: true });
 
-export interface TickedTask {
+export interface ListedTask {
   threadId: string;
   /** Empty if the effect gave none. */
   key: string;
+  /** When it was ticked or, if it is open, last changed. */
   at: number;
+  due?: string;
 }
+
+export type TickedTask = ListedTask;
 
 /** Stars a thread, or marks it as read. */
 export interface MarkEffect<Kind extends 'star' | 'read'> {

@@ -2,6 +2,7 @@
 
 import {
   type AgentContext,
+  type AgentMemory,
   agentSwitches,
   clip,
   DAY,
@@ -38,6 +39,12 @@ const TODO = 'todo';
 const OPEN = 'open:';
 const TICKS_READ = 'ticksReadAt';
 const TAKEN_AT_START = 50;
+/** As many open tasks as fit the agent's memory. Older ones are found again in Google's list. */
+const MOST_REMEMBERED = 160;
+/** When that list is next read. Set only while some open task is not remembered. */
+const NEXT_LISTING = 'nextListingAt';
+/** A request lists 100 tasks, so this keeps the listings to under 900 requests a day, however long the list is. */
+const PAUSE_PER_LISTED_TASK = 1000;
 
 /** A thread has at most one task of each kind. */
 interface Task {
@@ -113,15 +120,6 @@ function afterTick(tick: TickedTask, open: Map<string, Written>, context: AgentC
   ];
 }
 
-/** Asks Google only while a task is open. The mark moves once a day, so that an idle run saves nothing. */
-function readTicks(open: Map<string, Written>, context: AgentContext): Effect[] {
-  const { memory, now } = context;
-  if (open.size === 0) return [];
-  const since = memory.recall<number>(TICKS_READ) ?? 0;
-  const effects = context.readBack('task', since).flatMap((tick) => afterTick(tick, open, context));
-  return now - since > 2 * DAY ? [...effects, { kind: 'remember', key: TICKS_READ, value: now - DAY }] : effects;
-}
-
 /** Completes the tasks whose matter has closed, and rewrites those whose date or mail has changed. */
 function keepInStep(open: Map<string, Written>, context: AgentContext): Effect[] {
   const changed: Task[] = [];
@@ -141,10 +139,56 @@ function keepInStep(open: Map<string, Written>, context: AgentContext): Effect[]
   return [...completed, ...write(changed, open, context)];
 }
 
+function rememberOpen(open: Map<string, Written>, memory: AgentMemory, nextListingAt: number | undefined): Effect[] {
+  const value = open.size > MOST_REMEMBERED ? (nextListingAt ?? 0) : nextListingAt;
+  return [
+    ...rememberAll(OPEN, [...open].slice(-MOST_REMEMBERED), memory),
+    ...(value === memory.recall(NEXT_LISTING) ? [] : [{ kind: 'remember' as const, key: NEXT_LISTING, value }]),
+  ];
+}
+
 /** Gives `work` the open tasks to change, and remembers what it leaves. */
 function withOpenTasks({ memory }: AgentContext, work: (open: Map<string, Written>) => Effect[]): Effect[] {
   const open = memory.recallAll<Written>(OPEN);
-  return [...work(open), ...rememberAll(OPEN, [...open], memory)];
+  return [...work(open), ...rememberOpen(open, memory, memory.recall<number>(NEXT_LISTING))];
+}
+
+/** The remembered tasks, after those that only Google still knows: the open ones, and the newly ticked. */
+function withForgotten(ticks: TickedTask[], context: AgentContext): Map<string, Written> {
+  const remembered = context.memory.recallAll<Written>(OPEN);
+  // The list still shows a tick that an earlier run has acted on, but its matter is closed by then.
+  const ticked = ticks.filter((tick) => {
+    const matter = context.matter(tick.threadId);
+    return !matter || !isClosed(taskWithId(idOf(tick)), matter);
+  });
+  // An open task comes last, so that its time replaces that of an older tick in the same thread.
+  const forgotten = [...ticked, ...context.readBack('task')]
+    .filter((listed) => !remembered.has(idOf(listed)))
+    .map((listed): [string, Written] => {
+      const [task, matter] = [taskWithId(idOf(listed)), context.matter(listed.threadId)];
+      const isUpToDate = listed.due === factsOf(task, matter).due;
+      return [idOf(task), [listed.at, isUpToDate ? versionOf(task, matter) : '']];
+    });
+  return new Map([...forgotten, ...remembered]);
+}
+
+/** Asks Google only while a task is open. The mark moves once a day, so that an idle run saves nothing. */
+function syncTasks(context: AgentContext): Effect[] {
+  const { memory, now } = context;
+  const [since = 0, listingAt] = [memory.recall<number>(TICKS_READ), memory.recall<number>(NEXT_LISTING)];
+  const remembered = memory.recallAll<Written>(OPEN);
+  if (remembered.size === 0 && listingAt === undefined) return [];
+
+  const ticks = context.readBack('task', since);
+  const isListing = listingAt !== undefined && listingAt <= now;
+  const open = isListing ? withForgotten(ticks, context) : remembered;
+  const effects = [...ticks.flatMap((tick) => afterTick(tick, open, context)), ...keepInStep(open, context)];
+  const afterListing = open.size > MOST_REMEMBERED ? now + open.size * PAUSE_PER_LISTED_TASK : undefined;
+  return [
+    ...effects,
+    ...rememberOpen(open, memory, isListing ? afterListing : listingAt),
+    ...(now - since > 2 * DAY ? [{ kind: 'remember' as const, key: TICKS_READ, value: now - DAY }] : []),
+  ];
 }
 
 function addTasks(threads: Thread[], context: AgentContext): Effect[] {
@@ -166,7 +210,7 @@ function start(context: AgentContext): Effect[] {
 function catchUp(context: AgentContext): Effect[] {
   if (context.unfinished().length > 0) return addTasks(context.unfinished(), context);
   if (context.memory.recall(TICKS_READ) === undefined) return start(context);
-  return withOpenTasks(context, (open) => [...readTicks(open, context), ...keepInStep(open, context)]);
+  return syncTasks(context);
 }
 
 export const taskList = defineAgent({

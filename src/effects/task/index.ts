@@ -8,7 +8,7 @@ import { type AnyEffectType, defineEffect, type EffectServices, type ReadingServ
 import { attempt, hasCode, MailroomError, unwrap } from '../../core/errors';
 import { hash } from '../../core/fingerprint';
 import { lazy } from '../../core/lists';
-import type { TaskEffect, TickedTask } from '../../core/outside-effects';
+import type { ListedTask, TaskEffect } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
 import { MINUTE } from '../../core/time';
 import type { Query } from '../../google/api';
@@ -29,6 +29,7 @@ interface Task {
   due?: string | null;
   status?: string;
   completed?: string;
+  updated?: string;
   deleted?: boolean;
 }
 
@@ -136,12 +137,15 @@ function findTask(intent: Intent<TaskChange>, services: EffectServices): TaskRec
   return found && { id: found.id, change: 'added' };
 }
 
-function tickedSince(agent: string, services: ReadingServices, since: number): TickedTask[] {
-  return listTasks(changedSince(since), services).flatMap(({ notes = '', completed = '' }) => {
+/** A task that we once completed is left out, even if the owner has opened it again. */
+function tasksOf(agent: string, services: ReadingServices, tickedSince?: number): ListedTask[] {
+  const wantsOpen = tickedSince === undefined;
+  const tasks = listTasks(wantsOpen ? { showCompleted: false } : changedSince(tickedSince), services);
+  return tasks.flatMap(({ notes = '', completed = '', updated = '', due }) => {
     const [, owner, threadId = '', key = ''] = MARKER.exec(notes) ?? [];
-    const at = Date.parse(completed);
-    const isTicked = owner === encodeURIComponent(agent) && at >= since && !notes.includes(CLOSED);
-    return isTicked ? [{ threadId, key: decodeURIComponent(key), at }] : [];
+    const at = Date.parse(wantsOpen ? updated : completed);
+    const isWanted = owner === encodeURIComponent(agent) && (wantsOpen || at >= tickedSince) && !notes.includes(CLOSED);
+    return isWanted ? [{ threadId, key: decodeURIComponent(key), at, due: due?.slice(0, 10) }] : [];
   });
 }
 
@@ -188,7 +192,7 @@ const task = defineEffect<TaskEffect, TaskChange, TaskReceipt>({
   afterWrite: (_intent, { change }) =>
     change === 'none' ? undefined : { summary: `${change} a task`, counters: change === 'added' ? ['task'] : [] },
   undo: (receipt, { threadId }) => (receipt.change === 'updated' ? [] : [reversal.effect(threadId, receipt)]),
-  readBack: tickedSince,
+  readBack: tasksOf,
 });
 
 export const taskEffects: AnyEffectType[] = [task, reversal.type];

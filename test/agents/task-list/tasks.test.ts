@@ -53,6 +53,20 @@ test('a promise becomes a task, which is completed when the owner writes again',
   expect(tasksIn(account.run(2))).toMatchObject([{ done: true }]);
 });
 
+test('the oldest of 230 open tasks still keep in step', () => {
+  const account = sandbox({ ...options, settings: { ...options.settings, LABEL_RULES: 'subject Job: todo' } }).run();
+  account.receive(...['Ticked', 'Closed', 'Moved'].map((subject) => ({ ...todo(), subject }))).run();
+  account.receive(...Array.from({ length: 227 }, (_, index) => ({ subject: `Job ${index}` }))).run(3);
+  const taskOf = (subject) => tasksIn(account).find(({ title }) => title.includes(subject));
+  expect(tasksIn(account)).toHaveLength(230);
+
+  account.advance(1000).google.tasks.tick(taskOf('Ticked').id);
+  account.owner.unlabel('Closed', 'todo');
+  account.receive({ inReplyTo: 'Moved', text: '[todo] [due 2026-03-24] Now by 24 March 2026.' }).run(3);
+  expect([account.labelsOf('Ticked'), taskOf('Closed').done, taskOf('Moved').due]).toEqual([[], true, '2026-03-24']);
+  expect(tasksIn(account).filter(({ done }) => !done)).toHaveLength(228);
+});
+
 test('it is off by default, and takes up what is open when switched on', () => {
   const account = sandbox({ optIns: ['tasks'] })
     .receive(todo())
