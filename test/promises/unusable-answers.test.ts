@@ -51,9 +51,32 @@ describe('when mail arrives one at a time', () => {
     expect(alerts(account)).toMatchObject([{ text: expect.stringContaining('no usable answer') }]);
   });
 
+  test('once the model is back, what got the fallback label is sorted, unless the owner has dealt with it', () => {
+    const account = oneByOne(sandbox({ script: () => refusal }).setup(), five.slice(0, 4));
+    account.owner.unlabel(five[1], 'review');
+    account.owner.reply(five[2]);
+    account.owner.archive(five[3]);
+    account.answerWith(defaultAnswers).receive(odd).run(2);
+    const labels = five.slice(0, 4).map((mail) => account.labelsOf(mail));
+    expect(labels).toEqual([['reply_needed'], [], ['review'], ['review']]);
+    expect(account.drafts(five[0])).toHaveLength(1);
+  });
+
+  test('a mail that the model will never answer about gets only one second chance', () => {
+    const script = (call) => (call.user.includes('Odd one') ? refusal : defaultAnswers(call));
+    const account = oneByOne(sandbox({ script }).setup(), [odd, five[0], five[1]]);
+    const tries = () => account.modelCalls.filter(({ user }) => user.includes('Odd one')).length;
+    expect([tries(), account.labelsOf(odd)]).toEqual([6, ['review']]);
+    oneByOne(account, [five[2]]);
+    expect(tries()).toBe(6);
+  });
+
   test('a usable answer in between starts the count again', () => {
     const script = (call) => (call.user.includes('Odd one') ? defaultAnswers(call) : refusal);
-    const account = oneByOne(sandbox({ script }).setup(), [...five.slice(0, 4), odd, five[4]]);
+    const account = oneByOne(sandbox({ script }).setup(), five.slice(0, 4));
+    // Or their second chance would make it five in a row again.
+    for (const mail of five.slice(0, 4)) account.owner.archive(mail);
+    oneByOne(account, [odd, five[4]]);
     expect(account.labelsOf(five[4])).toEqual(['review']);
     expect(alerts(account)).toEqual([]);
   });

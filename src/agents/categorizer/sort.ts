@@ -3,6 +3,7 @@
 import {
   type AgentContext,
   arrivals,
+  asArrivals,
   asksOwner,
   attempt,
   batchOf,
@@ -353,6 +354,7 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
   const learning = learnFrom(threads, context);
   const judging = lazy(() => attempt(() => judge(context, learning)));
   const correspondents: string[] = [];
+  let hasModelAnswered = false;
   const sorting = batchOf(threads)
     .stepWith(
       () => learning.results,
@@ -372,10 +374,43 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
       (jobs) => unwrap(judging())(jobs),
       (job, verdict) => {
         if (verdict.about?.isFromCorrespondent) correspondents.push(verdict.about.from.email);
+        hasModelAnswered ||= verdict.isByModel === true;
         return afterJudging(job, verdict, context);
       },
     );
-  return [...learning.effects, ...sorting.effects, ...rememberCorrespondents(correspondents, context)];
+  return [
+    ...learning.effects,
+    ...sorting.effects,
+    ...rememberCorrespondents(correspondents, context),
+    ...(hasModelAnswered ? retryFallbacks(context) : []),
+  ];
+}
+
+/** With a thread's id, the key of a message that got the fallback label because the model gave no usable answer. */
+const UNANSWERED = 'unanswered:';
+const FALLBACK_REASON = 'Fallback label, after three tries';
+
+/**
+ * A broken model is recognised only after several mails, and the first of them have the fallback label by then. So once
+ * the model answers, they are sorted once more, unless anything has happened in their thread.
+ */
+function retryFallbacks({ memory, mail, matter }: AgentContext): Effect[] {
+  const waiting = [...memory.recallAll<string>(UNANSWERED)];
+  if (waiting.length === 0) return [];
+  const outlines = attempt(() => mail.outlines(waiting.map(([threadId]) => threadId)));
+  return zip(waiting, outlines.ok ? outlines.value : []).flatMap(([[threadId, messageId], outline]): Effect[] => {
+    if (!outline || (!outline.ok && outline.error.code !== 'not-found')) return [];
+    const forget: Effect = { kind: 'remember', key: UNANSWERED + threadId, value: undefined };
+    const newest = outline.ok ? last(outline.value) : undefined;
+    const { why, done } = matter(threadId) ?? {};
+    const isUntouched = newest?.id === messageId && newest.labels.includes('INBOX') && why?.startsWith(FALLBACK_REASON);
+    if (!isUntouched || done) return [forget];
+    return [
+      forget,
+      { kind: 'note', threadId, value: undefined },
+      { kind: 'wake', threadId, changes: asArrivals('INBOX', [newest]) },
+    ];
+  });
 }
 
 /** Mail that cannot be sorted still gets a label, so that the owner sees it. */
@@ -383,5 +418,10 @@ export function giveFallbackLabel(thread: Thread, error: MailroomError, context:
   const job = toJob(thread, context);
   if (!isAboutOneItem(error) || job.unsorted.length === 0) return [];
   const label = owedLabelOf(thread) ?? context.settings.get(categorizerSettings.fallbackLabel);
-  return applyVerdict(job, { label, reason: `Fallback label, after three tries: ${error.message}` }, context);
+  const isFirstTime = !context.matter(thread.id)?.why?.startsWith(FALLBACK_REASON);
+  const mayBeTheModel = error.code === 'unanswered' && isFirstTime && owedLabelOf(thread) === undefined;
+  return [
+    ...applyVerdict(job, { label, reason: `${FALLBACK_REASON}: ${error.message}` }, context),
+    ...(mayBeTheModel ? [{ kind: 'remember' as const, key: UNANSWERED + thread.id, value: last(job.unsorted) }] : []),
+  ];
 }
