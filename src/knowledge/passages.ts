@@ -1,5 +1,6 @@
 // Cuts a document into passages, each named for the headings above it.
 
+import { last } from '../core/lists';
 import type { Document } from '../core/ports/knowledge';
 
 const PASSAGE_CHARS = 1200;
@@ -48,13 +49,39 @@ function cut(text: string): string[] {
   return [...parts, text.slice(start)].map((part) => part.trim()).filter((part) => part !== '');
 }
 
-/** Rows mean nothing without the names of their columns, so each part of a table repeats them. */
-function partsOf(lines: string[], isTable: boolean): string[] {
-  const rule = lines.findIndex((line) => /^\|[\s:|-]+\|\s*$/.test(line));
-  const header = ((isTable ? lines[0] : lines[rule - 1]) ?? '').slice(0, PASSAGE_CHARS / 2);
-  return cut(lines.join('\n')).map((part, index) =>
-    index > 0 && header && (isTable || part.startsWith('|')) && !part.includes(header) ? `${header}\n${part}` : part,
-  );
+// Rows mean nothing without the names of their columns, so each part of a table repeats them.
+
+const HEADER_CHARS = PASSAGE_CHARS / 2;
+const ROWS_ABOVE_DATA = 10;
+
+/** The names of the columns are the first row that is mostly filled. A title above them may give units, so it stays. */
+function headerOf(rows: string[]): string {
+  const opening = rows.slice(0, ROWS_ABOVE_DATA).map((row) => row.replace(/"[^"]+"/g, 'cell'));
+  const separator = ['\t', ';'].find((each) => last(opening)?.includes(each)) ?? ',';
+  const filled = opening.map((row) => row.split(separator).filter((cell) => /[^\s"]/.test(cell)).length);
+  const at = filled.findIndex((count) => count > Math.max(...filled) / 2);
+  const withTitle = rows.slice(0, at + 1).join('\n');
+  return withTitle.length <= HEADER_CHARS ? withTitle.trim() : (rows[at] ?? '').slice(0, HEADER_CHARS);
+}
+
+function sheetParts(rows: string[]): string[] {
+  const header = headerOf(rows);
+  return cut(rows.join('\n')).map((part, index) => (index > 0 && header ? `${header}\n${part}` : part));
+}
+
+/** A row of a Markdown table that has a rule under it. */
+const TABLE_HEADER = /^\|.*(?=\n\|[ :|-]+\| *$)/gm;
+
+function proseParts(lines: string[]): string[] {
+  let header: string | undefined;
+  return cut(lines.join('\n')).map((part, index, parts) => {
+    const continues = header && part.startsWith('|') && part.search(TABLE_HEADER) !== 0;
+    const whole = continues ? `${header}\n${part}` : part;
+    // A cut can fall between a header and its rule.
+    const withNextLine = `${part}\n${parts[index + 1]?.split('\n', 1) ?? ''}`;
+    header = last(withNextLine.match(TABLE_HEADER) ?? [])?.slice(0, HEADER_CHARS) ?? header;
+    return whole;
+  });
 }
 
 /** Each tab of a Sheet has its own first row. */
@@ -69,6 +96,10 @@ function tabsOf(text: string): Section[] {
 export function passagesOf({ name, source, text }: Document, isTable: boolean): Document[] {
   const sections = isTable ? tabsOf(text) : sectionsOf(text);
   return sections.flatMap(({ headings, lines }) =>
-    partsOf(lines, isTable).map((part) => ({ name: [name, ...headings].join(' › '), source, text: part })),
+    (isTable ? sheetParts : proseParts)(lines).map((part) => ({
+      name: [name, ...headings].join(' › '),
+      source,
+      text: part,
+    })),
   );
 }

@@ -6,6 +6,7 @@ import { lazy, zip } from '../core/lists';
 import type { Document } from '../core/ports/knowledge';
 import type { ServiceFinding } from '../core/ports/platform';
 import { estimateTokens } from '../core/prompt';
+import { htmlToText } from '../mail/html';
 import { limitOf } from './aliases';
 import type { CachedDrive } from './drive/cache';
 import type { FolderAccess } from './drive/folders';
@@ -89,21 +90,22 @@ function pageOf(text: string, path: string): Page {
   return hasKnownField ? readPage(text, path) : { fields: new Map(), body: withoutComments(text) };
 }
 
-/** Front matter stays in, since it may hold facts too. */
-function promptText(content: string, { fields, body }: Page): string {
+function promptText({ file }: FoundFile, content: string, { fields, body }: Page): string {
+  if (/\.html?$/i.test(file.name) && file.kind === 'text') return htmlToText(body);
+  // Front matter stays in, since it may hold facts too.
   return squeezeBlankLines(fields.size > 0 ? withoutComments(content) : body);
 }
 
 const nameOf = ({ folders, file }: FoundFile): string => [...folders, file.name].join('/');
 
-/** What reading a document through yields. It has no metadata when it is blank, or not safe to use. */
-interface Reading {
+/** What only reading all of a document can tell. It has no metadata when it is blank, or not safe to use. */
+interface Analysis {
   metadata?: Metadata;
   findings: Omit<ServiceFinding, 'subject'>[];
 }
 
-function readThrough(found: FoundFile, content: string): Reading {
-  const findings: Reading['findings'] = [];
+function analyse(found: FoundFile, content: string): Analysis {
+  const findings: Analysis['findings'] = [];
   const warn = (message: string): unknown => findings.push({ level: 'warning', message });
   if (content.trim() === '') warn('It is empty.');
   if (content.length > MAX_DOCUMENT_CHARS) warn('Only its first 500,000 characters are read; split it.');
@@ -112,7 +114,7 @@ function readThrough(found: FoundFile, content: string): Reading {
     const page = pageOf(content, found.path);
     if (page.body.trim() === '') return { findings };
     const metadata = {
-      tokens: tokensOf({ name: nameOf(found), text: promptText(content, page) }),
+      tokens: tokensOf({ name: nameOf(found), text: promptText(found, content, page) }),
       aliases: limitOf(content, page, found.path),
       when: textField(page.fields, 'when') ?? textField(page.fields, 'description'),
       isPrivate: isMarkedPrivate(content),
@@ -131,7 +133,7 @@ function toReference(found: FoundFile, content: string, metadata: Metadata): Uni
   const { file, path, limit, isInPrivateFolder } = found;
   const name = nameOf(found);
   const isTable = file.kind === 'sheet' || /\.(?:[ct]sv|xls[xm]?|ods)$/i.test(file.name);
-  const text = lazy(() => promptText(content, pageOf(content, path)));
+  const text = lazy(() => promptText(found, content, pageOf(content, path)));
   return {
     fileId: file.id,
     name,
@@ -164,9 +166,9 @@ function readSource(
     if (content.length > room) return skip(`${source.top.path} holds over 5 million characters; remove some.`);
     room -= content.length;
 
-    const read = (): string => JSON.stringify(readThrough(found, content));
-    const { metadata, findings }: Reading = JSON.parse(
-      drive.derive(`reading:${file.id}:${nameOf(found)}`, drive.digestOf(file.id), read),
+    const read = (): string => JSON.stringify(analyse(found, content));
+    const { metadata, findings }: Analysis = JSON.parse(
+      drive.derive(`analysis:${file.id}:${nameOf(found)}`, drive.digestOf(file.id), read),
     );
     for (const finding of findings) report({ ...finding, subject: path });
     if (!metadata) return [];

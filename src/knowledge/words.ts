@@ -1,6 +1,7 @@
 // The words by which a text is indexed and searched.
 
 import { lazy } from '../core/lists';
+import { fold } from '../mail/text';
 
 /** Scripts that put no spaces between words. A change of script is the only boundary to be seen. */
 const UNSPACED_RUN = /\p{sc=Han}+|[\p{sc=Katakana}ー]+|\p{sc=Hiragana}+|\p{sc=Hangul}+|\p{sc=Thai}+/gu;
@@ -47,12 +48,7 @@ function pairsOf(run: string): string[] {
 
 /** Stems without case or accents, and pairs of characters in scripts without spaces. Common words are left out. */
 export function searchWordsOf(text: string): string[] {
-  const folded = text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036F]/g, '')
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/ß/g, 'ss');
+  const folded = fold(text);
   const runs = (MAY_BE_UNSPACED.test(folded) && folded.match(UNSPACED_RUN)) || [];
   const rest = runs.length > 0 ? folded.replace(UNSPACED_RUN, ' ') : folded;
   const spaced = rest.match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];

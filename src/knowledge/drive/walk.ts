@@ -56,7 +56,18 @@ function visit(walk: Walk, found: FoundFile, report: Report): void {
   else if (++walk.foldersListed <= MAX_FOLDERS) walk.open.push(found);
 }
 
-function finish({ source, files, foldersListed }: Walk, report: Report): FoundFile[] {
+/** What is restricted in one place is restricted in all, even if that place is beyond the number of documents read. */
+function withRestrictions(files: FoundFile[]): FoundFile[] {
+  const idsOf = (some: FoundFile[]): Set<string> => new Set(some.map(({ file }) => file.id));
+  const privateIds = idsOf(files.filter(({ isInPrivateFolder }) => isInPrivateFolder));
+  const limitedIds = idsOf(files.filter(({ limit }) => limit.length > 0));
+  return files
+    .filter(({ file, limit }) => limit.length > 0 || !limitedIds.has(file.id))
+    .map((found) => (privateIds.has(found.file.id) ? { ...found, isInPrivateFolder: true } : found));
+}
+
+function finish({ source, files: found, foldersListed }: Walk, report: Report): FoundFile[] {
+  const files = withRestrictions(found);
   const { top, maxDocs, cure } = source;
   const left = files.slice(maxDocs).map(({ file }) => file.name);
   if (files.length === 0) report(warning(top.path, 'It is empty: it holds no document that can be read.'));
