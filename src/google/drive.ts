@@ -66,15 +66,13 @@ export function createDrive(api: GoogleApi, readDocuments?: DocumentReader): Dri
       ).map((files) => (files.ok ? success(files.value[0] as DriveFile) : files)),
     list: (folderIds) => followShortcuts(api, listFolders(api, folderIds)),
     read: (files) => {
-      const binary = readDocuments ? files.filter(({ kind }) => kind === 'binary') : [];
+      if (!readDocuments) return readTexts(api, files);
+      const binary = files.filter(({ kind }) => kind === 'binary');
       const others = without(files, binary);
       const groups = chunkedBySize(binary, BINARY_FILES_AT_ONCE, ({ size = 0 }) => size);
       const texts = new Map([
         ...zip(others, readTexts(api, others)),
-        ...zip(
-          binary,
-          groups.flatMap((group) => (readDocuments ? readBinary(api, group, readDocuments) : [])),
-        ),
+        ...groups.flatMap((group) => zip(group, readBinary(api, group, readDocuments))),
       ]);
       return files.map((file) => texts.get(file) as Result<string>);
     },

@@ -1,3 +1,5 @@
+// The lines of an agent's memory: how they are read, whom they may cover, and how many can be stored.
+
 import { entryBytes } from '../core/ledger';
 import { asTyped, withoutComments } from './front-matter';
 

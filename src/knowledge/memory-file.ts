@@ -1,3 +1,5 @@
+// Reads and edits agents/<id>/memory.md, which both the owner and the agent write to.
+
 import { hasCode } from '../core/errors';
 import type { Drive } from '../core/ports/platform';
 import {

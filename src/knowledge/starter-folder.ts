@@ -1,3 +1,5 @@
+// Writes a new Mailroom folder, or a ready-made agent, into Drive. Either can be interrupted and finished later.
+
 import { hasCode, MailroomError, type Result, unwrap } from '../core/errors';
 import { zip } from '../core/lists';
 import type { BuiltIn, StarterFiles } from '../core/ports/knowledge';
