@@ -9,7 +9,7 @@ module.exports = {
   },
   // These packages ship only as ES modules.
   transformIgnorePatterns: [
-    '/node_modules/(?!(htmlparser2|entities|domhandler|domutils|domelementtype|dom-serializer)/)',
+    '/node_modules/(?!(marked|htmlparser2|entities|domhandler|domutils|domelementtype|dom-serializer)/)',
   ],
   // Jest finds every other global through a proxy, on each use.
   sandboxInjectedGlobals: 'Array Boolean Buffer Date JSON Map Math Number Object Reflect Set String'.split(' '),

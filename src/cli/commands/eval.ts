@@ -26,8 +26,8 @@ interface EvalOptions extends MailOptions {
 const SCREENER_SET = 'examples/screener';
 
 const HELP = `
-Model keys are read as for "mailroom try". examples/eval/README.md describes the
-sets and the checks.
+Model keys are read as for "mailroom try". The sets and the checks are described in
+${packagePath('examples/eval/README.md')}
 
 Examples:
   mailroom eval --split dev --save before.json

@@ -13,6 +13,7 @@ import { readEnvelope } from '../mail-files/envelope';
 import { openMail, type Problem, type SavedMessage } from '../mail-files/open-mail';
 import { conversationsOf, inferOwner } from '../mail-files/threads';
 import { isLeftAlone } from '../trial/account';
+import { packagePath } from '../trial/package-paths';
 
 export const LABELS = ['reply_needed', 'todo', 'review', 'summarize'] as const;
 
@@ -276,7 +277,10 @@ function parseFile(path: string): WrittenCase[] {
   } catch (error) {
     const [index, ...keys] = v.isValiError(error) ? (v.getDotPath(error.issues[0])?.split('.') ?? []) : [];
     const place = index === undefined ? path : `${path}, case ${Number(index) + 1}, "${keys.join('.')}"`;
-    throw new MailroomError('rejected', `${place}: ${messageOf(error)}. examples/eval/README.md has the format.`);
+    throw new MailroomError(
+      'rejected',
+      `${place}: ${messageOf(error)}. ${packagePath('examples/eval/README.md')} has the format.`,
+    );
   }
 }
 
