@@ -85,7 +85,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     return usesCache && clock.now() - at < cacheMinutes() * MINUTE && ['', version].includes(currentGeneration());
   }
 
-  function metadata<T>(kind: string, ids: string[], fetch: (ids: string[]) => Result<T>[]): Result<T>[] {
+  function cachedAnswers<T>(kind: string, ids: string[], fetch: (ids: string[]) => Result<T>[]): Result<T>[] {
     const keyOf = (id: string): string => `${kind}:${id}`;
     const missing = unique(ids).filter((id) => {
       if (answers.has(keyOf(id))) return false;
@@ -115,7 +115,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
     }
   }
 
-  function textOf(file: DriveFile, section: Section): Result<string> {
+  function cachedText(file: DriveFile, section: Section): Result<string> {
     const reason = whyUnreadable(file);
     if (reason) return rejection(reason);
     const entry = open(section).get(file.id);
@@ -131,7 +131,7 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
       !whyUnreadable(file) && open(section).get(file.id)?.version !== file.version && !failedDownloads.has(file.id);
     const missing = new Map(files.filter(isMissing).map((file) => [file.id, file]));
     for (const batch of chunked([...missing.values()], DOWNLOADS_AT_ONCE)) download(batch, section);
-    return files.map((file) => textOf(file, section));
+    return files.map((file) => cachedText(file, section));
   }
 
   const isWorthKeeping = ([key, { at }]: [string, Entry]): boolean =>
@@ -169,8 +169,8 @@ export function cachedDrive(drive: Drive, cache: Cache, clock: Clock, cacheMinut
   }
 
   return {
-    describe: (ids) => metadata('file', ids, (missing) => drive.describe(missing)),
-    list: (ids) => metadata('list', ids, (missing) => drive.list(missing)),
+    describe: (ids) => cachedAnswers('file', ids, (missing) => drive.describe(missing)),
+    list: (ids) => cachedAnswers('list', ids, (missing) => drive.list(missing)),
     read,
     digestOf: (fileId) => open('documents').get(fileId)?.digest ?? '',
     derive,
