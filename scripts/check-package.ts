@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { CLEAN_ENV, follow, run, sectionOf } from './docs/follow';
+import { CLEAN_ENV, follow, run } from './docs/follow';
 import { problemsInManual, readPage } from './docs/pages';
 
 const scratch = mkdtempSync(join(tmpdir(), 'mailroom package '));
@@ -100,12 +100,12 @@ function install(name: string, source: string): string {
 
 async function checkAll(): Promise<void> {
   makeFreshCopy();
-  // Stands for the reader's own export. The README's `npm test` follows the first two recipes.
+  // Stands for the reader's own export.
   cpSync('examples/mailbox.mbox', join(copy, 'mail.mbox'));
   await follow(readPage('README.md'), copy, runFromReadme);
 
-  const recipe = sectionOf(readPage('docs/recipes.md'), 'An agent in your own package');
-  const fromTarball = await follow(recipe, copy, runAloud);
+  // The last recipe ends in a folder where the tarball is installed.
+  const fromTarball = await follow(readPage('docs/recipes.md'), copy, runAloud);
   for (const check of [checkInstalled, checkBuild, checkOwnEffect, checkTypeErrors]) check(fromTarball);
 
   const fromGit = install('from-git', `git+${pathToFileURL(copy)}`);

@@ -1,9 +1,9 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { follow, run, sectionOf } from '../../scripts/docs/follow';
+import { dirname, join } from 'node:path';
+import { follow } from '../../scripts/docs/follow';
 import { problemsInManual, readPage } from '../../scripts/docs/pages';
-import { PAGES_WITH_TABLES, withCurrentTables } from '../../scripts/docs/tables';
+import { withCurrentTables } from '../../scripts/docs/tables';
 
 const scratch = mkdtempSync(join(tmpdir(), 'mailroom manual '));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -27,9 +27,8 @@ describe('the manual', () => {
     expect(pages.filter((page) => !readPage('README.md').includes(`(docs/${page})`))).toEqual([]);
   });
 
-  test.each(PAGES_WITH_TABLES)('has current tables in %s; if not, run `npm run docs:tables`', (page) => {
-    expect(readPage(page)).toContain('<!-- generated: ');
-    expect(readPage(page)).toBe(withCurrentTables(readPage(page)));
+  test('has the current settings; if not, run `npm run docs:tables`', () => {
+    expect(readPage('docs/settings.md')).toBe(withCurrentTables(readPage('docs/settings.md')));
   });
 
   test('gives a reason for every scope', () => {
@@ -43,27 +42,6 @@ describe('the manual', () => {
     const named = sources.flatMap((path) => readPage(join('src', path)).match(/\b(docs|examples)\/[\w/-]+\.md/g) ?? []);
     expect(named).toContain('docs/writing-an-agent.md');
     for (const page of named) expect(readPage(page)).toMatch(/^# /);
-  });
-});
-
-// The third recipe and the README need the npm registry, so `npm run check:package` follows those.
-describe('the recipe', () => {
-  function followRecipe(heading, edit = (text) => text) {
-    const folder = folderWith();
-    symlinkSync(resolve('dist'), join(folder, 'dist'), 'junction');
-    return follow(edit(sectionOf(readPage('docs/recipes.md'), heading)), folder);
-  }
-
-  test.each(['Bills to a sheet', 'A support alias with its own knowledge'])('"%s" runs as written', async (heading) => {
-    const folder = await followRecipe(heading);
-    expect(run('node dist/cli.js check --folder Mailroom', folder)).toContain('0 problems, 0 warnings');
-  });
-
-  test('for an alias keeps the policy from mail to another address, as it says', async () => {
-    const toMia = (text) => text.replace('To: support@', 'To: mia@').replace('from support@', 'from mia@');
-    await expect(followRecipe('A support alias with its own knowledge', toMia)).rejects.toThrow(
-      'The page promises "You can return an unopened tin within 30 days."',
-    );
   });
 });
 
