@@ -116,7 +116,7 @@ function callUnlocked(
   countModelUsage(app);
   const result = attempt(() => action(input, cardContextFor(app, agent)));
   // The answer matters more than its count.
-  attempt(() => noteModelUsage(app));
+  attempt(() => noteModelUsage(app, agent.id));
   return unwrap(result);
 }
 

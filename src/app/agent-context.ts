@@ -122,7 +122,7 @@ export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): A
       const choice = modelChoiceOf(agent, settings);
       const obstacle = models.pausedBy(choice);
       if (obstacle) throw obstacle;
-      const model = models.forAgent(choice);
+      const model = models.forAgent(choice, agent.id);
       const debug = settings.get(coreSettings.debug) || settings.get(agent.settings.debug);
       return model && debug ? loggingLayers(model, agent.id, log) : model;
     },

@@ -3,7 +3,7 @@ import { fingerprint } from '../core/fingerprint';
 import { STORAGE_PREFIX } from '../core/ledger';
 import type { ModelUsage } from '../core/ports/model';
 import { localTime } from '../core/time';
-import { addUsage, type ModelState, NO_USAGE, stateOn } from '../models/state';
+import { addUsage, type ModelState, NO_USAGE, stateOn, tokensIn, withTokens } from '../models/state';
 import type { App } from './assemble';
 
 const USAGE = `${STORAGE_PREFIX}unlocked-usage`;
@@ -13,20 +13,27 @@ const REQUEST = `${STORAGE_PREFIX}unlocked-request.`;
 interface Total {
   day: string;
   usage: ModelUsage;
+  /** By agent id. */
+  tokens?: Record<string, number>;
 }
 
 const todayIn = ({ clock, timeZone }: App): string => localTime(clock.now(), timeZone()).date;
 
-const usageOn = (day: string, total: Total | null | undefined): ModelUsage =>
-  total?.day === day ? total.usage : NO_USAGE;
+const totalOn = (day: string, total: Total | null | undefined): Total =>
+  total?.day === day ? total : { day, usage: NO_USAGE };
 
-/** Adds what this execution asked of models to the day's total. */
-export function noteModelUsage(app: App): void {
+/** Adds what this execution asked of models, for that agent, to the day's total. */
+export function noteModelUsage(app: App, agentId: string): void {
   const spent = app.models.usageThisExecution();
   if (spent.calls === 0) return;
-  const [day, { user }] = [todayIn(app), app.properties];
-  const usage = addUsage(usageOn(day, JSON.parse(user.getFresh(USAGE) ?? 'null')), spent);
-  user.setAll({ [USAGE]: JSON.stringify({ day, usage }) });
+  const { user } = app.properties;
+  const { day, usage, tokens = {} } = totalOn(todayIn(app), JSON.parse(user.getFresh(USAGE) ?? 'null'));
+  const total: Total = {
+    day,
+    usage: addUsage(usage, spent),
+    tokens: { ...tokens, [agentId]: (tokens[agentId] ?? 0) + tokensIn(spent) },
+  };
+  user.setAll({ [USAGE]: JSON.stringify(total) });
 }
 
 /** Brings the ledger's count up to date with that total, so that DAILY_MODEL_CALLS holds for cards too. */
@@ -35,13 +42,16 @@ export function countModelUsage(app: App): void {
   if (stored === undefined) return;
   const day = todayIn(app);
   const [counted, models] = [app.ledger.slot<Total>('unlocked-usage'), app.ledger.slot<ModelState>('models')];
-  const [usage, before] = [usageOn(day, JSON.parse(stored)), usageOn(day, counted.get())];
-  if (usage.calls <= before.calls) return;
-  const state = stateOn(day, models.get());
-  const since = (key: keyof ModelUsage): number => usage[key] - before[key];
+  const [total, before] = [totalOn(day, JSON.parse(stored)), totalOn(day, counted.get())];
+  if (total.usage.calls <= before.usage.calls) return;
+  const since = (key: keyof ModelUsage): number => total.usage[key] - before.usage[key];
   const more = { calls: since('calls'), inputTokens: since('inputTokens'), outputTokens: since('outputTokens') };
+  const state = Object.entries(total.tokens ?? {}).reduce(
+    (each, [id, tokens]) => withTokens(each, id, tokens - (before.tokens?.[id] ?? 0)),
+    stateOn(day, models.get()),
+  );
   models.set({ ...state, usage: addUsage(state.usage, more) });
-  counted.set({ day, usage });
+  counted.set(total);
 }
 
 /** Each request has a property to itself, so that neither a second card nor the run can overwrite it. */

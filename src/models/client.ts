@@ -17,10 +17,14 @@ import {
   loadFor,
   pauseError,
   pauseOf,
+  type TokenReport,
+  tokenReport,
+  tokensIn,
   unusableMails,
   withoutPause,
   withPause,
   withPausesEnded,
+  withTokens,
   withUnusableMails,
 } from './state';
 
@@ -34,7 +38,7 @@ const TRIES_PER_FULL_TIMEOUT = 24;
 
 export interface Models {
   /** Undefined when the owner chose `none`. Throws when the settings name no usable model. */
-  forAgent(choice?: ModelChoice): BatchingModel | undefined;
+  forAgent(choice?: ModelChoice, agentId?: string): BatchingModel | undefined;
   describe(): ModelDescription;
   /** Makes one tiny real call, even during a pause, which success lifts. Never throws. */
   check(choice?: ModelChoice): ServiceFinding;
@@ -43,6 +47,8 @@ export interface Models {
   /** Lets the next question go out at once, to every model. If it fails, the pause goes on growing. */
   endPauses(): void;
   usageToday(): ModelUsage;
+  /** As the provider reported them. */
+  tokens(): TokenReport;
   usageThisExecution(): ModelUsage;
 }
 
@@ -123,7 +129,7 @@ export function createModels(services: ModelServices): Models {
     return results.map((result) => (reachedModel(result) ? result : failure(pause)));
   }
 
-  function modelAt(endpoint: Endpoint): BatchingModel {
+  function modelAt(endpoint: Endpoint, agentId: string | undefined): BatchingModel {
     const isolator = createIsolator(sender, endpoint, services);
     const usually = endpoint.hasCustomBase ? CALLS_AT_ONCE_TO_A_CUSTOM_BASE : CALLS_AT_ONCE;
     const losesCallsTogether = (): boolean => isolator.found() === 'hang' || isolator.found() === 'no-connection';
@@ -135,7 +141,9 @@ export function createModels(services: ModelServices): Models {
         const outage = longestOutage(results) ?? blockingError(endpoint);
         if (outage) return [...results, ...waiting.map(() => failure(outage))];
         const atOnce = losesCallsTogether() ? 1 : Math.ceil(usually * loadFor(state(), endpoint));
+        const before = tokensIn(usageThisExecution());
         results.push(...askTogether(waiting.slice(0, atOnce), endpoint, isolator));
+        if (agentId) slot.set(withTokens(state(), agentId, tokensIn(usageThisExecution()) - before));
       }
       return results;
     }
@@ -155,9 +163,9 @@ export function createModels(services: ModelServices): Models {
   }
 
   return {
-    forAgent(choice) {
+    forAgent(choice, agentId) {
       const endpoint = findEndpoint(settings, choice);
-      return endpoint && modelAt(endpoint);
+      return endpoint && modelAt(endpoint, agentId);
     },
     describe: () => describeModel(settings),
     check(choice) {
@@ -181,6 +189,7 @@ export function createModels(services: ModelServices): Models {
     },
     endPauses: () => slot.set(withPausesEnded(state())),
     usageToday: () => state().usage,
+    tokens: () => tokenReport(state()),
     usageThisExecution,
   };
 }

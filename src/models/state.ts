@@ -1,15 +1,18 @@
-// What is stored about models between runs: today's usage, how fast the server is, and pauses after failures.
+// What is stored about models between runs: today's usage, each agent's tokens, how fast the server is, and pauses after failures.
 
 import { type ErrorCode, MailroomError } from '../core/errors';
 import { nextTryAt } from '../core/failures';
 import { hash } from '../core/fingerprint';
 import type { ModelUsage } from '../core/ports/model';
+import { DAY } from '../core/time';
 import type { Endpoint } from './endpoint';
 
 /** These keep the state far inside its slot. */
 const MAX_PAUSES = 5;
 const MAX_MESSAGE_CHARS = 500;
 const MAX_TASKS = 8;
+const MAX_AGENTS = 40;
+const EARLIER_DAYS = 7;
 const MIN_LOAD = 1 / 16;
 
 interface Pause {
@@ -26,6 +29,10 @@ export interface ModelState {
   /** The owner's date that `usage` is for. */
   day: string;
   usage: ModelUsage;
+  /** For each agent, its tokens on `day` and on each of the days before. A list ends where its record begins. */
+  tokens?: Record<string, number[]>;
+  /** The same for all calls together, from the day before `day`. */
+  earlierTokens?: number[];
   pauses: Pause[];
   /** A server that could not finish in time gets this share of the usual load, for the rest of the day. */
   slow?: { host: string; load: number };
@@ -47,16 +54,58 @@ export function addUsage(usage: ModelUsage, more: Partial<ModelUsage>): ModelUsa
   };
 }
 
+export const tokensIn = ({ inputTokens, outputTokens }: ModelUsage): number => inputTokens + outputTokens;
+
 export function stateOn(day: string, stored: ModelState | undefined): ModelState {
-  return stored?.day === day
-    ? stored
-    : {
-        day,
-        usage: NO_USAGE,
-        pauses: stored?.pauses ?? [],
-        lastAnswer: stored?.lastAnswer,
-        unusable: stored?.unusable,
-      };
+  if (!stored) return { day, usage: NO_USAGE, pauses: [] };
+  if (stored.day === day) return stored;
+  // A change of time zone can turn the date back.
+  const daysPassed = Math.min(Math.max((Date.parse(day) - Date.parse(stored.day)) / DAY, 1), EARLIER_DAYS + 1);
+  const movedOn = (days: number[]): number[] => [...Array(daysPassed).fill(0), ...days].slice(0, EARLIER_DAYS + 1);
+  const tokens = Object.entries(stored.tokens ?? {}).map(([id, days]): [string, number[]] => [id, movedOn(days)]);
+  const { pauses, lastAnswer, unusable } = stored;
+  return {
+    day,
+    usage: NO_USAGE,
+    tokens: Object.fromEntries(tokens.filter(([, days]) => days.some(Boolean))),
+    earlierTokens: movedOn([tokensIn(stored.usage), ...(stored.earlierTokens ?? [])]).slice(1),
+    pauses,
+    lastAnswer,
+    unusable,
+  };
+}
+
+/** With no room for another agent, its tokens count only in the total. */
+export function withTokens(state: ModelState, agentId: string, more: number): ModelState {
+  const tokens = new Map(Object.entries(state.tokens ?? {}));
+  if (more <= 0 || (!tokens.has(agentId) && tokens.size >= MAX_AGENTS)) return state;
+  const [today = 0, ...earlier] = tokens.get(agentId) ?? [];
+  return { ...state, tokens: Object.fromEntries(tokens.set(agentId, [today + more, ...earlier])) };
+}
+
+export interface TokenUse {
+  today: number;
+  /** Over the `earlierDays`. */
+  earlier: number;
+}
+
+export interface TokenReport {
+  /** The days before today that are on record. */
+  earlierDays: number;
+  total: TokenUse;
+  byAgent: [agentId: string, use: TokenUse][];
+}
+
+export function tokenReport({ usage, tokens = {}, earlierTokens = [] }: ModelState): TokenReport {
+  const useOf = ([today = 0, ...earlier]: number[]): TokenUse => ({
+    today,
+    earlier: earlier.reduce((sum, day) => sum + day, 0),
+  });
+  return {
+    earlierDays: earlierTokens.length,
+    total: useOf([tokensIn(usage), ...earlierTokens]),
+    byAgent: Object.entries(tokens).map(([id, days]) => [id, useOf(days)]),
+  };
 }
 
 /** Changes with any setting that could cure a fault. Its 32 bits cannot give the key away. */
