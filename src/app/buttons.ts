@@ -1,8 +1,10 @@
 // The sidebar's entry points: which card Gmail opens on, and what each button does.
+
 import type { Card, Reply } from '../core/cards';
 import { attempt, MailroomError } from '../core/errors';
 import { lazy } from '../core/lists';
 import { canonicalTimeZone } from '../core/time';
+import { userCache } from '../google/platform';
 import { threadLink } from '../mail/owner';
 import { type DrawnCard, draw } from '../sidebar/draw';
 import {
@@ -19,6 +21,7 @@ import {
 } from '../sidebar/events';
 import { readAgentPress, tieToAgent } from '../sidebar/frame';
 import { homeCard, threadCard } from '../sidebar/home';
+import { firstPage, furtherPage, storeFurtherPages } from '../sidebar/pages';
 import { checkupCard, failureCard, lessonsCard, selfTestCard, studioCard } from '../sidebar/reports';
 import { type GroupView, groupCard, keysIn, removalCard, settingsCard, valuesIn } from '../sidebar/settings';
 import { firstChoicesIn, welcomeCard } from '../sidebar/welcome';
@@ -137,6 +140,7 @@ function lastSelfTestCard({ ledger }: App): Card {
 const HANDLERS: Record<string, Handler> = {
   agent,
   start: onFront(({ form }) => start(firstChoicesIn(form))),
+  more: opens(({ parameters }) => furtherPage(parameters, userCache())),
   reload: ({ message }, current) => ({ card: frontCard(current, message), position: 'alone' }),
 
   openHome: opens((_, current) => frontCard(current, undefined)),
@@ -191,7 +195,7 @@ function receive(event: AddOnEvent | undefined): { request: Request; current: Cu
 /** A card that Google refuses, or whose links cannot be made, gives way to one that says why. */
 function drawOrFailure(card: Card, current: Current): DrawnCard {
   const linkTo = (threadId: string): string => threadLink(current().mailbox.owner().email, threadId);
-  const drawn = attempt(() => draw(card, linkTo));
+  const drawn = attempt(() => draw(storeFurtherPages(firstPage(card), userCache()), linkTo));
   return drawn.ok ? drawn.value : draw(failureCard(drawn.error.message), linkTo);
 }
 

@@ -12,6 +12,7 @@ import { addDays, DAY, formatDate, localTime, weekdayOf } from '../core/time';
 import { undoableRuns } from '../core/undo';
 import { type Lesson, lessonsIn } from '../knowledge/lessons';
 import { clip } from '../mail/text';
+import { NO_USAGE, type TokenUse } from '../models/state';
 import type { OpenMessage } from '../sidebar/events';
 import type { AgentPart } from '../sidebar/frame';
 import type { ActionView, Concern, Counts, FasterTrigger, HomeView, ThreadView, UndoView } from '../sidebar/home';
@@ -24,6 +25,7 @@ import { checkHealth, type HealthFinding, HOURLY } from './health';
 import { effects } from './installed';
 import { lastSelfTest } from './self-test';
 import { groupIdOf, groupsOf } from './settings-form';
+import { countModelUsage } from './unlocked';
 
 // The Lessons card: what each agent has learnt, and forgetting it.
 
@@ -71,7 +73,7 @@ export function forgetLesson(id: string): Reply {
 
 // What the home card shows, gathered from the ledger, the health check and the agents.
 
-/** Their subjects fit the Gmail quota that a run leaves to the sidebar. */
+/** Each subject costs Gmail quota. */
 const ACTIONS_SHOWN = 6;
 const EXAMPLES_SHOWN = 5;
 const PROBLEMS_SHOWN = 5;
@@ -88,7 +90,7 @@ function orElse<T>(fallback: T, work: () => T): T {
   return result.ok ? result.value : fallback;
 }
 
-function formatMoment(instant: number, now: number, timeZone: string): string {
+function formatRecent(instant: number, now: number, timeZone: string): string {
   const { date, time } = localTime(instant, timeZone);
   return `${date === localTime(now, timeZone).date ? 'Today' : formatDate(instant, timeZone)} ${time}`;
 }
@@ -203,7 +205,9 @@ function concernsIn(findings: HealthFinding[], app: App): Concern[] {
     return [{ level, text, cure, consentUrl, groupId: cure ? undefined : groupNamedIn(text, app) }];
   });
   const problems = concerns.filter(({ level }) => level === 'problem');
-  return [...problems.slice(0, PROBLEMS_SHOWN), ...without(concerns, problems).slice(0, REMARKS_SHOWN)];
+  const shown = [...problems.slice(0, PROBLEMS_SHOWN), ...without(concerns, problems).slice(0, REMARKS_SHOWN)];
+  const more = concerns.length - shown.length;
+  return more > 0 ? [...shown, { level: 'notice', text: `And ${more} more. Check everything lists them all.` }] : shown;
 }
 
 function fasterTrigger({ ledger, clock }: App): FasterTrigger | undefined {
@@ -246,6 +250,22 @@ function recentWeeks(app: App): HomeView['weeks'] {
   }));
 }
 
+/** What no agent accounts for is mostly checks of the model, or is from before agents were counted apart. */
+function tokenView({ models, registry }: App): HomeView['tokens'] {
+  const { earlierDays, total, byAgent } = models.tokens();
+  const nameOf = (id: string): string =>
+    orElse(undefined, () => registry().agents.find((agent) => agent.id === id)?.name) ?? id;
+  const agents = byAgent.map(([id, use]) => ({ name: nameOf(id), ...use }));
+  agents.sort((a, b) => b.today + b.earlier - (a.today + a.earlier));
+  const rest = (period: keyof TokenUse): number =>
+    Math.max(
+      0,
+      agents.reduce((left, use) => left - use[period], total[period]),
+    );
+  const other = { name: 'Checks and other', today: rest('today'), earlier: rest('earlier') };
+  return { earlierDays, users: [...agents, other] };
+}
+
 /** When a wrong setting leaves no agent a context, the health section says so once for them all. */
 function agentParts(app: App): AgentPart[] {
   return app.registry().agents.flatMap((agent) => {
@@ -259,11 +279,14 @@ export function homeView(app: App): HomeView {
   const { ledger, models, clock } = app;
   const { lastGoodRunAt, trigger } = ledger.head;
   const timeZone = orElse('UTC', app.timeZone);
-  const format = (instant: number): string => formatMoment(instant, clock.now(), timeZone);
+  const format = (instant: number): string => formatRecent(instant, clock.now(), timeZone);
+  orElse(undefined, () => countModelUsage(app));
   const { findings, ...health } = checkHealth(app, 'quick');
   const paused = isPaused(app);
   const isRunning = !paused && !findings.some(({ level, cure }) => level === 'problem' && cure === 'repair');
   const isMeasured = measuredInterval(ledger) !== undefined;
+  // A run leaves the sidebar little Gmail quota, and the agents' lists matter more than the subjects of past actions.
+  const parts = orElse([], () => agentParts(app));
   const { recent, examples } = actionViews(app, format);
   return {
     consentUrl: findings.find(lacksNeededAccess)?.consentUrl,
@@ -277,14 +300,15 @@ export function homeView(app: App): HomeView {
     interval: isRunning && (trigger || isMeasured) ? { minutes: runInterval(ledger), isMeasured } : undefined,
     fasterTrigger: isRunning ? fasterTrigger(app) : undefined,
     model: orElse(undefined, models.describe),
-    usage: orElse({ calls: 0, inputTokens: 0, outputTokens: 0 }, models.usageToday),
+    usage: orElse(NO_USAGE, models.usageToday),
+    tokens: orElse(undefined, () => tokenView(app)),
     today: countsIn(app, [ledger.tallies.get(localTime(clock.now(), timeZone).date) ?? {}]),
     dryRun: orElse(false, () => isAnyDry(app)) ? { counts: dryRunCounts(app), examples } : undefined,
     waiting: orElse(0, () => waitingThreads(app)),
     actions: recent,
     weeks: orElse([], () => recentWeeks(app)),
     hasLessons: orElse(false, () => agentsThatLearn(app).length > 0),
-    parts: orElse([], () => agentParts(app)),
+    parts,
     undoable: undoViews(app, format),
     hasSelfTest: lastSelfTest(ledger) !== undefined,
   };

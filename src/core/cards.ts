@@ -53,7 +53,7 @@ export type Widget =
   | { kind: 'buttons'; buttons: Optional<Button>[] }
   | ({ kind: 'field'; name: string } & Field)
   | ({ kind: 'choice'; name: string } & Choice)
-  | { kind: 'switch'; name: string; text: Text; above?: string; isOn: boolean };
+  | { kind: 'switch'; name: string; text: Text; above?: string; below?: string; isOn: boolean };
 
 /** One without widgets is not shown. */
 export interface Section {
@@ -62,10 +62,11 @@ export interface Section {
   /** The widgets beyond this number are folded away. */
   shownAtFirst?: number;
   /**
-   * `top` stands above everything else. The others add their widgets to a section of the sidebar's own: `controls` to
-   * the card's main buttons, `scores` to the home card's "Is it helping?", and `label` to the thread's label.
+   * `top` stands above the other sections, and `bottom` below them. The others add their widgets to a section of the
+   * sidebar's own: `controls` to the card's main buttons, `scores` to the home card's "Is it helping?", and `label` to
+   * the thread's label. On an agent's own card, `controls` is repeated on each page of a long list.
    */
-  place?: 'top' | 'controls' | 'scores' | 'label';
+  place?: 'top' | 'bottom' | 'controls' | 'scores' | 'label';
 }
 
 export interface Card {

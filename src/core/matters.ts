@@ -32,6 +32,8 @@ export interface MatterFacts {
   /** The message that was judged, and when it arrived. */
   messageId?: string;
   at?: number;
+  /** When the reply was first asked for, if more mail has come since. */
+  askedAt?: number;
   due?: string;
   /** Absent means normal. */
   importance?: Importance;

@@ -8,6 +8,7 @@ import {
   button,
   buttons,
   type CardContext,
+  counted,
   field,
   type OpenThread,
   type Optional,
@@ -30,7 +31,7 @@ import type { Drafter } from './triage';
 
 // The thread's card
 
-const MOST = { receipts: 15, messages: 3, gaps: 8, turns: 5 };
+const MOST = { messages: 3, gaps: 8, turns: 5 };
 const RECEIPTS_SHOWN_AT_FIRST = 3;
 
 type Draft = NonNullable<OpenThread['draft']>;
@@ -66,14 +67,14 @@ function withSentences(receipts: Receipt[], draft: string, { mail, timeZone }: C
 }
 
 function receiptWidgets({ fact, source, threadId, quote, doubt }: Receipt): Widget[] {
-  const origin = source ? toned('quiet', source) : toned('bad', 'No source found. Check this before you send.');
+  const origin = source ? toned('quiet', source) : toned('bad', 'No source found.');
   return [row([bold(fact), origin, doubt], { threadId }), ...(quote ? [aside(`"${quote}"`)] : [])];
 }
 
 /** What has no source comes first, and is never folded away. */
 function receiptsSection(receipts: Receipt[]): Section {
   const flagged = receipts.filter(({ source }) => !source);
-  const each = [...flagged, ...receipts.filter(({ source }) => source)].slice(0, MOST.receipts).map(receiptWidgets);
+  const each = [...flagged, ...receipts.filter(({ source }) => source)].map(receiptWidgets);
   const shownAtFirst = each.slice(0, Math.max(flagged.length, RECEIPTS_SHOWN_AT_FIRST)).flat().length;
   return section('Where its facts come from', each.flat(), shownAtFirst);
 }
@@ -126,6 +127,16 @@ function whyNotRefinable(
   return `${origin} Edit it in Gmail.`;
 }
 
+/** The details come after the draft, often below the edge of the screen. */
+function cautionAbout(receipts: Receipt[], gaps: string[]): string {
+  const unsourced = receipts.filter(({ source }) => !source).length;
+  const tasks = [
+    unsourced > 0 && `check ${counted(unsourced, 'statement')}`,
+    gaps.length > 0 && `fill ${counted(gaps.length, 'gap')}`,
+  ];
+  return tasks.some(Boolean) ? `Before you send, ${tasks.filter(Boolean).join(' and ')} below.` : '';
+}
+
 function ourDraftSections(
   thread: OpenThread,
   draft: Draft,
@@ -133,34 +144,39 @@ function ourDraftSections(
   context: CardContext,
 ): Optional<Section>[] {
   const { draftId = '' } = draft;
-  const { note = '', receipts = [] } = (draft.details ?? {}) as Partial<DraftDetails>;
+  const { note = '', receipts = [], gaps = [], unread = '' } = (draft.details ?? {}) as Partial<DraftDetails>;
   const notRefinable = whyNotRefinable(thread, draft, drafter, context);
   return [
     section('Draft', [
+      paragraph(toned('warning', [!thread.known?.why?.includes(unread) && unread, cautionAbout(receipts, gaps)])),
       draft.text === undefined ? aside('A draft is waiting in this thread.') : paragraph(draft.text),
       note && row(toned('quiet', note), { above: 'A note for you, not part of the draft' }),
       buttons(primary({ text: 'Open in Gmail', draftId })),
     ]),
     receiptsSection(withSentences(receipts, draft.text ?? '', context)),
     notRefinable
-      ? context.usesModel && section('Refine', [aside(notRefinable)])
+      ? context.usesModel && section(undefined, [aside(notRefinable)])
       : refineSection(thread.id, draft, context.usesModel),
   ];
 }
 
 function requestSection(
-  { id: threadId, actions }: OpenThread,
+  { id: threadId, actions, labels }: OpenThread,
   outline: MessageStub[],
   drafter: Drafter,
-  usesModel: boolean,
+  context: CardContext,
 ): Section {
   const latest = last(actions.filter(({ agent }) => agent === drafter.agent));
   const wasDeclined = latest?.kind === 'skip' && outline.every(({ date }) => date <= latest.at);
-  return section('Reply', [
+  const isOwed = context.labels.some(({ name, owed }) => owed === 'reply' && labels.includes(name));
+  const request = button('Draft a reply', 'draft', { threadId });
+  const widgets = [
     wasDeclined && aside(`No draft was made. ${latest.reason}`),
-    usesModel && field('instruction', { title: 'Instruction (optional)', hint: 'Such as "decline politely"' }),
-    buttons(primary(button('Draft a reply', 'draft', { threadId }))),
-  ]);
+    context.usesModel &&
+      field('instruction', { title: 'What should it say? (optional)', hint: 'Such as "decline politely"' }),
+    buttons(isOwed ? primary(request) : request),
+  ];
+  return { title: 'Reply', widgets, place: isOwed ? undefined : 'bottom' };
 }
 
 const cannotReply = (why: string): Section[] => [section('Reply', [aside(why)])];
@@ -182,7 +198,7 @@ function replySections(
   if (!drafter.isGeneral) return [];
   if (holder === 'owner') return cannotReply('The draft in this thread is yours. Discard it if you want a new one.');
   const inactive = whyInactive(drafter, context);
-  return inactive ? cannotReply(inactive) : [requestSection(thread, outline, drafter, context.usesModel)];
+  return inactive ? cannotReply(inactive) : [requestSection(thread, outline, drafter, context)];
 }
 
 export function draftSections(thread: OpenThread, drafter: Drafter, context: CardContext): Optional<Section>[] {

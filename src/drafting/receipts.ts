@@ -41,6 +41,8 @@ export interface DraftDetails {
   turns: string[];
   /** For the owner alone. */
   note: string;
+  /** Names the attachments that the draft was written without. */
+  unread?: string;
   receipts: Receipt[];
   /** What the owner must fill in, without the square brackets. */
   gaps: string[];

@@ -62,8 +62,8 @@ function effectsOf(assignment: Assignment, reply: Written, material: Material, r
     return [...outdated, ...skip(thread, note || 'The model had nothing useful to write.')];
   }
 
-  const details = detailsOf(body, note, material);
-  const told = [reason + warningAbout(details.receipts), message.clipped, unreadNotice(message) ?? message.unread]
+  const details = { ...detailsOf(body, note, material), unread: unreadNotice(message) };
+  const told = [reason + warningAbout(details.receipts), message.clipped, details.unread ?? message.unread]
     .filter(Boolean)
     .join(' ');
   return [{ kind: 'draft', threadId: thread.id, original: message, body, details, shorten, reason: told }];

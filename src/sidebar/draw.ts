@@ -1,24 +1,11 @@
 // Turns plain data into Google's cards. All text is escaped here, and nowhere else.
-import {
-  aside,
-  type Button,
-  type Card,
-  formatNumber,
-  type Optional,
-  type Section,
-  type Text,
-  type Tone,
-  type Widget,
-} from '../core/cards';
+import type { Button, Card, Optional, Section, Text, Tone, Widget } from '../core/cards';
 import { textToHtml } from '../mail/html';
 
 export type DrawnCard = GoogleAppsScript.Card_Service.Card;
 
 /** Gives the address of a thread in the owner's Gmail. */
 export type ThreadLink = (threadId: string) => string;
-
-/** Google refuses a card that has more. */
-export const MOST_WIDGETS = 100;
 
 const COLOURS: Record<Tone, string> = { good: '#188038', bad: '#c5221f', warning: '#b06000', quiet: '#5f6368' };
 
@@ -41,24 +28,6 @@ function hasContent(widget: Widget): boolean {
 }
 
 export const widgetsIn = (section: Section): Widget[] => present(section.widgets).filter(hasContent);
-
-export const countWidgets = (sections: Optional<Section>[]): number => present(sections).flatMap(widgetsIn).length;
-
-/** Keeps the first widgets, and says in the last that fits how many are left out. */
-export function cutToFit(sections: Optional<Section>[], room: number): Section[] {
-  const total = countWidgets(sections);
-  if (total <= room) return present(sections);
-  const kept: Section[] = [];
-  let left = room;
-  for (const section of present(sections)) {
-    if (left <= 0) break;
-    const widgets = widgetsIn(section);
-    const note = aside(`And ${formatNumber(total - room + 1)} more, for which a card has no room.`);
-    kept.push({ ...section, widgets: widgets.length < left ? widgets : [...widgets.slice(0, left - 1), note] });
-    left -= widgets.length;
-  }
-  return kept;
-}
 
 const call = (functionName: string, parameters: Record<string, string>): GoogleAppsScript.Card_Service.Action =>
   CardService.newAction().setFunctionName(functionName).setParameters(parameters);
@@ -100,7 +69,8 @@ function drawWidget(widget: Widget, linkTo: ThreadLink): GoogleAppsScript.Card_S
       return present(widget.buttons).reduce((set, each) => set.addButton(drawButton(each)), CardService.newButtonSet());
     case 'switch': {
       const control = CardService.newSwitch().setFieldName(widget.name).setValue('true').setSelected(widget.isOn);
-      return decoratedText(widget.text, widget.above).setSwitchControl(control);
+      const drawn = decoratedText(widget.text, widget.above).setSwitchControl(control);
+      return widget.below ? drawn.setBottomLabel(widget.below) : drawn;
     }
     case 'field': {
       const input = CardService.newTextInput().setFieldName(widget.name).setTitle(widget.title);
@@ -129,7 +99,7 @@ function drawSection(section: Section, linkTo: ThreadLink): GoogleAppsScript.Car
 
 export function draw({ title, sections, footer }: Card, linkTo: ThreadLink): DrawnCard {
   const builder = CardService.newCardBuilder();
-  for (const section of cutToFit(sections, MOST_WIDGETS)) {
+  for (const section of present(sections)) {
     if (widgetsIn(section).length > 0) builder.addSection(drawSection(section, linkTo));
   }
   if (title) builder.setHeader(CardService.newCardHeader().setTitle(title));

@@ -12,8 +12,9 @@ import {
   type Widget,
 } from '../core/cards';
 import { attempt, type MailroomError, type Result } from '../core/errors';
-import { countWidgets, cutToFit, draw, MOST_WIDGETS, present, widgetsIn } from './draw';
+import { draw, present, widgetsIn } from './draw';
 import type { Form, Request } from './events';
+import { countWidgets, cutToFit, firstPage, PAGE_SIZE } from './pages';
 
 /** What an agent gave for a card, or why it could not. */
 export interface AgentPart {
@@ -34,14 +35,19 @@ export interface AgentPress {
   otherFields: Form;
 }
 
-/** What an agent's button carries. `fields` gives the name on the card for each of the agent's own names. */
+/**
+ * What an agent's button carries. `fields` gives the name on the card for each of the agent's own names. A card that
+ * is all the agent's needs none.
+ */
 interface ButtonData extends Pick<AgentPress, 'agentId' | 'action' | 'screen'> {
   parameters: Record<string, string>;
-  fields: Record<string, string>;
+  fields?: Record<string, string>;
 }
 
+const asNamed = (names: string[]): Record<string, string> => Object.fromEntries(names.map((name) => [name, name]));
+
 export function readAgentPress({ parameters: { data = '{}' }, form }: Request): AgentPress {
-  const { parameters = {}, fields = {}, ...button }: ButtonData = JSON.parse(data);
+  const { parameters = {}, fields = asNamed(Object.keys(form)), ...button }: ButtonData = JSON.parse(data);
   const own = Object.entries(fields).flatMap(([name, onCard]) => (form[onCard] ? [[name, form[onCard]]] : []));
   const others = Object.entries(form).filter(([name]) => !Object.values(fields).includes(name));
   return { ...button, input: { parameters, form: Object.fromEntries(own) }, otherFields: Object.fromEntries(others) };
@@ -57,7 +63,8 @@ const fieldNames = (sections: Section[]): string[] =>
 export function tieToAgent(card: Card, agentId: string, screen: Screen, typed: Form = {}, taken: string[] = []): Card {
   const sections = present(card.sections);
   const nameOnCard = (name: string): string => (taken.includes(name) ? `${agentId}.${name}` : name);
-  const fields = Object.fromEntries(fieldNames(sections).map((name) => [name, nameOnCard(name)]));
+  const fields =
+    screen === 'own' ? undefined : Object.fromEntries(fieldNames(sections).map((name) => [name, nameOnCard(name)]));
 
   const tieButton = (button: Button): Button => {
     if (!('action' in button)) return button;
@@ -89,41 +96,46 @@ const brokenPart = (agentName: string, { message }: MailroomError): Optional<Sec
   problemSection(`${agentName} cannot show its part of this card. ${message}`);
 
 /** Each part is drawn alone first, as one widget that Google refuses would take the whole card with it. */
-function drawableParts(parts: AgentPart[], screen: Screen, typed: Form): Section[][] {
+function drawableParts(parts: AgentPart[], screen: Screen, typed: Form): Card[] {
   const taken: string[] = [];
   return parts.map(({ agent, sections }) => {
     const tried = attempt(() => {
       if (!sections.ok) throw sections.error;
       const tied = tieToAgent({ title: agent.name, sections: sections.value }, agent.id, screen, typed, taken);
-      if (countWidgets(tied.sections) > 0) draw(tied, () => 'https://mail.google.com/');
+      if (countWidgets(tied.sections) > 0) draw(firstPage(tied), () => 'https://mail.google.com/');
       return present(tied.sections);
     });
     const usable = tried.ok ? tried.value : present([brokenPart(agent.name, tried.error)]);
     taken.push(...fieldNames(usable));
-    return usable;
+    return { title: agent.name, sections: usable };
   });
 }
 
-/** Small parts stay whole, and the large ones share what is left. */
-function shareRoom(parts: Section[][], room: number): Section[] {
-  const sizes = parts.map(countWidgets);
+/** A shorter beginning of a part would be of no use. */
+const LEAST_SHARE = 8;
+
+/** Small parts stay whole, and the large ones share what is left. If there are very many, the last go on a further page. */
+function shareRoom(parts: Card[], room: number): Section[] {
+  const sizes = parts.map(({ sections }) => countWidgets(sections));
   const usedWith = (most: number): number => sizes.reduce((sum, size) => sum + Math.min(size, most), 0);
   let most = room;
-  while (most > 0 && usedWith(most) > room) most -= 1;
-  return parts.flatMap((part) => cutToFit(part, most));
+  while (most > LEAST_SHARE && usedWith(most) > room) most -= 1;
+  const shares = parts.flatMap(({ title, sections }) => cutToFit(present(sections), most, { title, sections: [] }));
+  return cutToFit(shares, room, { sections: [] });
 }
 
 /** The agents' sections, by where they go. */
 export interface Placed {
   top: Section[];
+  bottom: Section[];
   /** Those without a place, and those for a place that this frame lacks. */
   body: Section[];
   widgetsFor(place: NonNullable<Section['place']>): Widget[];
 }
 
 const PLACES: Record<Screen, Section['place'][]> = {
-  home: ['top', 'controls', 'scores'],
-  thread: ['top', 'controls', 'label'],
+  home: ['top', 'bottom', 'controls', 'scores'],
+  thread: ['top', 'bottom', 'controls', 'label'],
   lessons: [],
   own: [],
 };
@@ -133,10 +145,11 @@ export function fillFrame(screen: Screen, parts: AgentPart[], typed: Form, frame
   const filledWith = (sections: Section[]): Card =>
     frame({
       top: sections.filter(({ place }) => place === 'top' && PLACES[screen].includes(place)),
+      bottom: sections.filter(({ place }) => place === 'bottom' && PLACES[screen].includes(place)),
       body: sections.filter(({ place }) => !PLACES[screen].includes(place)),
       widgetsFor: (wanted) => sections.filter(({ place }) => place === wanted).flatMap(widgetsIn),
     });
-  const room = MOST_WIDGETS - countWidgets(filledWith([]).sections);
+  const room = Math.max(PAGE_SIZE - countWidgets(filledWith([]).sections), LEAST_SHARE);
   return filledWith(shareRoom(drawableParts(parts, screen, typed), room));
 }
 

@@ -17,8 +17,11 @@ import {
   toned,
   type Widget,
 } from '../core/cards';
+import { without } from '../core/lists';
 import type { ModelUsage } from '../core/ports/model';
 import type { ModelDescription } from '../models/endpoint';
+import type { TokenUse } from '../models/state';
+import { present, widgetsIn } from './draw';
 import type { Form } from './events';
 import { type AgentPart, fillFrame, joinButtons, problemSection } from './frame';
 import { consentButton, consentSection } from './welcome';
@@ -77,6 +80,8 @@ export interface HomeView {
   fasterTrigger: FasterTrigger | undefined;
   model: ModelDescription | undefined;
   usage: ModelUsage;
+  /** Who used them, the most first. */
+  tokens: { earlierDays: number; users: (TokenUse & { name: string })[] } | undefined;
   today: Counts;
   /** What the agents that are in a dry run would have done. */
   dryRun: { counts: Counts; examples: ActionView[] } | undefined;
@@ -93,8 +98,8 @@ export interface HomeView {
   parts: AgentPart[];
 }
 
-const ACTIONS_SHOWN_AT_FIRST = 3;
-const RUNS_SHOWN_AT_FIRST = 2;
+const ACTIONS_SHOWN_AT_FIRST = 2;
+const AGENTS_SHOWN_AT_FIRST = 6;
 
 const CURES: Record<NonNullable<Concern['cure']>, string> = { repair: 'Repair', resume: 'Resume', goLive: 'Go live' };
 const HEALTH_TONES: Record<HomeView['health']['state'], Tone> = { well: 'good', held: 'warning', problem: 'bad' };
@@ -145,7 +150,7 @@ function concernWidgets(concern: Concern, index: number, all: Concern[]): Option
 }
 
 function healthSection(
-  { health, lastGoodRun, interval, concerns, paused }: HomeView,
+  { health, lastGoodRun, interval, concerns, paused, waiting }: HomeView,
   controls: Widget[],
 ): Optional<Section> {
   const pace = interval && `Runs ${formatInterval(interval.minutes)}${interval.isMeasured ? ', as measured' : ''}`;
@@ -153,6 +158,7 @@ function healthSection(
   return section(undefined, [
     row([bold(toned(HEALTH_TONES[health.state], health.headline)), toned('quiet', [lastRun, pace])]),
     ...concerns.flatMap(concernWidgets),
+    waiting > 0 && paragraph(`${counted(waiting, 'thread')} to go. New mail comes first.`),
     ...joinButtons([
       buttons(!paused && button('Run now', 'runNow')),
       ...controls,
@@ -192,7 +198,10 @@ function dryRunSection({ dryRun }: HomeView): Optional<Section> {
   return section('What the dry run would do', rows.some(Boolean) ? rows : [waiting]);
 }
 
-function undoRow({ run, when, threads, added, removed, archived, drafts, others }: UndoView, index: number): Widget {
+function undoWidgets(
+  { run, when, threads, added, removed, archived, drafts, others }: UndoView,
+  index: number,
+): Widget[] {
   const text = [
     bold(counted(threads, 'thread')),
     added.length > 0 ? `Takes off ${listCounts(added)}` : '',
@@ -201,29 +210,39 @@ function undoRow({ run, when, threads, added, removed, archived, drafts, others 
     drafts > 0 ? `Deletes ${counted(drafts, 'draft')}, if untouched` : '',
     others.length > 0 ? `Takes back ${listCounts(others)}` : '',
   ];
-  return row(text, {
-    above: when,
-    button: button(index === 0 ? 'Undo last run' : 'Undo', 'undo', { run: String(run) }),
-  });
+  const undo = button(index === 0 ? 'Undo last run' : 'Undo', 'undo', { run: String(run) });
+  // The longer button would leave the text beside it a third of the width.
+  return index === 0 ? [row(text, { above: when }), buttons(undo)] : [row(text, { above: when, button: undo })];
 }
 
-function modelRow({ model, usage }: HomeView): Optional<Widget> {
-  if (model?.provider === 'none') return row('None: plain rules do the work', { above: 'Model' });
-  const tokens = `${formatNumber(usage.inputTokens)} tokens in, ${formatNumber(usage.outputTokens)} out`;
-  const used = toned('quiet', `${counted(usage.calls, 'call')}, ${tokens}`);
-  return model?.provider && row([model.model, used], { above: 'Model' });
+function tokenRows({ earlierDays, users }: NonNullable<HomeView['tokens']>): Widget[] {
+  const lines = users
+    .filter(({ today, earlier }) => today > 0 || earlier > 0)
+    .map(({ name, today, earlier }) => {
+      const average = earlierDays > 0 ? ` (${formatNumber(Math.round(earlier / earlierDays))})` : '';
+      return `${name}: ${formatNumber(today)}${average}`;
+    });
+  const period = earlierDays > 1 ? ` (average of the last ${earlierDays} days)` : ' (yesterday)';
+  return [
+    row(lines.slice(0, AGENTS_SHOWN_AT_FIRST), { above: `Tokens today${earlierDays > 0 ? period : ''}` }),
+    paragraph(lines.slice(AGENTS_SHOWN_AT_FIRST)),
+  ];
 }
 
-function todaySection(view: HomeView): Optional<Section> {
-  const [given, written] = [listCounts(view.today.labels), listWritten(view.today)];
-  const backlog = `${counted(view.waiting, 'thread')} to go. New mail comes first.`;
-  return section('Today', [
-    (given || !view.dryRun) && row(given || 'Nothing yet', { above: 'Labelled' }),
-    written && row(written, { above: 'Written' }),
-    row(listCounts(view.today.others), { above: 'Also done' }),
-    view.waiting > 0 && row(backlog, { above: 'Backlog' }),
-    modelRow(view),
-  ]);
+function modelSection({ model, usage, tokens }: HomeView): Section {
+  const sizes = `${formatNumber(usage.inputTokens)} tokens in, ${formatNumber(usage.outputTokens)} out`;
+  const used = usage.calls > 0 ? `Today: ${counted(usage.calls, 'call')}, ${sizes}` : 'No calls today';
+  const summary = model?.provider === 'none' ? 'None: plain rules do the work' : [model?.model, toned('quiet', used)];
+  return section('Model', [model?.provider && row(summary), ...(tokens ? tokenRows(tokens) : [])], 2);
+}
+
+function todaySection({ today, dryRun }: HomeView): Optional<Section> {
+  const rows = [
+    [listCounts(today.labels), 'Labelled'],
+    [listWritten(today), 'Written'],
+    [listCounts(today.others), 'Also done'],
+  ].flatMap(([text, above]) => (text ? [row(text, { above })] : []));
+  return section('Today', rows.length > 0 || dryRun ? rows : [aside('Nothing yet. What Mailroom does appears here.')]);
 }
 
 function actionRow({ when, agentName, summary, reason, dryRun, thread }: ActionView): Widget {
@@ -232,41 +251,50 @@ function actionRow({ when, agentName, summary, reason, dryRun, thread }: ActionV
   return row(text, { above: `${when} · ${agentName}${dryRun ? ' · dry run' : ''}`, threadId: thread?.id });
 }
 
-function scoresSection({ weeks, hasLessons }: HomeView, more: Widget[]): Section {
-  return section('Is it helping?', [
-    ...weeks.map(({ monday, scores }) => row(scores, { above: `The week from ${monday}` })),
-    ...joinButtons([buttons(hasLessons && button('Lessons', 'lessons')), ...more]),
-  ]);
+/** The figures come first, then the buttons. Earlier weeks are folded away. */
+function scoresSection({ weeks, hasLessons }: HomeView, fromAgents: Widget[]): Section {
+  const [thisWeek, ...earlier] = weeks
+    .filter(({ scores }) => scores.some(Boolean))
+    .map(({ monday, scores }) => row(scores, { above: `The week from ${monday}` }));
+  const figures = present([...fromAgents.filter(({ kind }) => kind !== 'buttons'), thisWeek]);
+  const shown = [
+    ...(figures.length > 0 ? figures : [aside('The figures begin with the first mail that it sorts.')]),
+    ...joinButtons([buttons(hasLessons && button('Lessons', 'lessons')), ...without(fromAgents, figures)]),
+  ];
+  return section('Is it helping?', [...shown, ...earlier], widgetsIn(section(undefined, shown)).length);
 }
 
 export function homeCard(view: HomeView, typed: Form = {}, problem?: string): Card {
-  const actions = view.actions.length > 0 ? view.actions.map(actionRow) : [aside('What Mailroom does appears here.')];
   const isAmongConcerns = problem && view.concerns.some(({ text }) => problem.includes(text) || text.includes(problem));
-  return fillFrame('home', view.parts, typed, ({ top, body, widgetsFor }) => ({
-    sections: [
-      !isAmongConcerns && problemSection(problem),
-      consentSection(view.consentUrl),
-      // What the agents put first may be out of date, and would push the reason off the screen.
-      top.length > 0 && view.health.state === 'problem' && problemSection('Mailroom has a problem; see below.'),
-      ...top,
-      healthSection(view, widgetsFor('controls')),
-      dryRunSection(view),
-      ...body,
-      todaySection(view),
-      fasterTriggerSection(view),
-      section('Recent actions', actions, ACTIONS_SHOWN_AT_FIRST),
-      section('Undo a run', view.undoable.map(undoRow), RUNS_SHOWN_AT_FIRST),
-      scoresSection(view, widgetsFor('scores')),
-      section(undefined, [
-        buttons(
-          button('Settings', 'settings'),
-          button('Check everything', 'checkUp'),
-          button('Self-test', 'selfTest'),
-          view.hasSelfTest && button('Last self-test', 'lastSelfTest'),
-        ),
-      ]),
-    ],
-  }));
+  return fillFrame('home', view.parts, typed, ({ top, body, bottom, widgetsFor }) => {
+    const health = healthSection(view, widgetsFor('controls'));
+    return {
+      sections: [
+        !isAmongConcerns && problemSection(problem),
+        consentSection(view.consentUrl),
+        // While mail is not being handled, the agents' lists may be out of date, and the owner must see why.
+        ...(view.health.state === 'well' ? [...top, health] : [health, ...top]),
+        dryRunSection(view),
+        ...body,
+        scoresSection(view, widgetsFor('scores')),
+        todaySection(view),
+        // A dry run's section has shown examples of these.
+        section('Recent actions', view.actions.map(actionRow), view.dryRun ? 0 : ACTIONS_SHOWN_AT_FIRST),
+        section('Undo a run', view.undoable.flatMap(undoWidgets), 2),
+        modelSection(view),
+        ...bottom,
+        fasterTriggerSection(view),
+        section(undefined, [
+          buttons(
+            button('Settings', 'settings'),
+            button('Check everything', 'checkUp'),
+            button('Self-test', 'selfTest'),
+            view.hasSelfTest && button('Last self-test', 'lastSelfTest'),
+          ),
+        ]),
+      ],
+    };
+  });
 }
 
 export interface ThreadView {
@@ -282,16 +310,16 @@ export interface ThreadView {
 
 export function threadCard(view: ThreadView, typed: Form = {}, problem?: string): Card {
   const { state, why, otherLabels, withoutModel, parts } = view;
-  return fillFrame('thread', parts, typed, ({ top, body, widgetsFor }) => ({
+  return fillFrame('thread', parts, typed, ({ top, body, bottom, widgetsFor }) => ({
     sections: [
       problemSection(problem),
       ...top,
-      section('Label', [
-        row([bold(state), ...why]),
-        otherLabels.length > 0 && aside(`Also: ${otherLabels.join(', ')}`),
+      section(undefined, [
+        row([bold(state), ...why, otherLabels.length > 0 && toned('quiet', `Also: ${otherLabels.join(', ')}`)]),
         ...widgetsFor('label'),
       ]),
       ...body,
+      ...bottom,
       section(undefined, [
         ...joinButtons([...widgetsFor('controls'), buttons(button('Overview', 'openHome'))]),
         withoutModel.length > 0 && aside(`You chose no model: ${withoutModel.join(', and ')}.`),

@@ -11,10 +11,12 @@ import {
   type Tone,
   toned,
 } from '../core/cards';
+import { groupBy } from '../core/lists';
 import type { ServiceFinding } from '../core/ports/platform';
 import type { CheckResult, SelfTestReport } from '../core/self-test-result';
-import { countWidgets } from './draw';
+import { modelSettings } from '../models/settings';
 import { type AgentPart, fillFrame, problemSection } from './frame';
+import { countWidgets } from './pages';
 
 export interface LessonsView {
   lessons: { id: string; agentName: string; text: string }[];
@@ -22,7 +24,7 @@ export interface LessonsView {
 }
 
 /** Leaves the agents' sections over half of a card. */
-const LESSONS_PER_PAGE = 40;
+const LESSONS_PER_PAGE = 30;
 
 /** The agents' sections stand on the first page. */
 export function lessonsCard({ lessons, parts }: LessonsView, wantedPage = 0, problem?: string): Card {
@@ -52,23 +54,29 @@ export function lessonsCard({ lessons, parts }: LessonsView, wantedPage = 0, pro
 
 // The cards that only tell: the check-up, a failure, the self-test and the Studio step.
 
-const MOST_FINDINGS = 30;
-
 const LEVELS: [ServiceFinding['level'], string, Tone][] = [
   ['problem', 'Problems', 'bad'],
   ['warning', 'Warnings', 'warning'],
   ['ok', 'In order', 'good'],
 ];
 
+/** What is in order is folded away while something is not. */
 export function checkupCard(findings: ServiceFinding[]): Card {
+  const isAllWell = findings.every(({ level }) => level === 'ok');
   const sections = LEVELS.map(([level, title, tone]) => {
     const rows = findings
       .filter((finding) => finding.level === level)
-      .map(({ subject, message }) => row([bold(toned(tone, subject)), message]));
-    const more = rows.length - MOST_FINDINGS;
-    return section(title, [...rows.slice(0, MOST_FINDINGS), more > 0 && aside(`And ${more} more.`)]);
+      .map(({ subject, message }) =>
+        row([bold(toned(tone, subject === modelSettings.model.name ? 'Model' : subject)), message]),
+      );
+    return level === 'ok' && !isAllWell
+      ? section(`${title} (${rows.length})`, rows, 0)
+      : section(level === 'ok' ? 'Everything is in order' : title, rows);
   });
-  return { title: 'Check-up', sections };
+  return {
+    title: 'Check-up',
+    sections: [...sections, !isAllWell && section(undefined, [buttons(button('Settings', 'settings'))])],
+  };
 }
 
 /** In place of a card that could not be built. */
@@ -95,9 +103,13 @@ const PASSES_SHOWN_AT_FIRST = 3;
 
 export function selfTestCard({ ok, finished, summary, checks, text }: SelfTestReport): Card {
   const groups = GROUPS.map(([status, title, tone]) => {
-    const rows = checks
-      .filter((check) => check.status === status)
-      .map(({ name, detail }) => row([bold(toned(tone, name)), detail]));
+    const alike = groupBy(
+      checks.filter((check) => check.status === status),
+      ({ detail }) => detail,
+    );
+    const rows = [...alike].map(([detail, same]) =>
+      row([bold(toned(tone, same.map(({ name }) => name).join(', '))), detail]),
+    );
     return section(title, rows, status === 'passed' ? PASSES_SHOWN_AT_FIRST : undefined);
   });
   return {

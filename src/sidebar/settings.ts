@@ -63,12 +63,10 @@ function understood(setting: Setting<unknown>, typed: string | undefined): unkno
 
 const SPELT_OUT: Record<string, string> = { max: 'maximum', min: 'minimum', chars: 'characters', docs: 'documents' };
 
-const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** Without a title, TRIPS_MAX_AGE_DAYS reads "Maximum age, in days" on the card that begins with TRIPS_ENABLED. */
-function titleOf({ title, name }: Setting<unknown>, { settings: [first] }: GroupView): string {
+/** Without a title, TRIPS_MAX_AGE_DAYS reads "Maximum age, in days" on the card that has TRIPS_ENABLED. */
+function titleOf({ title, name }: Setting<unknown>, { settings }: GroupView): string {
   if (title) return title;
-  const prefix = first?.setting.name.match(/^(.+_)ENABLED$/)?.[1] ?? '';
+  const [prefix = ''] = settings.flatMap(({ setting }) => /^(.+_)ENABLED$/.exec(setting.name)?.[1] ?? []);
   const words = name
     .slice(name.startsWith(prefix) ? prefix.length : 0)
     .toLowerCase()
@@ -76,17 +74,19 @@ function titleOf({ title, name }: Setting<unknown>, { settings: [first] }: Group
     .replace(/\b(?:max|min|chars|docs)\b/g, (word) => SPELT_OUT[word] ?? word)
     .replace(/\b(?:api|id|url)\b/g, (word) => word.toUpperCase())
     .replace(/\b(age|duration|delay|timeout|text|body) (days|hours|minutes|seconds|characters)$/, '$1, in $2');
-  return capitalized(words.trim()) || name;
+  return words.trim().replace(/^./, (letter) => letter.toUpperCase()) || name;
 }
 
 /** Ends with the property's name, which is what the docs and the messages about a wrong value use. */
 function hintFor({ setting, shared }: SettingView): string {
-  const { name, help, kind, fallbackText, fallback } = setting;
-  const byDefault = fallbackText ?? fallback;
+  const { name, help, kind, expects, fallbackText, fallback } = setting;
+  const example = fallback === undefined && !help.includes('such as') && /such as (.+)/.exec(expects)?.[1];
+  const byDefault = fallbackText ?? (kind === 'choice' ? undefined : fallback);
   const ifEmpty =
-    shared === undefined ? byDefault !== undefined && `Default: ${byDefault}.` : 'Empty it to use the shared value.';
-  const isTyped = kind !== 'flag' && kind !== 'choice' && kind !== 'secret';
-  return [help, isTyped && ifEmpty, `(${name})`].filter(Boolean).join(' ');
+    shared === undefined
+      ? byDefault !== undefined && `Default: ${byDefault}.`
+      : kind !== 'choice' && kind !== 'secret' && 'Empty it to use the shared value.';
+  return [help, example && `Such as ${example}.`, ifEmpty, `(${name})`].filter(Boolean).join(' ');
 }
 
 /** A key is never put back on a card, so these are lost when the card is drawn again. */
@@ -96,7 +96,7 @@ export function keysIn({ settings }: GroupView, typed: Record<string, string>): 
 
 function settingWidgets(view: SettingView, group: GroupView, typed: Record<string, string>): Optional<Widget>[] {
   const { setting, own, shared } = view;
-  const { name, kind, choices = [], choiceTitles = {}, fallbackText = 'none' } = setting;
+  const { name, kind, help, choices = [], choiceTitles = {}, fallbackText } = setting;
   const [title, hint, value] = [titleOf(setting, group), hintFor(view), typed[name] ?? own ?? shared];
   if (kind === 'secret') {
     const remove = button('Remove', 'removeKey', { groupId: group.id, name });
@@ -107,11 +107,20 @@ function settingWidgets(view: SettingView, group: GroupView, typed: Record<strin
     ];
   }
   if (kind === 'flag')
-    return [{ kind: 'switch', name, text: [title, toned('quiet', hint)], isOn: understood(setting, value) === true }];
+    return [
+      {
+        kind: 'switch',
+        name,
+        text: [title, toned('quiet', help)],
+        below: name,
+        isOn: understood(setting, value) === true,
+      },
+    ];
   if (kind !== 'choice') return [field(name, { title, hint, value, multiline: kind === 'long-text' })];
 
   const options = choices.map((choice): [string, string] => [choice, choiceTitles[choice] ?? choice]);
-  if (setting.fallback === undefined && shared === undefined) options.unshift([UNSET, capitalized(fallbackText)]);
+  if (setting.fallback === undefined && shared === undefined)
+    options.unshift([UNSET, fallbackText ? 'Automatic' : 'None']);
   const chosen = String(understood(setting, value) ?? UNSET);
   return [choiceField(name, { title, options, chosen }), aside(hint)];
 }

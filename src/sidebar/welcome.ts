@@ -65,14 +65,14 @@ function modelSection({ model }: WelcomeView, form: Form): Optional<Section> {
   const options = [...ready, ...PROVIDERS];
   return section('2. Choose who reads your mail', [
     choiceField('provider', { style: 'radio', options, chosen: form.provider ?? suggested }),
-    field('key', { title: 'API key', hint: 'It is checked, kept for you alone, and never shown again.' }),
-    aside('Keys come from aistudio.google.com, platform.openai.com and console.anthropic.com.'),
-    paragraph(
+    field('key', {
+      title: 'API key',
+      hint: 'From aistudio.google.com, platform.openai.com or console.anthropic.com. It is kept for you alone, and never shown again.',
+    }),
+    paragraph([
       'With a model, your mail and your Mailroom documents go to that company. With no model, nothing leaves your Google account.',
-    ),
-    paragraph(
       bold('With an unpaid Gemini key, Google may use that content, and people may read it. Turn billing on first.'),
-    ),
+    ]),
   ]);
 }
 

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { buildProject, writeBuild } from '../../src/cli/build';
 import { HOUR } from '../../src/testing';
-import { widgetsOf } from '../../src/testing/sandbox/cards/card-service';
+import { fieldsOf } from '../../src/testing/sandbox/cards/add-on';
 import { scratchFolder } from '../cli/scratch';
 import { sandbox } from '../support/account';
-import { duringARun, saveSettings, shown, textOf, typedIn } from './cards';
+import { duringARun, openGroup, ownSettings, pagesFrom, saveSettings, shown, textOf, typedIn } from './cards';
 
 let bundle: string;
 
@@ -43,8 +43,8 @@ describe("an agent's sections", () => {
     (flaw) => {
       const { account, opened } = onAThread({ FLAWED_FLAW: flaw });
       for (const [result, others] of [
-        [opened, /\[Draft a reply\].*\[Echo\].*\[Overview\]/s],
-        [account.addOn.openHome(), /\[Keep\].*\[Run now\].*\[Settings\]/s],
+        [opened, /\[Echo\].*\[Draft a reply\].*\[Overview\]/s],
+        [account.addOn.openHome(), /(?=.*\[Keep\]).*\[Run now\].*\[Settings\]/s],
       ] as const) {
         expect(textOf(result)).toContain('Flawed cannot show its part of this card.');
         expect(textOf(result)).toMatch(others);
@@ -57,12 +57,11 @@ describe("an agent's sections", () => {
     expect(sections).toEqual(shown(started().addOn.openHome()).sections);
   });
 
-  test("are cut to Google's limit, and all else stays", () => {
-    const result = started({ FLAWED_FLAW: 'long' }).addOn.openHome();
-    const text = textOf(result);
-    expect(widgetsOf(shown(result)).length).toBeLessThanOrEqual(100);
-    expect(text).toContain(`And ${150 - text.split('Line ').length + 1} more, for which a card has no room.`);
-    expect(text).toMatch(/\[Keep\].*Line 0.*\[Settings\]/s);
+  test('that are too long go on behind a button, and all else stays', () => {
+    const account = started({ FLAWED_FLAW: 'long' });
+    const pages = pagesFrom(account, account.addOn.openHome()).map(textOf);
+    expect(pages[0]).toMatch(/\[Keep\].*Line 0.*\[Settings\]/s);
+    expect(pages.join('\n').match(/^Line \d+/gm)).toEqual(Array.from({ length: 150 }, (_, index) => `Line ${index}`));
   });
 
   test("keep their own field when another agent's has the same name", () => {
@@ -71,6 +70,43 @@ describe("an agent's sections", () => {
     expect(result.notification).toBe('{"instruction":"by train"}');
     expect([typedIn(result, 'instruction'), typedIn(result, 'trips.instruction')]).toEqual(['decline', '']);
     expect(account.addOn.press('Echo').notification).toBe('{}');
+  });
+});
+
+describe("an agent's own card that is too long", () => {
+  test('has pages, each with its controls, and turning them repeats no work', () => {
+    const account = atHome();
+    const pages = pagesFrom(account, account.addOn.press('List')).map(textOf);
+    const stops = pages.flatMap((page) => [...page.matchAll(/^Stop (\d+) 🚉{600}\n\[Visit \1\]$/gmu)]);
+    expect(stops).toHaveLength(100);
+    for (const page of pages) expect(page).toMatch(/^Stops\n.*\[Echo\]$/s);
+    expect(account.addOn.press('Echo', { stop99: 'true' }).notification).toBe('{"stop99":"true"}');
+    expect(tripMails(account)).toHaveLength(1);
+  });
+
+  test('says so when its further pages have expired', () => {
+    const account = atHome();
+    account.addOn.press('List');
+    expect(account.advance(2 * HOUR).addOn.press('Show the rest').notification).toMatch(/out of date/);
+  });
+});
+
+describe("an agent's settings", () => {
+  test('that have no title are named from their property', () => {
+    expect(shown(openGroup(started(), 'Flawed')).sections[0].widgets).toContainEqual(
+      expect.objectContaining({
+        title: 'Maximum age, in days',
+        hint: 'Older mail is left alone. Default: 7. (FLAWED_MAX_AGE_DAYS)',
+      }),
+    );
+  });
+
+  test('that are too many for one card get several, and saving one leaves the others', () => {
+    const account = started();
+    saveSettings(account, 'Flawed', { FLAWED_DIAL_0: '1' });
+    expect(fieldsOf(shown(openGroup(account, 'Flawed, part 5'))).at(-1)?.name).toBe('FLAWED_DIAL_119');
+    account.addOn.press('Save', { FLAWED_DIAL_119: '2' });
+    expect(ownSettings(account)).toEqual({ FLAWED_DIAL_0: '1', FLAWED_DIAL_119: '2' });
   });
 });
 

@@ -15,6 +15,7 @@ import {
   type Section,
   section,
   success,
+  wholeNumber,
 } from '../../src/sdk';
 
 // Two agents as a package might bring them. agent-cards.test.ts builds them into a bundle.
@@ -62,6 +63,7 @@ const trips = defineAgent({
             button('Mail later', 'mailLater', { action: 'mail' }),
             button('Fail later', 'mailLater', { action: 'fail' }),
             button('Ring', 'ring'),
+            button('List', 'list'),
             button('Leave', 'remove'),
           ),
         ],
@@ -90,6 +92,21 @@ const trips = defineAgent({
         sections: [section(undefined, [paragraph(`${place}`), buttons(button('Keep', 'keep'))])],
       },
     })),
+    list: () => ({
+      effects: [mailOf('The list')],
+      card: {
+        title: 'Stops',
+        sections: [
+          ...Array.from({ length: 100 }, (_, index) =>
+            section(undefined, [
+              { kind: 'switch', name: `stop${index}`, text: `Stop ${index} ${'🚉'.repeat(600)}`, isOn: false },
+              buttons(button(`Visit ${index}`, 'echo')),
+            ]),
+          ),
+          { place: 'controls', widgets: [buttons(button('Echo', 'echo'))] },
+        ],
+      },
+    }),
     echo: readOnly(({ form }) => ({ message: JSON.stringify(form) })),
     file: ({ parameters: { threadId = '', label = '' } }) => ({
       relabel: { threadId, add: [label], remove: [] },
@@ -121,12 +138,20 @@ const FLAWS = {
 
 const flaw = choice('FLAWED_FLAW', Object.keys(FLAWS) as (keyof typeof FLAWS)[], 'none', 'What is wrong.');
 
+const maxAge = wholeNumber('FLAWED_MAX_AGE_DAYS', 7, [1, 99], 'Older mail is left alone.');
+const dials = Array.from({ length: 120 }, (_, index) => [
+  `dial${index}`,
+  wholeNumber(`FLAWED_DIAL_${index}`, 0, [0, 9], 'A dial.'),
+]);
+
 const flawed = defineAgent({
   ...idle,
   id: 'flawed',
   name: 'Flawed',
   order: 1,
-  settings: { ...agentSwitches('FLAWED'), flaw } as ReturnType<typeof agentSwitches>,
+  settings: { ...agentSwitches('FLAWED'), flaw, maxAge, ...Object.fromEntries(dials) } as ReturnType<
+    typeof agentSwitches
+  >,
   may: [],
   cards: {
     home: ({ settings }) => FLAWS[settings.get(flaw)](),

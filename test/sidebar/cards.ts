@@ -21,6 +21,16 @@ export function textOf(result: AddOnResult): string {
   return [card.header?.title, ...lines].filter(Boolean).join('\n');
 }
 
+/** The card and each further page of it. It fails if one nears Google's 100 widgets, even counting every button. */
+export function pagesFrom({ addOn }: Pick<Account, 'addOn'>, first: AddOnResult): AddOnResult[] {
+  const sizes = widgetsOf(shown(first)).map((widget) => (widget.type === 'buttonSet' ? widget.buttons.length : 1));
+  const size = sizes.reduce((sum, each) => sum + each, 0);
+  if (size > 80) throw new Error(`A card has ${size} widgets.`);
+  return textOf(first).includes('[Show the rest]')
+    ? [first, ...pagesFrom({ addOn }, addOn.press('Show the rest'))]
+    : [first];
+}
+
 export const typedIn = (result: AddOnResult, name: string) =>
   fieldsOf(shown(result)).find((field) => field.name === name)?.values[0];
 

@@ -18,6 +18,13 @@ function pressAtHome(account: Account, button: string) {
 }
 
 describe('a model that fails', () => {
+  test('a fault stands above the list of what needs the owner, and all is well below it', () => {
+    const account = sandbox().receive({ text: 'When?' }).run();
+    expect(textOf(account.addOn.openHome())).toMatch(/^1 thing needs you.*All is well/s);
+    account.google.deleteTriggers();
+    expect(textOf(account.addOn.openHome())).toMatch(/^Needs your attention.*\[Repair\].*1 thing needs you/s);
+  });
+
   test('by hanging is said not to answer, and the run is no good one', () => {
     const account = sandbox().run().advance(MINUTE).receive(question);
     const result = pressAtHome(

@@ -49,7 +49,7 @@ describe('a message that is not sorted yet', () => {
   test('has no such button once the owner has decided, or while sorting is off', () => {
     const account = sandbox().receive(question).run();
     account.owner.unlabel(question, 'reply_needed');
-    expect(open(account, question)).toMatch(/You took the label off[^[]*\[reply_needed\]/);
+    expect(open(account, question)).toMatch(/You took the label off[^[]*\[Done\]\n\[reply_needed\]/);
     expect(open(account.set({ LABEL_ENABLED: 'false' }).receive({ subject: 'New' }), 'New')).not.toContain(' now]');
   });
 });

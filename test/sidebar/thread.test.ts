@@ -179,3 +179,15 @@ describe('the summary', () => {
     expect(account.modelCalls).toEqual([]);
   });
 });
+
+test('a draft comes before the other labels, under a word on the file that it was written without', () => {
+  const attachments = [{ filename: 'lease.pdf', mimeType: 'application/pdf', content: 'damaged' }];
+  const account = sandbox().setup();
+  const { id } = account.deliver({
+    text: 'Mia, can we meet about the attached lease? I have some doubts.',
+    attachments,
+  });
+  const text = textOf(account.run().addOn.openMessage(id));
+  expect(text.match(/"lease.pdf" was not read/g)).toHaveLength(1);
+  expect(text).toMatch(/was not read.*This answers.*\[todo\]/s);
+});

@@ -4,6 +4,7 @@ import {
   type ActionInput,
   type ActionResult,
   agentSettings,
+  aside,
   attempt,
   bold,
   button,
@@ -64,10 +65,18 @@ function answerCard({ question, earlier, threadId }: Inquiry, answer: Answer): C
     title: 'Ask',
     sections: [
       section(undefined, [
-        paragraph(bold(question)),
+        aside(question),
         paragraph(lead),
         ...citations.map((each) =>
-          row([statementOf(each), toned('quiet', [evidenceOf(each), originOf(each)])], { threadId: each.threadId }),
+          row(
+            [
+              each.claim && !each.isOutdated ? bold(statementOf(each)) : statementOf(each),
+              toned('quiet', [evidenceOf(each), originOf(each)]),
+            ],
+            {
+              threadId: each.threadId,
+            },
+          ),
         ),
         ...warnings.map((warning) => paragraph(toned('warning', warning))),
         !isQuestion(question) && buttons(button('Take this as an instruction', 'tell', { question })),
@@ -158,7 +167,9 @@ export const ask = defineAgent({
           '"What did we agree with Acme?" or "Mail from Acme is important"',
         ),
     ],
-    thread: ({ id }, { mode }) => [mode !== 'off' && questionField('Ask about this, or any mail', { threadId: id })],
+    thread: ({ id }, { mode }) => [
+      mode !== 'off' && { ...questionField('Ask about this, or any mail', { threadId: id }), place: 'bottom' },
+    ],
   },
   actions: {
     ask: onTyped((inquiry, context) => (isInstruction(inquiry.question) ? tell : search)(inquiry, context)),

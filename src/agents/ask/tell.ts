@@ -266,12 +266,20 @@ function replacedBy(line: string, context: CardContext): string[] {
   );
 }
 
+/** "Mail from anyone at acme.com is important." */
+function inWords({ source, to, subject, label }: TypedRule, { labelName }: CardContext): string {
+  const sender = source.replace(/^@/, 'anyone at ').replace(/^list /, 'the list ');
+  const conditions = [sender && `from ${sender}`, to && `to ${to}`, subject && `with "${subject}" in its subject`];
+  const outcome = { [IMPORTANT]: 'important', [ARCHIVE]: 'archived' }[label] ?? `labelled ${labelName(label)}`;
+  return `Mail ${conditions.filter(Boolean).join(' ')} is ${outcome}.`;
+}
+
 function proposalSection({ agentId, line, isRule, threads }: Proposal, context: CardContext): Section {
   const received = threads.filter(isReceived);
   const effect = isRule ? 'would have changed' : 'may have changed, going by their words';
   const more = received.length - MOST.listed;
   return section(isRule ? 'A rule' : `A note on ${agentId === DRAFTER ? 'drafting' : 'sorting'}`, [
-    paragraph(bold(line)),
+    paragraph([bold(line), ...(isRule ? readRules(line) : []).map((rule) => inWords(rule, context))]),
     ...replacedBy(line, context).map((old) => aside(`It replaces: ${old.replace(/^- /, '')}`)),
     !isRule &&
       !context.usesModel &&
@@ -281,6 +289,7 @@ function proposalSection({ agentId, line, isRule, threads }: Proposal, context: 
           'Only a model can follow a note, and you chose none. A rule needs a sender, such as "mail from acme.com is important".',
         ),
       ),
+    buttons(primary(button(isRule ? 'Save this rule' : 'Save this note', 'save', { agentId, line }))),
     aside(
       received.length > 0
         ? `Threads of the last ${RECENT_DAYS} days that it ${effect}:`
@@ -292,7 +301,6 @@ function proposalSection({ agentId, line, isRule, threads }: Proposal, context: 
         row([clip(subject, 120) || '(no subject)', toned('quiet', from.email)], { threadId }),
       ),
     more > 0 && aside(`And at least ${more} more.`),
-    buttons(primary(button(isRule ? 'Save this rule' : 'Save this note', 'save', { agentId, line }))),
   ]);
 }
 

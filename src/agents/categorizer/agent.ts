@@ -15,6 +15,7 @@ import {
   readOnly,
   unwrap,
 } from '../../sdk';
+import { helpingRows } from './helping';
 import { AGENT_ID, categoryLabels, REPLY_NEEDED, type SortingNote, sortingLabels } from './labels';
 import { always, correctionsSection, remarkOnLesson, replay, weeklyScore } from './learning-cards';
 import { correctMatter, editMatter, forgetSender, matterSection, preferencesSection } from './matter-card';
@@ -22,7 +23,7 @@ import { sortSample } from './prompt';
 import { checkRules, readRuleSet } from './rules';
 import { categorizerSettings } from './settings';
 import { giveFallbackLabel, MESSAGES_READ, sortThreads } from './sort';
-import { correct, labelSection, sortNow, threadState } from './thread-card';
+import { correct, labelSections, sortNow, threadState } from './thread-card';
 
 const presets: Presets = {
   founder: `- A customer, investor, board member or candidate who asks something is reply_needed, however casual the tone. So is an introduction by someone the owner knows.
@@ -120,8 +121,8 @@ export const categorizer = defineAgent({
     does: 'sorts your inbox',
     withoutModel: 'labels come from plain rules',
     state: threadState,
-    thread: (thread, context) => [matterSection(thread, context), labelSection(thread, context)],
-    home: () => [{ place: 'scores', widgets: [buttons(button('Rehearse', 'replay'))] }],
+    thread: (thread, context) => [matterSection(thread, context), ...labelSections(thread, context)],
+    home: (context) => [{ place: 'scores', widgets: [...helpingRows(context), buttons(button('Rehearse', 'replay'))] }],
     score: weeklyScore,
     lessons: (context) => ({
       sections: [correctionsSection(context), preferencesSection(context)],

@@ -36,7 +36,7 @@ import { type DueChange, describePreference, preferenceFor, preferencesIn, saveP
 
 const IMPORTANCE_NAMES: Record<Importance, string> = { high: 'High', normal: 'Normal', low: 'Low' };
 const SOURCE_CHARS = 160;
-const PREFERENCES_LISTED = 20;
+const PREFERENCES_LISTED = 5;
 
 function describe({ due, importance }: Pick<Matter, 'due' | 'importance'>): string {
   const when = due ? `Due ${formatDate(Date.parse(due), 'UTC')}` : 'No due date';
@@ -45,8 +45,15 @@ function describe({ due, importance }: Pick<Matter, 'due' | 'importance'>): stri
 
 export function matterSection({ id: threadId, labels }: OpenThread, context: CardContext): Optional<Section> {
   if (!sortingLabels(context.labels).some((label) => labels.includes(label))) return undefined;
-  const matter = context.matter(threadId) ?? { importance: 'normal' };
-  return { place: 'label', widgets: [row(describe(matter), { button: button('Change', 'editMatter', { threadId }) })] };
+  const { due, importance = 'normal', urgency } = context.matter(threadId) ?? {};
+  const isNotable = due !== undefined || importance === 'high';
+  const tone = urgency === 'overdue' ? 'bad' : isNotable ? undefined : 'quiet';
+  return {
+    place: 'label',
+    widgets: [
+      row({ text: describe({ due, importance }), tone }, { button: button('Change', 'editMatter', { threadId }) }),
+    ],
+  };
 }
 
 export function editMatter({ parameters: { threadId = '' } }: ActionInput, context: CardContext): ActionResult {
@@ -55,7 +62,7 @@ export function editMatter({ parameters: { threadId = '' } }: ActionInput, conte
   const widgets = [
     field('due', { title: 'Due', hint: 'Such as 2027-03-17, 17 March or Friday. Empty for none.', value: due }),
     choiceField('importance', { style: 'radio', title: 'Importance', options, chosen: importance }),
-    aside('Later mail from this sender gets the same importance. Lessons can forget that.'),
+    aside('Later mail from this sender gets the same importance. You can undo that under Lessons.'),
     buttons(primary(button('Save', 'correctMatter', { threadId }))),
   ];
   return { card: { title: 'Due date and importance', sections: [section(undefined, widgets)] } };

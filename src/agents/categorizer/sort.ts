@@ -37,6 +37,7 @@ import {
   without,
   zip,
 } from '../../sdk';
+import { noteSorted, type ReplyTime, rememberReplyTimes, replyTimesIn } from './helping';
 import { judge, type MailToJudge } from './judge';
 import type { Verdict } from './labels';
 import {
@@ -83,6 +84,7 @@ interface NewMail extends Omit<MailToJudge, 'message'> {
   message?: Message;
   /** The owner archived it before it was sorted. It is sorted if it comes back. */
   archived: boolean;
+  replyTimes: ReplyTime[];
 }
 
 function newIdsOf({ thread, unsorted }: Job): string[] {
@@ -114,6 +116,7 @@ function toNewMail(job: Job, all: Message[], { mail }: AgentContext): NewMail {
     earlier: unansweredMessages(before, owner).filter((each) => inInbox.includes(each)),
     owed: owedLabel && message && owedIn(owedLabel, conversation, unsorted, owner),
     answered: wroteLast && isAnswered(conversation, owner),
+    replyTimes: owedLabel === REPLY_NEEDED ? replyTimesIn(conversation, arrivals(thread, 'SENT'), owner) : [],
     archived: read.every(
       ({ labels }) => !labels.includes('INBOX') || labels.includes('TRASH') || labels.includes('SPAM'),
     ),
@@ -354,6 +357,7 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
   const learning = learnFrom(threads, context);
   const judging = lazy(() => attempt(() => judge(context, learning)));
   const correspondents: string[] = [];
+  const replyTimes: ReplyTime[] = [];
   let hasModelAnswered = false;
   const sorting = batchOf(threads)
     .stepWith(
@@ -368,20 +372,24 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
     })
     .stepWith(
       (jobs) => readNewMail(jobs, context),
-      (job, newMail) => afterReading(job, newMail, context),
+      (job, newMail) => {
+        replyTimes.push(...newMail.replyTimes);
+        return afterReading(job, newMail, context);
+      },
     )
     .stepWith(
       (jobs) => unwrap(judging())(jobs),
       (job, verdict) => {
         if (verdict.about?.isFromCorrespondent) correspondents.push(verdict.about.from.email);
         hasModelAnswered ||= verdict.isByModel === true;
-        return afterJudging(job, verdict, context);
+        return [...afterJudging(job, verdict, context), ...noteSorted(job.thread.id, job.owed, context)];
       },
     );
   return [
     ...learning.effects,
     ...sorting.effects,
     ...rememberCorrespondents(correspondents, context),
+    ...rememberReplyTimes(replyTimes, context),
     ...(hasModelAnswered ? retryFallbacks(context) : []),
   ];
 }

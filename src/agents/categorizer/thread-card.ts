@@ -6,7 +6,6 @@ import {
   type ActionResult,
   type AgentStatus,
   asArrivals,
-  aside,
   button,
   buttons,
   type CardContext,
@@ -45,6 +44,8 @@ function unsortedMessage({ id, messages, known }: OpenThread, context: CardConte
 }
 
 function reasonFor(category: string, { id, messages, known }: OpenThread, context: CardContext): string {
+  // The agent that archived it gives its own reason.
+  if (context.labels.some(({ name, archives }) => name === category && archives)) return '';
   if (!categoriesIn(context.labels).includes(category)) return `It has been dealt with. ${known?.why ?? ''}`.trim();
   if (known?.why && known.labels.includes(category)) return known.why;
 
@@ -88,11 +89,7 @@ export function threadState(thread: OpenThread, context: CardContext): ThreadSta
       title: 'Answered',
       why: `You wrote last. The next run looks at ${context.labelName(label)} again.`,
     };
-  const topics = without(categoriesIn(context.labels), [label]).filter(
-    (each) => !isBuiltIn(each) && thread.labels.includes(each),
-  );
-  const about = topics.length > 0 ? `\nAlso under ${topics.map((topic) => context.labelName(topic)).join(', ')}.` : '';
-  const reason = reasonFor(label, thread, context) + about;
+  const reason = reasonFor(label, thread, context);
   return { label, why: unsortedMessage(thread, context) ? `${reason}\nIts newest message is not sorted yet.` : reason };
 }
 
@@ -103,20 +100,27 @@ function draftingAgents(context: CardContext): AgentStatus[] {
     .filter(({ mode, may, watches }) => mode === 'live' && may.includes('draft') && watches.includes(REPLY_NEEDED));
 }
 
-export function labelSection(thread: OpenThread, context: CardContext): Section {
-  const { id: threadId } = thread;
+const LABELS_SHOWN_AT_FIRST = 6;
+
+export function labelSections(thread: OpenThread, context: CardContext): Section[] {
+  const { id: threadId, messages, draft } = thread;
   const category = categoryOf(thread, context);
-  const others = categoriesIn(context.labels).filter((label) => label !== category && !thread.labels.includes(label));
+  const choices = categoriesIn(context.labels)
+    .filter((label) => label !== category && !thread.labels.includes(label))
+    .map((label) => button(context.labelName(label), 'correct', { threadId, label }));
   const canSort = context.mode === 'live' && unsortedMessage(thread, context) !== undefined;
   const sortText = draftingAgents(context).length > 0 ? 'Sort and draft now' : 'Sort now';
-  return {
-    place: 'label',
-    widgets: [
-      canSort && buttons(primary(button(sortText, 'sortNow', { threadId }))),
-      aside(category ? 'Wrong? Change it to:' : 'Sort it as:'),
-      buttons(...others.map((label) => button(context.labelName(label), 'correct', { threadId, label }))),
-    ],
-  };
+  // With a draft, or once they have written, the owner is seldom here for the label.
+  const isSecondary = category ? draft?.draftId !== undefined : messages.slice(-1).some(isSent);
+  return [
+    { place: 'label', widgets: [canSort && buttons(primary(button(sortText, 'sortNow', { threadId })))] },
+    {
+      place: isSecondary ? 'bottom' : undefined,
+      title: category ? 'Wrong label? Change it to' : 'Sort it as',
+      widgets: [buttons(...choices.slice(0, LABELS_SHOWN_AT_FIRST)), buttons(...choices.slice(LABELS_SHOWN_AT_FIRST))],
+      shownAtFirst: 1,
+    },
+  ];
 }
 
 /** The change counts as the owner's own, so it is learnt from like one made in Gmail. */

@@ -92,19 +92,21 @@ const ruleRow = ({ source, treatment }: Rule): Widget =>
 function listCard(context: CardContext): Card {
   const rules = rulesIn(context);
   const ranked = rankUndecided(sendersIn(context), context);
-  const intro = ranked.length > 0 ? 'Bulk senders, the most unopened mail first.' : 'No bulk sender is left to list.';
+  const intro =
+    ranked.length > 0
+      ? 'The most unopened mail first. Digest only and Mute both archive it; Mute also keeps it out of the digest.'
+      : 'No bulk sender is left to list.';
+  const canUnsubscribe = ranked.some(({ hasOffer }) => hasOffer);
   return {
     title: 'Subscriptions',
     sections: [
-      section(undefined, [
-        aside(intro),
-        ranked.length > 1 &&
-          choices(
-            undefined,
-            ranked.some(({ hasOffer }) => hasOffer),
-          ),
-        ...ranked.flatMap((sender) => senderWidgets(sender, context)),
-      ]),
+      section(undefined, [aside(intro)]),
+      ...ranked.map((sender) => section(undefined, senderWidgets(sender, context))),
+      ranked.length > 1 && {
+        place: 'controls',
+        title: 'For all that you have ticked',
+        widgets: [choices(undefined, canUnsubscribe)],
+      },
       section('Your rules', rules.map(ruleRow), 3),
     ],
   };
@@ -295,5 +297,5 @@ export function homeSections(context: CardContext): Optional<Section>[] {
 export function threadSections({ id }: OpenThread, context: CardContext): Optional<Section>[] {
   const sender = sendersIn(context).find(({ key }) => key === context.memory.note(id));
   if (!sender || context.mode === 'off') return [];
-  return [section('Bulk mail', [choices(sender.key, sender.hasOffer)])];
+  return [section('Bulk mail from this sender', [choices(sender.key, sender.hasOffer)])];
 }

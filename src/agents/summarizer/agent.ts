@@ -5,6 +5,7 @@ import {
   existing,
   labelledBy,
   type Presets,
+  readOnly,
   type Settings,
   soleMessageOf,
   type Thread,
@@ -82,5 +83,5 @@ export const summarizer = defineAgent({
     home: homeSections,
     thread: threadSections,
   },
-  actions: { digestNow, catchUp, done, remind, forgetReminder, summarizeThread },
+  actions: { digestNow, catchUp, done, remind, forgetReminder, summarizeThread: readOnly(summarizeThread) },
 });

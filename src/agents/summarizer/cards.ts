@@ -62,7 +62,8 @@ const CATCH_UP_PERIODS: [days: string, text: string][] = [
 ];
 const USUAL_PERIOD = '14';
 
-function agendaRow(entry: Entry, message: Message | undefined, context: CardContext): Widget {
+/** Only the first row of a group has its heading. */
+function agendaRow(entry: Entry, message: Message | undefined, isFirst: boolean, context: CardContext): Widget {
   const wording = wordingIn('en');
   const { group, what, hasDraft, threadId } = entry;
   const subject = message && bold(clip(message.subject, 120) || wording.say('noSubject'));
@@ -71,7 +72,10 @@ function agendaRow(entry: Entry, message: Message | undefined, context: CardCont
   // A plain rule's reason says only what kind of mail it is.
   const wants = (context.usesModel || group === 'promises') && what && toned('quiet', what);
   const details = [byline, due && toned(group === 'overdue' ? 'bad' : 'warning', due), wants];
-  return row([subject ?? bold('Open this thread'), ...details], { above: wording.say(group), threadId });
+  return row([subject ?? bold('Open this thread'), ...details], {
+    above: isFirst ? wording.say(group) : undefined,
+    threadId,
+  });
 }
 
 /** When Gmail's quota is short, the rows lack only their subjects and senders. */
@@ -85,10 +89,13 @@ function agendaSection(context: CardContext): Optional<Section> {
 
   const read = attempt(() => context.mail.headers(shown.map(({ messageId }) => messageId)));
   const results = new Map(read.ok ? zip(shown, read.value) : []);
-  const rows = shown.flatMap((entry) => {
+  const remaining = shown.filter((entry) => {
     const result = results.get(entry);
-    const isGone = result && (result.ok ? !isRealMail(result.value) : result.error.code === 'not-found');
-    return isGone ? [] : [agendaRow(entry, result?.ok ? result.value : undefined, context)];
+    return !result || (result.ok ? isRealMail(result.value) : result.error.code !== 'not-found');
+  });
+  const rows = remaining.map((entry, at) => {
+    const result = results.get(entry);
+    return agendaRow(entry, result?.ok ? result.value : undefined, remaining[at - 1]?.group !== entry.group, context);
   });
   const more = entries.length - shown.length;
   const widgets = [
@@ -103,10 +110,18 @@ export function homeSections(context: CardContext): Optional<Section>[] {
   return [
     agendaSection(context),
     { place: 'controls', widgets: [buttons(button('Digest now', 'digestNow'))] },
-    section(undefined, [
-      choiceField('since', { title: 'Away since', options: CATCH_UP_PERIODS, chosen: USUAL_PERIOD }),
-      buttons(button('Catch me up since…', 'catchUp')),
-    ]),
+    {
+      place: 'bottom',
+      title: 'Been away?',
+      widgets: [
+        choiceField('since', {
+          title: 'One mail on what matters since',
+          options: CATCH_UP_PERIODS,
+          chosen: USUAL_PERIOD,
+        }),
+        buttons(button('Catch me up since…', 'catchUp')),
+      ],
+    },
   ];
 }
 
@@ -143,12 +158,19 @@ export function threadSections({ id: threadId, labels }: OpenThread, context: Ca
     owedLabels(context.labels).some((label) => labels.includes(label)) ||
     context.matters().some((matter) => matter.threadId === threadId);
   return [
+    {
+      place: 'label',
+      widgets: [
+        promise &&
+          row([promise.what, promise.due && toned('quiet', `By ${date(promise.due)}`)], { above: 'You promised' }),
+        remindOn &&
+          row(date(remindOn), { above: 'Reminder', button: button('Remove', 'forgetReminder', { threadId }) }),
+        isOpen && buttons(button('Done', 'done', { threadId })),
+      ],
+    },
     section(undefined, [
-      promise &&
-        row([promise.what, promise.due && toned('quiet', `By ${date(promise.due)}`)], { above: 'You promised' }),
-      remindOn && row(date(remindOn), { above: 'Reminder', button: button('Remove', 'forgetReminder', { threadId }) }),
-      field('remindOn', { title: 'Day of the reminder', hint: 'Friday, 17 March or 2026-03-17; empty is tomorrow' }),
-      buttons(isOpen && button('Done', 'done', { threadId }), button('Remind me on…', 'remind', { threadId })),
+      field('remindOn', { title: 'Day for a reminder', hint: 'Such as Friday or 17 March. Empty is tomorrow.' }),
+      buttons(button('Remind me on…', 'remind', { threadId })),
     ]),
     { place: 'controls', widgets: [buttons(button('Summarize thread', 'summarizeThread', { threadId }))] },
   ];

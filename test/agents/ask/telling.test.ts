@@ -16,7 +16,9 @@ function lessons(account: Account): string {
 test('a rule is shown with its threads, saved only on a click, applied, and can be forgotten', () => {
   const account = sandbox({ settings: NO_MODEL }).receive(acme, impostor).run();
   const shown = textOf(ask(account, 'Mail from Acme is always a todo'));
-  expect(shown).toMatch(/@acme\.com: todo\n.*would have changed:\nSpring order/);
+  expect(shown).toMatch(
+    /@acme\.com: todo\nMail from anyone at acme\.com is labelled todo\.\n\[Save this rule\]\n.*would have changed:\nSpring order/,
+  );
   expect(shown).not.toMatch(/evil|Wire it/);
   expect(lessons(account)).not.toContain('acme');
 
