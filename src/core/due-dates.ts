@@ -1,5 +1,6 @@
 // Finds the day by which a text wants something, and checks a model's answer against the days that the text names.
 import { findFacts, readingsOf } from '../mail/facts';
+import { MONTH_NAME, monthNumber } from '../mail/facts/dates';
 import { fold, sentencesOf, withoutLinks } from '../mail/text';
 import { addDays, weekdayOf } from './time';
 
@@ -48,19 +49,49 @@ function likeliestFirst(days: string[], today: string): string[] {
 const NEXT_WEEK =
   /\b(?:next week|nachste[rn]? woche|kommende[rn]? woche|semaine prochaine|proxima semana|semana que viene|prossima settimana|volgende week)\b|来週|下周/;
 
+/** What stands right beside a weekday, with "…" in the weekday's place, and puts it in another week. */
+const LAST_WEEKDAY =
+  /(?:\b(?:last|letzten|vergangenen|pasado|was due(?: on)?) |先週の?)…|… (?:(?:of )?last week|letzter woche|dernier|pasado)\b/;
+const WEEKDAY_NEXT_WEEK = new RegExp(
+  `(?:${NEXT_WEEK.source})(?:の|,? (?:(?:on|by|am|bis|el) )?)?…|…,? (?:\\w+ ){0,2}(?<!\\b(?:for|fur|pour|para) (?:\\w+ )?)(?:${NEXT_WEEK.source})`,
+);
+const WEEKDAY_IN_A_STORY =
+  /(?:(?<!\bif )\b(?:i|we|you|s?he|they) (?:sent|wrote|spoke|met|talked|discussed|mentioned|ordered|received|called)(?: \w+){0,2} on|\bsince) …/;
+const WEEKDAY_AS_LIMIT = /\b(?:by|before|bis|avant|antes del?) (?:this |zum )?…/;
+
+/** `around` is the sentence, with "…" in the weekday's place. */
+function daysOfWeekday(weekday: number, today: string, around: string): string[] {
+  const past = nextWeekday(addDays(today, -7), weekday);
+  // Said on a Friday, "by Friday" is more often a week off than today.
+  const coming = nextWeekday(addDays(today, 1), weekday);
+  const inNextWeek = nextWeekday(nextMonday(today), weekday);
+  if (LAST_WEEKDAY.test(around)) return [past];
+  if (WEEKDAY_NEXT_WEEK.test(around)) return [inNextWeek];
+  if (WEEKDAY_IN_A_STORY.test(around)) return [past, coming];
+  // "Can we meet next week, say on Friday?" is about that week, and "I'm away next week, so send it by Friday" is not.
+  if (NEXT_WEEK.test(around) && !WEEKDAY_AS_LIMIT.test(around)) return [inNextWeek, coming];
+  return [coming, weekdayOf(today) === weekday ? today : addDays(coming, 7)];
+}
+
 /** The days that one of `readingsOf` may stand for. */
-function daysOfReading(reading: string, today: string, sentence: string): string[] {
-  const [kind, value = ''] = reading.split(' ');
+function daysOfReading(reading: string, today: string, around: string): string[] {
+  const [kind, value = '', , monthsAhead] = reading.split(' ');
   const [a = 0, b = 0, c] = value.split('-').map(Number);
   const [year = 0, month = 0] = today.split('-').map(Number);
   if (kind === 'date') return c ? dayOf(a, b, c) : [-1, 0, 1].flatMap((ahead) => dayOf(year + ahead, a, b));
+  if (kind === 'day' && monthsAhead) return dayOf(year, month + Number(monthsAhead), a);
   if (kind === 'day') return [0, 1, 2].flatMap((ahead) => dayOf(year, month + ahead, a)).filter((day) => day >= today);
-  if (kind !== 'weekday') return [];
-  if (NEXT_WEEK.test(sentence)) return [nextWeekday(nextMonday(today), a)];
-  if (/\b(?:last|was due|letzten|dernier|pasado)\b|先週/.test(sentence)) return [nextWeekday(addDays(today, -7), a)];
-  // Said on a Friday, "by Friday" is more often a week off than today.
-  const coming = nextWeekday(addDays(today, 1), a);
-  return [coming, weekdayOf(today) === a ? today : addDays(coming, 7)];
+  return kind === 'weekday' ? daysOfWeekday(a, today, around) : [];
+}
+
+/** For "the end of March", with or without a year. */
+function endOfNamedMonth([, name = '', year]: string[], today: string): string[] {
+  const thisYear = Number(today.slice(0, 4));
+  const years = year ? [year] : [thisYear - 1, thisYear, thisYear + 1];
+  return likeliestFirst(
+    years.map((each) => endOfMonth(`${each}-${monthNumber(name)}`)),
+    today,
+  );
 }
 
 const NUMBERS = [
@@ -78,12 +109,13 @@ const NUMBERS = [
 const LARGER_NUMBERS: Record<string, number> = { fourteen: 14, vierzehn: 14, quinze: 15, quince: 15, thirty: 30 };
 const COUNT = `\\d{1,3}|${[...NUMBERS, ...Object.keys(LARGER_NUMBERS)].join('|')}`;
 const WORKING = 'business|working|werk|arbeits|ouvr|habiles|laborables|営業|工作';
-const UNIT = `(?:(?:${WORKING}|calendar) ?)?(?:hours?|days?|weeks?|months?|stunden|tagen?|wochen?|monat(?:en|s)?|heures|jours?|semaines?|mois|horas|dias?|semanas?|mes(?:es)?|giorni|dagen|時間|日|週間|天)(?: (?:ouvr\\w+|habiles|laborables))?`;
+const UNIT = `(?:(?:${WORKING}|calendar) ?)?(?:hours?|days?|weeks?|fortnight|months?|stunden|tagen?|wochen?|monat(?:en|s)?|heures|jours?|semaines?|mois|horas|dias?|semanas?|mes(?:es)?|giorni|dagen|時間|日|週間|天)(?: (?:ouvr\\w+|habiles|laborables))?`;
 
 function afterPeriod([period = '', written = '']: string[], today: string): string[] {
   const word = NUMBERS.findIndex((names) => new RegExp(`^(?:${names})$`).test(written)) + 1;
   const count = Number(written) || word || LARGER_NUMBERS[written] || 1;
   if (/hour|stunde|heure|hora|時間/.test(period)) return span(addDays(today, Math.floor(count / 24)), 2);
+  if (/fortnight/.test(period)) return [addDays(today, 14)];
   if (/week|woche|sema|週/.test(period)) return [addDays(today, 7 * count)];
   if (/month|monat|mois|\bmes/.test(period)) return span(addDays(today, 30 * count), 3);
   return [...(new RegExp(WORKING).test(period) ? [afterWeekdays(today, count)] : []), addDays(today, count)];
@@ -93,12 +125,17 @@ type Phrase = [pattern: string, days: (match: string[], today: string) => string
 
 /** Days that are named by their distance from the day of writing. Of two that overlap, the first counts. */
 const PHRASES: Phrase[] = [
+  [`(${COUNT}) ${UNIT} from (?:today|now)`, afterPeriod],
   ['day after tomorrow|ubermorgen|apres-demain|pasado manana|明後日|后天', (_, today) => [addDays(today, 2)]],
   [
     'tomorrow|(?<!guten |heute |am |jeden |^)morgen|^morgen(?= \\w)|demain|(?<!la |esta )manana|domani|amanha|明日|明天',
     (_, today) => [addDays(today, 1)],
   ],
-  ['eod|cob|end of (?:the )?(?:day|play)|close of business|(?:本日|今日)中', (_, today) => [today], true],
+  [
+    '(?:eod|cob|end of (?:the )?(?:day|play)|close of business)(?! (?:on|this|next) )|(?:本日|今日)中',
+    (_, today) => [today],
+    true,
+  ],
   [
     "today|tonight|this (?:morning|afternoon|evening)|heute|aujourd'hui|ce soir|hoy|esta (?:tarde|noche)|oggi|hoje|vandaag|本日|今日|今天",
     (_, today) => [today],
@@ -108,6 +145,11 @@ const PHRASES: Phrase[] = [
     'eom|end of (?:the |this )?month|month[- ]end|monatsende|ende des monats|fin du mois|fin(?:al|ales)? del? mes|fine mese|今?月末|今月中|月底',
     (_, today) => [endOfMonth(today)],
     true,
+  ],
+  [`(?:end of|ende|fin(?:al|ales)?(?: de)?|fine) (${MONTH_NAME})(?: (20\\d\\d))?`, endOfNamedMonth],
+  [
+    'end of (?:the |this )?quarter|quarter[- ]end|quartalsende|ende des quartals|fin(?:al)? d(?:u|el) trimestre',
+    (_, today) => [endOfMonth(today, (12 - Number(today.slice(5, 7))) % 3)],
   ],
   [
     "end of (?:the |this )?year|year[- ]end|jahresende|fin de l'annee|fin de ano|年内",
@@ -146,8 +188,9 @@ function namedByCalendar(sentence: string, folded: string, today: string): Menti
   const found = dates.flatMap((fact) => {
     const readings = readingsOf(fact);
     const isWeekday = readings.some((reading) => reading.startsWith('weekday'));
-    const days = readings.flatMap((reading) => daysOfReading(reading, today, folded));
     const start = folded.indexOf(fold(fact.text));
+    const around = folded.replace(/…/g, '').replace(fold(fact.text), '…');
+    const days = readings.flatMap((reading) => daysOfReading(reading, today, around));
     const mention = { start, end: start + fact.text.length, isWeekday };
     return days.length > 0 ? [{ ...mention, days: isWeekday ? days : likeliestFirst(days, today) }] : [];
   });
@@ -182,7 +225,7 @@ const LIMIT_BEFORE = new RegExp(
 const LIMIT_AFTER =
   /^[^a-z。、]{0,12}(?:まで|迄|必着|締め?切|が期限|之?前)|^,? (?:at the latest|latest|deadline|is the (?:deadline|last day)|fallig|au plus tard|a mas tardar)/;
 const OTHER_KIND_OF_DUE =
-  /\bdue to\b[^.;]*$|\b(?:no|without a) deadline\b[^.;]*$|\b(?:away|office|leave|holiday|vacation|closed|urlaub|absente?) until $/;
+  /\bdue to\b[^.;]*$|\b(?:no|without a) deadline\b[^.;]*$|\b(?:away|out|off|ill|sick|office|leave|holiday|vacation|closed|urlaub|absente?) until $/;
 
 function isDeadline({ start, end, isLimit }: Mention, folded: string): boolean {
   const before = folded.slice(Math.max(0, start - 80), Math.max(0, start));

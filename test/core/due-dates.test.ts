@@ -19,6 +19,25 @@ test.each([
   ['Paga antes del 16 de diciembre.', '2026-12-16'],
   ['12月15日までにお願いします。', '2026-12-15'],
   ['明日までにお願いします。', '2026-12-11'],
+  ['Thanks for the call last week, could you send it by Friday?', '2026-12-11'],
+  ['Kannst du die Zahlen vom letzten Quartal bis Freitag schicken?', '2026-12-11'],
+  ['The last day is Friday.', '2026-12-11'],
+  ['It was due last Friday.', '2026-12-04'],
+  ["I'm away next week, so send it by Friday.", '2026-12-11'],
+  ["Send it by Friday for next week's meeting.", '2026-12-11'],
+  ['Send it by Friday of next week.', '2026-12-18'],
+  ['来週の金曜日までにお願いします。', '2026-12-18'],
+  ['Pay by the 15th of next month.', '2027-01-15'],
+  ['Confirm by the 20th so we can book.', '2026-12-20'],
+  ['Send it by end of day on Monday.', '2026-12-14'],
+  ['Comments by Fri, please.', '2026-12-11'],
+  ['Send it by the end of February.', '2027-02-28'],
+  ['Bitte bis Ende März.', '2027-03-31'],
+  ['Send it by the end of the quarter.', '2026-12-31'],
+  ['It is due a week from today.', '2026-12-17'],
+  ['Answer within a fortnight.', '2026-12-24'],
+  ['It was fixed by the 3rd attempt.', undefined],
+  ['I was out until Monday.', undefined],
   ['We met on 3 November.', undefined],
   ['It was late due to snow on Tuesday.', undefined],
   ['I am on leave until 4 January.', undefined],
@@ -30,6 +49,8 @@ test.each([
 
 test('a promise needs no "by"', () => {
   expect(firstDayIn("I'll send it on Friday.", THURSDAY)).toBe('2026-12-11');
+  expect(firstDayIn('Can we meet next week, say on Friday?', THURSDAY)).toBe('2026-12-18');
+  expect(firstDayIn('Did you get the parcel I sent on Friday?', THURSDAY)).toBeUndefined();
   expect(firstDayIn('I sent it on 3 December.', THURSDAY)).toBeUndefined();
 });
 

@@ -33,6 +33,11 @@ function indexIn(names: string[], written: string): number {
   return names.findIndex((spellings) => isSpelled(spellings, written));
 }
 
+export const MONTH_NAME = MONTHS.join('|');
+
+/** From 1 to 12 for a month's name, and 0 for anything else. */
+export const monthNumber = (name: string): number => indexIn(MONTHS, name) + 1;
+
 function dayMeaning(
   year: number | undefined,
   month: number,
@@ -51,17 +56,17 @@ function dayMeaning(
 }
 
 function readDate({ groups = {} }: RegExpMatchArray): Meaning | undefined {
-  const { year, month = '', day, lastDay, eitherOrder } = groups;
+  const { year, month: writtenMonth = '', day, lastDay, eitherOrder } = groups;
   const fullYear = year === undefined ? undefined : Number(year.padStart(4, '20'));
-  const monthNumber = Number(month) || indexIn(MONTHS, month) + 1;
-  if (day === undefined) return { values: [`month ${fullYear}-${monthNumber}`] };
-  const swapped = eitherOrder || monthNumber > 12 ? dayMeaning(fullYear, Number(day), monthNumber) : undefined;
-  const readings = [dayMeaning(fullYear, monthNumber, Number(day)), swapped].flatMap((reading) => reading ?? []);
+  const month = Number(writtenMonth) || monthNumber(writtenMonth);
+  if (day === undefined) return { values: [`month ${fullYear}-${month}`] };
+  const swapped = eitherOrder || month > 12 ? dayMeaning(fullYear, Number(day), month) : undefined;
+  const readings = [dayMeaning(fullYear, month, Number(day)), swapped].flatMap((reading) => reading ?? []);
   if (readings.length === 0 || Number(lastDay) > 31 || Number(lastDay) < 1) return undefined;
   const all = (key: 'values' | 'implies' | 'accepts'): string[] => readings.flatMap((reading) => reading[key]);
   if (lastDay === undefined) return { values: all('values'), implies: all('implies'), accepts: all('accepts') };
-  const parts = [day, lastDay].map((end) => `date ${monthNumber}-${Number(end)}`);
-  const last = dayMeaning(fullYear, monthNumber, Number(lastDay));
+  const parts = [day, lastDay].map((end) => `date ${month}-${Number(end)}`);
+  const last = dayMeaning(fullYear, month, Number(lastDay));
   return {
     values: [],
     parts,
@@ -75,7 +80,7 @@ function readWeekday([written]: RegExpMatchArray): Meaning {
 }
 
 export function dateReaders(): Reader[] {
-  const month = `(?<month>${MONTHS.join('|')})\\b`;
+  const month = `(?<month>${MONTH_NAME})\\b`;
   const ordinal = '(?:st|nd|rd|th|er|º)?';
   const days = `(?<day>\\d{1,2})${ordinal}(?:\\.? ?[-–] ?(?<lastDay>\\d{1,2})${ordinal}\\b)?`;
   // Mail is wrapped wherever a line is full, but a line that starts "2. " is an item of a list.
@@ -108,11 +113,18 @@ export function dateReaders(): Reader[] {
       /\b(\d{1,2})(?:st|nd|rd|th|er|\.)? (?:(of this month|dieses monats|de ce mois|de este mes)|of next month|(?:des )?nachsten monats|du mois prochain|del (?:mes que viene|proximo mes))/gi,
       ([, day, isThisMonth]) => ({ values: [`day ${Number(day)} month ${isThisMonth ? 0 : 1}`] }),
     ),
-    reader(/(?<=\bthe )(\d{1,2})(?:st|nd|rd|th)\b(?! (?!at|or|and|to|is|works|if|would)\w)/gi, ([, day]) => ({
-      values: [`day ${Number(day)}`],
-    })),
+    reader(
+      /(?<=\bthe )(\d{1,2})(?:st|nd|rd|th)\b(?! (?!(?:at|or|and|to|is|works|if|would|so|as|but|because|when|then|please|otherwise|latest)\b)\w)/gi,
+      ([, day]) => ({
+        values: [`day ${Number(day)}`],
+      }),
+    ),
     reader(new RegExp(`(?<![a-z](?=[a-z]))(?:${WEEKDAYS.join('|')})(?!(?<=[a-z])[a-z])`, 'gi'), readWeekday),
-    // Only before a number or a date that has been read, since "Sun" and "Mon" are also words.
+    // Only after a word like "by", or before a number or a date that has been read, since "Sun" and "Mon" are also words.
+    reader(
+      /(?<=\b(?:[Bb]y|before|until|next|this) )(?:Sun|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat)\b(?! [A-Z][a-z])/g,
+      readWeekday,
+    ),
     reader(/\b(?:Sun|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat)\b(?=\.?,? [\d\0])/g, readWeekday),
     reader(/(?<=\()[日月火水木金土](?=\))/g, ([day]) => ({ values: [`weekday ${indexIn(WEEKDAYS, `${day}曜`)}`] })),
   ];

@@ -27,6 +27,11 @@ const sorted = (account, mail) => factsOn(account.receive(mail).run(), mail);
 
 describe('a due date', () => {
   test.each([
+    [
+      'is not moved by a "last" elsewhere in its sentence',
+      'Can you send the last report by Monday? [due 2027-03-15]',
+      'Due Monday 15 March',
+    ],
     ['that the mail names is kept', 'Can you answer by Monday? [due 2027-03-15]', 'Due Monday 15 March'],
     ['in the wrong year is mended', 'Can you answer by 17 March? [due 2026-03-17]', 'Due Wednesday 17 March'],
     ['that the mail does not name gives way', 'Can you answer by Monday? [due 2027-04-02]', 'Due Monday 15 March'],
