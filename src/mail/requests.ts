@@ -1,6 +1,7 @@
 // What the owner owes belongs to the conversation, not to its newest message: someone asked, and that stays open
 // until the owner answers them or it is withdrawn.
 
+import { parseAddresses } from './addresses';
 import { asksIn, asksOfOwner, namesPerson } from './asks';
 import { automationOf, isFromPerson } from './automation';
 import { DAY } from './durations';
@@ -18,7 +19,7 @@ const MAX_MESSAGES_COMPARED = 20;
 const WITHDRAWN: Cues = [
   /\bnever ?mind\b|\bnvm\b|\b(?:ignore|disregard|forget|scratch|cancel) (?:that|this|it\b|the above|(?:about )?my (?:\w+ ){0,2}(?:question|request|e-?mail|mail|message|note|last))|\bforget (?:i asked|about it)/,
   /\bno longer (?:need|necessary|required|relevant|interested)|\b(?:don't|do not|won't) need (?:\w+ ){0,4}(?:any ?more|after all|now)|\b(?:not needed|no need)(?: any ?more| after all| now|[.,!]|$)|\b(?:i|we) withdraw/,
-  /\b(?:found|figured|worked) (?:it|them|one|the answer|another|somewhere else)\b|\b(?:all|it's|that's|is|got it) (?:now )?(?:sorted|solved|resolved|settled)\b|\ball set\b|\bproblem solved|\banswered my (?:own )?question|\b(?:booked|gone|went) (?:\w+ )?(?:elsewhere|somewhere else|with another)|\b(?:is|been|was) (?:cancell?ed|called off)/,
+  /\b(?:found|figured|worked) (?:it|them|one|the answer|another|somewhere else)\b(?! (?:\w+ )?(?:hard|difficult|impossible|confusing|useful|helpful|interesting|odd|strange|mistake|error|problem|typo)\b)|\b(?:all|it's|that's|is|got it) (?:now )?(?:sorted|solved|resolved|settled)\b|\ball set\b|\bproblem solved|\banswered my (?:own )?question|\b(?:booked|gone|went) (?:\w+ )?(?:elsewhere|somewhere else|with another)|\b(?:is|been|was) (?:cancell?ed|called off)/,
   /\bhat sich (?:\w+ ){0,2}(?:erledigt|geklart|erubrigt)|\b(?:vergiss|vergessen sie|ignorier\w*(?: sie)?) (?:bitte )?(?:es|das|meine)|\bnicht mehr (?:notig|erforderlich|aktuell)|\b(?:schon|selbst|inzwischen) gefunden/,
   /\blaisse[zr]? tomber|\b(?:oublie|ignore)[zr]? (?:ma|mon)\b|\bplus (?:besoin|necessaire|la peine)|\bc'est (?:regle|resolu)|\bj'ai trouve/,
   /\bolvid[ae]lo|\b(?:olvid|ignor)[ae] mi\b|\bya no (?:hace falta|es necesario|(?:lo |la )?necesit)|\bya (?:esta (?:resuelto|solucionado)|l[oa] (?:he )?encontr)/,
@@ -76,10 +77,12 @@ export function haveSameAuthor(one: Message, other: Message, owner: Owner): bool
 
 /** A message answers a request only if it reaches whoever asked; a note to a colleague does not. */
 function answers(sent: Message, request: Message, owner: Owner): boolean {
-  const readers = outsiders([...sent.to, ...sent.cc], owner).map(({ email }) => mailboxOf(email));
+  const readers = outsiders([...sent.to, ...sent.cc, ...parseAddresses(sent.headers.bcc)], owner).map(({ email }) =>
+    mailboxOf(email),
+  );
   const viaList = automationOf(request) === 'discussion-list' ? [...request.to, ...request.cc, ...request.replyTo] : [];
   const ways = [...authorsOf(request, owner), ...viaList.map(({ email }) => mailboxOf(email))];
-  return ways.length === 0 || 'bcc' in sent.headers || ways.some((way) => readers.includes(way));
+  return ways.length === 0 || ways.some((way) => readers.includes(way));
 }
 
 /** Someone at the owner's firm wrote back to the asker with an answer, and did not leave any of it to the owner. */

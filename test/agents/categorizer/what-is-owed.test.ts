@@ -19,6 +19,16 @@ describe.each([
     return { account, thread, add };
   }
 
+  test.each([
+    ['crm@example.net', ['reply_needed']],
+    ['ben@example.org', []],
+  ])('a note to a colleague with a blind copy to %s leaves %j', (bcc, labels) => {
+    const { account, thread, add } = asked();
+    account.run();
+    add({ from: OWNER, to: 'jun@example.com', headers: { Bcc: bcc }, labels: ['SENT'], text: 'For your files.' });
+    expect(account.run().labelsOf(thread)).toEqual(labels);
+  });
+
   test('a thumbs-up leaves the label and the draft as they were', () => {
     const account = sandbox({ settings }).run();
     const thread = deliverFile(account, 'reaction-1-question');
