@@ -1,5 +1,6 @@
 // Turns a message of the Gmail API into the `Message` that agents read.
 
+import { decodeWords } from 'postal-mime';
 import { parseAddresses } from './addresses';
 import { decodeBase64 } from './base64';
 import { renderHtml } from './html';
@@ -17,7 +18,7 @@ import { allParts, isAttachment, isTextBody, type OnClip, type Part, parameter, 
 import { tidy, unflow, visibleLine } from './plain-text';
 import { isAnswering, stripHistory } from './quotes/history';
 import { forwardedText } from './quotes/markers';
-import { packedBodies, unpack, whySealed } from './sealed';
+import { packedBodies, parseEntity, unpack, whySealed } from './sealed';
 import { structuredDataIn } from './structured-data';
 import { isForwardSubject } from './subject';
 import { clip } from './text';
@@ -68,6 +69,13 @@ export function readMessage(gmail: GmailMessage, labelNames: string[]): Message 
     ...(unread && { unread }),
     ...(deliveredTo.length > 0 && { deliveredTo }),
   };
+}
+
+/** A mail that was saved as a file, given as one character for each byte. Undefined when its text cannot be decoded. */
+export function readSavedMail(bytes: string): Message | undefined {
+  const payload = parseEntity(bytes);
+  const headers = payload?.headers?.map(({ name, value = '' }) => ({ name, value: decodeWords(value) }));
+  return payload && readMessage({ id: '', threadId: '', payload: { ...payload, headers } }, []);
 }
 
 function unpackedTree(payload: GmailPart, onClip: OnClip): Part {

@@ -135,7 +135,7 @@ function signedContent(bytes: string): string | undefined {
   return content && octetsOf(bytes, content);
 }
 
-// Gmail takes MIME apart for us, except inside a signed file. postal-mime would do it, but only asynchronously.
+// Gmail takes MIME apart for us, except inside a signed file or a saved mail. postal-mime would do it, but only asynchronously.
 
 const WESTERN = /^(?:windows-1252|cp1252|iso-8859-15?|latin1|(?:us-)?ascii)$/;
 
@@ -166,7 +166,7 @@ function decodeCharset(bytes: string, charset: string): string | undefined {
 }
 
 /** From one character for each byte to Gmail's form of a part. Undefined when some of its text cannot be decoded. */
-function parseEntity(bytes: string, depth = 0): GmailPart | undefined {
+export function parseEntity(bytes: string, depth = 0): GmailPart | undefined {
   const { 0: blankLine = '', index = bytes.length } = /(?:^|\r?\n)\r?\n/.exec(bytes) ?? {};
   const headers = [
     ...bytes

@@ -32,6 +32,16 @@ test('with no model, a question in a Word file needs a reply', () => {
   expect(account.labelsOf('Order')).toContain('reply_needed');
 });
 
+test('a saved mail of the wrong type is decoded', () => {
+  const head = 'From: ana@example.net\nSubject: =?utf-8?q?Gr=C3=BC=C3=9Fe?=\nContent-Transfer-Encoding: base64';
+  const saved = Buffer.from(`${head}\n\n${Buffer.from(QUESTION).toString('base64')}\n`);
+  const account = sandbox()
+    .setup()
+    .receive(mailWith(saved, 'note.eml', 'application/octet-stream'))
+    .run();
+  expect(filesSeen(account)[0].text).toContain(`From: ana@example.net\nSubject: Grüße\n\n${QUESTION}`);
+});
+
 test('a large scan goes up in two steps, and the card says that it was not read', () => {
   const account = sandbox().setup();
   const { id } = account.deliver(mailWith(pictureOfSize(5e6), 'scan.png'));

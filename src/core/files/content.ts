@@ -1,7 +1,10 @@
 // Tells what a file is from its bytes, since senders declare the wrong type, and reads it if the script can.
 
+import { documentsOf } from '../../mail/attachments';
 import { htmlToText } from '../../mail/html';
 import { tidy } from '../../mail/plain-text';
+import { forwardedText } from '../../mail/quotes/markers';
+import { readSavedMail } from '../../mail/read';
 import { clip } from '../../mail/text';
 import { attempt } from '../errors';
 import type { Convertible } from '../ports/platform';
@@ -138,6 +141,18 @@ function readText(text: string | undefined, name: string, maxChars: number): Fil
   return asContent(isHtml || /\.html?$/i.test(name) ? htmlToText(text.slice(0, 20 * maxChars)) : text, maxChars);
 }
 
+const isSavedMail = (head: string, name: string): boolean =>
+  /^[\w-]+: /.test(head) && (/\.eml$/i.test(name) || /^MIME-Version: /im.test(head));
+
+/** Gmail opens an attached mail only if it has the type of one. As plain text, its body would often be base64. */
+function readMail(bytes: Uint8Array, maxChars: number): FileContent {
+  const mail = readSavedMail(charactersOf(bytes));
+  if (!mail || mail.unread) return { unread: mail?.unread ?? UNKNOWN_ENCODING };
+  const { from: From, date: sent, to: To } = mail.headers;
+  const content = asContent(forwardedText({ From, Date: sent, Subject: mail.subject, To }, mail.fullText), maxChars);
+  return documentsOf(mail).length > 0 ? { clipped: 'Its own attachments were not read.', ...content } : content;
+}
+
 function identify(bytes: Uint8Array, name: string, maxChars: number, decoded?: string): FileContent | Conversion {
   if (bytes.length === 0) return { unread: 'It is empty.' };
   const head = charactersOf(bytes.subarray(0, 1024));
@@ -153,6 +168,7 @@ function identify(bytes: Uint8Array, name: string, maxChars: number, decoded?: s
   if (/%PDF-\d\.\d\s*[%\d]|^%PDF-/.test(head)) return readPdf(bytes);
   if (head.startsWith('\xd0\xcf\x11\xe0')) return readCompoundFile(bytes);
   if (head.startsWith('{\\rtf')) return conversion(bytes, 'application/rtf');
+  if (isSavedMail(head, name)) return readMail(bytes, maxChars);
   const [, imageType] = IMAGES.find(([signature]) => signature.test(head)) ?? [];
   return imageType ? conversion(bytes, imageType) : readText(decoded ?? decodeText(bytes), name, maxChars);
 }
