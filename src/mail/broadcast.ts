@@ -21,9 +21,10 @@ const EVERYONE_NAME =
 const ANNOUNCER =
   /(?:^|[._-])(?:announce(?:ments?)?|newsletters?|bulletins?|(?:internal|corporate)[._-]?comm(?:s|unications?))(?:$|[._+-])/;
 
+/** A reader who asks to leave a list uses the same words, but with "I" and "your list". */
 const MASS_MAILING: Cues = [
-  /^(?:adv|advertisement|werbung|anzeige):|\bto be (?:removed|taken off|deleted) from (?:\w+ ){0,3}(?:list|mailings?)|\b(?:reply|respond|e-?mail)\b.{0,60}\b(?:remove|unsubscribe)\b.{0,20}\bsubject\b/,
-  /\b(?:do not|don't|no longer) (?:wish|want) to receive (?:\w+ ){0,3}(?:e-?mails?|mailings?|messages|offers)/,
+  /^(?:adv|advertisement|werbung|anzeige):|\bto be (?:removed|taken off|deleted) from (?!your )(?:\w+ ){0,3}(?:list|mailings?)|\b(?:reply|respond|e-?mail)\b.{0,60}\b(?:remove|unsubscribe)\b.{0,20}\bsubject\b/,
+  /(?<!\b(?:i|we) (?:\w+ly )?)\b(?:do not|don't|no longer) (?:wish|want) to receive (?:\w+ ){0,3}(?:e-?mails?|mailings?|messages|offers)/,
   /\b(?:remove|unsubscribe|optout)@|https?:\S{1,100}\/(?:remove|unsubscribe|opt-?out)\b|\bdo not send me .{0,30}in (?:the )?future/,
 ];
 

@@ -12,7 +12,8 @@ const CLOSING: Cues = [
   /^(?:(?:cordiali|distinti) saluti|atenciosamente|cumprimentos|abracos?|met vriendelijke groet(?:en)?|groet(?:en|jes))[,.]?$/,
 ];
 
-const AFTERTHOUGHT = /^(?:p\.? ?p?\.?[sd]\b|btw\b|oh\b|also\b|one more|by the way|ubrigens|追伸)/;
+const AFTERTHOUGHT =
+  /^(?:p\.? ?p?\.?[sd]\b|btw\b|oh\b|also\b|actually\b|(?:i |almost |nearly )?forgot\b|one (?:more|last)|by the way|ubrigens|追伸)/;
 
 export const FOOTER: Cues = [
   /\b(?:this|the information (?:contained )?in this) (?:e-?mail|message|communication|transmission)\b.{0,100}\b(?:confidential(?:\.| and| or| information)|privileged|intended (?:only|solely|for the))/,
@@ -56,6 +57,13 @@ function withoutSignature(lines: string[]): string[] {
   ];
 }
 
+/** A person may also begin "This email is confidential". No footer goes on to ask "Could you …?". */
+function withoutFooter(sentences: string[]): string[] {
+  const own = before(sentences, (sentence) => hasCue(fold(sentence), FOOTER));
+  const isRequest = (sentence: string): boolean => /^(?:and |so )?(?:can|could|would) you\b.*\?$/i.test(sentence);
+  return [...own, ...sentences.slice(own.length).filter(isRequest)];
+}
+
 function betweenQuotes(lines: string[]): string[][] {
   const runs: string[][] = [[]];
   for (const line of lines) {
@@ -73,6 +81,6 @@ export const ownSentences: (text: string) => string[] = remembering((text) => {
   // A signature ends at the next quote, since answers may follow below a note that is already signed.
   const lines = (hasLines ? betweenQuotes(own) : [own]).flatMap((run) => [...withoutSignature(run), '']);
   return paragraphsOf(lines.join('\n'))
-    .flatMap((sentences) => before(sentences, (sentence) => hasCue(fold(sentence), FOOTER)))
+    .flatMap(withoutFooter)
     .filter((sentence) => !isQuoted(sentence));
 });

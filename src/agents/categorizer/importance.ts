@@ -82,13 +82,16 @@ function openingOf(message: Message): string {
   return texts.map((text) => fold(text).slice(0, OPENING_CHARS).replace(SMALL_PRINT, '')).join(' ');
 }
 
+/** The stakes of a mail in grave words. */
+export const GRAVE_FROM = 5;
+
 /** From 0 to 7. A word in the subject, or a second kind of stake, is less likely to be there by chance. */
 export function stakesOf(message: Message): number {
   const [subject, opening] = [fold(message.subject), openingOf(message)];
   const kinds = countCues(`${subject} ${opening}`, STAKES);
   const isGrave = hasCue(`${subject} ${opening}`, GRAVE);
   if ((kinds === 0 && !isGrave) || hasCue(opening, TOO_GOOD) || isForged(message)) return 0;
-  return (isGrave ? 5 : 3) + Number(kinds > 1) + Number(hasCue(subject, STAKES));
+  return (isGrave ? GRAVE_FROM : 3) + Number(kinds > 1) + Number(hasCue(subject, STAKES));
 }
 
 function namesLargeSum(text: string): boolean {

@@ -30,7 +30,7 @@ import {
   withoutLinks,
   wordsOf,
 } from '../../sdk';
-import { stakesOf } from './importance';
+import { GRAVE_FROM, stakesOf } from './importance';
 import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
 
 const PROMOTION: Cues = [
@@ -52,9 +52,10 @@ const FAILED_PAYMENT: Cues = [
 
 /** Something that the owner must do, whoever says so. */
 const OBLIGATION: Cues = [
-  /(?<!\bno (?:further )?)\baction (?:is )?(?:required|needed)|\b(?:overdue|past due|unpaid|outstanding (?:balance|invoice|amount))\b|\bupdate your (?:payment|billing|card)/,
-  /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|report|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\bamount due\b(?!\W{0,4}0[.,]00)|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
+  /(?<!\bno (?:further )?)\baction (?:is )?(?:required|needed)|(?<!\b(?:no|nothing|(?<!(?:not|n't) (?:yet )?)(?:paid|settled) \w+) )\b(?:overdue|past due|unpaid|outstanding (?:balance|invoice|amount))\b|\bupdate your (?:payment|billing|card)/,
+  /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|report|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\bamount due\b|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
   /\byour\b[^.]{0,60}\bbe (?:filed|served|lodged|received) (?:by|before|within|no later)|\bmust be (?:paid|signed|submitted|returned|renewed|completed|filed)|[$€£][\d.,]{1,12} is (?:now )?(?:due|payable)|\battendance is (?:required|mandatory)|\bapprove or (?:reject|decline)|\bcheck-in is (?:now )?open/,
+  /\b(?:all (?:staff|employees|members|tenants|residents|parents|students)|everyone) (?:must|needs? to|(?:are|is) required to)\b(?! (?:be|have|know|see)\b)/,
   /\byour\b.{0,100}\bwill (?:stop working|be (?:suspended|deleted|closed|deactivated|disabled))\b/,
   /\bzur (?:unterschrift|freigabe)\b|\b(?:a signer|pour signature|para (?:su )?firmar?|revisar y firmar)\b/,
   /\bassigned (?:\S+ ){0,6}to you\b|\bassigned you\b|\brequested your (?:review|signature|approval)|\b(?:signature|review|approval) (?:is )?(?:requested|required)|\breview and sign|\b(?:awaiting|waiting for|needs) your (?:signature|approval|review)/,
@@ -68,6 +69,7 @@ const OBLIGATION: Cues = [
 
 /** The matter is closed, or closes by itself. */
 const SETTLED: Cues = [
+  /(?<!\b(?:past|previous) )\b(?:amount|balance|total) due\W{0,3}(?:[a-z]{3} ?)?0[.,]00\b/,
   /\bno (?:further )?action (?:is )?(?:needed|required|necessary)|\b(?:don't|do not) (?:need|have) to do anything|\bnothing (?:you need )?to do\b|\b(?:paid in full|(?:is now|has now been) paid)|\b(?:charged|debited|collected|paid|renews?) automatically|\bautomatically (?:be )?(?:charged?|debit(?:ed)?|renew(?:ed)?)/,
   /\bnichts (?:weiter )?(?:zu )?tun\b|\bkein handlungsbedarf|\bautomatisch (?:\w+ ){0,4}(?:abgebucht|eingezogen)|\baucune action|\bpreleve automatiquement|\bno (?:tienes?|necesitas?) (?:que )?hacer nada|(?:手続き|対応)は(?:不要|必要ありません)/,
 ];
@@ -171,6 +173,7 @@ function sortPersonalMail(mail: Mail): Verdict {
   if (hasCue(folded, OBLIGATION) && !hasCue(folded, SETTLED)) {
     return { label: TODO, reason: 'It tells of something you must pay, sign or renew.' };
   }
+  if (stakesOf(message) >= GRAVE_FROM) return { label: REVIEW, reason: 'It tells of something serious.' };
   return { label: REVIEW, reason: 'A personal message that asks nothing of you.' };
 }
 
@@ -238,7 +241,7 @@ function withStakes(verdict: Verdict, message: Message): Verdict {
   if (verdict.label !== SUMMARIZE || !isNotice) return verdict;
   const opening = fold(openingOf(message));
   const isGrave =
-    stakesOf(message) >= (kind === 'notification' ? 4 : 5) &&
+    stakesOf(message) >= GRAVE_FROM - Number(kind === 'notification') &&
     /\byour?\b|\b(?:ihre?n?|votre|vos|sus?)\b/.test(opening) &&
     !hasCue(opening, SETTLED) &&
     !hasCue(opening, PROMOTION);
