@@ -3,13 +3,12 @@ import { type Result, unwrap } from '../core/errors';
 import type { DraftRef } from '../core/ports/mailbox';
 import type { Clock, Drive } from '../core/ports/platform';
 import { createGoogleApi, type Query, withQuery } from './api';
-import { createDrive } from './drive';
+import { createDrive, FILES } from './drive';
 import { GMAIL_HOST } from './gmail/transport';
 import { createHttp } from './http';
 import { LOCK_WAIT_MS } from './platform';
 
 const DRAFTS = `${GMAIL_HOST}/gmail/v1/users/me/drafts`;
-const FILES = 'https://www.googleapis.com/drive/v3/files';
 const MOST_FOUND = 10;
 
 /** The calls that only the self-test makes. For the rest it uses the adapters that a run uses. */

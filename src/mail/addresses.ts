@@ -20,6 +20,16 @@ export function displayAddress({ name, email }: Address): string {
   return name && email ? `${name} <${email}>` : name || email;
 }
 
+export const domainOf = (email: string): string => email.slice(email.lastIndexOf('@') + 1).toLowerCase();
+
+/** Whether one domain is the other or a subdomain of it, as `mail.example.com` is of `example.com`. */
+export function areAligned(one: string, other: string): boolean {
+  return (
+    [one, other].every((name) => name.includes('.')) &&
+    (one === other || one.endsWith(`.${other}`) || other.endsWith(`.${one}`))
+  );
+}
+
 /** Outlook wraps a pasted address in apostrophes, and forms leave the `mailto:` on. */
 function mailbox(name: string, written: string): Address[] {
   const email = written.replace(/^'(.*)'$/, '$1').replace(/^mailto:/i, '');

@@ -1,6 +1,6 @@
 // Tells mail that a person wrote from bounces, absence notices, invitations, newsletters and other automated mail.
 
-import { parseAddresses } from './addresses';
+import { areAligned, domainOf, parseAddresses } from './addresses';
 import type { Address, Message } from './message';
 import { greetedIn } from './phrases';
 import { type Cues, countCues, fold, hasCue, hasQuestionMark, withoutLinks, wordsOf } from './text';
@@ -225,11 +225,7 @@ function peopleInReplyTo({ from, replyTo }: Message): Address[] {
   return replyTo.filter(({ email }) => email !== from.email && !isSendersOwn(email) && !isRobotAddress(email));
 }
 
-/** Also when one is a subdomain of the other, as `mail.example.com` is. */
-function shareDomain(one: string, other: string): boolean {
-  const [a, b] = [one, other].map((email) => `.${email.split('@')[1]}`) as [string, string];
-  return a.endsWith(b) || b.endsWith(a);
-}
+const shareDomain = (one: string, other: string): boolean => areAligned(domainOf(one), domainOf(other));
 
 function isRobotAddress(email: string): boolean {
   return takesNoReplies(email) || ROBOT_MAILBOX.test(email);

@@ -1,3 +1,4 @@
+import { domainOf } from './addresses';
 import { asksOfOwner } from './asks';
 import { PUBLISHER_MAILBOX } from './automation';
 import type { Address, Message, Owner } from './message';
@@ -29,7 +30,6 @@ const MASS_MAILING: Cues = [
 ];
 
 const localPart = (email: string): string => email.split('@')[0] ?? '';
-const domainOf = (email: string): string | undefined => email.split('@')[1];
 
 /** An address that stands for a whole organisation or a large part of one. */
 function isEveryone({ name, email }: Address, { from }: Message): boolean {

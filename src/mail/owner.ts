@@ -1,6 +1,6 @@
 // The owner's place in a message: which addresses are theirs, how they were addressed, and whether they wrote it.
 
-import { parseAddresses } from './addresses';
+import { domainOf, parseAddresses } from './addresses';
 import { automationOf } from './automation';
 import type { Address, Message, Owner } from './message';
 import { isForwardMarker } from './quotes/markers';
@@ -89,7 +89,7 @@ export function isBlindCopy(message: Message, owner: Owner): boolean {
 }
 
 export function isAtOwnDomain(email: string, owner: Owner): boolean {
-  return [owner, ...owner.identities].some((own) => own.email.split('@')[1] === email.split('@')[1]);
+  return [owner, ...owner.identities].some((own) => domainOf(own.email) === domainOf(email));
 }
 
 export function addressedAs(message: Message, owner: Owner): 'to-alone' | 'to-with-others' | 'cc' | 'not-named' {

@@ -1,5 +1,6 @@
 // Whether a mailing is proven to come from its sender, and how it says that a reader can leave (RFC 2369).
 
+import { areAligned, domainOf } from './addresses';
 import type { Message, Owner } from './message';
 import { addressHeader, isWritable, mimeMessage, textBody, textHeader } from './mime';
 import { OWN_MAIL_HEADER, ownAddressesIn } from './owner';
@@ -23,16 +24,6 @@ const MAILTO = /^mailto:([^?]+)(?:\?(.*))?$/i;
 const ONE_ADDRESS = /^[^\s@,;<>"]+@((?:[a-z\d-]+\.)+[a-z]{2,})$/i;
 const LONGEST_URL = 2000;
 const LONGEST_TEXT = 300;
-
-const domainOf = (email: string): string => email.slice(email.lastIndexOf('@') + 1).toLowerCase();
-
-/** One is the other, or a subdomain of it. */
-function areAligned(one: string, other: string): boolean {
-  return (
-    [one, other].every((name) => name.includes('.')) &&
-    (one === other || one.endsWith(`.${other}`) || other.endsWith(`.${one}`))
-  );
-}
 
 /**
  * Gmail puts its own results above any that the sender wrote, and only the first header is read. Comments and quoted
