@@ -30,6 +30,7 @@ import {
   unreadNotice,
   unwrap,
 } from '../../sdk';
+import { workSection } from './cards';
 import { CATEGORIES_TO_ADD, decisionSchema, effectsOf, fieldsFor } from './decision';
 import { buildFolderAgentPrompt, cutNotice } from './prompt';
 import { scheduledReport } from './reports';
@@ -248,6 +249,12 @@ export function folderAgent(profile: AgentProfile): Agent {
       at: () => schedule,
       run: (context, occasion) => scheduledReport(profile, context, occasion),
     },
-    ...(may.includes('draft') && { cards: { thread: drafts.sections }, actions: drafts.actions }),
+    cards: {
+      thread: (thread, context) => [
+        workSection(thread, profile),
+        ...(may.includes('draft') ? drafts.sections(thread, context) : []),
+      ],
+    },
+    ...(may.includes('draft') && { actions: drafts.actions }),
   });
 }

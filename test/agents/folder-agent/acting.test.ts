@@ -31,6 +31,12 @@ test('a bill is recorded from its attachment and filed by supplier, once', () =>
   expect(pathsIn(account)).toEqual(['Mailroom files/Roth/2026/bill.txt']);
 });
 
+test("the thread's card says what the agent did with it", () => {
+  const account = agentThat(BILLS, { rows: [ROW] });
+  const { id } = account.deliver(bill());
+  expect(textOf(account.run().addOn.openMessage(id))).toContain('Invoices\nAdded a row\nFiled 1 attachment\n');
+});
+
 test('one mail may give several rows, and an invented value is marked and names no folder', () => {
   const account = agentThat(BILLS, { rows: [{ ...ROW, Supplier: '../Acme', Amount: '99 €' }, ROW] });
   expect(cellsIn(account.receive(bill()).run()).map((cells) => cells['To check'])).toEqual([
