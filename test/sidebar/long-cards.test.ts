@@ -1,6 +1,8 @@
+import { fieldsOf } from '../../src/testing/sandbox/cards/add-on';
 import { withAgents } from '../agents/folder-agent/with-folder';
-import { issueOf, openSubscriptions } from '../agents/subscriptions/mailings';
-import { pagesFrom, textOf } from './cards';
+import { DAY, issueOf, openSubscriptions } from '../agents/subscriptions/mailings';
+import { sandbox } from '../support/account';
+import { pagesFrom, shown, textOf } from './cards';
 
 const numbers = (count: number) => Array.from({ length: count }, (_, index) => index);
 const allOf = (account, first) => pagesFrom(account, first).map(textOf).join('\n');
@@ -43,4 +45,21 @@ test('the home card counts the problems that it has no room for', () => {
   const shownAtHome = distinct(textOf(home), /fly\d+/g);
   expect(textOf(home)).toContain(`And ${12 - shownAtHome} more. Check everything lists them all.`);
   expect(distinct(allOf(account, account.addOn.press('Check everything')), /fly\d+/g)).toBe(12);
+});
+
+test('a full home card still opens in under two seconds, and calls no model', () => {
+  const account = sandbox().setup();
+  const papers = () => numbers(18).map((n) => issueOf(`Paper${n}`));
+  account.receive(...papers()).run();
+  const ticks = fieldsOf(shown(openSubscriptions(account))).map(({ name }) => [name, 'true']);
+  account.addOn.press('Unsubscribe ticked', Object.fromEntries(ticks));
+  account
+    .advance(15 * DAY)
+    .receive(...papers(), ...numbers(16).map(() => ({ text: '[high] When?' })))
+    .run(2);
+
+  const [home] = pagesFrom(account, account.addOn.openHome());
+  expect(textOf(home)).toMatch(/^16 things need you.*Still writing.*Waiting longest, of 16.*Tokens today/s);
+  expect(home.execution?.cost.modelCalls).toBe(0);
+  expect(home.execution?.cost.ms).toBeLessThan(2000);
 });

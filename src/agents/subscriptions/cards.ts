@@ -14,6 +14,7 @@ import {
   type CardContext,
   counted,
   DAY,
+  fingerprint,
   formatDate,
   MailroomError,
   type OpenThread,
@@ -274,23 +275,28 @@ export const actions = {
   stay,
 };
 
-/** Those who were found to go on writing after that time, and are not yet muted. */
-export function ignoredRequests(context: AgentContext, since: number): Named<Unsubscribed>[] {
+/** Those who were found to go on writing after that time, and are not yet muted. Each costs a request for its name. */
+export function ignoredRequests(context: AgentContext, since: number, most = Infinity): Named<Unsubscribed>[] {
   const ignored = unsubscribedIn(context).filter(({ ignoredAt = 0 }) => ignoredAt > since);
-  return withNames(ignored, context).filter(({ source }) => ruleFor(source, rulesIn(context))?.treatment !== 'mute');
+  // The rules may be in Drive, which the home card otherwise never reads.
+  const rules = ignored.length > 0 ? rulesIn(context) : [];
+  const muted = rules.filter(({ treatment }) => treatment === 'mute').map(({ source }) => fingerprint(source));
+  const newest = ignored.filter(({ key }) => !muted.includes(key)).slice(-most);
+  return withNames(newest, context).filter(({ source }) => ruleFor(source, rules)?.treatment !== 'mute');
 }
 
 /** After this, only the Subscriptions card still says so. */
 const SHOWN_AT_HOME = 30 * DAY;
+const MOST_AT_HOME = 3;
 
 export function homeSections(context: CardContext): Optional<Section>[] {
   if (context.mode === 'off') return [];
-  const stillWriting = ignoredRequests(context, context.now - SHOWN_AT_HOME).map((request) =>
+  const stillWriting = ignoredRequests(context, context.now - SHOWN_AT_HOME, MOST_AT_HOME).map((request) =>
     row([bold(request.name), describeRequest(request, context)], { button: muteButton(request.source) }),
   );
   return [
     sendersIn(context).length > 0 && { place: 'controls', widgets: [buttons(button('Subscriptions', 'list'))] },
-    section('Still writing', stillWriting, 3),
+    section('Still writing', stillWriting),
   ];
 }
 
