@@ -2,7 +2,7 @@
 import { button, buttons, type Card, type Optional, type Section, section, type Widget } from '../core/cards';
 import { MailroomError } from '../core/errors';
 import { fingerprint } from '../core/fingerprint';
-import { without } from '../core/lists';
+import { last, without } from '../core/lists';
 import type { Cache } from '../core/ports/platform';
 import { present, widgetsIn } from './draw';
 
@@ -47,7 +47,11 @@ export function cutToFit(sections: Section[], room: number, page: Card): Section
   }
   const next: Card = { ...page, sections: [...rest, ...page.sections] };
   const more = button('Show the rest', 'more', { card: JSON.stringify(next) });
-  return [...kept, { place: kept[kept.length - 1]?.place, widgets: [buttons(more)] }];
+  const end = last(kept);
+  // When only the end of one section is missing, the button belongs in it, and is folded away with it.
+  if (end && rest.length === 1 && rest[0]?.title === end.title)
+    return [...kept.slice(0, -1), { ...end, widgets: [...end.widgets, buttons(more)] }];
+  return [...kept, { place: end?.place, widgets: [buttons(more)] }];
 }
 
 /** The title, the footer and a short section of `controls` stand on every page. */

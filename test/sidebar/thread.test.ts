@@ -191,3 +191,10 @@ test('a draft comes before the other labels, under a word on the file that it wa
   expect(text.match(/"lease.pdf" was not read/g)).toHaveLength(1);
   expect(text).toMatch(/was not read.*This answers.*\[todo\]/s);
 });
+
+test('a thread can be summarized while a run is going', () => {
+  const account = sandbox().setup();
+  const { id } = account.deliver({ text: 'When?' });
+  account.addOn.openMessage(id);
+  expect(textOf(duringARun(account, () => account.addOn.press('Summarize thread')))).toContain('This thread in short');
+});
