@@ -20,6 +20,8 @@ const forNode = (...external) => ({ platform: 'node', target: 'node20', external
 const OUTPUTS = [
   ['dist/cli.js', 'src/cli/main.ts', { ...forNode(), banner: { js: '#!/usr/bin/env node' } }, 0o755],
   ['dist/http-worker.js', 'src/cli/trial/http-worker.ts', forNode()],
+  ['dist/preview-server.js', 'src/cli/preview/server-worker.ts', forNode()],
+  ['dist/preview.js', 'src/cli/preview/browser/main.ts', {}],
   ['dist/preview.css', 'src/cli/preview/styles/preview.css', {}],
   // An agent's schemas and the SDK's must come from the same valibot.
   ['dist/sdk.js', 'src/sdk/index.ts', forNode('valibot')],

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { type MailOptions, planFrom, takeMail, wholeNumber } from '../options';
-import { createSite, serve } from '../preview/server';
+import { createSite } from '../preview/site';
+import { serveDuringWork, Work } from '../preview/work';
 import { block, note, withProgress } from '../terminal';
 import { openAccount } from '../trial/account';
 import { chooseModel, withAnyProvider } from '../trial/model';
@@ -16,11 +17,12 @@ Example:
 async function preview(path: string | undefined, options: MailOptions & { port: number }): Promise<void> {
   const say = (line: string): void => console.log(block(line, ''));
   const plan = await planFrom(path, options, say);
-  const model = withAnyProvider(chooseModel(plan.settings, process.env));
+  const work = new Work();
+  const model = withAnyProvider(chooseModel(plan.settings, process.env), () => work.keepWaitingForModel());
   say(model.note);
   const account = withProgress((onProgress) => openAccount({ ...plan, ...model, recordModel: true }, onProgress));
   for (const { source, message } of account.problems) note(`warning: ${source}: ${message}`);
-  const { url } = await serve(createSite(account.sandbox, plan.owners[0]), options.port);
+  const url = await serveDuringWork(createSite(account.sandbox, plan.owners[0], work), work, options.port);
   console.log(`\nOpen ${url} in a browser. Ctrl+C stops the preview.`);
 }
 

@@ -96,7 +96,7 @@ function button(value: TextButton, clicks: OnClick[]): Html {
   return clickable(value.onClick, cardText(value.text), className, clicks);
 }
 
-/** Gmail reacts to a change at once; a page without script needs a button for it. */
+/** Gmail reacts to a change at once. The page's script presses this button, which shows only without a script. */
 function apply({ fieldName, onChange }: Switch | TextInput | SelectionInput): Html | undefined {
   return onChange && html`<button class="button apply" name="change" value="${fieldName}">Apply</button>`;
 }
@@ -119,12 +119,24 @@ function decoratedText(widget: DecoratedText, clicks: OnClick[]): Html {
     ${icon(widget.endIcon)}</div>`;
 }
 
-function textInput(widget: TextInput): Html {
+/** What Enter in a field presses: the card's footer button, or else the main button of the next row in its section. */
+function defaultButton(card: Card, field: TextInput): TextButton | undefined {
+  if (card.fixedFooter) return card.fixedFooter.primaryButton;
+  const widgets = card.sections.find((section) => section.widgets.includes(field))?.widgets ?? [];
+  const [row = []] = widgets.slice(widgets.indexOf(field)).flatMap((widget) => {
+    if (widget.type === 'buttonSet') return [widget.buttons];
+    return widget.type === 'textButton' ? [[widget]] : [];
+  });
+  return row.find(({ style }) => style === 'FILLED') ?? row[0];
+}
+
+function textInput(widget: TextInput, card: Card, clicks: OnClick[]): Html {
+  const onEnter = defaultButton(card, widget)?.onClick;
   const name = FIELD_PREFIX + widget.fieldName;
   // A browser drops the first line break in a textarea.
   const input = widget.multiline
     ? html`<textarea name="${name}" rows="3">\n${widget.value}</textarea>`
-    : html`<input name="${name}" value="${widget.value}" autocomplete="off">`;
+    : html`<input name="${name}" value="${widget.value}" autocomplete="off" data-enter="${onEnter && clicks.indexOf(onEnter)}">`;
   return html`<div class="field"><label><span>${widget.title}</span>${input}</label>
     ${widget.hint && html`<small>${widget.hint}</small>`}${apply(widget)}</div>`;
 }
@@ -147,7 +159,7 @@ function selectionInput(widget: SelectionInput): Html {
   return html`<fieldset>${widget.title && html`<legend>${widget.title}</legend>`}${items}${apply(widget)}</fieldset>`;
 }
 
-function widgetView(widget: Widget, clicks: OnClick[]): Html {
+function widgetView(widget: Widget, card: Card, clicks: OnClick[]): Html {
   switch (widget.type) {
     case 'textParagraph':
       return html`<p class="wrap">${cardText(widget.text)}</p>`;
@@ -160,17 +172,17 @@ function widgetView(widget: Widget, clicks: OnClick[]): Html {
     case 'decoratedText':
       return decoratedText(widget, clicks);
     case 'textInput':
-      return textInput(widget);
+      return textInput(widget, card, clicks);
     case 'selectionInput':
       return selectionInput(widget);
   }
 }
 
-function sectionView(section: Section, clicks: OnClick[]): Html {
-  const widgets = section.widgets.map((widget) => widgetView(widget, clicks));
+function sectionView(section: Section, card: Card, clicks: OnClick[]): Html {
+  const widgets = section.widgets.map((widget) => widgetView(widget, card, clicks));
   const folded = section.collapsible ? widgets.splice(section.numUncollapsibleWidgets ?? 0) : [];
   return html`<section>${section.header && html`<h3>${cardText(section.header)}</h3>`}${widgets}
-    ${folded.length > 0 && html`<details><summary>Show more</summary>${folded}</details>`}</section>`;
+    ${folded.length > 0 && html`<details><summary><span>Show more</span><span>Show less</span></summary>${folded}</details>`}</section>`;
 }
 
 /** The inside of a form. */
@@ -179,7 +191,7 @@ export function cardView(card: Card): Html {
   const { header, fixedFooter: footer } = card;
   return html`<div class="card">
     ${header && html`<header><h2>${cardText(header.title)}</h2><small>${cardText(header.subtitle)}</small></header>`}
-    ${card.sections.map((section) => sectionView(section, clicks))}</div>
+    ${card.sections.map((section) => sectionView(section, card, clicks))}</div>
     ${
       footer &&
       html`<footer class="buttons">${footer.secondaryButton && button(footer.secondaryButton, clicks)}

@@ -1,5 +1,6 @@
 import { request } from 'node:http';
-import { createSite, serve } from '../../../src/cli/preview/server';
+import { serve } from '../../../src/cli/preview/server';
+import { createSite } from '../../../src/cli/preview/site';
 import { createSandbox } from '../../../src/testing/sandbox';
 import { eml } from '../mail-files/saved-mail';
 

@@ -1,0 +1,34 @@
+// Takes the pictures in docs/images from the preview of the sample mailbox, sorted without a model.
+// The sample has Japanese mail, so the computer needs a font for that.
+
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { buildSync } from 'esbuild';
+
+const HEIGHT = 700;
+
+const outfile = resolve('node_modules/.cache/visitor.js');
+buildSync({ entryPoints: ['test/browser/visitor.ts'], bundle: true, platform: 'node', packages: 'external', outfile });
+const { launch, startCommand, Visitor } = createRequire(import.meta.url)(outfile);
+
+// Coloured edges on letters would make the files far larger.
+const [browser, preview] = await Promise.all([launch('--disable-lcd-text'), startCommand()]);
+try {
+  const page = await browser.newPage({ viewport: { width: 1180, height: HEIGHT } });
+  const visitor = new Visitor(page);
+  await page.goto(preview.url);
+  await visitor.start();
+  await visitor.goTo('Inbox');
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: 'docs/images/preview.png' });
+
+  await visitor.goTo('Briefing');
+  await visitor.press('Send the briefing now');
+  const frame = await page.locator('iframe').getAttribute('src');
+  await page.setViewportSize({ width: 480, height: HEIGHT });
+  await page.goto(new URL(frame, preview.url).href);
+  await page.screenshot({ path: 'docs/images/briefing.png' });
+} finally {
+  preview.stop();
+  await browser.close();
+}
