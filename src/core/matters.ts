@@ -172,8 +172,10 @@ export function isOpenMatter(matter: Matter, now: number): boolean {
   return nextDue !== undefined || (importance === 'high' && now - at < NEWS_LASTS);
 }
 
+type Weighed = Pick<Matter, 'importance' | 'weight'>;
+
 /** The most important first, whatever their due dates. */
-export function byImportance(a: Matter, b: Matter): number {
+export function byImportance(a: Weighed, b: Weighed): number {
   return IMPORTANCES.indexOf(a.importance) - IMPORTANCES.indexOf(b.importance) || (b.weight ?? 0) - (a.weight ?? 0);
 }
 
@@ -183,6 +185,8 @@ const NEVER = '9999';
 export function byUrgency(a: Matter, b: Matter): number {
   return (
     URGENCIES.indexOf(a.urgency) - URGENCIES.indexOf(b.urgency) ||
+    // In this group every date is over a week away, and says less than what is at stake.
+    (a.urgency === 'important' ? byImportance(a, b) : 0) ||
     (a.nextDue ?? NEVER).localeCompare(b.nextDue ?? NEVER) ||
     byImportance(a, b) ||
     Number(!a.owed) - Number(!b.owed) ||

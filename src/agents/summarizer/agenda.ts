@@ -3,10 +3,10 @@
 import {
   type AgentContext,
   addDays,
+  byImportance,
   DAY,
   DUE_SOON_DAYS,
   fingerprint,
-  IMPORTANCES,
   type Importance,
   localTime,
   type Matter,
@@ -84,16 +84,14 @@ function entriesOf(matter: Matter, today: string): Entry[] {
   return promise ? [...entries, { group: 'promises', threadId, importance: 'normal', ...promise }] : entries;
 }
 
-const byWeight = (a: Entry, b: Entry): number =>
-  IMPORTANCES.indexOf(a.importance) - IMPORTANCES.indexOf(b.importance) || (b.weight ?? 0) - (a.weight ?? 0);
-
-/** By group, then the earliest day, then importance, then the newest. */
+/** By group, then the earliest day, then importance, then the newest. Under "important" the days are far off, and come second. */
 export function inReadingOrder(entries: Entry[]): Entry[] {
   return [...entries].sort(
     (a, b) =>
       GROUPS.indexOf(a.group) - GROUPS.indexOf(b.group) ||
+      (a.group === 'important' ? byImportance(a, b) : 0) ||
       (a.due ?? NO_DAY).localeCompare(b.due ?? NO_DAY) ||
-      byWeight(a, b) ||
+      byImportance(a, b) ||
       (b.at ?? 0) - (a.at ?? 0),
   );
 }
@@ -118,7 +116,7 @@ export function byClaimToRoom(entries: Entry[], today: string): Entry[] {
   const withDay = (entry: Entry): Entry =>
     daysOff(entry) <= DUE_SOON_DAYS ? { ...entry, weight: (entry.weight ?? 0) + WEIGHT_OF_A_NEAR_DAY } : entry;
   return [...entries].sort(
-    (a, b) => tierOf(a) - tierOf(b) || byWeight(withDay(a), withDay(b)) || daysOff(a) - daysOff(b),
+    (a, b) => tierOf(a) - tierOf(b) || byImportance(withDay(a), withDay(b)) || daysOff(a) - daysOff(b),
   );
 }
 

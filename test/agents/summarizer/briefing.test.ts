@@ -225,3 +225,11 @@ describe('a catch-up', () => {
     expect(mail.text.match(/^- Bill/gm)).toHaveLength(75);
   });
 });
+
+test('among important mail, something grave comes before a date that is weeks away', () => {
+  const leak = { subject: 'Leak', text: '[todo] [high] There is a gas leak in flat 2.' };
+  const account = sandbox()
+    .receive(leak, task('Spring', '05-05', '[high]'))
+    .run();
+  expect(outline(digestNow(account).text)).toEqual(['## Important', '- Leak', '- Spring']);
+});
