@@ -22,7 +22,7 @@ const notifierSettings = { ...agentSwitches('NOTIFIER'), maxAgeDays: notifyMaxAg
 /** Others may read the channel that a notice goes to. */
 function noticeText({ from, subject }: Message, { why, isWhyPrivate, due }: Matter): string {
   const heading = `${clip(from.name || from.email, 60)}: ${clip(subject, 120) || '(no subject)'}`;
-  return [heading, !isWhyPrivate && why, due && `Due ${due}.`].filter(Boolean).join('\n');
+  return [heading, !isWhyPrivate && why, due && `Due ${due}.`].filter(Boolean).join(' · ');
 }
 
 function notify(threads: Thread[], context: AgentContext): Effect[] {

@@ -45,3 +45,7 @@ test.each([
   expect(account.modelCalls[0].user).toContain('Our floor is 900.');
   expect(texts(account).map((text) => [text.includes('Offer'), text.includes(reason)])).toEqual([[true, isPosted]]);
 });
+
+test('the subject stands apart from the reason', () => {
+  expect(texts(sandbox({ settings }).setup().receive(urgent('Lease')).run(2))[0]).toMatch(/Ben Ortiz: Lease · \w/);
+});
