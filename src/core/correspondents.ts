@@ -1,15 +1,18 @@
-import { isForged, takesNoReplies } from '../mail/automation';
+import { automationOf, isForged, takesNoReplies } from '../mail/automation';
 import type { Message, Owner } from '../mail/message';
 import { isOwnAddress } from '../mail/owner';
 import { attempt, isAboutOneItem, type Result, success, unwrap } from './errors';
-import { chunked, unique, zip } from './lists';
+import { chunked, unique, without, zip } from './lists';
 import type { MailReader } from './ports/mailbox';
 
 /** So many addresses of up to this length fit the 2 kB that Apps Script allows a URL. */
 const GROUP = { size: 20, addressChars: 60 };
 
-/** One search rules out a whole group of strangers, so an address has a search of its own only if its group had a hit. */
-function writtenTo(addresses: string[], mail: MailReader): Map<string, Result<boolean>> {
+/**
+ * One search rules out a whole group of strangers, so an address has a search of its own only if its group had a hit.
+ * The owner seldom writes to a machine, so those have groups of their own.
+ */
+function writtenTo(people: string[], machines: string[], mail: MailReader): Map<string, Result<boolean>> {
   const search = (groups: string[][]): [string[], Result<boolean>][] => {
     const searches = groups.map((group) => ({
       label: 'SENT',
@@ -19,8 +22,14 @@ function writtenTo(addresses: string[], mail: MailReader): Map<string, Result<bo
     return zip(groups, found).map(([group, result]) => [group, attempt(() => unwrap(result).length > 0)]);
   };
   const isLong = (address: string): boolean => address.length > GROUP.addressChars;
-  const short = addresses.filter((address) => !isLong(address));
-  const first = search([...chunked(short, GROUP.size), ...chunked(addresses.filter(isLong), 1)]);
+  const groupsOf = (addresses: string[]): string[][] => [
+    ...chunked(
+      addresses.filter((address) => !isLong(address)),
+      GROUP.size,
+    ),
+    ...chunked(addresses.filter(isLong), 1),
+  ];
+  const first = search([people, machines].flatMap(groupsOf));
   const undecided = first.filter(
     ([group, hit]) => group.length > 1 && (hit.ok ? hit.value : isAboutOneItem(hit.error)),
   );
@@ -49,11 +58,10 @@ export function lookUpSenders(
   isKnown: (email: string) => boolean = () => false,
 ): (message: Message) => Message {
   const owner = mail.owner();
-  const senders = messages.filter((message) => mayBeKnown(message, owner)).map(({ from }) => from.email);
-  const hits = writtenTo(
-    unique(senders).filter((email) => !isKnown(email)),
-    mail,
-  );
+  const unknown = messages.filter((message) => mayBeKnown(message, owner) && !isKnown(message.from.email));
+  const sendersOf = (some: Message[]): string[] => unique(some.map(({ from }) => from.email));
+  const people = sendersOf(unknown.filter((message) => !automationOf(message)));
+  const hits = writtenTo(people, without(sendersOf(unknown), people), mail);
   return (message) => {
     if (!mayBeKnown(message, owner)) return message;
     const hit = hits.get(message.from.email) ?? success(isKnown(message.from.email));

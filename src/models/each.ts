@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { failure, MailroomError, type Result, success } from '../core/errors';
+import { groupBy } from '../core/lists';
 import type { Model, Question } from '../core/ports/model';
 
 const MAX_ROUNDS = 16;
@@ -16,6 +17,8 @@ export interface BatchingModel extends Model {
 
 export interface EachOptions<Item, Row> {
   batchSize: number;
+  /** Items of different groups never share a call. Groups are asked in the order of their names. */
+  groupOf?: (item: Item) => string;
   question: (batch: { id: string; item: Item }[]) => Question<{ emails: Row[] }>;
 }
 
@@ -75,7 +78,7 @@ function batchesToRetry(batch: Batch, isUnanswered: (index: number) => boolean):
 export function askAboutEach<Item, Row extends { id: string }>(
   model: BatchingModel,
   items: Item[],
-  { batchSize, question }: EachOptions<Item, Row>,
+  { batchSize, groupOf = () => '', question }: EachOptions<Item, Row>,
 ): Result<Row>[] {
   const results: Result<Row>[] = [];
   let outage: MailroomError | undefined;
@@ -105,8 +108,11 @@ export function askAboutEach<Item, Row extends { id: string }>(
     });
   }
 
-  const perCall = Math.ceil(batchSize * (model.load ?? 1));
-  let asking = splitEvenly([...items.keys()], Math.ceil(items.length / perCall));
+  // A round takes as long as its largest call, so no group's calls are larger than an even split would make them.
+  const calls = Math.ceil(items.length / Math.ceil(batchSize * (model.load ?? 1)));
+  const perCall = Math.ceil(items.length / calls);
+  const groups = groupBy([...items.keys()], (index) => groupOf(items[index] as Item));
+  let asking = [...groups].sort().flatMap(([, group]) => splitEvenly(group, Math.ceil(group.length / perCall)));
   let waiting: Batch[] = [];
   let spareCalls = SPARE_CALLS;
   for (let round = 0; round < MAX_ROUNDS && asking.length > 0; round++) {

@@ -84,8 +84,9 @@ function judgeAgain(
   });
 }
 
-function isFromCorrespondents({ message, earlier, owed }: MailToJudge): boolean {
-  return [message, ...earlier, ...(owed?.requests ?? [])].every((each) => each.isFromCorrespondent);
+function groupOf({ message, earlier, owed }: MailToJudge): 'correspondents' | 'strangers' {
+  const isKnown = [message, ...earlier, ...(owed?.requests ?? [])].every((each) => each.isFromCorrespondent);
+  return isKnown ? 'correspondents' : 'strangers';
 }
 
 /** A model can overlook that a mail went to everyone, and cannot know what an unreadable one holds. */
@@ -129,7 +130,6 @@ function modelAsker(
   // A key may itself be nested, so only a name that differs from it is shortened.
   const ownersName = (key: string): string =>
     context.labelName(key) === key ? key : shortName(context.labelName(key));
-  const names = Object.fromEntries(keys.map((key) => [key, ownersName(key)]));
   const bodyChars = settings.get(categorizerSettings.bodyChars);
   const personChars = settings.typed(categorizerSettings.bodyChars) ? bodyChars : undefined;
   const preferences = preferencesIn(context.memory);
@@ -143,8 +143,10 @@ function modelAsker(
       ? []
       : askAboutEach(model, mails, {
           batchSize: sizeThatFits(mails, batchSize, personChars ?? WHOLE_MAIL_CHARS),
+          groupOf,
           question: (batch) => {
             const owner = mail.owner();
+            const names = Object.fromEntries(keys.map((key) => [key, ownersName(key)]));
             const emails = batch.map(({ id, item: { message, earlier, owed, inReplyTo } }) => ({
               id,
               inReplyTo,
@@ -181,23 +183,17 @@ function byModel(model: Model, guidance: Guidance, context: AgentContext): Judge
       [message, ...earlier].some((each) =>
         archives ? isFromPerson(each) : asksOwner(each, owner) && !isBroadcast(each, owner),
       );
-    const groups = [mails.filter(isFromCorrespondents), mails.filter((mail) => !isFromCorrespondents(mail))];
-    const verdicts = new Map(
-      groups.flatMap((group) => {
-        const isShared = group.length > 1 && guidance.batchSize > 1;
-        const checked = judgeAgain(
-          zip(group, ask(group, guidance.batchSize)),
-          (mail, { label }) => (isShared && label === SUMMARIZE && isAtRisk(mail) ? mail : undefined),
-          (doubted) => ask(doubted, 1),
-          (_, alone) => alone,
-        );
-        return zip(group, checked);
-      }),
+    const isShared = (mail: MailToJudge): boolean =>
+      guidance.batchSize > 1 && mails.some((other) => other !== mail && groupOf(other) === groupOf(mail));
+    const verdicts = judgeAgain(
+      zip(mails, ask(mails, guidance.batchSize)),
+      (mail, { label }) => (label === SUMMARIZE && isShared(mail) && isAtRisk(mail) ? mail : undefined),
+      (doubted) => ask(doubted, 1),
+      (_, alone) => alone,
     );
-    return mails.map((mail) => {
-      const verdict = verdicts.get(mail) as Result<Verdict>;
-      return verdict.ok ? success(withSafeguards(verdict.value, mail.message, context)) : verdict;
-    });
+    return zip(mails, verdicts).map(([{ message }, verdict]) =>
+      verdict.ok ? success(withSafeguards(verdict.value, message, context)) : verdict,
+    );
   };
 }
 
