@@ -14,6 +14,7 @@ import {
   labelledBy,
   type Matter,
   type Message,
+  MINUTE,
   PROMISE,
   RESTORED,
   rememberAll,
@@ -38,6 +39,9 @@ const taskSettings = {
 const TODO = 'todo';
 const OPEN = 'open:';
 const TICKS_READ = 'ticksReadAt';
+const TICKS_ASKED = 'ticksAskedAt';
+/** A task that has been open for a while is seldom ticked just now, and asking costs every idle run a request. */
+const ASK = { notBefore: MINUTE / 2, inEveryRunFor: 15 * MINUTE, thenEvery: 30 * MINUTE };
 const TAKEN_AT_START = 50;
 /** As many open tasks as fit the agent's memory. Older ones are found again in Google's list. */
 const MOST_REMEMBERED = 160;
@@ -172,22 +176,30 @@ function withForgotten(ticks: TickedTask[], context: AgentContext): Map<string, 
   return new Map([...forgotten, ...remembered]);
 }
 
-/** Asks Google only while a task is open. The mark moves once a day, so that an idle run saves nothing. */
+function isTimeToAsk(open: Map<string, Written>, { memory, now }: AgentContext): boolean {
+  const ages = [...open.values()].map(([writtenAt]) => now - writtenAt).filter((age) => age > ASK.notBefore);
+  const isDue = now - (memory.recall<number>(TICKS_ASKED) ?? 0) >= ASK.thenEvery;
+  return ages.some((age) => isDue || age < ASK.inEveryRunFor);
+}
+
+/** Asks Google only while a task is open, for the ticks of the last day or two. */
 function syncTasks(context: AgentContext): Effect[] {
   const { memory, now } = context;
   const [since = 0, listingAt] = [memory.recall<number>(TICKS_READ), memory.recall<number>(NEXT_LISTING)];
   const remembered = memory.recallAll<Written>(OPEN);
   if (remembered.size === 0 && listingAt === undefined) return [];
 
-  const ticks = context.readBack('task', since);
   const isListing = listingAt !== undefined && listingAt <= now;
+  const isAsking = isListing || isTimeToAsk(remembered, context);
+  const ticks = isAsking ? context.readBack('task', since) : [];
   const open = isListing ? withForgotten(ticks, context) : remembered;
   const effects = [...ticks.flatMap((tick) => afterTick(tick, open, context)), ...keepInStep(open, context)];
   const afterListing = open.size > MOST_REMEMBERED ? now + open.size * PAUSE_PER_LISTED_TASK : undefined;
   return [
     ...effects,
     ...rememberOpen(open, memory, isListing ? afterListing : listingAt),
-    ...(now - since > 2 * DAY ? [{ kind: 'remember' as const, key: TICKS_READ, value: now - DAY }] : []),
+    ...(isAsking ? [{ kind: 'remember' as const, key: TICKS_ASKED, value: now }] : []),
+    ...(isAsking && now - since > 2 * DAY ? [{ kind: 'remember' as const, key: TICKS_READ, value: now - DAY }] : []),
   ];
 }
 

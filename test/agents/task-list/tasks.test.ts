@@ -78,3 +78,12 @@ test('it is off by default, and takes up what is open when switched on', () => {
 test('it changes nothing in a dry run, and survives an interrupted run', () => {
   expect(() => checkAgent(taskList, { ...options, arrange: (account) => account.receive(todo()) })).not.toThrow();
 });
+
+test('an old task is asked after every half hour, which is how long its tick may take', () => {
+  const account = withTodo().advance(2 * 3_600_000);
+  const asked = () => account.run().lastExecution.requests.filter(({ url }) => url.includes('tasks.')).length;
+  expect(asked()).toBe(1);
+  account.google.tasks.tick(tasksIn(account)[0].id);
+  expect(Array.from({ length: 6 }, asked)).toEqual([0, 0, 0, 0, 0, 1]);
+  expect(account.labelsOf('Lease')).toEqual([]);
+});
