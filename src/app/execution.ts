@@ -82,8 +82,8 @@ export function exclusively<T>(caller: Caller, work: (app: App) => T): T | undef
   try {
     return work(assemble(clock, 'locked'));
   } finally {
-    // Google releases it anyway when the execution ends, so a failure here is no reason to lose the result.
-    attempt(lock.release);
+    // Google releases the lock when the execution ends, which a trigger's does now. So a failure here does no harm.
+    if (typeof caller !== 'object') attempt(lock.release);
   }
 }
 
