@@ -59,8 +59,9 @@ function readerOf(mailbox: MailReader): MailReader {
     outlines: (threadIds) => copyOf(mailbox.outlines(threadIds)),
     conversations: (threadIds) => copyOf(mailbox.conversations(threadIds)),
     withAttachments: (messages) => copyOf(mailbox.withAttachments(messages)),
-    search: (searches, limit) => mailbox.search(searches, limit),
+    search: (searches, limit) => copyOf(mailbox.search(searches, limit)),
     alreadyRead: (threadId) => copyOf(mailbox.alreadyRead?.(threadId) ?? []),
+    ownReplies: (wanted) => copyOf(mailbox.ownReplies?.(wanted) ?? []),
     hasRoomFor: (messages) => mailbox.hasRoomFor(messages),
   };
 }

@@ -14,23 +14,58 @@ import { HOUR, MINUTE } from './time';
 // Gmail's units
 
 /** For the history that is read around a slice, and the labels that are written together. */
-export const UNITS_PER_SLICE = 250;
+const UNITS_PER_SLICE = { withLabels: 250, without: 50 };
+
+/** What is left of the quota for a slice's threads. */
+export function unitsForThreads({ may }: Agent, unitsLeft: number): number {
+  return unitsLeft - UNITS_PER_SLICE[may.includes('label') || may.includes('archive') ? 'withLabels' : 'without'];
+}
+
+/** Gmail allows 6,000; the rest is reserved for the sidebar's reads, which are not recorded. */
+export const UNITS_PER_MINUTE = 5800;
 
 const UNITS = {
+  search: 5,
   headers: 20,
   outline: 40,
   message: 60,
   conversation: 120,
-  /** A label, and the first look that the next agent takes. */
-  label: 25,
+  /** A label, and the search for what the owner has sent to the sender. */
+  label: 10,
+  /** All that goes into a draft, until one has been measured. */
+  firstDraft: 75,
   /** A draft, and the search for earlier mail to the same person. */
   draft: 15,
-  /** A conversation is with someone known, so a draft in it also reads three of the owner's mails to them. */
-  samples: 180,
+  /** A conversation is with someone known, so a draft in it also reads the owner's replies to them. */
+  samples: 140,
   /** A mail, and the attachments that it may carry. */
   send: 170,
 };
 const MOST_NEW_MESSAGES_READ = 3;
+const NEW_THREADS_PER_DRAFT = 5;
+/** One odd draft must not shrink the slices for long. */
+const MOST_UNITS_PER_DRAFT = 500;
+/** How much of the average the earlier drafts keep when another is made. */
+const WEIGHT_OF_EARLIER_DRAFTS = 0.9;
+
+const unitsPerDraftIn = (ledger: Ledger): Slot<number> => ledger.slot('units-per-draft');
+
+/** A draft costs from 15 units to several hundred, depending on the owner's past mail and on how often the model looks. */
+export function recordDraftingCost(ledger: Ledger, drafts: number, units: number): void {
+  if (drafts === 0) return;
+  const slot = unitsPerDraftIn(ledger);
+  const weight = WEIGHT_OF_EARLIER_DRAFTS ** drafts;
+  const each = Math.min(units / drafts, MOST_UNITS_PER_DRAFT);
+  slot.set(Math.round((slot.get() ?? each) * weight + each * (1 - weight)));
+}
+
+/** What bears on a thread's cost, beside what happened to it. */
+interface Pricing {
+  registry: Registry;
+  ledger: Ledger;
+  /** This execution has read the thread's only message. */
+  isInHand: boolean;
+}
 
 /** An agent with a schedule does most of its sending then, and not for each thread. */
 function unitsToWrite({ may, schedule }: Agent): number {
@@ -38,7 +73,7 @@ function unitsToWrite({ may, schedule }: Agent): number {
   return (may.includes('draft') ? UNITS.draft : 0) + (sends ? UNITS.send : 0);
 }
 
-function unitsToRead(agent: Agent, thread: Thread, registry: Registry): number {
+function unitsToRead(agent: Agent, thread: Thread, { registry, ledger, isInHand }: Pricing): number {
   const { changes, labels, newestMessageId } = thread;
   const watched = registry.watchedBy(agent);
   const isLone = soleMessageOf(thread) !== undefined || newestMessageId === undefined;
@@ -49,7 +84,9 @@ function unitsToRead(agent: Agent, thread: Thread, registry: Registry): number {
   const messages = Math.min(arrived('INBOX'), MOST_NEW_MESSAGES_READ) + Math.min(arrived('SENT'), 1);
   if (messages > 0) {
     const readsAll = pending.length > 0 || (drafts && !soleMessageOf(thread));
-    return Math.max(messages * UNITS.message, readsAll ? UNITS.conversation : 0) + UNITS.label;
+    // A draft that has to wait for the next minute must read its mail again, so room is kept for the drafts.
+    const afterwards = (unitsPerDraftIn(ledger).get() ?? UNITS.firstDraft) / NEW_THREADS_PER_DRAFT;
+    return Math.max(messages * UNITS.message, readsAll ? UNITS.conversation : 0) + UNITS.label + afterwards;
   }
 
   // To an agent that sorts new mail, a category is a verdict to take note of, and not a task.
@@ -58,7 +95,10 @@ function unitsToRead(agent: Agent, thread: Thread, registry: Registry): number {
     tasks.some((label) => labelledBy(thread, label)) ||
     changes.some(({ kind }) => kind === 'requested' || kind === 'due');
   if (!isAsked) return 0;
-  return UNITS.outline + (isLone ? UNITS.message : UNITS.conversation + (drafts ? UNITS.samples : 0));
+  const measured = drafts ? (unitsPerDraftIn(ledger).get() ?? 0) - UNITS.draft : 0;
+  if (isInHand) return Math.max(UNITS.search, measured);
+  const reading = UNITS.outline + (isLone ? UNITS.message : UNITS.conversation + (drafts ? UNITS.samples : 0));
+  return Math.max(reading, measured);
 }
 
 /** For a thread that brings the agent no new task, but in which it has a draft or is waiting for something. */
@@ -73,15 +113,30 @@ function unitsToFollow(agent: Agent, thread: Thread, registry: Registry): number
  * What a thread is likely to cost, going by what happened to it and what the agent may do. This only sizes the slices.
  * The calls themselves are metered, so too low an estimate means a wait, never a refusal by Gmail.
  */
-export function estimateUnits(agent: Agent, thread: Thread, registry: Registry): number {
+export function estimateUnits(agent: Agent, thread: Thread, pricing: Pricing): number {
   const estimate = attempt(() => {
     if (agent.unitsFor) return agent.unitsFor(thread);
     if (agent.readsMail?.(thread) === false) return 0;
-    const reading = unitsToRead(agent, thread, registry);
-    return reading > 0 ? reading + unitsToWrite(agent) : unitsToFollow(agent, thread, registry);
+    const reading = unitsToRead(agent, thread, pricing);
+    return reading > 0 ? reading + unitsToWrite(agent) : unitsToFollow(agent, thread, pricing.registry);
   });
   // An agent whose own estimate throws must not stop the run for the others.
   return estimate.ok ? estimate.value : UNITS.outline + UNITS.conversation;
+}
+
+/**
+ * How many units to spend now on new mail that needs several minutes' quota. Each minute gets an equal share, which
+ * leaves the next agents the most room while the mail is still in hand. A minute's remainder is used only if that
+ * saves a minute, because every slice has costs of its own. `needed` is infinite while more mail is still to be found.
+ */
+export function shareOfBacklog(needed: number, left: number, isFirstSlice: boolean): number {
+  if (needed <= left) return left;
+  const perMinute = UNITS_PER_MINUTE - UNITS_PER_SLICE.withLabels;
+  const isRemainder = !isFirstSlice && left < perMinute / 2;
+  if (needed === Number.POSITIVE_INFINITY) return isRemainder ? 0 : left;
+  const laterMinutes = Math.ceil((needed - left) / perMinute);
+  const savesAMinute = needed > laterMinutes * perMinute;
+  return isRemainder && !savesAMinute ? 0 : Math.min(left, needed / (laterMinutes + 1));
 }
 
 /** In messages, for what a schedule reads beside its main list, such as other agents' sections of the digest. */
@@ -253,6 +308,7 @@ const SLOW_INTERVAL = 30;
 /** Keeps an execution inside its own time limit, and a day's executions inside theirs. */
 export interface Pace {
   unitsLeft(): number;
+  unitsSpent(): number;
   /** False once the owner has paused Mailroom, too. */
   hasTime(): boolean;
   allowsBacklog(): boolean;
@@ -286,6 +342,7 @@ export function createPace(ledger: Ledger, clock: Clock, { quota, pause, trigger
 
   return {
     unitsLeft: quota.unitsLeft,
+    unitsSpent: quota.unitsSpent,
     hasTime: () => clock.timeLeft() > margin && worked() < DAILY.anyWork && !pause.isOn(),
     allowsBacklog: () => worked() < DAILY.backlog,
     isDaySpent: () => worked() >= DAILY.anyWork,

@@ -1,6 +1,6 @@
 // Hands the queue to the agents in slices that fit the quota, and finds the thread at fault when a hook throws.
 import { type Agent, settingsOf } from './agent';
-import { estimateUnits, type Pace, UNITS_PER_SLICE } from './budget';
+import { estimateUnits, type Pace, recordDraftingCost, shareOfBacklog, unitsForThreads } from './budget';
 import { retry, type WriteEffect } from './effects';
 import { attempt, type MailroomError } from './errors';
 import { forgetCrashes, isLastTry, recordCrash, throwsOnEveryThread } from './failures';
@@ -11,10 +11,10 @@ import { queuedFor, queueKey, showsWatchedLabel } from './queue';
 import type { QueueEntry } from './records';
 import type { Services } from './services';
 import type { Settings } from './settings/setting';
-import type { Change, Thread } from './thread';
+import { type Change, soleMessageOf, type Thread } from './thread';
 import type { Hook, TakeTurn, TurnOutcome } from './turn';
 
-const LARGEST_SLICE = 70;
+const LARGEST_SLICE = 75;
 /** Less than this is not worth a model call and a round of labelling, when more is waiting. */
 const SMALLEST_SLICE = 10;
 
@@ -47,7 +47,7 @@ function cutSlice(
   room: { units: number; threads: number; isFirst: boolean },
 ): Thread[] {
   const slice: Thread[] = [];
-  let units = room.units - UNITS_PER_SLICE;
+  let units = room.units;
   let threads = room.threads;
   for (const thread of waiting) {
     // On its last try a thread goes alone, so that it can neither spoil others nor be blamed for them.
@@ -98,7 +98,7 @@ export interface Dispatcher {
 }
 
 export function createDispatcher(
-  { ledger, journal, registry, clock }: Services,
+  { ledger, journal, registry, clock, mailbox }: Services,
   takeTurn: TakeTurn,
   pace: Pace,
   settings: Settings,
@@ -127,7 +127,21 @@ export function createDispatcher(
   const workingAgents = (): Agent[] =>
     switchedOn.filter((agent) => !journal.faults.has(agent.id) && !outOfBudget.has(agent));
 
-  const costFor = (agent: Agent) => (thread: Thread) => estimateUnits(agent, thread, registry);
+  const isInHand = (thread: Thread): boolean =>
+    soleMessageOf(thread) !== undefined && (mailbox.alreadyRead?.(thread.id).length ?? 0) > 0;
+  const costFor = (agent: Agent) => (thread: Thread) =>
+    estimateUnits(agent, thread, { registry, ledger, isInHand: isInHand(thread) });
+
+  /** The units that a slice may cost. `threads` are the first of `waiting` many, and stand for the rest. */
+  const unitsFor = (agent: Agent, threads: Thread[], waiting: number): number => {
+    const left = unitsForThreads(agent, pace.unitsLeft());
+    if (threads.length === 0 || !registry.watchedBy(agent).includes('INBOX')) return left;
+    const units = threads.map(costFor(agent)).reduce((sum, cost) => sum + cost, 0);
+    const isMoreToFind = ledger.head.missed?.some((each) => each.agent === agent.id && !each.notBefore);
+    const needed =
+      isMoreToFind && waiting > threads.length ? Number.POSITIVE_INFINITY : (units * waiting) / threads.length;
+    return shareOfBacklog(needed, left, !threadsUsed.has(agent));
+  };
 
   const waitingFor = (agent: Agent): [string, QueueEntry][] =>
     [...queuedFor(agent.id, ledger)].filter(
@@ -150,14 +164,14 @@ export function createDispatcher(
   const nextSlice = (agent: Agent, wanted: (entry: QueueEntry) => boolean, onlyThread?: string): Thread[] => {
     const waiting = waitingFor(agent).filter(([id, entry]) => wanted(entry) && (onlyThread ?? id) === id);
     const allowance = (agent.threadsPerRun && settings.get(agent.threadsPerRun)) ?? Number.POSITIVE_INFINITY;
+    const allowed = allowance - (threadsUsed.get(agent) ?? 0);
+    const next = upToSuspect(byPriority(waiting));
+    const threads = next.slice(0, LARGEST_SLICE).map(([id, entry]) => toThread(id, entry, ledger));
     const room = {
-      units: pace.unitsLeft(),
-      threads: allowance - (threadsUsed.get(agent) ?? 0),
+      units: unitsFor(agent, threads, Math.min(next.length, allowed)),
+      threads: allowed,
       isFirst: !threadsUsed.has(agent),
     };
-    const threads = upToSuspect(byPriority(waiting))
-      .slice(0, LARGEST_SLICE)
-      .map(([id, entry]) => toThread(id, entry, ledger));
     const slice = cutSlice(threads, costFor(agent), room);
     if (slice.length === 0 && waiting.length > 0 && room.threads > 0) outOfBudget.add(agent);
     return slice;
@@ -170,7 +184,7 @@ export function createDispatcher(
     for (const agent of workingAgents().filter((each) => later.includes(each) && registry.isDry(each))) {
       const watched = threads.filter(({ changes }) => showsWatchedLabel(changes, registry.watchedBy(agent)));
       const slice = cutSlice(watched.slice(0, LARGEST_SLICE), costFor(agent), {
-        units: pace.unitsLeft(),
+        units: unitsForThreads(agent, pace.unitsLeft()),
         threads: watched.length,
         isFirst: true,
       });
@@ -183,8 +197,11 @@ export function createDispatcher(
   const turn = (agent: Agent, hook: Hook, slice: Thread[] = []): TurnOutcome => {
     const costly = slice.filter((thread) => costFor(agent)(thread) > 0);
     const inHand = { agent: agent.id, threadIds: slice.map(({ id }) => id), readsMail: costly.length > 0 };
+    const spentBefore = pace.unitsSpent();
     const outcome = pace.timed(() => killWatch.during(inHand, () => takeTurn(agent, slice, hook)));
     if (outcome.crash) return outcome;
+    const drafts = outcome.effects.filter(({ kind }) => kind === 'draft').length;
+    recordDraftingCost(ledger, drafts, pace.unitsSpent() - spentBefore);
     if (slice.length > 0 && !outcome.obstacle) forgetCrashes(ledger, agent.id);
     if (outcome.obstacle?.code === 'deadline') outOfBudget.add(agent);
     else for (const { id, changes } of slice) triedChanges.set(queueKey(agent.id, id), changes);

@@ -299,6 +299,7 @@ const isReply = (event: MailEvent): boolean =>
 
 /** The search that stands in for the history finds only so much, so agents that take new mail look for the rest. */
 function searchGap(ledger: Ledger, registry: Registry, since: number): void {
+  ledger.head.historyLostAt = ledger.head.syncedAt;
   ledger.head.blindSpot = { from: since, noticedAt: ledger.head.syncedAt };
   for (const agent of registry.agents) {
     if (agent.findWork && registry.watchedBy(agent).includes('INBOX'))
@@ -362,6 +363,8 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry,
       applyChanges(record, changes, categoriesIn(registry.labels));
     }
     const kept = ledger.threads.get(threadId);
+    // With a scheduled reply, the first message is no longer the thread's only one.
+    if (kept?.newest === threadId && events.some(({ labels }) => labels.includes('SCHEDULED'))) delete kept.newest;
     if (kept) noteAuthors(kept, events, changes, registry.managed);
     const known = kept ?? ledger.matters.get(threadId);
     if (known && followBinning(known, events)) queueMatterNews(ledger, registry, threadId, [RESTORED], '');

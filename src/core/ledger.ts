@@ -72,10 +72,11 @@ export function fromShards(shards: (string | undefined)[]): Map<string, unknown>
   );
 }
 
-/** In bytes. With the small tables they come to under half of the 500 KB that user properties hold. */
+/** In bytes. With the small tables they come to about three fifths of the 500 KB that user properties hold. */
 const BUDGETS: Partial<Record<keyof Tables, number>> = {
   threads: 115_000,
   matters: 40_000,
+  replies: 40_000,
   drafts: 30_000,
   undo: 30_000,
   journal: 20_000,
@@ -159,6 +160,7 @@ const TABLE_NAMES = [
   'matters',
   'undo',
   'drafts',
+  'replies',
   'queue',
   'outbox',
   'journal',
@@ -272,9 +274,15 @@ export function openLedger(properties: Properties, isOpen: (record: ThreadRecord
     if (head.missed?.length) tables.slots.set(MISSED_SLOT, head.missed);
     else tables.slots.delete(MISSED_SLOT);
     const stored = properties.getAll();
+    const fits = (values: Record<string, string>): boolean => bytesOf({ ...stored, ...values }) <= STORE_BYTES;
     for (const share of SHARES_OF_BUDGET) {
-      const values = toProperties(stored, share);
-      if (bytesOf({ ...stored, ...values }) > STORE_BYTES) continue;
+      let values = toProperties(stored, share);
+      // A cache must never take the room of a record.
+      if (tables.replies.size > 0 && !fits(values)) {
+        tables.replies.clear();
+        values = toProperties(stored, share);
+      }
+      if (!fits(values)) continue;
       const changed = Object.entries(values).filter(([key, value]) => stored[key] !== value);
       if (changed.length > 0) properties.setAll(Object.fromEntries(changed));
       return;

@@ -101,6 +101,8 @@ interface Replay {
   items: QueueItem[];
   /** The threads whose mail has all been dealt with. */
   settled: Set<string>;
+  /** The threads that the history shows from their start, with one message. */
+  lone: Set<string>;
 }
 
 /** Reads the history again, and picks out the changes that the queue dropped. */
@@ -114,13 +116,15 @@ function replay(services: Services, agent: Agent, dropped: Dropped, since?: numb
   const eventsAfter = groupBy(mailbox.history(dropped.until)?.events ?? [], ({ threadId }) => threadId);
 
   const kept = history || !agent.findWork ? [] : (dropped.kept ?? []);
-  const found: Replay = { items: [...kept], settled: new Set() };
+  const found: Replay = { items: [...kept], settled: new Set(), lone: new Set() };
   for (const [threadId, own] of [...groupBy(events, (event) => event.threadId)].reverse()) {
     const record = ledger.threads.get(threadId);
     const later = eventsAfter.get(threadId) ?? [];
     const all = withAuthors(changesIn(own, undefined, registry.managed), record);
     const open = withoutSettledMail(all, agent, registry);
     if (hasMail(all) && !hasMail(open)) found.settled.add(threadId);
+    const added = own.filter(({ kind }) => kind === 'added');
+    if (history && added.length === 1 && added[0]?.messageId === threadId) found.lone.add(threadId);
     const changes = open.filter((each) => !isAmong(later, each)).flatMap((each) => ifDropped(each, kinds));
     const mayBeDrafted =
       record?.draft?.agent === agent.id && (!history || later.some(({ labels }) => labels.includes('DRAFT')));
@@ -132,13 +136,14 @@ function replay(services: Services, agent: Agent, dropped: Dropped, since?: numb
 interface Found extends QueueItem {
   /** The agent named it. Otherwise it may turn out to be no business of the agent's. */
   isAskedFor: boolean;
+  isLone: boolean;
 }
 
 /** All that is left of some missed work, one item for each thread. */
 function find(services: Services, agent: Agent, missed: MissedWork, context: AgentContext): Found[] {
   const { head, threads } = services.ledger;
   const { since, dropped, reached } = missed;
-  const { items = [], settled = new Set() } = dropped ? replay(services, agent, dropped, since) : {};
+  const { items = [], settled = new Set(), lone = new Set() } = dropped ? replay(services, agent, dropped, since) : {};
   const isDealtWith = ({ threadId, changes }: QueueItem): boolean =>
     hasMail(changes) && (settled.has(threadId) || threads.get(threadId)?.overruled === true);
   // Two passes over the same old mail could each offer a thread, and the owner may have cleared it in between.
@@ -155,6 +160,7 @@ function find(services: Services, agent: Agent, missed: MissedWork, context: Age
       threadId,
       changes: own.flatMap(({ changes }) => changes),
       isAskedFor: askedFor.has(threadId),
+      isLone: lone.has(threadId),
     }));
 }
 
@@ -189,10 +195,11 @@ function queueNextPage(services: Services, agent: Agent, missed: MissedWork, con
   const found = labelsOfForgotten(since ? replies.map(({ threadId }) => threadId) : [], ledger, mailbox, registry);
 
   // Nothing below can fail, so the queue and the mark move together.
-  for (const { threadId, changes, isAskedFor } of left.filter((item) => page.includes(item)).reverse()) {
+  for (const { threadId, changes, isAskedFor, isLone } of left.filter((item) => page.includes(item)).reverse()) {
     rebuildRecord(ledger, threadId, found.get(threadId));
     if (!isAskedFor && !concerns(agent, ledger, registry, { threadId, changes })) continue;
     const record = ledger.touch(threadId);
+    if (isLone) record.newest ??= threadId;
     const seenAt = since === undefined ? context.memory.installedAt() : firstSeen(ledger, agent, threadId, since);
     const gained = changes.flatMap((change) => (change.kind === 'labelled' ? [change.label] : []));
     record.labels = unique([...record.labels, ...gained]);

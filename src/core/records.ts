@@ -1,7 +1,7 @@
 import type { Bookkeeping, WriteEffect } from './effects';
 import type { ErrorCode } from './errors';
 import type { KeptMatter, MatterFacts } from './matters';
-import type { Relabelling } from './ports/mailbox';
+import type { OwnReply, Relabelling } from './ports/mailbox';
 import type { ModelUsage } from './ports/model';
 import type { BlindSpot, Change, OurDraft, QueueItem } from './thread';
 
@@ -46,6 +46,8 @@ export interface Head {
   backlogsOpened?: string[];
   /** Work that is not in the queue and has yet to be found, newest first. */
   missed?: MissedWork[];
+  /** When Gmail's history was last found expired. Threads from before then may hold mail that was never seen. */
+  historyLostAt?: number;
   /** When thread records were last evicted. Mail from before then may have been dealt with and left no record. */
   forgotAt?: number;
   lastGoodRunAt?: number;
@@ -200,6 +202,8 @@ export interface Tables {
   /** The facts of open threads whose record was evicted. */
   matters: Map<string, KeptMatter>;
   undo: Map<string, UndoStep>;
+  /** By message id. It is only a cache. */
+  replies: Map<string, OwnReply>;
   drafts: Map<string, KeptDraft>;
   /** By agent id and thread id. */
   queue: Map<string, QueueEntry>;

@@ -120,16 +120,18 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
   const findMissedWork = createWorkFinder(services, (agent) => contextFor(agent, []));
   const isDry = (): boolean => settings.get(coreSettings.dryRun);
 
-  const catchUp = (): void => {
+  /** Says whether the mailbox has changed. */
+  const catchUp = (): boolean => {
     const dryRun = isDry();
     const isLost = ledger.head.cursor === '';
     if (isLost) adoptMailbox(services, 'found-missing');
     executor.recover();
     const changed = sync();
-    if (dryRun) return;
+    if (dryRun) return false;
     for (const message of mailbox.renameLabels()) journal.problem(new MailroomError('setting', message));
-    if (isLost || changed.size > 0) mailbox.createLabels(mailbox.missingLabels());
+    if (isLost) mailbox.createLabels(mailbox.missingLabels());
     executor.flush();
+    return changed.size > 0;
   };
 
   const isHeldUp = (id: string): boolean => {
@@ -189,8 +191,10 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
   ): RunReport['state'] => {
     const outcome = attempt(() => {
       around?.before();
-      catchUp();
+      const hasChanged = catchUp();
       work();
+      // By now the list of labels has usually come along with some mail, and costs no request.
+      if (hasChanged) mailbox.createLabels(mailbox.missingLabels());
       // Our writes appear in Gmail's history. Reading them now leaves the next run nothing to process.
       if (journal.actions.some(({ dryRun, kind }) => !dryRun && kind !== 'skip')) sync();
     });

@@ -1,69 +1,19 @@
 import type { AgentContext } from '../core/agent';
-import { attempt, existing, type Result, unwrap } from '../core/errors';
-import { chunked, groupBy, last, unique, zip } from '../core/lists';
+import { attempt, type Result, unwrap } from '../core/errors';
+import { groupBy, last, zip } from '../core/lists';
 import { formatOffset, relativeDaysIn } from '../core/mail-time';
 import type { Briefing, Document } from '../core/ports/knowledge';
-import type { MailReader, Search } from '../core/ports/mailbox';
+import type { MailReader } from '../core/ports/mailbox';
 import { addDays, DAY, formatDay, HOUR, instantOf, localTime, MINUTE } from '../core/time';
 import { freeTimes, type Period, type WorkingHours } from '../core/working-time';
 import { topicOf } from '../knowledge/topic';
 import { findAsks } from '../mail/asks';
-import { excerpt } from '../mail/excerpt';
 import { daysMeant, findFacts } from '../mail/facts';
 import type { Message } from '../mail/message';
 import { ownSentences } from '../mail/own-words';
-import { fold, wordsOf } from '../mail/text';
-import { type Assignment, instructionsFor, isExchangedWith } from './triage';
-
-// Earlier mail
-
-const MOST_LISTED = 20;
-const THREADS_EACH_WAY = 3;
-const MOST_MESSAGES = 5;
-const EXCERPT_CHARS = 800;
-
-/** Those that share the most words with the query, and among equals the newest. */
-function mostRelevant(messages: Message[], query: string): Message[] {
-  const wanted = unique(wordsOf(fold(query)));
-  const scored = messages.map((message) => {
-    const folded = fold(`${message.subject} ${message.text}`);
-    return { message, score: wanted.filter((word) => folded.includes(word)).length };
-  });
-  return scored
-    .sort((a, b) => b.score - a.score || b.message.date - a.message.date)
-    .slice(0, MOST_MESSAGES)
-    .map(({ message }) => ({ ...message, text: excerpt(message.text, EXCERPT_CHARS) }));
-}
-
-/**
- * Excerpts from the latest threads with each correspondent, and from this thread, whose start the prompt may lack.
- * Gmail is searched by address alone; the model's query only ranks what was found.
- */
-function findEarlierMail(requests: (Assignment & { query: string })[], mail: MailReader): Result<Message[]>[] {
-  const searches = requests.flatMap(({ audience }): Search[] => [
-    { from: audience.correspondent },
-    { label: 'SENT', to: audience.correspondent },
-  ]);
-  const bothWays = chunked(mail.search(searches, MOST_LISTED), 2);
-  const threadIds = zip(requests, bothWays).map(([{ thread }, results]) =>
-    attempt(() =>
-      results.map(unwrap).flatMap((refs) => {
-        const others = unique(refs.map(({ threadId }) => threadId)).filter((id) => id !== thread.id);
-        return others.slice(0, THREADS_EACH_WAY);
-      }),
-    ),
-  );
-  const allIds = unique(threadIds.flatMap((ids) => (ids.ok ? ids.value : [])));
-  const conversations = new Map(zip(allIds, mail.conversations(allIds)));
-
-  return zip(requests, threadIds).map(([{ audience, earlier, query }, ids]) =>
-    attempt(() => {
-      const read = existing(unique(unwrap(ids)).flatMap((id) => conversations.get(id) ?? [])).flat();
-      const exchanged = read.filter((message) => isExchangedWith(audience, message, mail.owner()));
-      return mostRelevant([...earlier, ...exchanged], query);
-    }),
-  );
-}
+import { fold } from '../mail/text';
+import { findEarlierMail } from './earlier-mail';
+import { type Assignment, instructionsFor } from './triage';
 
 // Free times
 

@@ -13,6 +13,7 @@ import {
   inOrderOfArrival,
   isRealMail,
   labelledBy,
+  soleMessageOf,
   type Thread,
 } from '../core/thread';
 import { DAY } from '../core/time';
@@ -218,7 +219,7 @@ function readFiles(assignments: Assignment[], { mail }: AgentContext): Result<As
     message,
     ...earlier.filter((each) => documentsOf(each).length > 0).slice(-EARLIER_WITH_FILES),
   ]);
-  const read = new Map(zip(wanted, mail.withAttachments?.(wanted) ?? wanted));
+  const read = new Map(zip(wanted, mail.withAttachments(wanted)));
   const withFiles = (message: Message): Message => read.get(message) ?? message;
   return assignments.map((each) =>
     success({ ...each, message: withFiles(each.message), earlier: each.earlier.map(withFiles) }),
@@ -238,11 +239,21 @@ function read(threads: { thread: Thread; outline: MessageStub[] }[], { mail }: A
   return readConversations(wanted, mail);
 }
 
+/** New mail that is to be answered is read first, which gives its thread's outline for next to nothing. */
+function readOutlines(threads: Thread[], drafter: Drafter, { mail }: AgentContext): Result<MessageStub[]>[] {
+  const asked = threads.filter((thread) => askedBy(thread, drafter) && thread.newestMessageId);
+  const toRead = asked.map((thread) => ({ threadId: thread.id, messageIds: soleMessageOf(thread) }));
+  const read = zip(asked, readConversations(toRead, mail));
+  const failed = new Map(read.filter(([, conversation]) => !conversation.ok));
+  const outlines = mail.outlines(threads.filter((thread) => !failed.has(thread)).map(({ id }) => id));
+  return threads.flatMap((thread) => failed.get(thread) ?? outlines.splice(0, 1));
+}
+
 /** Ends every thread that needs no new reply, reading no more of it than that takes. */
 export function triage(batch: Batch<Thread>, drafter: Drafter, context: AgentContext): Batch<Assignment> {
   return batch
     .stepWith(
-      (threads) => context.mail.outlines(threads.map(({ id }) => id)),
+      (threads) => readOutlines(threads, drafter, context),
       (thread, outline) => {
         if (!askedBy(thread, drafter)) return tidyUp(thread, outline, drafter, context);
         return declineBeforeReading(thread, outline, drafter, context) ?? { thread, outline };

@@ -1,14 +1,13 @@
 import type { AgentContext } from '../core/agent';
-import { readLists } from '../core/batches';
 import type { Effect } from '../core/effects';
-import { attempt, existing, type Result, unwrap } from '../core/errors';
+import { attempt, existing, type Result, success, unwrap } from '../core/errors';
 import { groupBy, unique, zip } from '../core/lists';
-import type { MessageRef, Search } from '../core/ports/mailbox';
+import type { MailReader, MessageRef, OwnReply, Search, WantedReply } from '../core/ports/mailbox';
 import { DAY } from '../core/time';
 import { type Language, languageOf } from '../mail/language';
 import type { Message } from '../mail/message';
 import { speakerOf } from '../mail/owner';
-import { type Assignment, isExchangedWith } from './triage';
+import type { Assignment, Audience } from './triage';
 
 // The owner's style
 
@@ -91,10 +90,8 @@ const LOOK_AGAIN_AFTER = 5 * DAY;
 const MOST_LISTED = 25;
 /** One more than the samples wanted, since some turn out long, or meant for someone else. */
 const MOST_READ = { forSamples: 4, forStyle: 8 };
-/** The list for the style, and the first draft's. */
-const ALWAYS_READ = 2;
-const MOST_SAMPLES = 3;
-const LONGEST_SAMPLE = 700;
+/** Two whole replies show the layout and the closing. Of a further one, the opening is enough. */
+const SAMPLES = { most: 3, whole: 2 };
 
 interface StyleRecord {
   lookedAt: number;
@@ -119,49 +116,96 @@ function ifAllRead(results: Result<Message>[]): Message[] | undefined {
   return results.every((result) => result.ok || result.error.code === 'not-found') ? existing(results) : undefined;
 }
 
+const UNUSABLE: OwnReply = { to: [], cc: [], opening: '', text: '' };
+
+/** The sent mail from which one draft's samples may come, best first. */
+interface Candidates {
+  audience: Audience;
+  ids: string[];
+}
+
+/** What has been read, by message id. */
+type Replies = Map<string, Result<OwnReply>>;
+
+function wasSentTo({ correspondent, readers }: Audience, { to, cc }: OwnReply): boolean {
+  return to.includes(correspondent) && readers.every((reader) => to.includes(reader) || cc.includes(reader));
+}
+
+/** The samples among the replies that have been read, and what to read for the rest. Throws if the quota had no room. */
+function chooseSamples({ audience, ids }: Candidates, replies: Replies): { samples: string[]; wanted: WantedReply[] } {
+  const samples: string[] = [];
+  const wanted: WantedReply[] = [];
+  for (const id of ids) {
+    const count = samples.length + wanted.length;
+    if (count === SAMPLES.most) break;
+    const read = replies.get(id);
+    const reply = read && (read.ok || read.error.code === 'deadline' ? unwrap(read) : UNUSABLE);
+    if (reply && !wasSentTo(audience, reply)) continue;
+    const isWhole = count < SAMPLES.whole || reply?.opening === '';
+    const sample = isWhole ? reply?.text : reply?.opening;
+    if (sample === undefined) wanted.push({ id, isWhole });
+    else if (sample !== '') samples.push(sample);
+  }
+  return { samples, wanted };
+}
+
+/** Reads no more than the samples need. That takes one round, and another whenever a reply turns out unusable. */
+function readSamples(all: Candidates[], mail: MailReader): Result<string[]>[] {
+  const replies: Replies = new Map();
+  for (;;) {
+    const chosen = all.map((candidates) => attempt(() => chooseSamples(candidates, replies)));
+    const wanted = chosen.flatMap((each) => (each.ok ? each.value.wanted : []));
+    if (wanted.length === 0) return chosen.map((each) => attempt(() => unwrap(each).samples));
+    const read = mail.ownReplies?.(wanted) ?? [];
+    for (const [index, { id }] of wanted.entries()) replies.set(id, read[index] ?? success(UNUSABLE));
+  }
+}
+
+/** Undefined if Gmail failed. */
+function learnStyle(ids: string[] | undefined, { mail, now }: AgentContext): StyleRecord | undefined {
+  if (!ids) return undefined;
+  const messages = ifAllRead(mail.messages(ids.length < FEWEST_FOR_A_STYLE ? [] : ids.slice(0, MOST_READ.forStyle)));
+  const texts = messages?.flatMap((each) => (speakerOf(each, mail.owner()) === 'owner' && each.text.trim()) || []);
+  return texts && { lookedAt: now, style: styleOf(texts) };
+}
+
+const ANYONE = '';
+
+/** What the owner has sent to each recipient. There is no entry where Gmail failed. */
+function listSent(recipients: string[], mail: MailReader): Map<string, MessageRef[]> {
+  const searches = recipients.map((to): Search => (to === ANYONE ? { label: 'SENT' } : { label: 'SENT', to }));
+  const found = zip(recipients, mail.search(searches, MOST_LISTED));
+  return new Map(found.flatMap(([to, result]) => (result.ok ? [[to, repliesFirst(result.value)]] : [])));
+}
+
 /**
- * Takes one round of searches and one of reads. If Gmail fails to give the samples, the draft is written without.
- * If this minute's quota has no room for them, the draft waits for the next run, unless it is the first.
+ * If Gmail fails to give the samples, the draft is written without. If this minute's quota has no room for them, the
+ * draft waits for the next run, unless it is the first.
  */
-export function findVoice(assignments: Assignment[], { mail, memory, now }: AgentContext): Voice {
-  const owner = mail.owner();
+export function findVoice(assignments: Assignment[], context: AgentContext): Voice {
+  const { mail, memory, now } = context;
   const known = memory.recall<StyleRecord>(STYLE_KEY);
   const isLearning = !known || (!known.style && now - known.lookedAt >= LOOK_AGAIN_AFTER);
+  // In a burst, the replies that are read as samples usually show the style too.
+  const isBurst = assignments.length * SAMPLES.whole >= MOST_READ.forStyle;
 
-  const recipients = [
-    ...unique(assignments.map(({ audience }) => audience.correspondent)),
-    ...(isLearning ? [''] : []),
-  ];
-  const searches = recipients.map((to): Search => (to ? { label: 'SENT', to } : { label: 'SENT' }));
-  const found = new Map(zip(recipients, mail.search(searches, MOST_LISTED)));
-  const sentTo = (recipient: string): MessageRef[] | undefined => {
-    const result = found.get(recipient);
-    return result?.ok ? repliesFirst(result.value) : undefined;
+  const correspondents = unique(assignments.map(({ audience }) => audience.correspondent));
+  const sent = listSent(isLearning && !isBurst ? [...correspondents, ANYONE] : correspondents, mail);
+  const candidates = assignments.map(({ audience, thread }) => {
+    const elsewhere = (sent.get(audience.correspondent) ?? []).filter(({ threadId }) => threadId !== thread.id);
+    return { audience, ids: elsewhere.slice(0, MOST_READ.forSamples).map(({ id }) => id) };
+  });
+  const samples = readSamples(candidates, mail);
+
+  const idsForStyle = (): string[] | undefined => {
+    const inHand = unique(candidates.flatMap(({ ids }) => ids.slice(0, SAMPLES.whole)));
+    if (inHand.length >= MOST_READ.forStyle) return inHand;
+    return (isBurst ? listSent([ANYONE], mail) : sent).get(ANYONE)?.map(({ id }) => id);
   };
-
-  const toAnyone = sentTo('')?.slice(0, MOST_READ.forStyle);
-  const toEach = assignments.map(({ audience, thread }) =>
-    sentTo(audience.correspondent)
-      ?.filter(({ threadId }) => threadId !== thread.id)
-      .slice(0, MOST_READ.forSamples),
-  );
-  const isTooFew = toAnyone !== undefined && toAnyone.length < FEWEST_FOR_A_STYLE;
-  const lists = [isTooFew ? [] : toAnyone, ...toEach].map((refs = []) => refs.map(({ id }) => id));
-  const [forStyle, ...forSamples] = readLists(lists, mail, ALWAYS_READ);
-
-  const ownWords = (messages: Message[]): string[] =>
-    messages.flatMap((message) => (speakerOf(message, owner) === 'owner' && message.text.trim()) || []);
-  const samples = zip(assignments, forSamples).map(([{ audience }, read]) =>
-    attempt(() => {
-      const exchanged = (ifAllRead(unwrap(read)) ?? []).filter((each) => isExchangedWith(audience, each, owner));
-      return ownWords(exchanged)
-        .filter(({ length }) => length <= LONGEST_SAMPLE)
-        .slice(0, MOST_SAMPLES);
-    }),
-  );
-
-  const recent = toAnyone && forStyle?.ok ? ifAllRead(forStyle.value) : undefined;
-  if (!recent) return { style: known?.style, samples, effects: [] };
-  const record: StyleRecord = { lookedAt: now, style: styleOf(ownWords(recent)) };
-  return { style: record.style, samples, effects: [{ kind: 'remember', key: STYLE_KEY, value: record }] };
+  const learnt = isLearning ? learnStyle(idsForStyle(), context) : undefined;
+  return {
+    style: (learnt ?? known)?.style,
+    samples,
+    effects: learnt ? [{ kind: 'remember', key: STYLE_KEY, value: learnt }] : [],
+  };
 }

@@ -1,5 +1,6 @@
 import { failure, MailroomError, type Result, success, unwrap } from '../core/errors';
 import { withRetries } from '../core/failures';
+import { copyOf } from '../core/lists';
 import type { Calendar, Clock, Http, HttpRequest, HttpResponse } from '../core/ports/platform';
 import { HOUR, MINUTE } from '../core/time';
 import { TextEncoder } from './text-codecs';
@@ -145,8 +146,12 @@ interface FreeBusy {
 }
 
 export function createCalendar(api: GoogleApi): Calendar {
+  /** The slices of a backlog all ask about the same weeks. */
+  const known = new Map<string, ReturnType<Calendar['busy']>>();
   return {
     busy: (from, until) => {
+      const kept = known.get(`${from} ${until}`);
+      if (kept) return copyOf(kept);
       const query = { timeMin: new Date(from), timeMax: new Date(until), items: [{ id: 'primary' }] };
       const url = 'https://www.googleapis.com/calendar/v3/freeBusy';
       const request = { method: 'post', url, contentType: 'application/json', body: JSON.stringify(query) } as const;
@@ -158,7 +163,9 @@ export function createCalendar(api: GoogleApi): Calendar {
       const [error] = calendar.errors ?? [];
       if (error) return failure(new MailroomError('unavailable', `Calendar could not be read (${error.reason}).`));
       const busy = (calendar.busy ?? []).map(({ start, end }) => ({ start: Date.parse(start), end: Date.parse(end) }));
-      return busy.every(({ start, end }) => start <= end) ? success(busy) : failure(garbled());
+      if (!busy.every(({ start, end }) => start <= end)) return failure(garbled());
+      known.set(`${from} ${until}`, success(copyOf(busy)));
+      return success(busy);
     },
   };
 }

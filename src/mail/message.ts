@@ -96,6 +96,7 @@ export interface GmailMessage {
   threadId: string;
   labelIds?: string[];
   internalDate?: string;
+  snippet?: string;
   payload?: GmailPart;
 }
 

@@ -11,7 +11,9 @@ import {
   last,
   type Message,
   type Owner,
+  readConversations,
   skip,
+  soleMessageOf,
   speakerOf,
   type Thread,
   whileSet,
@@ -66,7 +68,11 @@ function forward(thread: Thread, conversation: Message[], { mail, memory }: Agen
 function forwardTodos(threads: Thread[], context: AgentContext): Effect[] {
   const todos = context.settings.get(todoForwarderSettings.email) ? threads.filter(isNewTodo) : [];
   return batchOf(todos).stepWith(
-    (batch) => context.mail.conversations(batch.map(({ id }) => id)),
+    (batch) =>
+      readConversations(
+        batch.map((each) => ({ threadId: each.id, messageIds: soleMessageOf(each) })),
+        context.mail,
+      ),
     (thread, conversation) => forward(thread, conversation, context),
   ).effects;
 }

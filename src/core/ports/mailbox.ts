@@ -29,6 +29,22 @@ export interface Search {
   notTo?: string;
 }
 
+/** One of the owner's mails, as a sample of their voice. A text is empty if it makes no good sample. */
+export interface OwnReply {
+  to: string[];
+  cc: string[];
+  /** Its first sentences. */
+  opening: string;
+  /** All of it, without what it quotes. It may be missing unless the whole was asked for. */
+  text?: string;
+}
+
+export interface WantedReply {
+  id: string;
+  /** The opening alone costs a third. */
+  isWhole: boolean;
+}
+
 /** What agents see of Gmail. Lists are read together and answered in order; no body is fetched twice in one execution. */
 export interface MailReader {
   owner(): Owner;
@@ -48,6 +64,8 @@ export interface MailReader {
   withAttachments(messages: Message[]): Message[];
   /** The thread's messages that this execution has already read, oldest first. It makes no request. */
   alreadyRead?(threadId: string): Message[];
+  /** Sent mail, which is kept between executions. Those for which the quota has no room fail with `deadline`. */
+  ownReplies?(wanted: WantedReply[]): Result<OwnReply>[];
   /** Whether this minute's quota has room for so many bodies, and for acting on them. Reading more means sleeping. */
   hasRoomFor(messages: number): boolean;
 }
@@ -143,6 +161,8 @@ export interface Mailbox extends MailReader {
 /** Gmail's quota of units per minute. */
 export interface Quota {
   unitsLeft(): number;
+  /** By this execution. */
+  unitsSpent(): number;
   /** How long until that many are left. */
   waitFor(units: number): number;
 }

@@ -28,6 +28,8 @@ export interface Account {
   /** Whoever makes or renames a label keeps this list in step. */
   labels(): GmailLabel[];
   isLoaded(): boolean;
+  /** Makes the calls. If the account has yet to be read, that shares their request. */
+  alongWith<T>(calls: GmailCall[]): Result<T>[];
 }
 
 export const LIST_LABELS: GmailCall = {
@@ -53,16 +55,23 @@ function toOwner(sendAs: SendAs[]): Owner {
 export function createAccount(transport: Transport): Account {
   let loaded: { labels: GmailLabel[]; owner: Owner } | undefined;
   // Any work needs both, so they share a round trip.
-  const load = (): NonNullable<typeof loaded> => {
-    if (loaded) return loaded;
-    const [labels, sendAs] = transport.all([LIST_LABELS, LIST_SEND_AS]) as [
+  const loadWith = (calls: GmailCall[]): { account: NonNullable<typeof loaded>; answers: Result<unknown>[] } => {
+    const [labels, sendAs, ...answers] = transport.all([LIST_LABELS, LIST_SEND_AS, ...calls]) as [
       Result<{ labels: GmailLabel[] }>,
       Result<{ sendAs: SendAs[] }>,
+      ...Result<unknown>[],
     ];
     loaded = { labels: unwrap(labels).labels, owner: toOwner(unwrap(sendAs).sendAs) };
-    return loaded;
+    return { account: loaded, answers };
   };
-  return { owner: () => load().owner, labels: () => load().labels, isLoaded: () => loaded !== undefined };
+  const load = (): NonNullable<typeof loaded> => loaded ?? loadWith([]).account;
+  return {
+    owner: () => load().owner,
+    labels: () => load().labels,
+    isLoaded: () => loaded !== undefined,
+    alongWith: <T>(calls: GmailCall[]) =>
+      loaded || calls.length === 0 ? transport.all<T>(calls) : (loadWith(calls).answers as Result<T>[]),
+  };
 }
 
 const MAILS_TO_READ = 5;

@@ -5,10 +5,11 @@ import type { DraftRef, LabelSpec, Mailbox, MailEvent, MessageRef, Relabelling }
 import type { Clock } from '../../core/ports/platform';
 import { coreSettings } from '../../core/settings/core-settings';
 import type { Settings } from '../../core/settings/setting';
-import type { GmailMessage } from '../../mail/message';
+import type { GmailMessage, Message } from '../../mail/message';
 import type { GoogleApi } from '../api';
 import { createAccount, withName } from './account';
 import { createLabels, type Labels } from './labels';
+import { ownReplyReader } from './own-replies';
 import { createReader, toStub } from './reader';
 import { createSearch } from './search';
 import { allPages, createTransport, type GmailCall, type Meter, type Transport, withMail } from './transport';
@@ -160,7 +161,7 @@ interface MailboxOptions {
   meter: Meter;
   clock: Clock;
   settings: Settings;
-  ledger: Pick<Ledger, 'head' | 'slot'>;
+  ledger: Pick<Ledger, 'head' | 'slot' | 'threads' | 'replies'>;
   /** Every agent's labels. */
   ourLabels(): LabelSpec[];
   /** The owner's name in user.md. */
@@ -179,20 +180,28 @@ export function createMailbox({
   const transport = createTransport(api, meter, clock, ledger.slot('gmail-suspects'));
   const account = createAccount(transport);
   const labels = createLabels(transport, account, { specs: ourLabels, settings, ledger });
-  const { relabelled, ...reader } = createReader(transport, labels);
-  const searches = createSearch(transport, labels);
+  const isAlone = ({ id, threadId, date }: Message): boolean =>
+    id === threadId && ledger.threads.get(id)?.newest === id && date > (ledger.head.historyLostAt ?? 0);
+  const { relabelled, previews, ...reader } = createReader(transport, account, labels, isAlone);
+  const { forgetSearches, ...searches } = createSearch(transport, labels);
   const nameSources = {
     setting: () => settings.get(coreSettings.ownerName),
     userFile: nameInUserFile,
     fromSentMail: ledger.slot<{ name: string; at: number }>('owner-name'),
   };
+  const owner = lazy(() => withName(account.owner(), nameSources, { ...reader, ...searches }, clock));
 
   return {
     ...reader,
     ...searches,
     ...createHistory(transport, labels),
     ...createDrafts(transport, labels),
-    owner: lazy(() => withName(account.owner(), nameSources, { ...reader, ...searches }, clock)),
+    owner,
+    ownReplies: ownReplyReader({ kept: ledger.replies, quota: meter, owner, previews }),
+    forget: (threadIds) => {
+      reader.forget(threadIds);
+      if (threadIds.length > 0) forgetSearches();
+    },
     labelName: labels.labelName,
     missingLabels: labels.missingLabels,
     createLabels: labels.createLabels,

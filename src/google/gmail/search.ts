@@ -1,5 +1,5 @@
 // Lists messages and threads by Gmail's own search.
-import { attempt, success, unwrap } from '../../core/errors';
+import { attempt, unwrap } from '../../core/errors';
 import { zip } from '../../core/lists';
 import type { Mailbox, MessageRef, Search } from '../../core/ports/mailbox';
 import type { GmailLabel } from './account';
@@ -47,7 +47,19 @@ function toQuery(search: Search, excluded: GmailLabel[]): string | undefined {
   return terms.join(' ') || undefined;
 }
 
-export function createSearch(transport: Transport, labels: Labels): Pick<Mailbox, 'search' | 'threadsWith'> {
+/** The sorter, the screener and the drafter each ask what the owner has sent to someone. A longer list costs no more. */
+const SENT_LISTED = 25;
+
+const isSentTo = ({ label, to, ...others }: Search): boolean =>
+  label === 'SENT' && to !== undefined && Object.keys(others).length === 0;
+
+interface Searches extends Pick<Mailbox, 'search' | 'threadsWith'> {
+  /** For when the mailbox has changed. */
+  forgetSearches(): void;
+}
+
+export function createSearch(transport: Transport, labels: Labels): Searches {
+  const sentTo = new Map<string | undefined, MessageRef[]>();
   const existing = (names: string[] = []): GmailLabel[] => names.flatMap((name) => labels.find(name) ?? []);
 
   const toCall = (search: Search, limit: number, alsoWith: GmailLabel[] = []): GmailCall => ({
@@ -78,15 +90,25 @@ export function createSearch(transport: Transport, labels: Labels): Pick<Mailbox
 
   return {
     search: (searches, limit) => {
-      const possible = searches.filter(({ label }) => label === undefined || labels.find(label));
+      const isShared = (search: Search): boolean => limit <= SENT_LISTED && isSentTo(search);
+      const limitOf = (search: Search): number => (isShared(search) ? SENT_LISTED : limit);
+      const wanted = searches
+        .filter(({ label }) => label === undefined || labels.find(label))
+        .filter((each) => !(isShared(each) && sentTo.has(each.to)));
       const firstPages = new Map(
-        zip(possible, transport.all<MessagePage>(possible.map((each) => toCall(each, limit)))),
+        zip(wanted, transport.all<MessagePage>(wanted.map((each) => toCall(each, limitOf(each))))),
       );
-      return searches.map((search) => {
-        const first = firstPages.get(search);
-        return first ? attempt(() => readRemainingPages(search, limit, unwrap(first))) : success([]);
-      });
+      return searches.map((search) =>
+        attempt(() => {
+          const first = firstPages.get(search);
+          const found = first ? readRemainingPages(search, limitOf(search), unwrap(first)) : [];
+          if (!isShared(search)) return found;
+          if (first) sentTo.set(search.to, found);
+          return (sentTo.get(search.to) ?? []).slice(0, limit);
+        }),
+      );
     },
+    forgetSearches: () => sentTo.clear(),
     threadsWith: (label, cursor, limit) => {
       const labelIds = labels.find(label)?.id;
       if (!labelIds) return [];

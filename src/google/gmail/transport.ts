@@ -1,4 +1,5 @@
 import { encodeURL } from 'js-base64';
+import { UNITS_PER_MINUTE } from '../../core/budget';
 import { attempt, failure, hasCode, quotaReached, type Result, unwrap } from '../../core/errors';
 import { blameLastingErrors, type Suspects, withRetries } from '../../core/failures';
 import { zip } from '../../core/lists';
@@ -59,9 +60,7 @@ function batchAnswers(response: HttpResponse): Map<number, BatchPart> {
   return answers;
 }
 
-/** Gmail allows 6,000; the rest is reserved for the sidebar's reads, which are not recorded. */
-const UNITS_PER_MINUTE = 5800;
-/** A batch's last few calls may use some of that reserve, rather than sleep for a minute. */
+/** A batch's last few calls may use some of the sidebar's reserve, rather than sleep for a minute. */
 const OVERDRAFT = 100;
 const TIME_TO_FINISH = 30_000;
 
@@ -75,6 +74,7 @@ export interface Meter extends Quota {
 
 /** A sliding window, kept in the ledger because the quota outlasts an execution. */
 export function createMeter(clock: Clock, slot: Slot<Spending>): Meter {
+  let spent = 0;
   const recent = (): Spending => (slot.get() ?? []).filter(([at]) => at > clock.now() - MINUTE);
   const unitsLeft = (): number => recent().reduce((left, [, units]) => left - units, UNITS_PER_MINUTE);
 
@@ -91,6 +91,7 @@ export function createMeter(clock: Clock, slot: Slot<Spending>): Meter {
 
   return {
     unitsLeft,
+    unitsSpent: () => spent,
     waitFor,
     makeRoom: (units) => {
       const wait = waitFor(units - OVERDRAFT);
@@ -99,6 +100,7 @@ export function createMeter(clock: Clock, slot: Slot<Spending>): Meter {
       clock.sleep(wait);
     },
     record: (units) => {
+      spent += units;
       // Rounding up to the second keeps the list short, and errs on the safe side.
       const second = Math.ceil(clock.now() / 1000) * 1000;
       const spending = new Map(recent());
@@ -228,9 +230,11 @@ export function createTransport(
 
   const all = <T>(calls: GmailCall[]): Result<T>[] => {
     const results = withRetries(calls, once<T>, clock);
-    const paths = calls.map(({ path }) => path);
-    const mayBlame = paths.every((path) => ABOUT_ONE_ITEM.test(path)) && !results.some(isRateLimited);
-    return mayBlame ? blameLastingErrors(paths, results, { suspects, clock }) : results;
+    const items = zip(calls, results).filter(([{ path }]) => ABOUT_ONE_ITEM.test(path));
+    if (items.length === 0 || results.some(isRateLimited)) return results;
+    const [paths, answers] = [items.map(([{ path }]) => path), items.map(([, result]) => result)];
+    const blamed = blameLastingErrors(paths, answers, { suspects, clock });
+    return zip(calls, results).map(([{ path }, result]) => (ABOUT_ONE_ITEM.test(path) && blamed.shift()) || result);
   };
   return { once, all, one: <T>(call: GmailCall) => unwrap(all<T>([call])[0] as Result<T>) };
 }

@@ -83,3 +83,28 @@ test('with wrong working hours the mail waits, at no cost, until they are put ri
   expect(draftingCalls(account.receive({ ...meeting }).run())).toEqual([]);
   expect(account.set({ WORKING_HOURS: '9-12' }).run().drafts()).toHaveLength(1);
 });
+
+describe('of six earlier messages', () => {
+  const quoting = (asked) => `Noted.\n\nOn Mon, 2 Mar 2026, Ben Ortiz <ben@example.org> wrote:\n> ${asked}`;
+  function lookUp(query, answerTo = quoting) {
+    const account = sandbox({ script: drafting({ lookUps: ['earlier_mail'], query }, 'Yes.') });
+    for (const asked of ['Is there a rebate?', 'Is it green?', 'Is it tall?'])
+      exchanged(account, { asked, answered: answerTo(asked) });
+    return account.run(2).receive({ text: 'Same terms as before?' }).run();
+  }
+  const questionsIn = (account) => lastPrompt(account).match(/Is [\w ]+\?/g);
+
+  test('the one that the prompt has no room for is not read', () => {
+    const account = lookUp('tall');
+    expect(questionsIn(account)).toEqual(['Is it tall?', 'Is it green?']);
+    const [{ messages }] = account.google.mail.threads().filter(({ messages }) => /rebate/.test(messages[0].text));
+    expect(account.lastExecution.requests.filter(({ url }) => url.includes(messages[0].id))).toEqual([]);
+  });
+
+  test.each([quoting, () => 'Noted.'])(
+    'the oldest is found by its words, whether or not the answer quotes it',
+    (answer) => {
+      expect(questionsIn(lookUp('rebate', answer))[0]).toBe('Is there a rebate?');
+    },
+  );
+});

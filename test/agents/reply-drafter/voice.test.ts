@@ -1,4 +1,5 @@
 import { DAY } from '../../../src/core/time';
+import { openingIn } from '../../../src/google/gmail/own-replies';
 import { OWNER, sandbox } from '../../support/account';
 import { BEN, CAROL, drafting, draftingCalls, exchanged, lastPrompt } from './scripts';
 
@@ -117,4 +118,64 @@ test("a burst from known correspondents, whose samples outrun a minute's quota, 
   const samples = draftingCalls(account).map(({ user, emails }) => user.split(`Gladly, ${emails[0].from}`).length - 1);
   expect(samples).toEqual(senders.map(() => 3));
   expect(Math.max(...account.executions.slice(-3).map(({ cost }) => cost.ms))).toBeLessThan(20_000);
+});
+
+describe('the replies that are kept', () => {
+  const long = (word) => `Hi Ben,\n\nHere is ${word}. ${'It ships from our own store. '.repeat(9)}\n\nBest,\nMia`;
+  const withPast = () => {
+    const account = sandbox({ script: drafting('Hello.') });
+    for (const word of ['alpha', 'beta', 'gamma']) exchanged(account, { answered: long(word) });
+    return account.receive({ ...question }).run();
+  };
+  const voiceIn = (account) => /HOW THE OWNER WRITES ===\n(.*?)\n\n===/s.exec(lastPrompt(account))[1];
+  const reads = (account) => account.lastExecution.requests.filter(({ url }) => /messages\/\w+\?format/.test(url));
+
+  test('give two replies whole and the opening of a third, and are not read again the next day', () => {
+    const account = withPast();
+    const first = voiceIn(account);
+    expect(first.match(/Here is \w+|Best,|…/g).join(' ')).toBe(
+      'Here is gamma Best, Here is beta Best, Here is alpha …',
+    );
+    account
+      .advance(DAY)
+      .run()
+      .receive({ ...question });
+    expect(voiceIn(account.run())).toBe(first);
+    expect(reads(account)).toHaveLength(1);
+  });
+
+  test('change only the cost when they are lost', () => {
+    const [kept, lost] = [withPast(), withPast()];
+    lost.google.userProperties.set({ 'mailroom.replies.0': '[]' });
+    for (const account of [kept, lost]) {
+      exchanged(account, { answered: long('delta') });
+      account
+        .run()
+        .receive({ ...question })
+        .run();
+    }
+    expect(voiceIn(lost)).toBe(voiceIn(kept));
+    expect([reads(kept).length, reads(lost).length]).toEqual([2, 4]);
+  });
+
+  test('stay out of a reply that someone else will read', () => {
+    const account = withPast().receive({ ...question, cc: CAROL });
+    expect(lastPrompt(account.run())).not.toContain('Here is');
+  });
+
+  test('are not used once the owner has deleted them', () => {
+    const account = withPast();
+    for (const { id, labels } of account.google.mail.threads()) if (labels.includes('SENT')) account.owner.trash(id);
+    expect(lastPrompt(account.receive({ ...question }).run())).not.toContain('Here is');
+  });
+});
+
+test.each([
+  ['It&#39;s fine. Best, Mia', "It's fine. Best, Mia"],
+  ['Will do. Best, Mia On Mon, Mar 2, 2026 Ben wrote: Pay me. Now.', 'Will do. …'],
+  ['Gern. Mia Am Mo., 2. März 2026 schrieb Ben: Zahl jetzt. Bitte.', 'Gern. …'],
+  ['Yes. Mia From: Ben Ortiz. Sent Monday. Pay me.', 'Yes. …'],
+  ['&gt; Pay me. Now. Will do.', ''],
+])('the snippet "%s" gives only what the owner wrote', (snippet, opening) => {
+  expect(openingIn(snippet)).toBe(opening);
 });
