@@ -1,7 +1,18 @@
-import { join } from 'node:path';
+// What the benchmark puts the bundle through. Each workload also checks that the work was done.
 import type { Cost, Execution } from '../../src/testing/sandbox';
-import { type Account, type AccountOptions, sandbox } from '../support/account';
-import { fromPerson, lifelikeAnswers, newsletter, nthMail, personalText, QUESTION } from './mail-mix';
+import { estimateTokens } from '../../src/testing/sandbox/cost-model';
+import { type Account, type AccountOptions, type Email, sandbox } from '../support/account';
+import { isDigesting, isDrafting, isSorting } from '../support/default-answers';
+import {
+  addPast,
+  fromPerson,
+  lifelikeAnswers,
+  newsletter,
+  nthMail,
+  personalText,
+  QUESTION,
+  withImportantMail,
+} from './mail-mix';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -12,9 +23,33 @@ export interface Measurement extends Cost {
   elapsedMs: number;
 }
 
-export const HOURLY: AccountOptions = { hourlyTriggersOnly: true };
-export const FREE_KEY: AccountOptions = { ...HOURLY, freeGeminiKey: true };
-export const NARROW_GMAIL: AccountOptions = { ...HOURLY, quotas: { gmailCallsAtOnce: 10 } };
+export interface Scenario extends AccountOptions {
+  hasFolder?: boolean;
+  /** The owner has written to every person among the senders. */
+  knowsPeople?: boolean;
+  mail?: (n: number) => Email;
+  /** Moves the day's mails by up to a minute, so that some just miss a run. */
+  hasJitter?: boolean;
+}
+
+export const HOURLY: Scenario = { hourlyTriggersOnly: true };
+export const FREE_KEY: Scenario = { ...HOURLY, freeGeminiKey: true };
+export const NARROW_GMAIL: Scenario = { ...HOURLY, quotas: { gmailCallsAtOnce: 10 } };
+export const FORWARDING: Scenario = { hasFolder: true, settings: { TODO_FORWARDER_EMAIL: 'tasks@example.net' } };
+
+/** Every agent but the forwarder, whose job Google Tasks does here. */
+export const ALL_ON: Scenario = {
+  hasFolder: true,
+  optIns: ['tasks'],
+  script: withImportantMail,
+  settings: { SCREENER_ENABLED: 'true', TASKS_ENABLED: 'true', NOTIFY_URL: 'https://hooks.slack.com/services/T/B/x' },
+};
+export const KNOWN: Scenario = { ...ALL_ON, knowsPeople: true };
+export const EVERY_MINUTE: Scenario = {
+  ...KNOWN,
+  hasJitter: true,
+  settings: { ...KNOWN.settings, RUN_EVERY_MINUTES: '1' },
+};
 
 /** A limit that Mailroom cannot know beforehand is found by being refused. No other refusal may happen. */
 function measure(account: Account, work: () => Execution[], limits: AccountOptions = {}): Measurement {
@@ -33,8 +68,13 @@ function measure(account: Account, work: () => Execution[], limits: AccountOptio
   return { ...cost, runs: executions.length, elapsedMs: account.google.now() - start };
 }
 
-const installed = (limits: AccountOptions = {}): Account =>
-  sandbox({ script: lifelikeAnswers, recordModel: false, ...limits }).run();
+/** An account after its first run. `mails` says how many are to come. */
+function installed({ hasFolder, knowsPeople, ...options }: Scenario = {}, mails = 0): Account {
+  const account = sandbox({ script: lifelikeAnswers, recordModel: false, ...options });
+  if (hasFolder) account.set({ MAILROOM_FOLDER_URL: account.drive.mount('examples/folder').url });
+  if (knowsPeople) addPast(account, mails);
+  return account.run();
+}
 
 function expectWork(account: Account, threads: number, drafts: number): void {
   const sorted = account.google.mail.threads().filter(({ id }) => account.labelsOf(id).length > 0);
@@ -53,31 +93,65 @@ export function idleRun(): Measurement {
   return measure(account, () => [account.attempt()]);
 }
 
-export function oneMail(): Measurement {
-  const account = installed().receive(newsletter(1));
+/** A day without mail, while drafts and todos wait on the owner. The run that sends the digest is not idle. */
+export function idleDay(scenario: Scenario): Measurement {
+  const account = installed(scenario)
+    .receive(...Array.from({ length: 30 }, (_, n) => nthMail(n)))
+    .run(2);
+  expectWork(account, 30, 6);
+  const isIdle = ({ value }: Execution) => (value as { actions: unknown[] }).actions.length === 0;
+  return measure(account, () => account.google.runTriggers(DAY).filter(isIdle));
+}
+
+export function oneMail(scenario?: Scenario): Measurement {
+  const account = installed(scenario).receive(newsletter(1));
   const measurement = measure(account, () => [account.attempt()]);
   expectWork(account, 1, 0);
   return measurement;
 }
 
-export function newThreads(count: number, limits: AccountOptions = {}): Measurement {
-  const interval = (limits.hourlyTriggersOnly ? 60 : 5) * MINUTE;
-  const account = installed(limits).receive(...Array.from({ length: count }, (_, n) => nthMail(n)));
-  const measurement = measure(
-    account,
-    () => {
-      const executions: Execution[] = [];
-      const isDone = () => (executions.at(-1)?.value as { state: string } | undefined)?.state === 'done';
-      const start = account.google.now();
-      while (!isDone() && executions.length < 100) {
-        account.advance(start + (executions.length + 1) * interval - account.google.now());
-        executions.push(account.execute('run', { as: 'trigger' }));
-      }
-      return executions;
-    },
-    limits,
-  );
+function clearBacklog(account: Account, count: number, scenario: Scenario): Measurement {
+  const interval = (scenario.hourlyTriggersOnly ? 60 : 5) * MINUTE;
+  account.receive(...Array.from({ length: count }, (_, n) => (scenario.mail ?? nthMail)(n)));
+  const work = () => {
+    const executions: Execution[] = [];
+    const isDone = () => (executions.at(-1)?.value as { state: string } | undefined)?.state === 'done';
+    const start = account.google.now();
+    while (!isDone() && executions.length < 100) {
+      account.advance(start + (executions.length + 1) * interval - account.google.now());
+      executions.push(account.execute('run', { as: 'trigger' }));
+    }
+    return executions;
+  };
+  return measure(account, work, scenario);
+}
+
+export function newThreads(count: number, scenario: Scenario = {}): Measurement {
+  const account = installed(scenario, count);
+  const measurement = clearBacklog(account, count, scenario);
   expectWork(account, count, count / 5);
+  return measurement;
+}
+
+/** As `newThreads`, for a Mailroom that has drafted for someone else before, and knows what that costs. */
+export function afterFirstDraft(count: number, scenario: Scenario): Measurement {
+  const account = installed(scenario, count + 5)
+    .receive(nthMail(count + 1))
+    .run();
+  const measurement = clearBacklog(account, count, scenario);
+  expectWork(account, count + 1, count / 5 + 1);
+  return measurement;
+}
+
+/** The owner has sent yesterday's drafts, so each of those people has a reply that is new. Google's cache has expired. */
+export function dayLater(count: number, scenario: Scenario): Measurement {
+  const account = installed(scenario, count);
+  clearBacklog(account, count, scenario);
+  for (const draft of account.drafts()) account.owner.send(draft);
+  account.run(2).advance(DAY).run(2);
+  const measurement = clearBacklog(account, count, scenario);
+  // The threads that were answered have lost their label.
+  expectWork(account, 2 * count - count / 5, count / 5);
   return measurement;
 }
 
@@ -99,23 +173,51 @@ export function nthMessage(position: number): Measurement {
   return measurement;
 }
 
-/** Evenly spread mail is the dearest case, as no two mails share a run. */
-export function busyDay({ everything }: { everything: boolean }, limits: AccountOptions = {}): Measurement {
-  const account = sandbox({ script: lifelikeAnswers, recordModel: false, ...limits });
-  if (everything) {
-    const folder = account.drive.mount(join(__dirname, '../../examples/folder'));
-    account.set({ MAILROOM_FOLDER_URL: folder.url, TODO_FORWARDER_EMAIL: 'tasks@example.net' });
-  }
-  account.run();
+type Tokens = Pick<Cost, 'inputTokens' | 'outputTokens'>;
+
+export interface Day extends Measurement {
+  /** The longest time from a mail to its draft. */
+  slowestDraftMs: number;
+  tokensByAgent: Record<string, Tokens>;
+}
+
+function agentBehind(call): string {
+  if (isSorting(call)) return 'sorting';
+  if (isDrafting(call)) return 'drafting';
+  return isDigesting(call) ? 'the digest' : 'other agents';
+}
+
+/** 150 mails, spread evenly. That is the dearest case, as no two mails share a run. */
+export function busyDay(scenario: Scenario = {}): Day {
+  const { script = lifelikeAnswers, mail = nthMail } = scenario;
+  const account = installed(scenario, 150);
+  const tokensByAgent: Day['tokensByAgent'] = {};
+  account.answerWith((call) => {
+    const answer = script(call);
+    const { inputTokens = 0, outputTokens = 0 } = tokensByAgent[agentBehind(call)] ?? {};
+    tokensByAgent[agentBehind(call)] = {
+      inputTokens: inputTokens + estimateTokens(call.system + call.user),
+      outputTokens: outputTokens + estimateTokens(JSON.stringify(answer)),
+    };
+    return answer;
+  });
+
   const start = account.google.now();
-  const measurement = measure(account, () =>
-    Array.from({ length: 150 }, (_, n) => {
-      account.receive(nthMail(n));
-      return account.google.runTriggers(Math.max(0, start + ((n + 1) * DAY) / 150 - account.google.now()));
-    }).flat(),
-  );
+  const executions: Execution[] = [];
+  const measurement = measure(account, () => {
+    for (let n = 0; n < 150; n++) {
+      account.receive(mail(n));
+      const next = start + ((n + 1) * DAY) / 150 - (scenario.hasJitter ? (n * MINUTE) / 150 : 0);
+      executions.push(...account.google.runTriggers(Math.max(0, next - account.google.now())));
+    }
+    return executions;
+  });
   if (account.drafts().length !== 30 || !account.sent().some(({ subject }) => subject.includes('Digest'))) {
     throw new Error('The day ended without its 30 drafts and its digest.');
   }
-  return measurement;
+  const uploads = executions.flatMap(({ requests }) => requests).filter(({ url }) => url.includes('/upload/drive/'));
+  const files = Array.from({ length: 150 }, (_, n) => mail(n).attachments ?? []).flat();
+  if (uploads.length !== files.length) throw new Error(`${uploads.length} of ${files.length} files were converted.`);
+  const delays = account.drafts().map((draft) => draft.date - account.messagesOf(draft)[0].date);
+  return { ...measurement, slowestDraftMs: Math.max(...delays), tokensByAgent };
 }
