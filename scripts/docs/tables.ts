@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import type { Scores, Share } from '../../src/cli/eval/report';
 import type { ScreenerScores } from '../../src/cli/eval/screener';
 import { CLEAN_ENV } from './follow';
+import { readPage } from './pages';
 import { settingsByGroup, sharedSettings } from './settings';
 
 export const PAGES_WITH_TABLES = ['README.md', 'docs/cli.md', 'docs/quality.md', 'docs/settings.md'];
@@ -51,9 +52,18 @@ function scoreBuiltInSet(): Evaluation {
 const outOf = ({ count, of }: Share): string => `${count} of ${of}`;
 const percent = (fraction: number): number => Math.round(fraction * 100);
 
-function headline(): string {
+function accuracy(): string {
   const { correct, missedReplies } = scoreBuiltInSet().scores.sorting;
   return `Without a model, Mailroom gives the right label to ${outOf(correct)} model-labelled test mails, and misses ${outOf(missedReplies)} that need a reply.`;
+}
+
+/** The benchmark is slow, so its figures come from the page that it wrote. */
+function dailyCost(): string {
+  const page = readPage('docs/performance.md');
+  const minutes = /^\| A day of 150 mails \|.* (\S+) min \|$/m.exec(page)?.[1];
+  const price = /\*\*(\$\S+) a day\*\*/.exec(page)?.[1];
+  if (!minutes || !price) throw new Error('docs/performance.md no longer gives the time and price of a day of mail.');
+  return `A day of 150 mails takes an estimated ${minutes} of a free account's 90 trigger minutes, and ${price} with the default Gemini model.`;
 }
 
 function scores(): string {
@@ -85,7 +95,7 @@ function scores(): string {
 
 const GENERATORS: Record<string, () => string> = {
   commands,
-  headline,
+  headline: () => `${accuracy()}\n${dailyCost()}`,
   scores,
   'shared-settings': sharedSettings,
   settings: settingsByGroup,
