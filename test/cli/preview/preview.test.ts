@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import { serve } from '../../../src/cli/preview/server';
 import { createSite } from '../../../src/cli/preview/site';
 import { createSandbox } from '../../../src/testing/sandbox';
-import { eml } from '../mail-files/saved-mail';
+import { eml, mbox } from '../mail-files/saved-mail';
 
 const code = `
   function button(text, name) {
@@ -145,3 +145,99 @@ test('other host names and origins are refused', async () => {
   expect(sandbox.mail.threads()).toEqual([]);
   expect(preview.server.address()).toMatchObject({ address: '127.0.0.1' });
 });
+
+describe('uploads', () => {
+  async function upload(path, files, fields = {}) {
+    const body = new FormData();
+    for (const [name, value] of Object.entries(fields)) body.append(name, String(value));
+    for (const [name, content] of Object.entries(files)) body.append('files', new Blob([content as Buffer]), name);
+    const url = new URL(path, preview.url);
+    const headers = { origin: url.origin, 'x-sidebar': '', connection: 'close' };
+    const response = await fetch(url, { method: 'POST', body, headers });
+    return { status: response.status, body: await response.text() };
+  }
+  const messages = () => sandbox.mail.threads().flatMap((thread) => thread.messages);
+  const saved = eml({ Subject: 'Grüße' }, 'Schöne Größe');
+
+  test.each([
+    ['CRLF and a byte-order mark', `\ufeff${saved.replaceAll('\n', '\r\n')}`],
+    ['bare carriage returns', saved.replaceAll('\n', '\r')],
+    ['UTF-16', Buffer.from(`\ufeff${saved}`, 'utf16le')],
+    ['Windows-1252', Buffer.from(saved, 'latin1')],
+    ['an mbox separator', mbox(saved)],
+  ])('saved mail with %s reads as a clean file does', async (_, content) => {
+    await upload('/import', { 'saved.eml': content });
+    expect(messages()).toMatchObject([{ subject: 'Grüße', text: 'Schöne Größe\n', labels: ['UNREAD', 'INBOX'] }]);
+  });
+
+  test.each([
+    ['', 'bad.eml is empty; give an mbox file or an .eml file.'],
+    ['Dear diary', 'bad.eml has no mail headers'],
+    ['PK\x03\x04', 'bad.eml is a zip archive; unpack it'],
+    ['\x89PNG\0\0', 'bad.eml has no mail headers'],
+  ])('%j is refused with its cause, and does not hold up a good file', async (content, cause) => {
+    expect(await upload('/import', { 'bad.eml': content })).toEqual({
+      status: 422,
+      body: expect.stringContaining(cause),
+    });
+    expect((await upload('/import', { 'bad.eml': content, 'good.eml': saved })).body).toContain(cause);
+    expect(messages()).toHaveLength(1);
+  });
+
+  test('an mbox keeps its threads, and mail that is there already is not added again', async () => {
+    const first = eml({ 'Message-ID': '<first@example.org>', Subject: 'Tea' });
+    const file = mbox(first, eml(), eml({ References: '<first@example.org>', Subject: 'Re: Tea' }));
+    await upload('/import', { 'all.mbox': file });
+    expect((await upload('/import', { 'first.eml': first })).body).toContain('first.eml is in the mailbox already');
+    expect(sandbox.mail.threads().map((thread) => thread.messages.length)).toEqual([1, 2]);
+  });
+
+  test('more than Gmail takes is refused', async () => {
+    const megabytes = (count) => Buffer.alloc(count * 1024 * 1024);
+    const tooLarge = await upload('/add', { 'a.bin': megabytes(26) }, { from: 'ben@example.org' });
+    expect(tooLarge).toEqual({
+      status: 422,
+      body: expect.stringContaining('come to 26.0 MB, and Gmail takes 25.0 MB'),
+    });
+    expect(await upload('/import', { 'a.eml': megabytes(41) })).toEqual({
+      status: 413,
+      body: expect.stringContaining('over 40 MB'),
+    });
+    expect(messages()).toEqual([]);
+  });
+
+  test('an attachment is only ever downloaded, and a line break in a field adds no header', async () => {
+    const fields = { from: 'ben@example.org', subject: 'Hi\r\nBcc: eve@example.org' };
+    await upload('/add', { '請求書 1.html': '<script>alert(1)</script>' }, fields);
+    const [{ id, bcc, attachments }] = messages();
+    const { headers } = await visit(`/attachment/${id}/0?download`);
+    expect([bcc, attachments]).toEqual([[], ['請求書 1.html']]);
+    expect(headers['content-type']).toBe('application/octet-stream');
+    expect(decodeURIComponent(headers['content-disposition'])).toBe("attachment; filename*=UTF-8''請求書 1.html");
+  });
+
+  test.each(['knowledge/', '../user.md', 'USER'])('a document is not added as %s', async (path) => {
+    const folder = sandbox.drive.addFolder('Mailroom');
+    sandbox.drive.addFile({ name: 'user.md', parent: folder.id });
+    sandbox.scriptProperties.set({ MAILROOM_FOLDER_URL: folder.url });
+    expect((await upload('/add-document', {}, { path, text: 'Facts' })).status).toBe(422);
+    expect(sandbox.drive.files()).toHaveLength(2);
+  });
+});
+
+test.each(['//other.invalid', '/\\other.invalid', 'https://other.invalid'])(
+  'a form never leads on to %s',
+  async (page) => {
+    expect((await visit('/wait', { page })).headers.location).toBe('/');
+  },
+);
+
+test.each(['/thread/none', '/frame/none', '/attachment/none/0', '/drive/none', '/prompts/9', '/label/%E0%A4%A', '//'])(
+  'there is no page %s',
+  async (path) => {
+    expect(await visit(`${preview.url.slice(0, -1)}${path}`)).toMatchObject({
+      status: 404,
+      body: expect.stringContaining('no such page'),
+    });
+  },
+);
