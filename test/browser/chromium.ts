@@ -13,7 +13,7 @@ function findChromium(): string {
 }
 
 /** The name other.test leads to this computer, and no other name leads anywhere. */
-export function launch(...flags: string[]): Promise<Browser> {
+export function launch(): Promise<Browser> {
   const rules = 'MAP other.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
-  return chromium.launch({ executablePath: findChromium(), args: [`--host-resolver-rules=${rules}`, ...flags] });
+  return chromium.launch({ executablePath: findChromium(), args: [`--host-resolver-rules=${rules}`] });
 }

@@ -127,6 +127,10 @@ describe('the sidebar', () => {
     await open('Podcast');
     expect(await draftText()).toContain('No, but thank you.');
     expect(await visitor.sidebar.innerText()).toMatch(/decline politely.*in four words/s);
+    await visitor.follow('prompts');
+    expect(await mainText()).toMatch(
+      /Reply drafter · Podcast · in four words.*Reply drafter · Podcast · decline politely/s,
+    );
 
     await visitor.goTo('Inbox');
     await openSummarizerSettings();
@@ -147,6 +151,19 @@ describe('the sidebar', () => {
     await visitor.pressInSidebar('Undo last run');
     expect(await visitor.row('Tea news').count()).toBe(1);
     expect([await visitor.labelsOn('Tea news'), await visitor.labelsOn('Podcast')]).toEqual([[], ['todo']]);
+  });
+
+  test("Enter in a gap's field fills it in, and answers no other gap", async () => {
+    const account = sandbox().receive({ subject: 'Lunch', text: 'Are you free?' });
+    const body = 'I can come on [day]. Shall I bring cake? [yes / no]';
+    await preview(account.answerWith((call) => ({ ...defaultAnswers(call), ...(isDrafting(call) && { body }) })).run());
+    await open('Lunch');
+    await visitor.enter(visitor.sidebar.getByLabel('Your answer'), 'Monday');
+
+    const prompts = account.modelCalls.map(({ user }) => user).join();
+    expect(prompts + account.onlyDraft().text).toMatch(/For \[day\]: Monday|come on Monday/);
+    expect(await draftText()).toContain('[yes / no]');
+    expect(prompts).not.toContain('For [yes / no]');
   });
 
   test('on a small laptop, the choice of a dry run is in view when it first opens', async () => {
@@ -516,6 +533,18 @@ describe('for everyone', () => {
     expect([await focused(), await visitor.notice()]).toEqual(['Skip to the page', '']);
     await keys('Enter', 'Tab', 'Enter', 'Tab');
     expect([await page.locator('h1 bdi').innerText(), await focused()]).toEqual(['Tea', 'Search']);
+  });
+
+  test('when the preview has been stopped, the page says so and keeps what was typed', async () => {
+    await preview(withoutModel());
+    await visitor.goTo('Add a message');
+    await visitor.field('Text').fill('Not lost');
+    await cleanUps.pop()();
+    await visitor.press('Deliver');
+    expect([await visitor.notice(), await visitor.field('Text').inputValue()]).toEqual([
+      expect.stringContaining('does not answer'),
+      'Not lost',
+    ]);
   });
 
   test('in dark mode the page is dark and its text is light', async () => {

@@ -119,15 +119,18 @@ function decoratedText(widget: DecoratedText, clicks: OnClick[]): Html {
     ${icon(widget.endIcon)}</div>`;
 }
 
-/** What Enter in a field presses: the card's footer button, or else the main button of the next row in its section. */
+/**
+ * What Enter in a field presses: the card's footer button, or else the main button of the next row in its section.
+ * A row right below a paragraph answers that paragraph, so it counts only if it is the last.
+ */
 function defaultButton(card: Card, field: TextInput): TextButton | undefined {
   if (card.fixedFooter) return card.fixedFooter.primaryButton;
   const widgets = card.sections.find((section) => section.widgets.includes(field))?.widgets ?? [];
-  const [row = []] = widgets.slice(widgets.indexOf(field)).flatMap((widget) => {
-    if (widget.type === 'buttonSet') return [widget.buttons];
-    return widget.type === 'textButton' ? [[widget]] : [];
-  });
-  return row.find(({ style }) => style === 'FILLED') ?? row[0];
+  const rows = widgets
+    .slice(widgets.indexOf(field))
+    .filter((widget) => widget.type === 'buttonSet' || widget.type === 'textButton');
+  const row = rows.find((each) => widgets[widgets.indexOf(each) - 1]?.type !== 'textParagraph') ?? rows.at(-1);
+  return row?.type === 'buttonSet' ? (row.buttons.find(({ style }) => style === 'FILLED') ?? row.buttons[0]) : row;
 }
 
 function textInput(widget: TextInput, card: Card, clicks: OnClick[]): Html {

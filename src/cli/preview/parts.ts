@@ -73,10 +73,11 @@ export function emptyState(name: IconName, title: string, explanation: Content, 
 
 /** `labelKeys` gives the key of each of the owner's labels, which decides its colour whatever it is named. */
 export function chips(thread: ThreadView, labelKeys: Map<string, string>): Html {
+  const states = [thread.labels.includes('STARRED') && 'Starred', isArchived(thread) && 'Archived'];
   const own = thread.labels.filter((label) => labelKeys.has(label));
-  return html`${own.map((label) => html`<span class="chip" data-label="${labelKeys.get(label)}">${label}</span>`)}${
-    isArchived(thread) && html`<span class="chip outline">Archived</span>`
-  }`;
+  return html`${own.map((label) => html`<span class="chip" data-label="${labelKeys.get(label)}">${label}</span>`)}${states.map(
+    (state) => state && html`<span class="chip outline">${state}</span>`,
+  )}`;
 }
 
 export function formatSize(bytes: number): string {

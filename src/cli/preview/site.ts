@@ -124,7 +124,7 @@ export function createSite(sandbox: Sandbox, owner: string, work = new Work()): 
     answer(request) {
       if (request.method === 'POST') return post(request);
       if (request.path === '/status') return plainReply(200, statusOf(preview));
-      return show(urlOf(request.path), request.sidebar, takeUnshown);
+      return show(urlOf(request.path), request.sidebar, request.sidebar === undefined ? takeUnshown : () => ({}));
     },
   };
 }

@@ -5,7 +5,7 @@ import { all, noteTyping, one, replacePage, sending } from './place';
 
 /** Work that is over sooner shows no busy bar. */
 const QUIET_MS = 300;
-const POLL_MS = 400;
+const POLL_MS = 300;
 const GONE = 'The preview does not answer. If it was stopped, start it again; what you typed is still here.';
 
 const here = (): string => location.pathname + location.search;
@@ -13,9 +13,12 @@ const turnIn = (page: ParentNode): string => one<HTMLInputElement>('#sidebar [na
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 let shownPath = here();
+/** Differs from `shownPath` while a page is on its way. */
+let wantedPath = shownPath;
 /** Counts the pages asked for, so that a late answer does not replace a newer page. */
 let visits = 0;
 let requests = 0;
+let loadingSince = 0;
 let isSubmitting = false;
 let isWatching = false;
 
@@ -36,31 +39,34 @@ const fetchStatus = (): Promise<string> =>
     () => '',
   );
 
-/** Shows the busy bar for as long as this tab waits for an answer, or shows a page from the middle of some work. */
+/** Whether the page is from the middle of some work, which another tab may have started. */
+const isUnfinished = (): boolean => one('#app').hasAttribute('data-working');
+
+async function showStatus(): Promise<void> {
+  const [bar, text] = [one('#busy'), one('#busy p')];
+  if (bar.hidden) text.textContent = 'Working…';
+  bar.hidden = false;
+  const status = await fetchStatus();
+  if (status) text.textContent = status;
+  else if (requests === 0 && isUnfinished()) {
+    one('#app').removeAttribute('data-working');
+    await visit(wantedPath, 'refresh');
+  }
+}
+
 async function watchWork(): Promise<void> {
   if (isWatching) return;
   isWatching = true;
-  const isUnfinished = (): boolean => one('#app').hasAttribute('data-working');
-  await pause(isUnfinished() ? 0 : QUIET_MS);
   while (requests > 0 || isUnfinished()) {
-    const text = one('#busy p');
-    if (one('#busy').hidden) text.textContent = 'Working…';
-    one('#busy').hidden = false;
-    const status = await fetchStatus();
-    if (status) text.textContent = status;
-    else if (requests === 0 && isUnfinished()) {
-      one('#app').removeAttribute('data-working');
-      await visit(here(), 'refresh');
-    }
+    if (isUnfinished() || Date.now() - loadingSince >= QUIET_MS) await showStatus();
     await pause(POLL_MS);
   }
-  one('#busy').hidden = true;
   isWatching = false;
 }
 
 /** Runs a request from its start to the showing of its answer. */
 async function whileLoading(work: () => Promise<void>): Promise<void> {
-  requests++;
+  if (requests++ === 0) loadingSince = Date.now();
   document.body.toggleAttribute('data-loading', true);
   void watchWork();
   try {
@@ -70,7 +76,7 @@ async function whileLoading(work: () => Promise<void>): Promise<void> {
   }
   if (--requests > 0) return;
   document.body.toggleAttribute('data-loading', false);
-  one('#busy').hidden = !one('#app').hasAttribute('data-working');
+  one('#busy').hidden = !isUnfinished();
 }
 
 // Pages and forms
@@ -93,11 +99,13 @@ function show({ page, path }: Answer): void {
   document.title = page.title;
   replacePage(one('#app', page), shownPath, path);
   shownPath = path;
+  wantedPath = path;
 }
 
 /** A refresh leaves the notice that is showing. */
 function visit(path: string, kind: 'visit' | 'refresh' = 'visit', turn = turnIn(document)): Promise<void> {
   const number = ++visits;
+  wantedPath = path;
   return whileLoading(async () => {
     const answer = await load(path, turn);
     if (number !== visits) return;
@@ -124,7 +132,7 @@ async function post(form: HTMLFormElement, url: string, button: HTMLElement | nu
   // A form whose draft or document has gone stays on the screen, so that its text can be copied.
   if (answer.isRefused && !hasForm) return;
   if (number === visits) show(answer);
-  else await visit(here(), 'refresh', turn);
+  else await visit(wantedPath, 'refresh', turn);
 }
 
 document.addEventListener('submit', async (event) => {

@@ -125,7 +125,9 @@ function rows(preview: Preview, threads: ThreadView[], listPath: string): Html[]
 function nextStep(preview: Preview, page: string): Html | undefined {
   const step = (text: string, control?: Html): Html => html`<div class="banner"><p>${text}</p>${control}</div>`;
   if (!preview.isStarted())
-    return step('This account is simulated, so nothing here touches real mail. To begin, press Start in the sidebar.');
+    return step(
+      'This account is simulated, so nothing here touches real mail. To begin, press Start at the end of the sidebar.',
+    );
   if (briefingsIn(preview).length > 0) return undefined;
   const own = preview.sandbox.mail.labels();
   if (preview.threads().some(({ labels }) => labels.some((label) => own.includes(label))))

@@ -9,17 +9,29 @@ import { backLink, emptyState, heading, paged, withQuery } from '../parts';
 import { newestMessage, type Page, type Preview, type Routes, subjectOf } from '../preview';
 import type { LoggedPrompt } from '../prompt-log';
 
-function agentOf({ agentId, system }: LoggedPrompt): string {
-  if (!agentId) return clip(system.split(/(?<=\.)\s/)[0] ?? '', 50);
-  return agentId.replace(/[-_]/g, ' ').replace(/^./, (letter) => letter.toUpperCase());
+const MOST_THREADS_LISTED = 3;
+
+/** The last line of one of the prompt's layers. */
+const lineOf = (user: string, layer: string): string | undefined =>
+  user.split(`=== ${layer} ===\n`)[1]?.split('\n\n')[0]?.split('\n').at(-1)?.replace(/^- /, '');
+
+/** A retry with part of a batch is not logged, but has the system message of the prompt that was. */
+function agentOf({ prompts }: Preview, prompt: LoggedPrompt): string {
+  const id =
+    prompt.agentId ?? prompts.all().find(({ agentId, system }) => agentId && system === prompt.system)?.agentId;
+  if (id) return id.replace(/[-_]/g, ' ').replace(/^./, (letter) => letter.toUpperCase());
+  return lineOf(prompt.user, 'CHECK') ? 'Check of the model' : clip(prompt.system.split(/(?<=\.)\s/)[0] ?? '', 50);
 }
 
+/** What tells it from the agent's other prompts: its threads, and what the owner typed. Empty if it has neither. */
 function topicOf(preview: Preview, { user, threadIds }: LoggedPrompt): string {
-  const question = /^=== QUESTION ===\n(.*)/m.exec(user)?.[1];
-  if (question) return question;
   const [first, ...others] = threadIds.flatMap((id) => preview.thread(id) ?? []);
-  if (!first) return 'About no mail';
-  return others.length > 0 ? `${subjectOf(first)}, and ${others.length} more` : subjectOf(first);
+  const threads = first && `${subjectOf(first)}${others.length > 0 ? `, and ${others.length} more` : ''}`;
+  const parts = [
+    lineOf(user, 'QUESTION') ?? threads,
+    lineOf(user, "THE OWNER'S INSTRUCTIONS FOR THIS REPLY") ?? lineOf(user, 'INSTRUCTION'),
+  ];
+  return parts.flatMap((part) => (part ? ` · ${clip(part, 120)}` : [])).join('');
 }
 
 function factsOf(preview: Preview, { system, user, response, at }: LoggedPrompt): string {
@@ -37,7 +49,7 @@ function listPage(preview: Preview, query: URLSearchParams): Page {
     (
       prompt,
     ) => html`<li><a href="${withQuery(`/prompts/${prompt.number}`, query)}"><small class="number">${prompt.number}</small>
-      <span><span><b>${agentOf(prompt)}</b> · <bdi>${topicOf(preview, prompt)}</bdi></span><small>${factsOf(preview, prompt)}</small></span></a></li>`,
+      <span><span><b>${agentOf(preview, prompt)}</b>${topicOf(preview, prompt)}</span><small>${factsOf(preview, prompt)}</small></span></a></li>`,
   );
   const none = html`Without a model, the agents use plain rules and send nothing. Choose a model in the sidebar's settings,
     or read a prompt without sending it: <code>mailroom prompt categorizer</code>.`;
@@ -64,14 +76,16 @@ function answerOf({ response }: LoggedPrompt): string {
 function promptPage(preview: Preview, query: URLSearchParams, id: string): Page | undefined {
   const prompt = preview.prompts.all()[Number(id) - 1];
   if (!prompt) return undefined;
-  const title = `${agentOf(prompt)} · ${topicOf(preview, prompt)}`;
+  const title = agentOf(preview, prompt) + topicOf(preview, prompt);
   const threads = prompt.threadIds.flatMap((threadId) => preview.thread(threadId) ?? []);
   const links = threads.map(
     (thread) => html`<a class="file" href="/thread/${thread.id}"><bdi>${subjectOf(thread)}</bdi></a>`,
   );
   const part = (name: string, text: string): Html => html`<h2>${name}</h2><pre class="source">${text}</pre>`;
   const content = html`<header class="toolbar">${backLink(withQuery('/prompts', query), 'Prompts')}</header>
-    <div class="sheet">${heading(title, `Prompt ${prompt.number} · ${factsOf(preview, prompt)}`)}<div class="files">${links}</div>
+    <div class="sheet">${heading(title, `Prompt ${prompt.number} · ${factsOf(preview, prompt)}`)}
+    <details ${threads.length <= MOST_THREADS_LISTED && 'open'} ${threads.length === 0 && 'hidden'}><summary>About ${count(threads.length, 'thread')}</summary>
+      <div class="files">${links}</div></details>
     ${part('System message', prompt.system)}${part('User message', prompt.user)}${part('Answer', answerOf(prompt))}</div>`;
   return { title, content, under: '/prompts' };
 }

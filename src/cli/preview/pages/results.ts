@@ -13,6 +13,7 @@ import { deliverExample } from './new-mail';
 
 /** The sandbox plays this service, so nothing is posted anywhere. */
 const PRETEND_WEBHOOK = 'https://hooks.slack.com/services/preview/preview/preview';
+const LINK_COLUMN = 'Thread';
 const KEY_COLUMN = 'Mailroom key';
 
 function emptyPage(preview: Preview, name: IconName, title: string, explanation: Content, button: Html): Page {
@@ -76,7 +77,7 @@ export function sheetView(rows: Record<string, string>[]): Html {
   const columns = Object.keys(rows[0] ?? {}).filter((column) => column !== KEY_COLUMN);
   return html`<div class="table" tabindex="0" role="group" aria-label="Rows"><table>
     <thead><tr>${columns.map((column) => html`<th scope="col">${column}</th>`)}</tr></thead>
-    <tbody>${rows.map((cells) => html`<tr>${columns.map((column) => html`<td dir="auto">${withOwnLinks(cells[column] ?? '')}</td>`)}</tr>`)}</tbody>
+    <tbody>${rows.map((cells) => html`<tr>${columns.map((column) => html`<td dir="auto">${column === LINK_COLUMN ? withOwnLinks(cells[column] ?? '') : cells[column]}</td>`)}</tr>`)}</tbody>
     </table></div>`;
 }
 

@@ -1,6 +1,7 @@
 // One thread, and what the owner does there: label, archive, answer, and edit, send or discard a draft.
 
 import { gapsIn } from '../../../drafting/gaps';
+import { htmlToText } from '../../../mail/html';
 import { replySubject } from '../../../mail/subject';
 import type { Address, DraftView, MessageView, ThreadView } from '../../../testing/sandbox';
 import { formatAddress } from '../../../testing/sandbox/mime';
@@ -20,7 +21,7 @@ import {
   subjectOf,
 } from '../preview';
 import { attachmentLinks } from './attachments';
-import { frameReply, frameView } from './frame';
+import { frameReply, frameView, isFromScript } from './frame';
 import { listsOf, snippetOf } from './lists';
 import { addressesIn, deliverWritten } from './new-mail';
 
@@ -47,7 +48,7 @@ function messageView(preview: Preview, message: MessageView, isOpen: boolean): H
   const isOwn = message.labels.includes('SENT');
   const body = message.html
     ? frameView(preview, message)
-    : html`<pre dir="auto">${isOwn ? withOwnLinks(text) : text}</pre>`;
+    : html`<pre dir="auto">${isFromScript(preview, message) ? withOwnLinks(text) : text}</pre>`;
   return html`<details class="message" ${isOpen && 'open'}><summary>
       <span class="avatar ${isOwn && 'own'}" aria-hidden="true">${[...nameOf(from)][0]}</span>
       <span class="sender"><b><bdi>${nameOf(from)}</bdi></b> ${from.name && html`<small>${from.address}</small>`}</span>
@@ -66,7 +67,8 @@ function messagesView(preview: Preview, messages: MessageView[]): Html {
 // Drafts
 
 /** The quoted mail is left out of the editor, and its square brackets are no gaps. */
-function splitDraft({ text }: MessageView): { own: string; quoted: string } {
+function splitDraft(draft: MessageView): { own: string; quoted: string } {
+  const text = draft.text || htmlToText(draft.html);
   const at = text.search(/\n+On [^\n]* wrote:\n>/);
   return at < 0 ? { own: text, quoted: '' } : { own: text.slice(0, at), quoted: text.slice(at) };
 }
