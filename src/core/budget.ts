@@ -86,7 +86,8 @@ function unitsToRead(agent: Agent, thread: Thread, { registry, ledger, isInHand 
     const readsAll = pending.length > 0 || (drafts && !soleMessageOf(thread));
     // A draft that has to wait for the next minute must read its mail again, so room is kept for the drafts.
     const afterwards = (unitsPerDraftIn(ledger).get() ?? UNITS.firstDraft) / NEW_THREADS_PER_DRAFT;
-    return Math.max(messages * UNITS.message, readsAll ? UNITS.conversation : 0) + UNITS.label + afterwards;
+    const reading = isInHand ? 0 : Math.max(messages * UNITS.message, readsAll ? UNITS.conversation : 0);
+    return reading + UNITS.label + afterwards;
   }
 
   // To an agent that sorts new mail, a category is a verdict to take note of, and not a task.

@@ -297,6 +297,12 @@ export function rebuildRecord(ledger: Ledger, threadId: string, labels: string[]
 const isReply = (event: MailEvent): boolean =>
   event.kind === 'added' && event.messageId !== event.threadId && isRealMail(event);
 
+/** Spam and scheduled mail never count as a thread's newest message, but the first is no longer its only one. */
+function showsSecondMessage({ kind, messageId, threadId, labels }: MailEvent): boolean {
+  const isDraft = labels.includes('DRAFT') && !labels.includes('SCHEDULED');
+  return kind === 'added' && messageId !== threadId && !isDraft;
+}
+
 /** The search that stands in for the history finds only so much, so agents that take new mail look for the rest. */
 function searchGap(ledger: Ledger, registry: Registry, since: number): void {
   ledger.head.historyLostAt = ledger.head.syncedAt;
@@ -363,8 +369,7 @@ export function createSync(ledger: Ledger, mailbox: Mailbox, registry: Registry,
       applyChanges(record, changes, categoriesIn(registry.labels));
     }
     const kept = ledger.threads.get(threadId);
-    // With a scheduled reply, the first message is no longer the thread's only one.
-    if (kept?.newest === threadId && events.some(({ labels }) => labels.includes('SCHEDULED'))) delete kept.newest;
+    if (kept?.newest === threadId && events.some(showsSecondMessage)) delete kept.newest;
     if (kept) noteAuthors(kept, events, changes, registry.managed);
     const known = kept ?? ledger.matters.get(threadId);
     if (known && followBinning(known, events)) queueMatterNews(ledger, registry, threadId, [RESTORED], '');
