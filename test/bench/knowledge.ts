@@ -1,6 +1,5 @@
-// What a Mailroom folder costs: the processor time of a drafting run, and the round trips of a day without mail.
+// What a Mailroom folder costs: the processor time of a drafting run.
 
-import { join } from 'node:path';
 import { type Account, type AccountOptions, sandbox } from '../support/account';
 import { fromPerson, lifelikeAnswers } from './mail-mix';
 
@@ -83,8 +82,7 @@ export function nthDocument(n: number): { name: string; content: string } {
 const FACT = 'A cracked carafe is replaced free for 26 months.';
 
 /** Twenty-five documents to a folder, two levels deep. The first holds the fact that the mail asks for. */
-function withDocuments(count: number, options: AccountOptions): { account: Account; edit(): void } {
-  const account = sandbox({ script: lifelikeAnswers, ...options });
+export function addDocuments(account: Account, count = MANY): { account: Account; edit(): void } {
   const { drive } = account;
   const root = drive.addFolder('Mailroom');
   const top = drive.addFolder('knowledge', root.id).id;
@@ -130,7 +128,9 @@ export interface DraftingTime {
 
 /** Runs with one document and with 500 take turns, so that both meet the same state of the machine. */
 export function draftingTime(options: AccountOptions = {}): DraftingTime {
-  const [small, large] = [withDocuments(1, options), withDocuments(MANY, options)];
+  const [small, large] = [1, MANY].map((count) =>
+    addDocuments(sandbox({ script: lifelikeAnswers, ...options }), count),
+  );
   for (const { account } of [small, large]) account.run();
   times(3, () => draftingRun(small.account));
   const cold = draftingRun(large.account);
@@ -145,19 +145,4 @@ export function draftingTime(options: AccountOptions = {}): DraftingTime {
     afterEdit: median(afterEdit),
     cold,
   };
-}
-
-/** The mean round trips of a run, over a day without mail that follows a draft. The digest's run is not idle. */
-export function idleDay(folder: 'none' | 'sample' | 'large', options: AccountOptions = {}): number {
-  const account =
-    folder === 'large' ? withDocuments(MANY, options).account : sandbox({ script: lifelikeAnswers, ...options });
-  if (folder === 'sample') {
-    account.set({ MAILROOM_FOLDER_URL: account.drive.mount(join(__dirname, '../../examples/folder')).url });
-  }
-  account.receive(fromPerson(0, 'Do you replace a cracked carafe?')).run(2);
-  const runs = account.google.runTriggers(DAY);
-  const failed = runs.find(({ error }) => error);
-  if (failed) throw new Error(`A run failed: ${failed.error?.message}`);
-  const idle = runs.filter(({ value }) => (value as { actions: unknown[] }).actions.length === 0);
-  return idle.reduce((sum, { cost }) => sum + cost.roundTrips, 0) / idle.length;
 }

@@ -33,15 +33,16 @@ export const SIMULATED = {
   'first-look-ups': ['The same, with no earlier draft to size slices by', () => newThreads(100, LOOKING_UP)],
   strangers: ['100 threads from strangers', () => newThreads(100, ALL_ON)],
   screened: ['The same, with the screener judging most people', () => newThreads(100, { ...ALL_ON, mail: coldMail })],
-  'no-folder': ['100 from strangers, without a folder', () => newThreads(100, { ...ALL_ON, hasFolder: false })],
+  'no-folder': ['100 from strangers, without a folder', () => newThreads(100, { ...ALL_ON, folder: undefined })],
   thousand: ['1,000 threads from strangers', () => newThreads(1000, ALL_ON)],
   'thousand-known': ['1,000 threads from known people', () => newThreads(1000, KNOWN)],
   one: ['One new mail, no draft', () => oneMail(ALL_ON)],
   day: ['A day of 150 mails', () => busyDay(KNOWN)],
   files: ['The same, one in ten with a PDF', () => busyDay({ ...KNOWN, mail: withFiles })],
   'every-minute': ['The same, no PDFs, a run every minute', () => busyDay(EVERY_MINUTE)],
-  idle: ['An idle day, no folder', () => idleDay({ ...ALL_ON, hasFolder: false })],
+  idle: ['An idle day, no folder', () => idleDay({ ...ALL_ON, folder: undefined })],
   'idle-folder': ['An idle day, with the folder', () => idleDay(ALL_ON)],
+  'idle-large': ['An idle day, with 500 documents', () => idleDay({ ...ALL_ON, folder: 'large' })],
 
   'default-idle': ['An idle run, 30 threads waiting', idleRun],
   'default-one': ['One new mail, no draft', () => oneMail()],
@@ -77,7 +78,7 @@ export const REAL: Record<string, (mbox?: string) => string> = {
     return `The bundle has ${whole(Buffer.byteLength(code) / 1000)} kB, and loads in ${whole(medianLoadMs(code))} ms.`;
   },
   documents: () => {
-    const { one, warm, afterEdit, cold } = draftingTime();
+    const { one, warm, afterEdit, cold } = draftingTime({ optIns: ALL_ON.optIns, settings: ALL_ON.settings });
     const times = (ms: number) => whole(ms / one);
     return `A drafting run with 500 documents takes ${(warm / one).toFixed(1)} times the processor time of a run with one: ${times(afterEdit)} times after an edit, ${times(cold)} uncached.`;
   },

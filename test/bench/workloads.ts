@@ -3,6 +3,7 @@ import type { Cost, Execution } from '../../src/testing/sandbox';
 import { estimateTokens } from '../../src/testing/sandbox/cost-model';
 import { type Account, type AccountOptions, type Email, sandbox } from '../support/account';
 import { isDigesting, isDrafting, isSorting } from '../support/default-answers';
+import { addDocuments } from './knowledge';
 import {
   addPast,
   fromPerson,
@@ -24,7 +25,8 @@ export interface Measurement extends Cost {
 }
 
 export interface Scenario extends AccountOptions {
-  hasFolder?: boolean;
+  /** The one in `examples`, or one of 500 documents. */
+  folder?: 'sample' | 'large';
   /** The owner has written to every person among the senders. */
   knowsPeople?: boolean;
   mail?: (n: number) => Email;
@@ -35,11 +37,11 @@ export interface Scenario extends AccountOptions {
 export const HOURLY: Scenario = { hourlyTriggersOnly: true };
 export const FREE_KEY: Scenario = { ...HOURLY, freeGeminiKey: true };
 export const NARROW_GMAIL: Scenario = { ...HOURLY, quotas: { gmailCallsAtOnce: 10 } };
-export const FORWARDING: Scenario = { hasFolder: true, settings: { TODO_FORWARDER_EMAIL: 'tasks@example.net' } };
+export const FORWARDING: Scenario = { folder: 'sample', settings: { TODO_FORWARDER_EMAIL: 'tasks@example.net' } };
 
 /** Every agent but the forwarder, whose job Google Tasks does here. */
 export const ALL_ON: Scenario = {
-  hasFolder: true,
+  folder: 'sample',
   optIns: ['tasks'],
   script: withImportantMail,
   settings: { SCREENER_ENABLED: 'true', TASKS_ENABLED: 'true', NOTIFY_URL: 'https://hooks.slack.com/services/T/B/x' },
@@ -69,9 +71,10 @@ function measure(account: Account, work: () => Execution[], limits: AccountOptio
 }
 
 /** An account after its first run. `mails` says how many are to come. */
-function installed({ hasFolder, knowsPeople, ...options }: Scenario = {}, mails = 0): Account {
+function installed({ folder, knowsPeople, ...options }: Scenario = {}, mails = 0): Account {
   const account = sandbox({ script: lifelikeAnswers, recordModel: false, ...options });
-  if (hasFolder) account.set({ MAILROOM_FOLDER_URL: account.drive.mount('examples/folder').url });
+  if (folder === 'large') addDocuments(account);
+  if (folder === 'sample') account.set({ MAILROOM_FOLDER_URL: account.drive.mount('examples/folder').url });
   if (knowsPeople) addPast(account, mails);
   return account.run();
 }
