@@ -13,7 +13,7 @@ import {
   withHeaders,
 } from '../mime';
 import { continuesThread, type Label, type Mailbox, type Message } from './mailbox';
-import type { Delivery, DraftView, Mail, MessageView, OwnerActions, ThreadView, Writing } from './types';
+import type { Address, Delivery, DraftView, Mail, MessageView, OwnerActions, ThreadView, Writing } from './types';
 
 function deliver(mailbox: Mailbox, received: Buffer, delivery: Delivery): Message {
   const { raw, mime } = withMessageId(mailbox, withoutPreamble(received));
@@ -133,12 +133,20 @@ function viewMessage(mailbox: Mailbox, message: Message): MessageView {
     source,
     raw,
     labels: message.labelIds.flatMap((labelId) => mailbox.labels.withId(labelId)?.name ?? []),
-    from: addressesOf(mime, 'from')[0] ?? { name: '', address: '' },
-    to: addressesOf(mime, 'to'),
-    cc: addressesOf(mime, 'cc'),
-    bcc: addressesOf(mime, 'bcc'),
     subject: headerOf(mime, 'subject'),
-    // Most callers want only ids and labels, so bodies are decoded on demand.
+    // Most callers want only ids and labels, so addresses and bodies are read on demand.
+    get from(): Address {
+      return addressesOf(mime, 'from')[0] ?? { name: '', address: '' };
+    },
+    get to(): Address[] {
+      return addressesOf(mime, 'to');
+    },
+    get cc(): Address[] {
+      return addressesOf(mime, 'cc');
+    },
+    get bcc(): Address[] {
+      return addressesOf(mime, 'bcc');
+    },
     get text(): string {
       return bodyText(mime, 'text/plain');
     },
