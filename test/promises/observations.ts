@@ -38,6 +38,10 @@ export const writesIn = (executions: Execution[]) =>
     .filter(({ kind, write }) => write && (kind === 'fetch' || kind === 'batch-part'))
     .map(({ name }) => name);
 
+/** The requests that Google refused, and the errors that ended an execution. */
+export const refusals = (executions: Execution[]) =>
+  executions.flatMap(({ requests, error }) => [...requests.filter(({ status }) => status >= 400), error ?? []].flat());
+
 export const storedText = ({ google }: Account) => JSON.stringify(google.userProperties.all());
 
 /** Does something once, while the model is thinking about the first such call. */

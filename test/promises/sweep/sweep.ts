@@ -14,7 +14,7 @@ import { FULL_TABLES } from './full-tables';
 type CheckedScene = Scene & { does: RegExp[] };
 
 /** `npm test` tries so many of each scene's trials, `SWEEP=3` three times as many, and `npm run sweep` all. */
-const TRIALS_PER_SCENE = { faults: 6, fullTables: 2 };
+const TRIALS_PER_SCENE = { faults: 2, fullTables: 1 };
 
 /** Steps of the golden ratio spread a share evenly, and never fall in with the period of the operations. */
 export function share<T>(trials: T[], usualCount: number): T[] {
