@@ -331,6 +331,7 @@ describe('a thread', () => {
       await visitor.main.getByText('Write an answer').click();
       await visitor.field('Text of the answer').fill(text);
       await visitor.press(button);
+      expect(await isInView(text)).toBe(true);
     }
     await visitor.press('Run the trigger');
     const [mine, theirs] = account
@@ -545,6 +546,16 @@ describe('for everyone', () => {
       expect.stringContaining('does not answer'),
       'Not lost',
     ]);
+  });
+
+  test('a reload asks first when it would lose typed text', async () => {
+    await preview(withoutModel());
+    await visitor.goTo('Add a message');
+    await visitor.field('Text').pressSequentially('Hi');
+    const asked = page.waitForEvent('dialog');
+    await page.evaluate('setTimeout(() => location.reload())');
+    await (await asked).dismiss();
+    expect(await visitor.field('Text').inputValue()).toBe('Hi');
   });
 
   test('in dark mode the page is dark and its text is light', async () => {

@@ -86,7 +86,7 @@ export function layout(preview: Preview, { page, path, sidebar, outcome }: Conte
     <script src="/preview.js" defer></script></head><body>
     <div class="skip"><a href="#main">Skip to the page</a><a href="#sidebar">Skip to the sidebar</a></div>
     <div id="app" ${status && 'data-working'}>${topBar(preview, lists, path)}${menu(preview, lists, page.under ?? path.replace(/\?.*/, ''))}
-      <main id="main" tabindex="-1">${page.content}</main>${sidebar}</div>
+      <main id="main" tabindex="-1" data-message="${page.messageId}">${page.content}</main>${sidebar}</div>
     <div class="floating"><div id="notices" role="status">${noticeView(outcome)}</div>
       <form id="busy" method="post" action="${STOP_PATH}" ${!status && 'hidden'}>${hidden({ page: path })}
         <progress aria-label="Working"></progress><p>${status}</p><button>Stop</button></form></div>

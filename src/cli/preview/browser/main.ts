@@ -1,7 +1,7 @@
 // The page's script. Links and forms work without it. It fetches them in place, so that nothing typed is lost and
 // slow work can be shown and stopped, and it adds dropping files and the keys.
 
-import { all, noteTyping, one, replacePage, sending } from './place';
+import { all, hasUnsentText, noteTyping, one, replacePage, sending } from './place';
 
 /** Work that is over sooner shows no busy bar. */
 const QUIET_MS = 300;
@@ -177,6 +177,10 @@ document.addEventListener('click', (event) => {
 
 addEventListener('popstate', () => {
   if (here() !== shownPath) void visit(here());
+});
+
+addEventListener('beforeunload', (event) => {
+  if (hasUnsentText()) event.preventDefault();
 });
 
 // Fields and keys

@@ -30,6 +30,9 @@ export function noteTyping(field: Field): void {
   if (key) typed.set(key, field);
 }
 
+export const hasUnsentText = (): boolean =>
+  [...typed.values()].some((field) => field instanceof HTMLTextAreaElement && field.value !== field.defaultValue);
+
 /** Gives a function that forgets what the form holds now, but not what is typed into it afterwards. */
 export function sending(form: HTMLFormElement): () => void {
   const sent = all<Field>(FIELDS, form).map((field) => ({
@@ -90,24 +93,28 @@ function sidebarPlace(): () => boolean {
   };
 }
 
-/** A page is scrolled as it was left, and the answer to a form may add to its query. */
-const placeKey = (path: string): string => path.replace(/[?&]confirm=[^&]*/, '');
+/** Asking before a send adds to a thread's query, and leaves it the same page. */
+const pageOf = (path: string): string => path.replace(/[?&]confirm=[^&]*/, '');
+
+/** A page is scrolled as it was left, unless it is a thread that has a newer message. */
+const scrollKey = (path: string): string => `${pageOf(path)} ${one('#main').dataset.message}`;
 
 /** Puts `next` in place of the page at `from`. */
 export function replacePage(next: Element, from: string, to: string): void {
   const focused = document.activeElement ?? document.body;
   const [signature, wasInSidebar] = [signatureOf(focused), regionOf(focused) === 'sidebar'];
   const restoreSidebar = sidebarPlace();
-  scrolled.set(placeKey(from), { main: one('#main').scrollTop, window: scrollY });
+  const menuTop = one('#menu').scrollTop;
+  scrolled.set(scrollKey(from), { main: one('#main').scrollTop, window: scrollY });
 
   one('#app').replaceWith(next);
   restoreTyping();
   const isSameCard = restoreSidebar();
-  const place = scrolled.get(placeKey(to));
+  const place = scrolled.get(scrollKey(to));
+  one('#menu').scrollTo(0, menuTop);
   one('#main').scrollTo(0, place?.main ?? 0);
   scrollTo(0, place?.window ?? 0);
-  if (placeKey(from) !== placeKey(to) && !focused.closest('.search, .pager'))
-    one('#main').focus({ preventScroll: true });
+  if (pageOf(from) !== pageOf(to) && !focused.closest('.search, .pager')) one('#main').focus({ preventScroll: true });
   else if (focused !== document.body) restoreFocus(focused, signature);
   // On a phone the sidebar is below the page, and another card starts at its top.
   if (wasInSidebar && from === to && !isSameCard) one('#sidebar').scrollIntoView();
