@@ -120,7 +120,7 @@ function split(line: string): string[] {
 }
 
 /** Matching `\s+` would be several times slower, because it also replaces every single space. */
-export function singleSpaced(text: string): string {
+function singleSpaced(text: string): string {
   return text.replace(/\s\s+|[^\S ]/g, ' ').trim();
 }
 

@@ -43,10 +43,17 @@ const SENTENCE = /.{1,200}?(?:[.!?] |[。！？]|$)|.{1,200} |.{1,200}/gu;
 
 export const tokensOf = (text: string): string[] => fold(text).match(TOKEN) ?? [];
 
-const flat = (text: string): string => text.slice(0, LONGEST_PART).replace(/\s+/g, ' ').trim();
+/** A quotation is one line, so each row of a Markdown table becomes a clause. */
+function oneLine(text: string): string {
+  return text
+    .replace(/^\|(.*)\|$/gm, (_, cells: string) => (/^[-:| ]*$/.test(cells) ? '' : `${cells.trim()};`))
+    .replace(/\s+/g, ' ')
+    .trim();
+}
 
 export function partOf(text: string, about: Omit<Part, 'text'> = {}): Part[] {
-  return flat(text) ? [{ ...about, text: flat(text) }] : [];
+  const line = oneLine(text.slice(0, LONGEST_PART));
+  return line ? [{ ...about, text: line }] : [];
 }
 
 export function partsOf({ text, fullText }: Message): Part[] {

@@ -16,3 +16,8 @@ test('--json gives the answer, its sources by file, and the cost of the question
 test("the sample's knowledge is searched too", () => {
   expect(mailroom(['ask', 'What is the price of shipping?']).stdout).toMatch(/\[\d\] shipping\.md/);
 });
+
+test('a table in a document is quoted row by row', () => {
+  const { answer } = JSON.parse(mailroom(['ask', 'what does shipping cost?', '--json']).stdout);
+  expect(answer).toContain('destination | time | price; United Kingdom | 2 working days | £4.50, free from £40;');
+});
