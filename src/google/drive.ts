@@ -202,7 +202,7 @@ function checked(api: GoogleApi, file: DriveFile, answer: Result<HttpResponse>):
   return answer.value;
 }
 
-/** CSV has the first tab just as it is shown, and only the Excel export has the others. A hidden tab is left out. */
+/** CSV has the first tab just as it is shown, and only the Excel export has the others. Hidden tabs and comments are left out. */
 function withOtherTabs(csv: string, workbook: Result<HttpResponse>): string {
   if (!workbook.ok && workbook.error.code === 'rejected') return csv;
   const bytes = unwrap(workbook).bytes();
@@ -210,7 +210,8 @@ function withOtherTabs(csv: string, workbook: Result<HttpResponse>): string {
   if (!read.ok && read.error.code !== 'rejected') throw garbled();
   const [first, ...others] = read.ok ? read.value : [];
   const shown = others.filter((tab) => !tab.isHidden && tab.csv);
-  return first && shown.length > 0 ? sheetsAsText([{ ...first, csv }, ...shown]) : csv;
+  if (!first || shown.length === 0) return csv;
+  return sheetsAsText([{ ...first, csv }, ...shown].map((tab) => ({ ...tab, notes: [] })));
 }
 
 function readTexts(api: GoogleApi, files: DriveFile[]): Result<string>[] {

@@ -1,11 +1,11 @@
 // Apps Script has neither codec, and libraries construct both as they load, so the build injects these.
 // Gmail hands over UTF-8; Windows-1252 is what postal-mime falls back on when a charset is refused.
 
+import { charactersOf, decodeWindows1252 } from '../mail/bytes';
+
 const REPLACEMENT = 0xfffd;
-const CHUNK = 8192;
 const UTF_8 = /^utf-?8$/i;
 const WINDOWS_1252 = /^(?:windows-1252|cp1252|iso-8859-1|latin1|(?:us-)?ascii)$/i;
-const WINDOWS_1252_FROM_0X80 = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
 
 export class TextEncoder {
   encode(text = ''): Uint8Array {
@@ -37,13 +37,9 @@ export class TextDecoder {
 
   decode(input: Uint8Array | ArrayBuffer = new Uint8Array()): string {
     const bytes = ArrayBuffer.isView(input) ? input : new Uint8Array(input);
-    const text = textOf(this.encoding === 'utf-8' ? utf8Units(bytes) : windows1252Units(bytes));
+    const text = this.encoding === 'utf-8' ? charactersOf(utf8Units(bytes)) : decodeWindows1252(bytes);
     return this.options.ignoreBOM ? text : text.replace(/^\ufeff/, '');
   }
-}
-
-function windows1252Units(bytes: Uint8Array): Uint16Array {
-  return Uint16Array.from(bytes, (byte) => WINDOWS_1252_FROM_0X80.charCodeAt(byte - 0x80) || byte);
 }
 
 /** As the Encoding Standard has it: each broken sequence becomes one replacement character. */
@@ -71,12 +67,4 @@ function utf8Units(bytes: Uint8Array): Uint16Array {
     units[size++] = point > 0xffff ? 0xdc00 | (point & 0x3ff) : point;
   }
   return units.subarray(0, size);
-}
-
-function textOf(units: Uint16Array): string {
-  let text = '';
-  for (let at = 0; at < units.length; at += CHUNK) {
-    text += Reflect.apply(String.fromCharCode, undefined, units.subarray(at, at + CHUNK));
-  }
-  return text;
 }

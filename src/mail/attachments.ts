@@ -1,5 +1,6 @@
 // What agents do with a message's attachments, once `mail.withAttachments` has read them.
 
+import { excerpt } from './excerpt';
 import type { Attachment, Message } from './message';
 import { clip, condense, fold } from './text';
 
@@ -13,6 +14,9 @@ export interface AttachmentData {
 
 const MOST_LISTED = 12;
 const LONGEST_NAME = 120;
+const LEAST_OF_SHEET = 50;
+/** A workbook, or text whose first two lines are cells. */
+const TABLE = /^## Sheet: |^.*(?:\t|[,;]\S).*\n.*(?:\t|[,;]\S)/;
 /** A cover note of a few sentences, with its greeting and signature. */
 const SHORT_TEXT = 600;
 const BILL =
@@ -53,11 +57,9 @@ export function unreadNotice({ attachments }: Message): string | undefined {
   return [...sentences.slice(0, 2), ...more].join(' ') || undefined;
 }
 
-/** The files' texts share `maxChars`, and what a short one does not need goes to the longer ones. */
-export function attachmentData(message: Message, maxChars: number): AttachmentData[] | undefined {
-  const all = documentsOf(message);
-  const files = all.slice(0, MOST_LISTED);
-  const lengths = files.map(({ text = '' }) => text.length).sort((a, b) => a - b);
+/** The most that each text may have of `maxChars`. What a short one does not need goes to the longer ones. */
+function shareOf(texts: string[], maxChars: number): number {
+  const lengths = texts.map(({ length }) => length).sort((a, b) => a - b);
   let left = maxChars;
   let share = maxChars;
   for (const [at, length] of lengths.entries()) {
@@ -65,12 +67,39 @@ export function attachmentData(message: Message, maxChars: number): AttachmentDa
     if (length > share) break;
     left -= length;
   }
+  return share;
+}
+
+/** One long sheet must not crowd out the others. Any other text is shortened as a whole. */
+export function shortenEachSheet(text: string, maxChars: number, shorten: typeof clip): string {
+  const sheets = text.split(/\n\n(?=## Sheet: )/, Math.ceil(maxChars / LEAST_OF_SHEET));
+  const share = shareOf(sheets, maxChars - 2 * (sheets.length - 1));
+  return sheets.map((sheet) => shorten(sheet, share)).join('\n\n');
+}
+
+/** A table keeps its first and last rows. Prose keeps its requests, dates and amounts, wherever they stand. */
+function fitted(text: string, maxChars: number): string {
+  // Tabs would be condensed like spaces, and a row with an empty cell would lose a column.
+  if (TABLE.test(text.slice(0, 500))) return shortenEachSheet(text.replace(/\t/g, '|'), maxChars, condense);
+  const dense = condense(text, text.length);
+  // A line is a paragraph of its own, unless it goes on with a sentence.
+  return dense.length <= maxChars ? dense : excerpt(dense.replace(/\n(?!\p{Ll})/gu, '\n\n'), maxChars);
+}
+
+/** The files' texts share `maxChars`. */
+export function attachmentData(message: Message, maxChars: number): AttachmentData[] | undefined {
+  const all = documentsOf(message);
+  const files = all.slice(0, MOST_LISTED);
+  const share = shareOf(
+    files.map(({ text = '' }) => text),
+    maxChars,
+  );
   const data = files.map(({ filename, text, unread, clipped }): AttachmentData => {
     const isCut = text !== undefined && text.length > share;
-    const note = isCut ? `Shortened from ${text.length} characters.` : clipped;
+    const note = [clipped, isCut && `Shortened from ${text.length} characters.`].filter(Boolean).join(' ');
     return {
       name: clip(filename, LONGEST_NAME),
-      ...(text && share > 0 && { text: condense(text, share) }),
+      ...(text && share > 0 && { text: fitted(text, share) }),
       ...(unread && { unread }),
       ...(note && { clipped: note }),
     };

@@ -3,6 +3,7 @@
 
 import { atob, btoa, encode } from 'js-base64';
 import { decodeWords } from 'postal-mime';
+import { bytesFrom, decodeWindows1252 } from './bytes';
 import { type GmailPart, MAX_MIME_DEPTH, MAX_MIME_PARTS } from './message';
 import { allParts, isTextBody, type Part, parameter } from './parts';
 import { hasQuestionMark } from './text';
@@ -161,8 +162,8 @@ declare const TextDecoder: new (label: string) => { decode(bytes: Uint8Array): s
 /** Undefined for a character set that Apps Script has no decoder for. */
 function decodeCharset(bytes: string, charset: string): string | undefined {
   if (!/[\x80-\xff]/.test(bytes) && !/2022|utf-(?:7|16)/.test(charset)) return bytes;
-  const label = /^(?:utf-?8)?$/.test(charset) ? 'utf-8' : WESTERN.test(charset) ? 'windows-1252' : undefined;
-  return label && new TextDecoder(label).decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+  if (WESTERN.test(charset)) return decodeWindows1252(bytesFrom(bytes));
+  return /^(?:utf-?8)?$/.test(charset) ? new TextDecoder('utf-8').decode(bytesFrom(bytes)) : undefined;
 }
 
 /** From one character for each byte to Gmail's form of a part. Undefined when some of its text cannot be decoded. */

@@ -1,9 +1,12 @@
 import fc from 'fast-check';
 import { unzipSync, zlibSync } from 'fflate';
+import { encode } from 'iconv-lite';
 import { describeCalendar } from '../../src/core/files/calendar';
 import { readFile } from '../../src/core/files/content';
+import { attachmentData } from '../../src/mail/attachments';
+import type { Message } from '../../src/mail/message';
 import { structuredDataIn } from '../../src/mail/structured-data';
-import { calendarFile, excelFile, paragraph, pdfFile, relations, wordFile, zipOf } from './samples';
+import { calendarFile, excelFile, paragraph, pdfFile, QUESTION, relations, wordFile, zipOf } from './samples';
 
 const read = (content, name = 'file.bin', maxChars = 1000) => readFile(Buffer.from(content), name, maxChars);
 
@@ -28,6 +31,77 @@ test('a Word file gives its tables and comments, and no deleted or hidden text',
   expect(read(WORD, 'named.pdf')).toEqual({ text: 'Tom & Mia\nPay 50\na b | c\n\nComment by Ben: Agreed?' });
 });
 
+const run = (text, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
+const symbol = (font, code) => `<w:r><w:sym w:font="${font}" w:char="${code}"/></w:r>`;
+const field = (state) => `<w:r><w:ffData><w:checkBox>${state}</w:checkBox></w:ffData></w:r>`;
+
+test.each([
+  ['☒Tea☐Milk', symbol('Wingdings', 'F0FE') + run('Tea') + symbol('Wingdings', 'F0A8') + run('Milk')],
+  ['☒Tea☐Milk', symbol('Wingdings 2', 'F052') + run('Tea') + symbol('Wingdings 2', 'F0A3') + run('Milk')],
+  ['☒Tea', field('<w:default w:val="0"/><w:checked/>') + run('Tea')],
+  ['☐Tea', field('<w:default w:val="1"/><w:checked w:val="0"/>') + run('Tea')],
+  ['Tea', symbol('Symbol', 'F0FE') + run('Tea')],
+  ['~~40~~50', run('4', '<w:strike/>') + run('0', '<w:strike/>') + run('50', '<w:strike w:val="0"/>')],
+  ['~~40~~50', '<a:r><a:rPr strike="sngStrike"/><a:t>40</a:t></a:r><a:r><a:rPr strike="noStrike"/><a:t>50</a:t></a:r>'],
+  ['£500^1', run('£500') + run('1', '<w:vertAlign w:val="superscript"/>')],
+  ['Shown', run('Shown', '<w:rPrChange><w:rPr><w:vanish/></w:rPr></w:rPrChange>')],
+  ['- Tea', `<w:pPr><w:numPr><w:numId w:val="3"/></w:numPr></w:pPr>${run('Tea')}`],
+])('marks that change the meaning are kept: %s', (text, runs) => {
+  expect(read(wordFile(`<w:p>${runs}</w:p>`))).toEqual({ text });
+});
+
+test('a cell after a merged one keeps its column', () => {
+  const cells = `<w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>${paragraph('Total')}</w:tc><w:tc>${paragraph('9')}</w:tc>`;
+  expect(read(wordFile(`<w:tbl><w:tr>${cells}</w:tr></w:tbl>`))).toEqual({ text: 'Total | | 9' });
+});
+
+test('a chart gives its title and figures', () => {
+  const points = (...values) => values.map((value, at) => `<c:pt idx="${at}"><c:v>${value}</c:v></c:pt>`).join('');
+  const chart = `<c:chart>${paragraph('Share')}<c:ser><c:tx>${points('Tea')}</c:tx><c:cat>${points('East', 'West')}</c:cat>
+    <c:val><c:formatCode>0%</c:formatCode>${points(0.25, 0.75)}</c:val></c:ser></c:chart>`;
+  const file = wordFile(paragraph('Sales'), {
+    'word/_rels/document.xml.rels': relations(['chart', 'chart.xml']),
+    'word/chart.xml': chart,
+  });
+  expect(read(file)).toEqual({ text: 'Sales\n\nShare\nTea | East 25% | West 75%' });
+});
+
+const workbookWith = (entries) => zipOf({ ...unzipSync(excelFile([])), ...entries });
+
+test('a sheet gives its comments, text boxes, ISO dates and formulas that have no result', () => {
+  const file = workbookWith({
+    'xl/a.xml': '<w><row><c t="d"><v>2026-03-19T00:00:00</v></c><c><f>SUM(C2:C9)</f><v/></c></row></w>',
+    'xl/_rels/a.xml.rels': relations(['comments', 'comments.xml'], ['drawing', 'drawing.xml']),
+    'xl/comments.xml': '<comments><comment ref="B1"><text><t>Is this right?</t></text></comment></comments>',
+    'xl/drawing.xml': paragraph('Sign by Friday'),
+  });
+  expect(read(file).text).toContain('2026-03-19,=SUM(C2:C9)\nSign by Friday\nComment on B1: Is this right?\n');
+});
+
+describe('a long file in a prompt', () => {
+  const shown = (text) => {
+    const [data] = attachmentData({ attachments: [{ filename: 'file', text }] } as Message, 400);
+    expect(data.text.length).toBeLessThanOrEqual(400);
+    return data.text;
+  };
+
+  test('keeps the sheets after a long one', () => {
+    const { text, clipped } = read(workbookWith({ 'xl/a.xml': '<row><c><v>12345</v></c></row>'.repeat(900) }));
+    expect(clipped).toBe('Only the first rows of its long sheets were read.');
+    const many = `${text}\n\n## Sheet: Last\n${'6,7\n'.repeat(200)}`;
+    expect(shown(many)).toContain('## Sheet: Names\n"Keller, Mia"');
+  });
+
+  test('keeps a question from its middle', () => {
+    const clauses = (from) => Array.from({ length: 40 }, (_, at) => `Shed ${from + at} is dry`).join('\n');
+    expect(shown(`${clauses(0)}\n${QUESTION}\n${clauses(40)}`)).toContain(`\n${QUESTION}\n`);
+  });
+
+  test('keeps the columns of rows with tabs', () => {
+    expect(shown('Item\tNet\tGross\nTea\t\t12')).toBe('Item|Net|Gross\nTea||12');
+  });
+});
+
 test('slides come in the order in which they are shown, with their notes', () => {
   expect(read(SLIDES)).toEqual({ text: '## Slide 1\nFirst\nNotes: Smile\n\n## Slide 2\nLast' });
 });
@@ -41,7 +115,16 @@ test.each([
   [0.07, 9, '7%'],
   [0.1 + 0.2, 0, '0.3'],
   [1.005, '#,##0.00 [$€-407];[Red]-0', '€1.01'],
-  [12, '0 "days"', '12'],
+  [12, '0 "days"', '12 days'],
+  [3.5, '0.0\\ \\k\\g', '3.5 kg'],
+  [4, 'General" m2"', '4 m2'],
+  [5, '"SKU-"0000', 'SKU-0005'],
+  [5, '0"%"', '5%'],
+  [9.5, '"R$" #,##0.00', 'R$ 9.50'],
+  [12.5, '0.00" €/h"', '12.50 €/h'],
+  [-5, '_("$"* #,##0.00_);_("$"* (#,##0.00)', '-$5.00'],
+  [1_500_000, '$0.0,,"M"', '$1500000'],
+  [5_551_234_567, '(000) 000-0000', '5551234567'],
   [1234, '00000', '01234'],
 ])('every sheet is read, and %d in the format %s is %s', (value, format, shown) => {
   const text = `## Sheet: Sums\n${shown}\n\n## Sheet: Names\n"Keller, Mia",,東京`;
@@ -54,10 +137,23 @@ test('dates from a Mac workbook count from 1904', () => {
 
 test.each([
   ['UTF-8 with a mark and CRLF', Buffer.from('\uFEFFGrün;5 €\r\nb;6\r\n')],
+  ['UTF-16 without a mark', Buffer.from('Grün;5 €\nb;6', 'utf16le')],
+  ['UTF-8 with a stray NUL', Buffer.from('G\0rün;5 €\nb;6')],
+  ['UTF-8 padded with NULs', Buffer.from(`Grün;5 €\nb;6${'\0'.repeat(500)}`)],
+  ['UTF-8 with the end mark of DOS', Buffer.from('Grün;5 €\r\nb;6\r\n\x1a')],
   ['UTF-16', Buffer.from('\uFEFFGrün;5 €\nb;6', 'utf16le')],
   ['Windows-1252 with bare CRs', Buffer.from('Gr\xFCn;5 \x80\rb;6', 'latin1')],
 ])('a CSV file in %s reads the same', (_, bytes) => {
   expect(read(bytes, 'list.csv')).toEqual({ text: 'Grün;5 €\nb;6' });
+});
+
+test('short words in Shift JIS are not taken for Western text', () => {
+  expect(read(encode('名前,金額\n山田太郎,500', 'Shift_JIS'), 'list.csv').unread).toMatch(/known encoding/);
+});
+
+test('a calendar line that is folded inside a letter is whole', () => {
+  const bytes = Buffer.from(calendarFile('LOCATION:Z\xc3\r\n \xbcrich'), 'latin1');
+  expect(read(bytes).calendar).toContain('LOCATION:Zürich');
 });
 
 const packedPages = Buffer.concat([
@@ -110,6 +206,11 @@ BEGIN:DAYLIGHT\nDTSTART:16010101T020000\nTZOFFSETTO:-0400\nRRULE:FREQ=YEARLY;BYD
     ['DTSTART;TZID="Custom: East":20260308T090000', 'Sunday 2026-03-08 14:00'],
     ['DTSTART;TZID=Tokyo Standard Time:20260316T060000', 'Sunday 2026-03-15 22:00'],
     ['DTSTART;TZID=Mars:20260316T060000', 'Monday 2026-03-16 06:00 (in the unknown time zone "Mars")'],
+    ['DTSTART:soon', 'not readable'],
+    [
+      'DTSTART;TZID=Tokyo Standard Time:20260316T000000\nX-MICROSOFT-CDO-ALLDAYEVENT:TRUE',
+      'Monday 2026-03-16, all day',
+    ],
     ['DTSTART:20260316T060000', 'Monday 2026-03-16 06:00'],
     ['DTSTART;VALUE=DATE:20260328\nDTEND;VALUE=DATE:20260330', 'Saturday 2026-03-28 to Sunday 2026-03-29, all day'],
   ])('gives %j in the owner’s zone', (event, when) => {

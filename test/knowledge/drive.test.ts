@@ -25,6 +25,7 @@ test.each([
   ['UTF-16 without a mark', Buffer.from(TEXT, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\uFEFF${TEXT}`, 'utf16le').swap16()],
   ['Windows-1252', Buffer.from('Gr\xF6\xDFe: \x935 \x80\x94', 'latin1')],
+  ['UTF-8 with a stray NUL', Buffer.from(`${TEXT}\0`)],
 ])('text saved as %s reads the same', (_, bytes) => {
   expect(read(bytes)).toEqual({ ok: true, value: TEXT });
 });

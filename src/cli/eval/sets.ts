@@ -9,6 +9,7 @@ import * as v from 'valibot';
 import { isDay } from '../../core/due-dates';
 import { MailroomError, messageOf } from '../../core/errors';
 import { IMPORTANCES, type Importance } from '../../core/matters';
+import { decodeWindows1252 } from '../../mail/bytes';
 import { readEnvelope } from '../mail-files/envelope';
 import { openMail, type Problem, type SavedMessage } from '../mail-files/open-mail';
 import { conversationsOf, inferOwner } from '../mail-files/threads';
@@ -52,7 +53,7 @@ function labelFrom(text: string): Label | undefined {
 /** Spreadsheets save UTF-8, UTF-16 with a byte-order mark, or Windows' Western encoding. */
 export function decodeText(bytes: Buffer): string {
   const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return new TextDecoder(marked ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252')).decode(bytes);
+  return marked || isUtf8(bytes) ? new TextDecoder(marked).decode(bytes) : decodeWindows1252(bytes);
 }
 
 interface Row {

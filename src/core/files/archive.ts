@@ -24,8 +24,18 @@ export interface Archive {
   /** Does nothing if there is no such entry. */
   walk(path: string, visitor: XmlVisitor): void;
   /** The entries that this one refers to. The empty path gives those of the archive itself. */
-  relations(path: string): { id: string; type: string; path: string }[];
+  relations(path: string): Relation[];
 }
+
+interface Relation {
+  id: string;
+  type: string;
+  path: string;
+}
+
+/** Empty if there is no entry of that kind. */
+export const pathOf = (relations: Relation[], kind: string): string =>
+  relations.find(({ type }) => type === kind)?.path ?? '';
 
 interface Entry {
   flags: number;
@@ -148,7 +158,7 @@ export function openArchive(bytes: Uint8Array): Archive {
     walk,
     relations(path) {
       const folder = path.slice(0, path.lastIndexOf('/') + 1);
-      const found: ReturnType<Archive['relations']> = [];
+      const found: Relation[] = [];
       walk(`${folder}_rels/${path.slice(folder.length)}.rels`, {
         open(_, { Id: id, Type: type = '', Target: target = '' }) {
           if (id) found.push({ id, type: type.slice(type.lastIndexOf('/') + 1), path: resolve(folder, target) });

@@ -265,7 +265,12 @@ function describeClash({ start, end }: Period, busy: Period[] | undefined): stri
 
 function describeEvent(event: Component, method: string, momentOf: ReadMoment, context: CalendarContext): string {
   const { timeZone, now = 0, busyAround } = context;
-  const moment = (name: string): Moment | undefined => momentOf(propertiesOf(event, name)[0]);
+  // Outlook writes an all-day event as midnight to midnight in the organiser's zone.
+  const isAllDay = textOf(event, 'X-MICROSOFT-CDO-ALLDAYEVENT') === 'TRUE';
+  const moment = (name: string): Moment | undefined => {
+    const [property] = propertiesOf(event, name);
+    return momentOf(property && isAllDay ? { ...property, value: property.value.replace(/T000000$/, '') } : property);
+  };
   const dayOf = (value: string, parameters = new Map<string, string>()): string => {
     const read = momentOf({ value, parameters });
     return read ? formatDay(read.instant, timeZone) : value;
@@ -291,7 +296,7 @@ function describeEvent(event: Component, method: string, momentOf: ReadMoment, c
 
   const lines = {
     [kind]: textOf(event, 'SUMMARY') || '(no title)',
-    When: start && describeTime(start, end, timeZone),
+    When: start ? describeTime(start, end, timeZone) : textOf(event, 'DTSTART') && 'not readable',
     Repeats: repeats,
     'Also on': daysIn('RDATE'),
     'Not on': daysIn('EXDATE'),

@@ -1,6 +1,7 @@
 // Tells what a file is from its bytes, since senders declare the wrong type, and reads it if the script can.
 
-import { documentsOf } from '../../mail/attachments';
+import { documentsOf, shortenEachSheet } from '../../mail/attachments';
+import { bytesFrom, charactersOf } from '../../mail/bytes';
 import { htmlToText } from '../../mail/html';
 import { tidy } from '../../mail/plain-text';
 import { forwardedText } from '../../mail/quotes/markers';
@@ -8,7 +9,7 @@ import { readSavedMail } from '../../mail/read';
 import { clip } from '../../mail/text';
 import { attempt } from '../errors';
 import type { Convertible } from '../ports/platform';
-import { type Archive, inflate, openArchive } from './archive';
+import { type Archive, inflate, openArchive, pathOf } from './archive';
 import { readSlides, readWord } from './documents';
 import {
   DAMAGED,
@@ -20,7 +21,7 @@ import {
   overSize,
   UNKNOWN_ENCODING,
 } from './limits';
-import { charactersOf, decodeText } from './text';
+import { decodeText, isBinary } from './text';
 import { readWorkbook, type Sheet, sheetsAsText } from './workbook';
 
 /** What a file says, or why that is not known. A calendar's wording depends on the owner's zone, so it comes raw. */
@@ -55,7 +56,8 @@ function asContent(raw: string, maxChars: number, causeIfEmpty = NO_TEXT): FileC
   const text = tidy(raw.slice(0, 2 * maxChars));
   if (!/[\p{L}\p{N}]/u.test(text)) return { unread: causeIfEmpty };
   if (raw.length <= maxChars) return { text };
-  return { text: clip(text, maxChars), clipped: `Only its first ${maxChars} characters were read.` };
+  const part = text.startsWith('## Sheet: ') ? 'the first rows of its long sheets' : `its first ${maxChars} characters`;
+  return { text: shortenEachSheet(text, maxChars, clip), clipped: `Only ${part} were read.` };
 }
 
 function conversion(bytes: Uint8Array, type: string, target: Convertible['target'] = 'document'): Conversion {
@@ -108,7 +110,7 @@ function readCompoundFile(bytes: Uint8Array): FileContent | Conversion {
 }
 
 function mainPartOf(archive: Archive): string {
-  const named = archive.relations('').find(({ type }) => type === 'officeDocument')?.path ?? '';
+  const named = pathOf(archive.relations(''), 'officeDocument');
   return [named, 'word/document.xml', 'xl/workbook.xml', 'ppt/presentation.xml'].find(archive.has) ?? '';
 }
 
@@ -127,13 +129,12 @@ function readOffice(bytes: Uint8Array, maxChars: number): FileContent {
 }
 
 function readText(text: string | undefined, name: string, maxChars: number): FileContent {
-  const isBinary = (start: string): boolean => (start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > start.length / 50;
-  if (text === undefined || isBinary(text.slice(0, 4000))) {
+  if (text === undefined || isBinary(text)) {
     if (/\.(?:txt|[ct]sv|md|ics)$/i.test(name)) return { unread: UNKNOWN_ENCODING };
     return { unread: NAMED_AS_BINARY.test(name) ? DAMAGED : UNKNOWN_KIND };
   }
   const start = text.slice(0, 1000).trimStart();
-  if ((/\.(?:ics|vcs)$/i.test(name) ? /^BEGIN:V(?:CALENDAR|EVENT)/im : /^BEGIN:VCALENDAR/i).test(start))
+  if ((/\.(?:ics|vcs)$/i.test(name) ? /^BEGIN:V(?:CALENDAR|EVENT|TODO)/im : /^BEGIN:VCALENDAR/i).test(start))
     return { calendar: text };
   // What a failed download or a virus scanner leaves of a document is one short line.
   if (NAMED_AS_BINARY.test(name) && /^.{0,100}$/.test(start.trimEnd())) return { unread: DAMAGED };
@@ -170,7 +171,12 @@ function identify(bytes: Uint8Array, name: string, maxChars: number, decoded?: s
   if (head.startsWith('{\\rtf')) return conversion(bytes, 'application/rtf');
   if (isSavedMail(head, name)) return readMail(bytes, maxChars);
   const [, imageType] = IMAGES.find(([signature]) => signature.test(head)) ?? [];
-  return imageType ? conversion(bytes, imageType) : readText(decoded ?? decodeText(bytes), name, maxChars);
+  if (imageType) return conversion(bytes, imageType);
+  // A calendar's lines are folded by bytes, which some programs do in the middle of a letter.
+  const whole = /^BEGIN:VCAL/.test(head)
+    ? bytesFrom(charactersOf(bytes).replace(/(?<=[\x80-\xff])\r?\n[ \t]/g, ''))
+    : bytes;
+  return readText(decoded ?? decodeText(whole), name, maxChars);
 }
 
 /** Never throws. `decoded` is the text of a file whose sender named a charset that cannot be guessed. */

@@ -1,13 +1,16 @@
-// The sheets of an Excel file as CSV, with each number as its cell shows it: a date, a time, a share or a price.
+// The sheets of an Excel file as CSV, with each number as its cell shows it.
 
-import { DAY } from '../time';
-import { type Archive, type Attributes, refusal } from './archive';
+import { type Archive, type Attributes, pathOf, refusal } from './archive';
+import { relatedText } from './documents';
 import { DAMAGED } from './limits';
+import { builtInFormat, formatNumber, USUAL_EPOCH } from './number-format';
 
 export interface Sheet {
   name: string;
   isHidden: boolean;
   csv: string;
+  /** Its comments and text boxes. */
+  notes: string[];
 }
 
 /** What a workbook's cells refer to. */
@@ -20,49 +23,6 @@ interface Tables {
 }
 
 const MAX_COLUMNS = 16_384;
-const MAX_FORMAT_CHARS = 255;
-const LAST_SERIAL = 2_958_465;
-const CURRENCY = /\p{Sc}|\b[A-Z]{3}\b|\bkr\b|zł|Kč|円|元/u;
-
-/** The formats that Excel knows by number alone. Those from 27 up are the dates of East Asian editions. */
-function builtInFormat(id: number): string {
-  const within = (from: number, to: number): boolean => id >= from && id <= to;
-  if (within(18, 21) || within(32, 33) || id === 45 || id === 47) return 'h:mm';
-  if (within(14, 17) || within(27, 36) || within(50, 58)) return 'y-m-d';
-  return { 1: '0', 2: '0.00', 3: '0', 4: '0.00', 9: '0%', 10: '0.00%', 22: 'y-m-d h:mm', 46: '[h]:mm' }[id] ?? '';
-}
-
-function formatDate(serial: number, code: string, epoch: number): string {
-  const iso = new Date(epoch + Math.round((serial * DAY) / 1000) * 1000).toISOString();
-  const time = iso.slice(11, iso.slice(17, 19) === '00' ? 16 : 19);
-  if (!/[hs]/.test(code)) return iso.slice(0, 10);
-  return /[dy]/.test(code) ? `${iso.slice(0, 10)} ${time}` : time;
-}
-
-/** Dates are written year first and numbers without grouping, whatever the format, so that no reader can mistake them. */
-function formatNumber(value: number, format: string, epoch: number): string {
-  const [positive = ''] = format.split(';');
-  const code = positive.replace(/"[^"]*"|[\\_*].|\[[^\]]*\]|general/gi, '').toLowerCase();
-  if (/\[h+\]/i.test(positive) && value >= 0) {
-    const minutes = Math.round(value * 24 * 60);
-    return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, '0')}`;
-  }
-  const isDate = /[dmyhs]/.test(code) && !/[#?]|^0/.test(code);
-  if (isDate && value >= 0 && value <= LAST_SERIAL) return formatDate(value, code, epoch);
-
-  const isShare = code.includes('%');
-  // Excel shows 15 digits, which hides the noise of binary fractions.
-  const exact = Number((isShare ? value * 100 : value).toPrecision(15));
-  const decimals = /\.(0+)(?![0#e])/.exec(code)?.[1]?.length;
-  const rounded = (places: number): string =>
-    (Math.round(Number((exact * 10 ** places).toPrecision(15))) / 10 ** places).toFixed(places);
-  const digits = decimals && decimals <= 15 ? rounded(decimals) : String(exact);
-  if (isShare) return `${digits}%`;
-  if (/^0{2,}$/.test(code) && /^\d+$/.test(digits)) return digits.padStart(code.length, '0');
-  const currency = CURRENCY.exec(positive.replace(/\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|_./g, ' $1 '))?.[0];
-  if (!currency) return digits;
-  return /\p{Sc}/u.test(currency) ? currency + digits : `${digits} ${currency}`;
-}
 
 function readStrings(archive: Archive, path: string): string[] {
   const strings: string[] = [];
@@ -89,7 +49,7 @@ function readFormats(archive: Archive, path: string): string[] {
   let isInCellStyles = false;
   archive.walk(path, {
     open(tag, { numFmtId = '0', formatCode = '' }) {
-      if (tag === 'numFmt') custom.set(numFmtId, formatCode.slice(0, MAX_FORMAT_CHARS));
+      if (tag === 'numFmt') custom.set(numFmtId, formatCode);
       if (tag === 'xf' && isInCellStyles) formats.push(custom.get(numFmtId) ?? builtInFormat(Number(numFmtId)));
       isInCellStyles ||= tag === 'cellXfs';
     },
@@ -103,6 +63,7 @@ function readFormats(archive: Archive, path: string): string[] {
 function cellText(stored: string, { t: type = 'n', s: style = '0' }: Attributes, tables: Tables): string {
   if (stored === '') return '';
   if (type === 's') return tables.strings[Number(stored)] ?? '';
+  if (type === 'd') return stored.replace(/T00:00:00.*/, '').replace('T', ' ');
   if (type === 'b') return stored === '1' ? 'TRUE' : 'FALSE';
   if (type !== 'n' || !Number.isFinite(Number(stored))) return stored;
   return formatNumber(Number(stored), tables.formats[Number(style)] ?? '', tables.epoch);
@@ -130,19 +91,21 @@ function readSheet(archive: Archive, path: string, tables: Tables, maxChars: num
   let rowChars = 0;
   let column = -1;
   let cell: Attributes = {};
-  let stored = '';
+  let [stored, formula] = ['', ''];
   archive.walk(path, {
     open(tag, attributes) {
       if (tag !== 'c') return;
-      [cell, stored] = [attributes, ''];
+      [cell, stored, formula] = [attributes, '', ''];
       column = attributes.r ? columnOf(attributes.r) : column + 1;
     },
     text(text, tag) {
       if (tag === 'v' || tag === 't') stored += text;
+      if (tag === 'f') formula += text;
     },
     close(tag) {
       if (tag === 'c' && column >= 0 && column < MAX_COLUMNS && rowChars <= maxChars) {
-        const text = cellText(stored, cell, tables);
+        // A program that does not calculate saves a formula without its result.
+        const text = stored || !formula || cell.t === 'str' ? cellText(stored, cell, tables) : `=${formula}`;
         if (text) row[column] = csvField(text);
         rowChars += text.length;
       }
@@ -155,15 +118,14 @@ function readSheet(archive: Archive, path: string, tables: Tables, maxChars: num
   return csv.trimEnd();
 }
 
-/** The sheets in the order of their tabs, empty ones too. Reading stops soon after `maxChars`. */
+/** The sheets in the order of their tabs, empty ones too. Past `maxChars`, only the start of each is read. */
 export function readWorkbook(archive: Archive, main: string, maxChars: number): Sheet[] {
   const relations = archive.relations(main);
-  const pathOf = (kind: string): string => relations.find(({ type }) => type === kind)?.path ?? '';
   const paths = new Map(relations.map(({ id, path }) => [id, path]));
   const tables: Tables = {
-    strings: readStrings(archive, pathOf('sharedStrings')),
-    formats: readFormats(archive, pathOf('styles')),
-    epoch: Date.UTC(1899, 11, 30),
+    strings: readStrings(archive, pathOf(relations, 'sharedStrings')),
+    formats: readFormats(archive, pathOf(relations, 'styles')),
+    epoch: USUAL_EPOCH,
   };
   const tabs: Attributes[] = [];
   archive.walk(main, {
@@ -175,14 +137,20 @@ export function readWorkbook(archive: Archive, main: string, maxChars: number): 
   let charsLeft = maxChars;
   return tabs.map(({ name = '', id = '', state = 'visible' }) => {
     const path = paths.get(id);
-    const csv = path && charsLeft >= 0 ? readSheet(archive, path, tables, charsLeft) : '';
-    charsLeft -= csv.length;
-    return { name, isHidden: state !== 'visible', csv };
+    const room = Math.max(charsLeft, maxChars / 2 / tabs.length);
+    const isRead = path && charsLeft > -maxChars;
+    const csv = isRead ? readSheet(archive, path, tables, room) : '';
+    const notes = isRead ? relatedText(archive, path, ['drawing', 'comments'], room).filter(Boolean) : [];
+    charsLeft -= csv.length + notes.join('').length;
+    return { name, isHidden: state !== 'visible', csv, notes };
   });
 }
 
 export function sheetsAsText(sheets: Sheet[]): string {
   return sheets
-    .flatMap(({ name, isHidden, csv }) => (csv ? `## Sheet: ${name}${isHidden ? ' (hidden)' : ''}\n${csv}` : []))
+    .flatMap(({ name, isHidden, csv, notes }) => {
+      const text = [csv, ...notes].join('\n').trim();
+      return text ? `## Sheet: ${name}${isHidden ? ' (hidden)' : ''}\n${text}` : [];
+    })
     .join('\n\n');
 }
