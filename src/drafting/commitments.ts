@@ -29,11 +29,11 @@ const KINDS: Kind[] = [
     /refund|reimburs|credit|money back|return\w* (?:\w+ )?(?:money|payment|deposit|amount)|erstatt|rembours|reembols|devol|rimbors|返金|退款/,
   ),
   kind(
-    String.raw`${PASSIVE}(?:waived|replaced)|${WE}(?:waiv\w+|replac\w+|(?:giv|offer|appl|send|sent)\w* (?:\S+ ){0,4}(?:discount|off\b|replacement|for free|free of charge))|\b(?:gewahren?|accordons|ofrecemos) (?:\S+ ){0,4}(?:rabatt|remise|descuento)`,
+    String.raw`${PASSIVE}(?:waived|replaced)|${WE}(?:waiv\w+|replac\w+|(?:giv|offer|appl|send|sent|do\b|includ)\w* (?:\S+ ){0,4}(?:discount|off\b|replacement|for free|free of charge))|\b(?:gewahren?|accordons|ofrecemos) (?:\S+ ){0,4}(?:rabatt|remise|descuento)`,
     /waiv|replac|discount|\boff\b|free|rabatt|remise|descuento/,
   ),
   kind(
-    String.raw`${WE}(?:accept|agree(?! that| with you)|approv|authori[sz]|confirm(?! (?:receipt|that (?:i|we) (?:have )?received|whether|this|(?:the \w+ )?(?:by|once|if|before)\b))|take (?:it|them|the \d))|\b(?:is|are|it's|that's) (?:approved|accepted|agreed|confirmed|a deal)\b|^(?:yes\W+)?(?:approved|agreed|accepted|confirmed|deal)\b|\bgo ahead\b(?! and (?:ask|call))|\byou have my (?:ok|approval)|\bcount (?:me|us) in\b|${WE_WILL}(?:be there|attend|come|join)\b|\b(?:ich|wir) (?:akzeptieren?|bestatigen?|genehmigen?|stimmen? .{0,30}zu\b|nehmen? .{0,40} an\b)|\beinverstanden\b|\bj'accepte|\b(?:nous acceptons|je confirme|nous confirmons|c'est d'accord|acept(?:o|amos)|confirm(?:o|amos)|accett(?:o|iamo)|aceit(?:o|amos)|ga(?:an)? akkoord)\b|承諾|お受け(?:いた)?します|承認(?:いた)?します|我们?(?:同意|接受)`,
+    String.raw`${WE}(?:accept|agree(?! that| with you)|approv|authori[sz]|confirm(?! (?:receipt|that (?:i|we) (?:have )?received|whether|this|(?:the \w+ )?(?:by|once|if|before)\b))|take (?:it|them|the (?:\d|lot\b)))|\b(?:is|are|it's|that's) (?:approved|accepted|agreed|confirmed|a deal)\b|^(?:yes\W+)?(?:approved|agreed|accepted|confirmed|deal)\b|\bgo ahead\b(?! and (?:ask|call))|\byou have my (?:ok|approval)|\bcount (?:me|us) in\b|\bconsider it done\b|${WE_WILL}(?:be there|attend|come|join)\b|\b(?:ich|wir) (?:akzeptieren?|bestatigen?|genehmigen?|stimmen? .{0,30}zu\b|nehmen? .{0,40} an\b)|\beinverstanden\b|\bj'accepte|\b(?:nous acceptons|je confirme|nous confirmons|c'est d'accord|acept(?:o|amos)|confirm(?:o|amos)|accett(?:o|iamo)|aceit(?:o|amos)|ga(?:an)? akkoord)\b|承諾|お受け(?:いた)?します|承認(?:いた)?します|我们?(?:同意|接受)`,
     /\b(?:yes|ok|okay|fine|sure|accept\w*|agree\w*|approv\w+|confirm\w*|go ahead|deal|take|attend|ja|zusag\w+|annehmen|nimm|akzept\w+|bestatig\w+|einverstanden|oui|d'accord|si|sim|acept\w+|accett\w+|aceit\w+|akkoord)\b|はい|承諾|承認|同意|接受/,
   ),
   kind(

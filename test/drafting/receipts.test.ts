@@ -26,6 +26,7 @@ test.each([
   ['Der Stand kostet zweihundertfünfzig Euro.', 'zweihundertfünfzig Euro', 'Stand: 250 €', 'Stand: 200 €'],
   ['We open on the 9th of next month.', '9th of next month', 'Opening: 9 January', 'Opening: 9 February'],
   ['Delivery takes 5 to 7 days.', '5 to 7 days', 'We ship in 5-7 working days.', 'We ship in 3 to 5 days.'],
+  ['A stall is fifty quid.', 'fifty quid', 'Stall: £50', 'Stall: £15'],
   ['A sack holds 3 kg.', '3 kg', 'Sack: 3000 g', 'Sack: 30 kg'],
   ['The trial lasts two weeks.', 'two weeks', 'Trial: 14 days', 'Trial: 30 days'],
   ['We close on 22 December 2027.', '22 December 2027', '# 2027\nClosed from 22 December.', 'Closed from 22 December.'],
@@ -87,6 +88,9 @@ describe('what follows from the sources is worked out', () => {
 
 test.each([
   ['I accept your offer.', 'say yes'],
+  ["We'll take the lot.", 'take them'],
+  ['Consider it done.', 'say yes'],
+  ['We can do it for free.', 'offer it free'],
   ['We will refund you in full.', 'give her the money back'],
   ["I'm happy to confirm the booking.", 'confirm it'],
   ['I have checked your order and will refund you in full.', 'refund her'],
