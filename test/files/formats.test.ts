@@ -206,6 +206,7 @@ BEGIN:DAYLIGHT\nDTSTART:16010101T020000\nTZOFFSETTO:-0400\nRRULE:FREQ=YEARLY;BYD
     ['DTSTART;TZID="Custom: East":20260308T090000', 'Sunday 2026-03-08 14:00'],
     ['DTSTART;TZID=Tokyo Standard Time:20260316T060000', 'Sunday 2026-03-15 22:00'],
     ['DTSTART;TZID=Mars:20260316T060000', 'Monday 2026-03-16 06:00 (in the unknown time zone "Mars")'],
+    ['DTSTART;TZID=/example.org/America/Argentina/Buenos_Aires:20260316T090000', 'Monday 2026-03-16 13:00'],
     ['DTSTART:soon', 'not readable'],
     [
       'DTSTART;TZID=Tokyo Standard Time:20260316T000000\nX-MICROSOFT-CDO-ALLDAYEVENT:TRUE',

@@ -178,7 +178,8 @@ function momentReader(components: Component[], timeZone: string): ReadMoment {
 
     const id = property.parameters.get('TZID') || textOf(components[0], 'X-WR-TIMEZONE') || timeZone;
     // Some programs put a path of their own before the name. An abbreviation such as BST means several zones.
-    const named = id.includes('/') && (canonicalTimeZone(id) ?? canonicalTimeZone(id.split('/').slice(-2).join('/')));
+    const ending = (parts: number): string => id.split('/').slice(-parts).join('/');
+    const named = id.includes('/') && (canonicalTimeZone(ending(3)) ?? canonicalTimeZone(ending(2)));
     if (named) return { instant: inZone(named), isDate: false };
     const offset = definedOffset(definitions.get(id), wall);
     if (!Number.isNaN(offset)) return { instant: wall - offset, isDate: false };
