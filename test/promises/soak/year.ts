@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { storedRecords } from '../../../src/cli/trial/result';
+import { COST_MS } from '../../../src/testing/sandbox/cost-model';
 import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
 import { OWNER, START } from '../../support/account';
 import { TASK_APP } from '../every-agent';
@@ -44,6 +45,7 @@ const world = people(account, RUNS_PER_DAY);
 world.beforeInstall();
 account.advance(START - google.now()).setup();
 let mostBytes = 0;
+let furtherTaskPages = 0;
 const done = new Set<string>();
 /** The owner leaves this one open all year. */
 const lease = account.deliver({
@@ -61,6 +63,7 @@ function runUntilDone(): void {
       account.lastExecution.requests.filter(({ status }) => status === 403 || status === 429),
       [],
     );
+    furtherTaskPages += account.lastExecution.requests.filter(({ url }) => /\/tasks\?.*pageToken=/.test(url)).length;
     account.executions.length = 0;
     mostBytes = Math.max(mostBytes, google.userProperties.bytes());
     if (state === 'done') return;
@@ -92,13 +95,28 @@ function checkLease(): void {
   assert.ok(account.labelsOf(lease).includes('todo'), 'The lease is no longer a todo.');
 }
 
+/**
+ * Google Tasks has no search, so finding a task takes one more request for each hundred that are open. This owner leaves
+ * one in five open for ever. Those requests are counted apart, as they must grow with her list, and nothing else may.
+ */
+function costsSoFar(): Record<string, number> {
+  const { roundTrips, gmailUnits, inputTokens, ms } = google.totals();
+  return {
+    roundTrips: roundTrips - furtherTaskPages,
+    gmailUnits,
+    inputTokens,
+    ms: ms - furtherTaskPages * COST_MS.restCall,
+    furtherTaskPages,
+  };
+}
+
 const rows = [];
-for (let day = 0, before = google.totals(); day < DAYS; day++) {
+for (let day = 0, before = costsSoFar(); day < DAYS; day++) {
   liveThrough(day);
   if ((day + 1) % 7 === 0) world.useSidebar(Math.floor(day / 7));
   if ((day + 1) % DAYS_PER_ROW > 0) continue;
-  const totals = google.totals();
-  const perDay = COSTS.map((cost) => [cost, Math.round((totals[cost] - before[cost]) / DAYS_PER_ROW)]);
+  const totals = costsSoFar();
+  const perDay = Object.keys(totals).map((cost) => [cost, Math.round((totals[cost] - before[cost]) / DAYS_PER_ROW)]);
   const costs = Object.fromEntries(perDay);
   rows.push(costs);
   console.log(
