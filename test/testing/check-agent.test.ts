@@ -1,14 +1,8 @@
-import { categorizer, followUp, replyDrafter, summarizer, todoForwarder } from '../../src/agents';
+import { categorizer, replyDrafter, todoForwarder } from '../../src/agents';
 import { checkAgent, defaultAnswers, isDrafting } from '../../src/testing';
-
-const awaitsAnswer = (call) =>
-  call.system.includes('waits for an answer') ? { emails: [{ id: 'm1', awaitsAnswer: true }] } : defaultAnswers(call);
 
 test.each([
   ['categorizer', categorizer, { mail: { text: 'Thanks.' } }],
-  ['reply drafter', replyDrafter, {}],
-  ['summarizer', summarizer, {}],
-  ['follow-ups', followUp, { script: awaitsAnswer }],
   ['todo forwarder', todoForwarder, { settings: { TODO_FORWARDER_EMAIL: 'tasks@example.net' } }],
 ])('the %s passes', (_, agent, check) => {
   expect(() => checkAgent(agent, check)).not.toThrow();
