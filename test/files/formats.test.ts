@@ -50,6 +50,23 @@ test.each([
   expect(read(wordFile(`<w:p>${runs}</w:p>`))).toEqual({ text });
 });
 
+test('clauses have the numbers that Word shows', () => {
+  const level = (at, format, text, more = '') =>
+    `<w:lvl w:ilvl="${at}"><w:start w:val="1"/><w:numFmt w:val="${format}"/>${more}<w:lvlText w:val="${text}"/></w:lvl>`;
+  const list = (id, more = '') => `<w:num w:numId="${id}"><w:abstractNumId w:val="0"/>${more}</w:num>`;
+  const numbering = `<w:abstractNum w:abstractNumId="0">${level(0, 'decimal', '%1.', '<w:pStyle w:val="Head"/>')}
+    ${level(1, 'decimal', '%1.%2')}${level(2, 'lowerLetter', '(%3)')}${level(3, 'upperRoman', '%4')}</w:abstractNum>
+    ${list(1)}${list(2, '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="7"/></w:lvlOverride>')}`;
+  const head = '<w:pStyle w:val="Head"/>';
+  const item = (id, at) => `<w:numPr><w:ilvl w:val="${at}"/><w:numId w:val="${id}"/></w:numPr>`;
+  const body = [head, item(1, 1), item(1, 1), item(1, 2), item(1, 3), head, item(1, 1), item(2, 0), head + item(0, 0)];
+  const file = wordFile(body.map((each) => `<w:p><w:pPr>${each}</w:pPr>${run('x')}</w:p>`).join(''), {
+    'word/_rels/document.xml.rels': relations(['numbering', 'numbering.xml']),
+    'word/numbering.xml': numbering,
+  });
+  expect(read(file).text).toBe('1. x\n1.1 x\n1.2 x\n(a) x\nI x\n2. x\n2.1 x\n7. x\nx');
+});
+
 test('a cell after a merged one keeps its column', () => {
   const cells = `<w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>${paragraph('Total')}</w:tc><w:tc>${paragraph('9')}</w:tc>`;
   expect(read(wordFile(`<w:tbl><w:tr>${cells}</w:tr></w:tbl>`))).toEqual({ text: 'Total | | 9' });

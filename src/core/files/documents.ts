@@ -1,8 +1,9 @@
 // The text of Word and PowerPoint files. Both keep paragraphs, runs and tables under the same names.
 
-import { type Archive, refusal } from './archive';
+import { type Archive, pathOf, refusal } from './archive';
 import { DAMAGED } from './limits';
 import { formatNumber, USUAL_EPOCH } from './number-format';
+import { type ListItem, type NextLabel, readNumbering } from './numbering';
 
 /** Deleted and moved-away text, the second copy of a text box, ruby, tab stops, and formatting that was changed. */
 const UNSHOWN = new Set([
@@ -41,12 +42,13 @@ const cellText = (cell: string): string =>
   cell.replace(/\s+/g, ' ').replace(/^(\0*) ?(.*?) ?$/, (_, merged, text) => text + ' |'.repeat(merged.length));
 
 /** A line for each paragraph or table row. Hidden text is dropped, as it is in mail, and struck text is ~~marked~~. */
-function textOf(archive: Archive, path: string, maxChars: number): string {
+function textOf(archive: Archive, path: string, maxChars: number, nextLabel?: NextLabel): string {
   let text = '';
   /** The open tables' rows, innermost last. */
   const rows: string[][] = [];
   let unshown = 0;
   let run: { isHidden?: boolean; isStruck?: boolean; isRaised?: boolean } = {};
+  let item: ListItem = {};
   let isTicked = false;
   let written = 0;
 
@@ -68,7 +70,7 @@ function textOf(archive: Archive, path: string, maxChars: number): string {
       else if (tag === 'strike' || tag === 'dstrike') run.isStruck ||= isOn;
       else if (tag === 'vanish') run.isHidden = isOn;
       else if (tag === 'vertAlign') run.isRaised = val === 'superscript';
-      else if (tag === 'numId' && val !== '0') write('- ');
+      else if (tag === 'numId' || tag === 'ilvl' || tag === 'pStyle') item[tag] = val;
       else if (tag === 'checkBox' || tag === 'default' || tag === 'checked') isTicked = isOn && tag !== 'checkBox';
       else if (tag === 'sym') write(symbolOf(font, char));
       else if (tag === 'tr') rows.push([]);
@@ -84,8 +86,11 @@ function textOf(archive: Archive, path: string, maxChars: number): string {
     },
     close(tag) {
       if (UNSHOWN.has(tag)) unshown--;
-      else if (tag === 'r' || tag === 'pPr') run = {};
-      else if (tag === 'checkBox') write(isTicked ? '☒' : '☐');
+      else if (tag === 'r') run = {};
+      else if (tag === 'pPr' && unshown === 0) {
+        write(nextLabel?.(item) ?? '');
+        [run, item] = [{}, {}];
+      } else if (tag === 'checkBox') write(isTicked ? '☒' : '☐');
       else if (tag === 'p') write('\n');
       else if (tag === 'tr') write(`${(rows.pop() ?? []).map(cellText).join(' | ')}\n`);
     },
@@ -133,7 +138,8 @@ export function relatedText(archive: Archive, path: string, kinds: string[], max
 
 /** The body, then what stands around it. */
 export function readWord(archive: Archive, main: string, maxChars: number): string {
-  const parts = [textOf(archive, main, maxChars), ...relatedText(archive, main, WORD_EXTRAS, maxChars)];
+  const nextLabel = readNumbering(archive, pathOf(archive.relations(main), 'numbering'));
+  const parts = [textOf(archive, main, maxChars, nextLabel), ...relatedText(archive, main, WORD_EXTRAS, maxChars)];
   return [...new Set(parts)].join('\n\n');
 }
 
