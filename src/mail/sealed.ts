@@ -1,9 +1,10 @@
 // Mail whose text Gmail hands over as a file. A signed message is opened, without checking the signature, and so is
 // Outlook's winmail.dat. For the rest there is no key, so all that can be done is to say so.
 
-import { atob, btoa, encode } from 'js-base64';
+import { btoa, encode } from 'js-base64';
 import { decodeWords } from 'postal-mime';
-import { bytesFrom, decodeWindows1252 } from './bytes';
+import { decodeBase64 } from './base64';
+import { bytesFrom, charactersOf, decodeWindows1252 } from './bytes';
 import { type GmailPart, MAX_MIME_DEPTH, MAX_MIME_PARTS } from './message';
 import { allParts, isTextBody, type Part, parameter } from './parts';
 import { hasQuestionMark } from './text';
@@ -34,13 +35,7 @@ function isSignedBody(part: Part): boolean {
   return isSmimeBody(part) && !parameter(part, 'smime-type').includes('enveloped');
 }
 
-function bytesOf({ source }: Part): string {
-  const digits = (source.body?.data ?? '')
-    .replace(/-/g, '+')
-    .replace(/_/g, '/')
-    .replace(/[^A-Za-z\d+/]/g, '');
-  return digits.length % 4 === 1 ? '' : atob(digits.padEnd(Math.ceil(digits.length / 4) * 4, '='));
-}
+const bytesOf = ({ source }: Part): string => charactersOf(decodeBase64(source.body?.data ?? ''));
 
 function isWinmail(part: Part): boolean {
   return /ms-tnef$/.test(part.type) || /^win(?:mail)?\.dat$/.test(nameOf(part));
@@ -146,10 +141,7 @@ function parameterOf(header: string, name: string): string {
 }
 
 function decodeTransfer(body: string, encoding: string): string {
-  if (/base64/i.test(encoding)) {
-    const digits = body.replace(/[^A-Za-z\d+/]/g, '');
-    return atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
-  }
+  if (/base64/i.test(encoding)) return charactersOf(decodeBase64(body));
   if (!/quoted-printable/i.test(encoding)) return body;
   return body.replace(/=(?:([\da-f]{2})|\r?\n)/gi, (_, hex?: string) =>
     hex ? String.fromCharCode(Number.parseInt(hex, 16)) : '',
