@@ -39,7 +39,10 @@ function addSetting(typed: string, settings: Record<string, string> = {}): Recor
   const equals = typed.indexOf('=');
   // What was typed is not repeated, as it may be a key.
   if (equals < 1) throw new MailroomError('setting', '--set needs a name and a value, as in --set DRY_RUN=true.');
-  return { ...settings, [canonicalName(typed.slice(0, equals))]: typed.slice(equals + 1) };
+  const name = canonicalName(typed.slice(0, equals));
+  if (Object.hasOwn(settings, name))
+    note(`warning: ${name} is set twice, and only the last counts. Join several rules or names with ";".`);
+  return { ...settings, [name]: typed.slice(equals + 1) };
 }
 
 export function ownerOption(): Option {

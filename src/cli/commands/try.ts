@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { type MailOptions, planFrom, takeMail } from '../options';
 import { block, note, printableJson, withProgress } from '../terminal';
@@ -32,7 +33,14 @@ Examples:
   mailroom try "All mail.mbox" --owner me@example.com --limit 200
   mailroom try --set MODEL_BASE_URL=http://localhost:11434/v1 --set MODEL=qwen3`;
 
+/** Each execution leaves a whole context behind, and V8 would let the heap grow fourfold before it collects them. */
+function collectGarbageSooner(): void {
+  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--retain-maps-for-n-gc=0');
+}
+
 async function tryMail(path: string | undefined, options: TryOptions): Promise<void> {
+  collectGarbageSooner();
   const say = options.json ? note : (line: string): void => console.log(block(line, ''));
   const plan = await planFrom(path, options, say);
   const model = chooseModel(plan.settings, process.env);

@@ -44,6 +44,12 @@ function waitsOnlyForOwner(sandbox: Sandbox, { problems }: RunReport): boolean {
   return !hasRetries && problems.every(({ message }) => mistakes.some((fault) => message.startsWith(fault.message)));
 }
 
+/** An effect that its agent may not have is dropped for good, so a later run that goes well has not made up for it. */
+function refusedEffects(sandbox: Sandbox): Problem[] {
+  const faults = [...storedLedger(sandbox).faults.values()];
+  return faults.flatMap(({ code, message }) => (code === 'not-allowed' ? [{ message }] : []));
+}
+
 /** Minutes until the next execution, or undefined to stop. `idle` counts those in a row that got nowhere. */
 function nextWait(sandbox: Sandbox, functionName: string, report: RunReport, idle: number): number | undefined {
   const { state, actions } = report;
@@ -65,6 +71,7 @@ export function settle(sandbox: Sandbox, functionName: string, onReport?: (repor
   // A dry run reports the same actions every time, so only new ones count as progress.
   const actions = new Map<string, Action>();
   const problems: Problem[] = [];
+  const refusals: Problem[] = [];
   let leastWaiting = Number.POSITIVE_INFINITY;
   for (let idle = 0, next = functionName; ; idle++, next = 'run') {
     const report = execute(sandbox, next);
@@ -77,7 +84,11 @@ export function settle(sandbox: Sandbox, functionName: string, onReport?: (repor
     const wait = nextWait(sandbox, functionName, report, idle);
     // What held up an execution that a later one got past is no longer a problem.
     if (!wait || report.state !== 'stuck') problems.push(...report.problems);
-    if (!wait) return { finished: ['done', 'paused'].includes(report.state), actions: [...actions.values()], problems };
+    refusals.push(...refusedEffects(sandbox));
+    if (!wait) {
+      const finished = ['done', 'paused'].includes(report.state) && refusals.length === 0;
+      return { finished, actions: [...actions.values()], problems: [...problems, ...refusals] };
+    }
     sandbox.advance(wait * MINUTE_MS);
   }
 }

@@ -11,7 +11,7 @@ import { CLI } from '../commands/mailroom';
 import { standInClasp } from '../deploy/stand-in-clasp';
 import { scratchFolder } from '../scratch';
 
-// scripts/check-package.mjs does the same from the real tarball, with Jest and the compiler.
+// scripts/check-package.ts does the same from the real tarball, with Jest and the compiler.
 
 const mailroomIn = (cwd, ...args) => spawnSync(process.execPath, [CLI, ...args], { cwd, encoding: 'utf8', env: {} });
 const read = (root, path) => readFileSync(join(root, path), 'utf8');
@@ -163,4 +163,18 @@ test('every library in the bundle is installed with the package', async () => {
   const libraries = new Set(imports.map(({ path }) => /^(@[^/]+\/)?[^/]+/.exec(path)[0]));
   expect(libraries).toContain('valibot');
   expect([...libraries].filter((name) => !(name in JSON.parse(read('.', 'package.json')).dependencies))).toEqual([]);
+});
+
+test('try reports an effect that an agent may not have, though later runs go well', () => {
+  const root = installed({
+    'mailroom.config.ts': `import { agentSwitches, defineAgent, defineConfig } from 'mailroom';
+      const read = (threads) => threads.map(({ id }) => ({ kind: 'read', threadId: id, reason: 'Seen.' }));
+      const settings = agentSwitches('READER');
+      const reader = defineAgent({ id: 'reader', settings, watches: ['summarize'], may: ['star'], onLabel: read, postLabel: () => [] });
+      export default defineConfig({ agents: [reader] });`,
+  });
+  const { status, stdout, stderr } = mailroomIn(root, 'try', '--limit', '1');
+  expect(stdout).toMatch(/── Problems.*reader may not read/s);
+  expect(stderr).toContain('reader may not read');
+  expect(status).toBe(1);
 });

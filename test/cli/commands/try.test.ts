@@ -111,6 +111,13 @@ test('--json gives only the result, and says on standard error what was assumed'
   expect(status).toBe(0);
 });
 
+test('a setting that is given twice gets a warning, which does not repeat its value', () => {
+  const twice = ['--set', 'LABEL_RULES=@a.example: todo', '--set', 'label_rules=@b.example: todo'];
+  const { stderr } = mailroom(['try', scratchFile('a.eml', question()), ...twice]);
+  expect(stderr).toContain('LABEL_RULES is set twice');
+  expect(stderr).not.toContain('.example');
+});
+
 test('control characters in mail do not reach the terminal', () => {
   const file = scratchFile(
     'a\u001b[2J.eml',
