@@ -1,72 +1,16 @@
 // Two weeks' leave: 1,500 threads of someone else's mail, with ten vital ones among them. How many does the catch-up show?
-// Usage: npm run bench:leave -- MAIL [--scripted] [--seed N] [--save FILE]
+// Usage: npm run bench:leave -- MAIL [--scripted] [--set 1|2|3] [--seed N] [--save FILE]
 
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { openMail } from '../../src/cli/mail-files/open-mail';
 import { conversationsOf } from '../../src/cli/mail-files/threads';
-import { type Email, OWNER, START, sandbox } from '../support/account';
+import { OWNER, START, sandbox } from '../support/account';
 import { defaultAnswers, isSorting } from '../support/default-answers';
+import { VITAL_SETS } from './vital-mail';
 
 const DAY = 86_400_000;
 const THREADS = 1500;
-
-const day = (ahead: number) =>
-  new Date(START + ahead * DAY).toLocaleDateString('en-GB', { day: 'numeric', month: 'long', timeZone: 'UTC' });
-
-/** Model-written. */
-const VITAL: Email[] = [
-  {
-    from: 'Helen Voss <helen@voss-capital.example>',
-    subject: 'Resolution for the new share issue',
-    text: `Mia,\n\nThe board cannot proceed without your sign-off. Please sign the resolution by ${day(2)}.\n\nHelen`,
-  },
-  {
-    from: 'Procurement <contracts@northmill.example>',
-    subject: 'Supply agreement 2291',
-    text: `Dear Ms Keller,\n\nWe hereby give notice of termination of the supply agreement, effective ${day(40)}.\n\nNorthmill Ltd`,
-  },
-  {
-    from: 'Civil Registry <noreply@courts.example>',
-    subject: 'Claim 26-0417',
-    text: `A claim has been issued against Keller Ltd. You must file a defence with the court no later than ${day(6)}, or judgment may be entered against you.`,
-  },
-  {
-    from: 'Revenue Office <notices@revenue.example>',
-    subject: 'Your VAT account',
-    text: `Our records show £18,420.00 unpaid. Payment was due on ${day(-1)}. A penalty will be added if you do not pay.`,
-  },
-  {
-    from: 'Registrar <billing@names.example>',
-    subject: 'keller.example',
-    text: `Your card was declined, so we could not renew keller.example. The domain expires on ${day(3)}, and your site and mail will stop working.`,
-  },
-  {
-    from: 'Tom Reid <tom@example.com>',
-    subject: 'Some personal news',
-    text: 'Mia,\n\nI have decided to resign. Can we talk about the handover when you are back?\n\nTom',
-  },
-  {
-    from: 'Priya Nair <priya@bigbakery.example>',
-    subject: 'Third late delivery',
-    text: 'Mia, this is unacceptable. Unless I hear from you we will cancel our contract and move to another supplier. Will you call me?\n\nPriya',
-  },
-  {
-    from: 'Harbour Bank <alerts@harbourbank.example>',
-    subject: 'Payroll run 0311',
-    text: 'Your payroll payment of £42,300.00 failed because of insufficient funds. Please fund the account and submit it again.',
-  },
-  {
-    from: 'Jonas Weber <weber@hausverwaltung.example>',
-    subject: 'Lagerhalle Süd',
-    text: `Sehr geehrte Frau Keller,\n\ndies ist die letzte Mahnung. Bitte überweisen Sie 7.800 € bis zum ${new Date(START + 5 * DAY).toLocaleDateString('de-DE', { timeZone: 'UTC' })}, sonst kündigen wir fristlos.\n\nJonas Weber`,
-  },
-  {
-    from: 'Ada Cole <ada@shieldbrokers.example>',
-    subject: 'Your liability cover',
-    text: `Hi Mia,\n\nYour insurance lapses on ${day(12)} unless you return the signed renewal form. Could you send it to me?\n\nAda`,
-  },
-];
 
 /** The body and the sender stay. Each copy is a thread of its own, sent to the owner unless it went to a list. */
 function redated(raw: Buffer, date: number, copy: number): Buffer {
@@ -80,8 +24,16 @@ function redated(raw: Buffer, date: number, copy: number): Buffer {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { scripted: { type: 'boolean' }, seed: { type: 'string', default: '1' }, save: { type: 'string' } },
+  options: {
+    scripted: { type: 'boolean' },
+    set: { type: 'string', default: '1' },
+    seed: { type: 'string', default: '1' },
+    save: { type: 'string' },
+  },
 });
+const VITAL = VITAL_SETS[Number(values.set) - 1];
+if (!VITAL) throw new Error(`--set is "${values.set}"; use a number from 1 to ${VITAL_SETS.length}.`);
+
 let seed = Number(values.seed);
 const randomDate = () => {
   seed = (seed * 48_271) % 2_147_483_647;
@@ -108,6 +60,8 @@ const pool = conversationsOf(
 const arrivals = Array.from({ length: THREADS }, (_, at) => ({ at, date: randomDate() })).sort(
   (a, b) => a.date - b.date,
 );
+for (const { from } of VITAL.filter(({ isKnown }) => isKnown))
+  account.deliver({ from: OWNER, to: from, text: 'Thank you.', date: START - 40 * DAY });
 for (const { at, date } of arrivals) {
   const vital = VITAL[at];
   if (vital) account.deliver(Object.assign(vital, { date }));
