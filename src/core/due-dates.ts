@@ -1,8 +1,10 @@
 // Finds the day by which a text wants something, and checks a model's answer against the days that the text names.
 import { findFacts, readingsOf } from '../mail/facts';
-import { MONTH_NAME, monthNumber } from '../mail/facts/dates';
+import { dayOf, daysOfReading, MONTH_NAME, monthNumber } from '../mail/facts/dates';
+import { languageOf } from '../mail/language';
 import { fold, sentencesOf, withoutLinks } from '../mail/text';
-import { addDays, weekdayOf } from './time';
+import { wordsForDay } from './mail-time';
+import { addDays, DAY, weekdayOf } from './time';
 
 /** A day that a sentence names. Days are YYYY-MM-DD. */
 interface Mention {
@@ -15,11 +17,6 @@ interface Mention {
 }
 
 const span = (from: string, count: number): string[] => Array.from({ length: count }, (_, at) => addDays(from, at));
-
-function dayOf(year: number, month: number, day: number): string[] {
-  const date = new Date(Date.UTC(year, month - 1, day));
-  return date.getUTCDate() === day ? [date.toISOString().slice(0, 10)] : [];
-}
 
 /** Whether this is a real day, written as YYYY-MM-DD. */
 export function isDay(text: string): boolean {
@@ -40,11 +37,18 @@ function afterWeekdays(today: string, count: number): string {
   return weekdays[count - 1] ?? today;
 }
 
-/** A date without a year looks ahead, unless the day is only just past. */
-function likeliestFirst(days: string[], today: string): string[] {
-  const distance = (day: string): number => (Date.parse(day) - Date.parse(today)) * (day < today ? -4 : 1);
+/** A date without a year looks ahead, unless the day is only just past. `handicap` counts against days that have passed. */
+function likeliestFirst(days: string[], today: string, handicap = 0): string[] {
+  const distance = (day: string): number => {
+    const ahead = (Date.parse(day) - Date.parse(today)) / DAY;
+    return ahead < 0 ? handicap - 4 * ahead : ahead;
+  };
   return [...days].sort((a, b) => distance(a) - distance(b));
 }
+
+/** Nobody sets a deadline in the past, so "04/03" is a coming day unless its sentence looks back. In days. */
+const HANDICAP_OF_EITHER_ORDER = 90;
+const LOOKS_BACK = /\b(?:was|were|since|dated|overdue|past due|unpaid|outstanding|expired|still|yet)\b/;
 
 const NEXT_WEEK =
   /\b(?:next week|nachste[rn]? woche|kommende[rn]? woche|semaine prochaine|proxima semana|semana que viene|prossima settimana|volgende week)\b|来週|下周/;
@@ -71,17 +75,6 @@ function daysOfWeekday(weekday: number, today: string, around: string): string[]
   // "Can we meet next week, say on Friday?" is about that week, and "I'm away next week, so send it by Friday" is not.
   if (NEXT_WEEK.test(around) && !WEEKDAY_AS_LIMIT.test(around)) return [inNextWeek, coming];
   return [coming, weekdayOf(today) === weekday ? today : addDays(coming, 7)];
-}
-
-/** The days that one of `readingsOf` may stand for. */
-function daysOfReading(reading: string, today: string, around: string): string[] {
-  const [kind, value = '', , monthsAhead] = reading.split(' ');
-  const [a = 0, b = 0, c] = value.split('-').map(Number);
-  const [year = 0, month = 0] = today.split('-').map(Number);
-  if (kind === 'date') return c ? dayOf(a, b, c) : [-1, 0, 1].flatMap((ahead) => dayOf(year + ahead, a, b));
-  if (kind === 'day' && monthsAhead) return dayOf(year, month + Number(monthsAhead), a);
-  if (kind === 'day') return [0, 1, 2].flatMap((ahead) => dayOf(year, month + ahead, a)).filter((day) => day >= today);
-  return kind === 'weekday' ? daysOfWeekday(a, today, around) : [];
 }
 
 /** For "the end of March", with or without a year. */
@@ -124,11 +117,12 @@ function afterPeriod([period = '', written = '']: string[], today: string): stri
 type Phrase = [pattern: string, days: (match: string[], today: string) => string[], isLimit?: boolean];
 
 /** Days that are named by their distance from the day of writing. Of two that overlap, the first counts. */
-const PHRASES: Phrase[] = [
+const allPhrases = (): Phrase[] => [
   [`(${COUNT}) ${UNIT} from (?:today|now)`, afterPeriod],
-  ['day after tomorrow|ubermorgen|apres-demain|pasado manana|明後日|后天', (_, today) => [addDays(today, 2)]],
+  [fold(wordsForDay(2)), (_, today) => [addDays(today, 2)]],
   [
-    'tomorrow|(?<!guten |heute |am |jeden |^)morgen|^morgen(?= \\w)|demain|(?<!la |esta )manana|domani|amanha|明日|明天',
+    // "Morgen" is also the German for "morning".
+    `(?!(?<=guten |heute |am |jeden )morgen|^morgen(?! \\w))(?:${fold(wordsForDay(1))})`,
     (_, today) => [addDays(today, 1)],
   ],
   [
@@ -136,10 +130,7 @@ const PHRASES: Phrase[] = [
     (_, today) => [today],
     true,
   ],
-  [
-    "today|tonight|this (?:morning|afternoon|evening)|heute|aujourd'hui|ce soir|hoy|esta (?:tarde|noche)|oggi|hoje|vandaag|本日|今日|今天",
-    (_, today) => [today],
-  ],
+  [`${fold(wordsForDay(0))}|this (?:morning|afternoon|evening)|ce soir|esta (?:tarde|noche)`, (_, today) => [today]],
   ['end of next month|ende nachsten monats|fin du mois prochain|来月末', (_, today) => [endOfMonth(today, 1)], true],
   [
     'eom|end of (?:the |this )?month|month[- ]end|monatsende|ende des monats|fin du mois|fin(?:al|ales)? del? mes|fine mese|今?月末|今月中|月底',
@@ -157,7 +148,7 @@ const PHRASES: Phrase[] = [
   ],
   ['end of next week|ende nachster woche|来週中', (_, today) => span(addDays(nextMonday(today), 4), 3), true],
   [
-    'eow|(?:end of (?:the |this )?|this )week|ende der woche|diese woche|fin de la semaine|cette semaine|esta semana|今週中|本周',
+    "eow|(?:end of (?:the |this )?|this )week(?!'s)|ende der woche|diese woche|fin de la semaine|cette semaine|esta semana|今週中|本周",
     (_, today) => span(nextWeekday(today, 5), 3),
   ],
   [NEXT_WEEK.source, (_, today) => [addDays(nextMonday(today), 4), ...span(nextMonday(today), 7)]],
@@ -174,7 +165,10 @@ const PHRASES: Phrase[] = [
 let phrases: [RegExp, Phrase][] | undefined;
 
 function namedByDistance(folded: string, today: string): Mention[] {
-  phrases ??= PHRASES.map((phrase) => [new RegExp(`(?<![a-z\\d](?=[a-z\\d]))(?:${phrase[0]})(?![a-z])`, 'g'), phrase]);
+  phrases ??= allPhrases().map((phrase) => [
+    new RegExp(`(?<![a-z\\d](?=[a-z\\d]))(?:${phrase[0]})(?![a-z])`, 'g'),
+    phrase,
+  ]);
   return phrases.flatMap(([pattern, [, days, isLimit]]) =>
     [...folded.matchAll(pattern)].map((match) => {
       const start = match.index ?? 0;
@@ -187,12 +181,19 @@ function namedByCalendar(sentence: string, folded: string, today: string): Menti
   const dates = findFacts(sentence).filter(({ kind }) => kind === 'date');
   const found = dates.flatMap((fact) => {
     const readings = readingsOf(fact);
-    const isWeekday = readings.some((reading) => reading.startsWith('weekday'));
+    const [kind, weekday] = readings[0]?.split(' ') ?? [];
+    const isWeekday = kind === 'weekday';
     const start = folded.indexOf(fold(fact.text));
     const around = folded.replace(/…/g, '').replace(fold(fact.text), '…');
-    const days = readings.flatMap((reading) => daysOfReading(reading, today, around));
-    const mention = { start, end: start + fact.text.length, isWeekday };
-    return days.length > 0 ? [{ ...mention, days: isWeekday ? days : likeliestFirst(days, today) }] : [];
+    const handicap = readings.length > 1 && !LOOKS_BACK.test(folded) ? HANDICAP_OF_EITHER_ORDER : 0;
+    const days = isWeekday
+      ? daysOfWeekday(Number(weekday), today, around)
+      : likeliestFirst(
+          readings.flatMap((reading) => daysOfReading(reading, today)),
+          today,
+          handicap,
+        );
+    return days.length > 0 ? [{ start, end: start + fact.text.length, isWeekday, days }] : [];
   });
   // In "Friday 20 March", the weekday is no day of its own.
   return found.flatMap((each) => {
@@ -237,9 +238,21 @@ function isDeadline({ start, end, isLimit }: Mention, folded: string): boolean {
 /** Far above what a deadline takes, and it keeps a hostile mail cheap. */
 const MOST = { chars: 20_000, sentenceChars: 600, daysPast: 120, daysAhead: 730 };
 
+const SLASHED_DATE = /(?<![\d/])(\d\d?)\/(\d\d?)\/(?:20)?(\d\d)(?![/\d])/g;
+
+/** Rewrites "04/03/2026" as YYYY-MM-DD where the text shows the order: by another date, by pounds or by its language. */
+function withOrderedDates(text: string): string {
+  const dates = [...text.matchAll(SLASHED_DATE)];
+  if (dates.length === 0) return text;
+  const [isDayFirst, isMonthFirst] = [1, 2].map((part) => dates.some((date) => Number(date[part]) > 12));
+  if (isMonthFirst) return isDayFirst ? text : text.replace(SLASHED_DATE, '20$3-$1-$2');
+  const isEuropean = text.includes('£') || !['en', 'ja', 'zh'].includes(languageOf(text) ?? 'en');
+  return isDayFirst || isEuropean ? text.replace(SLASHED_DATE, '20$3-$2-$1') : text;
+}
+
 function sentencesIn(text: string): string[] {
   // A bill's table puts the date on the line under its heading, and German dates end in a full stop.
-  const joined = withoutLinks(text.slice(0, MOST.chars))
+  const joined = withOrderedDates(withoutLinks(text.slice(0, MOST.chars)))
     .replace(/(:|\bdue(?: date)?)\s*\n\s*/gi, '$1 ')
     .replace(/(?<=\b\d{1,2})\. (?=\p{Lu}\p{Ll}{2})(?=Jan|Feb|Mär|Apr|Mai|Ju[nl]|Aug|Sep|Okt|Nov|Dez)/gu, ' ');
   return sentencesOf(joined).map((sentence) => sentence.slice(0, MOST.sentenceChars));
@@ -267,6 +280,18 @@ export function firstDayIn(text: string, writtenOn: string): string | undefined 
   const mentions = sentencesIn(text).flatMap((sentence) => mentionsIn(sentence, writtenOn));
   const day = mostPressing(mentions, writtenOn);
   return day !== undefined && day >= writtenOn ? day : undefined;
+}
+
+/** The day that the owner typed into a field, however briefly: "fri", "20.3", "20", "3 days". It may have passed. */
+export function typedDay(typed: string, today: string): string | undefined {
+  const text = typed.normalize('NFKC').trim();
+  if (isDay(text)) return text;
+  // Short forms count as dates only as they would stand in a sentence.
+  const words = text
+    .replace(/^(\d\d?)(?:st|nd|rd|th|\.)?$/, 'the $1th')
+    .replace(/^\d\d?\.\d\d?$/, '$&.')
+    .replace(/^[a-z]/, (initial) => initial.toUpperCase());
+  return firstDayIn(`by ${words}`, today) ?? dueDateIn(`by ${words}`, today) ?? dueDateIn(`within ${text}`, today);
 }
 
 const AT_ONCE =

@@ -99,6 +99,13 @@ const RELATIVE_DAYS: Record<string, string[]> = {
   ja: ['昨日', '今日|本日', '明日', '明後日'],
   zh: ['昨天', '今天', '明天', '后天'],
 };
+
+/** A pattern for the day that lies so many days ahead, from -1 to 2, in all those languages. */
+export const wordsForDay = (ahead: number): string =>
+  Object.values(RELATIVE_DAYS)
+    .map((words) => words[ahead + 1])
+    .join('|');
+
 /** "USA Today" is a name. */
 const START_OF_WORD = String.raw`(?<![a-zA-Zà-ÿ/-])(?!(?<=\p{Lu}\p{L}{0,20} )[TYHG])`;
 

@@ -1,4 +1,4 @@
-import { checkedDue, dueDateIn, firstDayIn } from '../../src/core/due-dates';
+import { checkedDue, dueDateIn, firstDayIn, typedDay } from '../../src/core/due-dates';
 
 const THURSDAY = '2026-12-10';
 
@@ -36,6 +36,15 @@ test.each([
   ['Send it by the end of the quarter.', '2026-12-31'],
   ['It is due a week from today.', '2026-12-17'],
   ['Answer within a fortnight.', '2026-12-24'],
+  ['I need it by 20.12. at the latest.', '2026-12-20'],
+  ['Return it by 02/12/2027.', '2027-02-12'],
+  ['It is overdue since it was due on 02/12/2026.', '2026-12-02'],
+  ['Pay £40 by 03/01/2027.', '2027-01-03'],
+  ['Pay £40 by 01/03/2027.', '2027-03-01'],
+  ['Sent on 11/30/2026. Pay by 03/01/2027.', '2027-03-01'],
+  ['Merci de nous envoyer le dossier avant le 01/03/2027.', '2027-03-01'],
+  ['Entro dopodomani, per favore.', '2026-12-12'],
+  ['Sales rose by 2.5.', undefined],
   ['It was fixed by the 3rd attempt.', undefined],
   ['I was out until Monday.', undefined],
   ['We met on 3 November.', undefined],
@@ -45,6 +54,23 @@ test.each([
   ['Pay by 31 February.', undefined],
 ])('%j is due on %s', (text, day) => {
   expect(dueDateIn(text, THURSDAY)).toBe(day);
+});
+
+test('a date that reads either way is a coming day, unless its sentence looks back', () => {
+  expect(dueDateIn('Return it by 04/03/2026.', '2026-03-06')).toBe('2026-04-03');
+  expect(dueDateIn('It was due on 04/03/2026.', '2026-03-06')).toBe('2026-03-04');
+});
+
+test.each([
+  ['mon', '2026-12-14'],
+  ['20.12', '2026-12-20'],
+  ['２０.１２.', '2026-12-20'],
+  ['20', '2026-12-20'],
+  ['3 days', '2026-12-13'],
+  ['1 December', '2026-12-01'],
+  ['soon', undefined],
+])('typed into a field, %j is %s', (typed, day) => {
+  expect(typedDay(typed, THURSDAY)).toBe(day);
 });
 
 test('a promise needs no "by"', () => {

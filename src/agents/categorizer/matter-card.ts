@@ -7,17 +7,14 @@ import {
   button,
   buttons,
   type CardContext,
-  checkedDue,
   choiceField,
   clip,
   DAY,
   existing,
   field,
-  firstDayIn,
   formatDate,
   IMPORTANCES,
   type Importance,
-  isDay,
   localTime,
   type Matter,
   type OpenThread,
@@ -29,6 +26,7 @@ import {
   setMatter,
   sourceOf,
   toned,
+  typedDay,
   unique,
 } from '../../sdk';
 import { sortingLabels } from './labels';
@@ -68,12 +66,6 @@ export function editMatter({ parameters: { threadId = '' } }: ActionInput, conte
   return { card: { title: 'Due date and importance', sections: [section(undefined, widgets)] } };
 }
 
-function readDay(typed: string, today: string): string | undefined {
-  const text = typed.normalize('NFKC').trim();
-  // The word "by" lets short forms such as "3/4" count as dates, and the check admits a day that has passed.
-  return isDay(text) ? text : (firstDayIn(`by ${text}`, today) ?? checkedDue('?', `by ${text}`, today));
-}
-
 function dueChange(from: string | undefined, to: string | undefined): DueChange {
   if (from && to) return (Date.parse(to) - Date.parse(from)) / DAY;
   return to ? 'added' : 'removed';
@@ -86,7 +78,7 @@ export function correctMatter(
   const { memory, mail, now, timeZone } = context;
   const before = context.matter(threadId);
   const typed = form.due?.trim();
-  const due = typed ? readDay(typed, localTime(now, timeZone).date) : undefined;
+  const due = typed ? typedDay(typed, localTime(now, timeZone).date) : undefined;
   if (typed && !due)
     return { problem: `"${clip(typed, 40)}" is not a day; write it as 2027-03-17, or leave it empty.` };
   const importance = IMPORTANCES.find((each) => each === form.importance) ?? before?.importance ?? 'normal';

@@ -74,6 +74,23 @@ function readDate({ groups = {} }: RegExpMatchArray): Meaning | undefined {
   };
 }
 
+/** That day as YYYY-MM-DD, or none if the month has no such day. */
+export function dayOf(year: number, month: number, day: number): string[] {
+  const date = new Date(Date.UTC(year, month - 1, day));
+  return date.getUTCDate() === day ? [date.toISOString().slice(0, 10)] : [];
+}
+
+/** The days that one reading of a date, such as "date 12-22", may stand for around `today`, the earliest first. */
+export function daysOfReading(reading: string, today: string): string[] {
+  const [kind, value = '', , monthsAhead] = reading.split(' ');
+  const [a = 0, b = 0, c] = value.split('-').map(Number);
+  const [year = 0, month = 0] = today.split('-').map(Number);
+  if (kind === 'date') return c ? dayOf(a, b, c) : [-1, 0, 1].flatMap((ahead) => dayOf(year + ahead, a, b));
+  if (kind !== 'day') return [];
+  if (monthsAhead) return dayOf(year, month + Number(monthsAhead), a);
+  return [0, 1, 2].flatMap((ahead) => dayOf(year, month + ahead, a)).filter((day) => day >= today);
+}
+
 function readWeekday([written]: RegExpMatchArray): Meaning {
   const short = SHORT_WEEKDAYS.indexOf(written.slice(0, 3));
   return { values: [`weekday ${short >= 0 ? short : indexIn(WEEKDAYS, written)}`] };
@@ -92,6 +109,8 @@ export function dateReaders(): Reader[] {
     '(?<![\\d.])(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?<year>(?:19|20)\\d\\d|(?<=\\d\\d\\.\\d\\d\\.)\\d\\d)(?!\\.?\\d)',
     '(?<![\\d/-])(?<day>\\d{1,2})(?<eitherOrder>[/-])(?<month>\\d{1,2})\\k<eitherOrder>(?<year>(?:19|20)?\\d\\d)(?![/-]?\\d)',
     '(?<=\\b(?:am|bis|zum|vom|ab|den|\\w{2,7}tag,?|mittwoch,?) )(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?!\\d)',
+    // "Up by 2.5." ends in a number.
+    '(?<=\\b(?:by|until|before|due|le|del|el) )(?<!\\b(?:up|down|off|rose|fell|grew|(?:increas|decreas|reduc|multipl|divid)\\w+)(?: \\w+){0,2} \\w+ )(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?!\\d)',
     '(?<=\\b(?:on|by|until|before|due|le|el|\\w{3,6}day,?) )(?<day>\\d{1,2})(?<eitherOrder>/)(?<month>\\d{1,2})(?![/\\d])',
     '(?<![\\d/])(?<month>\\d{1,2})/(?<day>\\d{1,2})(?=\\([月火水木金土日]|まで|に)',
   ];

@@ -4,7 +4,7 @@ import { DAY } from '../durations';
 import { normalized } from '../text';
 import { ADDRESS_READERS, numberedAddressReaders } from './addresses';
 import { amountReaders, bareAmounts, barePriceReader, quantityReaders } from './amounts';
-import { dateReaders, timeReaders } from './dates';
+import { dateReaders, daysOfReading, timeReaders } from './dates';
 import type { FactKind, Meaning, Reader } from './reader';
 
 export { numberIn } from './amounts';
@@ -113,21 +113,11 @@ const RECENT_DAYS = 60;
 
 /** The days, as YYYY-MM-DD, that a date may mean in a text written on `today`. None for a bare weekday or month. */
 export function daysMeant(fact: Fact, today: string): string[] {
-  const [year = 0, month = 0, dayOfMonth = 0] = today.split('-').map(Number);
   const { values = [], parts = values } = (fact.kind === 'date' && meaningOf(fact)) || {};
-  const instantOf = (value: string): number | undefined => {
-    const [a = 0, b = 0, c] = (value.match(/\d+/g) ?? []).map(Number);
-    if (value.startsWith('day'))
-      return Date.UTC(year, month - 1 + (value.includes('month') ? b : +(a < dayOfMonth)), a);
-    if (!value.startsWith('date')) return undefined;
-    if (c !== undefined) return Date.UTC(a, b - 1, c);
-    return [year - 1, year, year + 1]
-      .map((each) => Date.UTC(each, a - 1, b))
-      .find((instant) => instant >= Date.parse(today) - RECENT_DAYS * DAY);
-  };
-  return parts
-    .flatMap((value) => instantOf(value) ?? [])
-    .map((instant) => new Date(instant).toISOString().slice(0, 10));
+  return parts.flatMap((reading) => {
+    const days = daysOfReading(reading, today);
+    return days.find((day) => Date.parse(day) >= Date.parse(today) - RECENT_DAYS * DAY) ?? days.slice(-1);
+  });
 }
 
 /** Reads a source once, to check many facts against it. Values are compared, not spellings. */
