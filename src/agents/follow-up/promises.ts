@@ -33,8 +33,8 @@ const WHAT_CHARS = 110;
 
 /** The writer will do something. With a day in the same sentence, that is a promise. */
 const FUTURE: Cues = [
-  /\b(?:i|we)(?:'ll| will| shall|(?:'m| am|'re| are) going to| promise to)\b|^will (?!you|it|the|th[ai]|[sw]?h?e\b)|\byou(?:'ll| will) (?:have|get|receive)\b/,
-  /\b(?:ich|wir) (?:werden?|schicken?|senden?|melden?|liefern?|kummere|kummern|uberweisen?|prufen?|rufen?|geben?)\b|\b(?:werden?|schicken?|senden?|melden?|liefere|uberweise) (?:ich|wir)\b/,
+  /\b(?:i|we)(?:'ll| will| shall|(?:'m| am|'re| are) going to| promise to)\b|^will (?!you|it|the|th[ai]|[sw]?h?e\b)|\byou(?:'ll| will) (?:have|get|receive)\b|\b(?:i can|let me)\b.*\b(?:send|get back)\b/,
+  /\b(?:ich|wir) (?:werden?|schicken?|senden?|melden?|liefern?|kummere|kummern|uberweisen?|prufen?|rufen?|geben?)\b|\b(?:werden?|schicken?|senden?|melden?|liefere|uberweise) (?:ich|wir)\b|\bdu (?:bekomm|krieg|erhalt)st\b|\bsie (?:bekommen|erhalten)\b/,
   /\b(?:je|j'|nous) ?(?:[\w']+ ){0,2}(?:[\w']+(?:erai|rrai|drai|rons)|vais|envoie|reviens|transmets|rappelle)\b/,
   /\b(?:enviar|mandar|llamar|pagar|revisar|confirmar|preparar|tendr|har|dir)(?:e|emos)\b(?<!\b(?:dire|hare))|\b(?:te|le|os|les|se) (?:l[oa]s? )?(?:envio|mando|llamo|paso|confirmo)\b|\bvoy a\b/,
   /(?:お送り|送付|提出|連絡|返信|回答|対応|用意|お届け|共有)(?:いた)?します|送ります/,
@@ -48,8 +48,8 @@ const DELIVERY: Cues = [
 
 /** Refusals, conditions, questions, and where the writer will be. */
 const NO_PROMISE: Cues = [
-  /\b(?:not|never|if|unless|maybe|perhaps|probably|nicht|kein\w*|falls|wenn|vielleicht|pas|si|no)\b|n't\b|[?¿]|ません|たら/,
-  /(?:'ll|\bwill|going to) (?:\w+ )?(?:be|see|miss|need|wait|leave|arrive|meet|join|come|attend)\b/,
+  /\b(?:not|never|if|unless|maybe|perhaps|probably|nicht|kein\w*|falls|wenn|vielleicht|pas|si|no)\b(?! (?:problem\w*|worries|hay problema|de (?:souci|probleme)))|n't\b|[?¿]|ません|たら/,
+  /(?:'ll|\bwill|going to) (?:\w+ )?(?:be(?! (?:send|pay|submitt)ing| in touch)|see|miss|need|wait|leave|arrive|meet|join|come|attend)\b/,
 ];
 
 /** The promise that is due first, or else the first one made. */

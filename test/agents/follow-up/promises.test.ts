@@ -74,6 +74,11 @@ test.each([
   ['Je vous enverrai le devis vendredi.', '2026-03-13'],
   ['Te lo envío el viernes.', '2026-03-13'],
   ['金曜日までにお送りします。', '2026-03-13'],
+  ["No problem, I'll send it on Friday.", '2026-03-13'],
+  ["I'll be sending it on Thursday.", '2026-03-12'],
+  ['I can send you the figures on Thursday.', '2026-03-12'],
+  ['Let me check and get back to you tomorrow.', '2026-03-11'],
+  ['Du bekommst die Zahlen am Montag.', '2026-03-16'],
   ["I'll get back to you.", undefined],
 ])('with no model, "%s" is a promise', (text, due) => {
   expect(found(text)).toEqual({ what: text, due });
