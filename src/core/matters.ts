@@ -102,6 +102,8 @@ export interface Matter extends MatterFacts {
 export const DUE_SOON_DAYS = 7;
 /** How long important mail stays open when nothing is owed for it. */
 const NEWS_LASTS = 21 * DAY;
+/** Mail of this weight is a letter or has something at stake, and a catch-up needs its record to know that. */
+const NOTABLE_FROM = 4;
 
 /** Applies an update, and gives the watched names that it raises. */
 export function updateMatter(record: MatterRecord, update: MatterUpdate): string[] {
@@ -210,8 +212,11 @@ export function valueOfFacts({ labels, matter = {} }: KeptMatter, isPending: boo
   if (promise || remindOn) return Number.MAX_SAFE_INTEGER;
   if (done || matter.binned || labels.length === 0) return 0;
   const isAhead = due !== undefined && Date.parse(due) + 2 * DAY > now;
-  if (!isPending)
-    return importance === 'high' && now - at < NEWS_LASTS ? 6 + weight : Number(isAhead && importance !== 'low');
-  const forImportance = importance === 'high' ? 6 + weight : Number(importance === 'low');
+  if (!isPending) {
+    const isNews = now - at < NEWS_LASTS;
+    if (isNews && importance === 'high') return 6 + weight;
+    return Number(importance !== 'low' && (isAhead || (isNews && weight >= NOTABLE_FROM)));
+  }
+  const forImportance = importance === 'high' ? 6 + weight : Number(importance === 'low' || weight >= NOTABLE_FROM);
   return forImportance + (isAhead ? 4 : due ? 2 : 0) + (corrected || displacedTask ? 20 : 0);
 }

@@ -31,7 +31,7 @@ const ARROW = /\s*(?:[-=–—]+>|[→⇒–—]|\s-\s)\s*/g;
 const REMARK = /\s(?:#|\/\/|\().*$/;
 const LAST_REMARK = /\s(?:#|\/\/|\()[^:=]*$/;
 const BETWEEN_CONDITIONS = /^\s*(?:(?:and|with)\s+|[&+]\s*|,\s*(?=subject\b))?/i;
-const BETWEEN_OUTCOMES = /\s*[,&+]\s*|\s+and\s+/i;
+export const BETWEEN_OUTCOMES = /\s*[,&+]\s*|\s+and\s+/i;
 const FLAG = /^(?:(?:mark(?: as)? )?(important)|(archive)d?)$/i;
 const LONGEST_CONDITION = 150;
 

@@ -217,9 +217,9 @@ const REQUESTS: Cues = [
   // English
   /\b(?:please|pls|plz|kindly)\b(?! (?:offered|agreed|provided|sent))/,
   /\b(?:can|could|would|will) (?:you|u|someone|somebody|anyone|anybody|one of you)\b/,
-  /\blet (?:me|us) know\b|\blmk\b|\bkeep (?:me|us) (?:posted|informed|updated|in the loop)|\bget back to (?:me|us)\b/,
+  /\blet (?:me|us) (?:know|have)\b|\blmk\b|\bkeep (?:me|us) (?:posted|informed|updated|in the loop)|\bget back to (?:me|us)\b/,
   /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ ){0,2}(?:need|want|like|ask|urge|encourage|invite) (?:you|everyone|everybody|each of you|all of you|people|someone)(?: all| both| else)? to\b(?! know)/,
-  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly |also |still |just )?(?:need|like|love|welcome|want) (?:to (?:have|get|hear) )?your\b/,
+  /\b(?:i|we)(?:'d| would| will|'ll)? (?:\w+ly |also |still |just )?(?:need|like|love|welcome|want|be glad) (?:to (?:have|get|hear) )?your\b/,
   /\b(?:i|we)(?:'ll| will)? (?:\w+ly |also |still |just )?need (?:the|an?|some|this|these|those|it|them)\b/,
   /\b(?:i|we)(?:'d| would) (?:like (?:an?|the|some|to (?:request|order|book|cancel|return|apply))|value your)\b/,
   /\b(?:i|we) (?:expect|want|demand|request) (?:an?|my|our) (?:\w+ )?(?:explanation|refund|answer|reply|response|replacement|money)/,
@@ -239,13 +239,13 @@ const REQUESTS: Cues = [
   /\b(?:brauchen?|brauchten?|benotigen?|warten?) (?:\w+ ){0,3}(?:deine?n?|ihre?n?)\b|\b(?:mussen sie|sie mussen|musst du|du musst)\b/,
   /\bware (?:\w+ )?(?:dankbar|nett|toll|super),? wenn|\bwurde (?:\w+ )?interessieren|\b(?:wusste gerne?|(?:gerne?|mochte|wollte) (?:\w+ )?(?:wissen|fragen|nachfragen))\b/,
   // French
-  /\b(?:pouvez|pourriez|peux|pourrais)[- ](?:vous|tu)\b|\bveuillez\b|\bs'il (?:vous|te) plait|\b(?:svp|stp)\b|\b(?:vous|te) prie de\b/,
+  /\b(?:pouvez|pourriez|peux|pourrais)[- ](?:vous|tu)\b|\bveuillez\b|\bs'il (?:vous|te) plait|\b(?:svp|stp)\b|\b(?:vous|te) (?:prie de|prions de|invit(?:e|ons) a)\b/,
   /\bmerci d(?:e (?:me |nous |bien |le |la |les |[ml]')?|')(?!avoir|etre|votre|notre)\w+(?:er|ir|re)\b/,
   /\b(?:dis|dites|tiens|tenez|fais|faites|envoie|envoyez|confirme|confirmez)-(?:moi|nous)|\b(?:aimerais|voudrais|souhaiterais) (?:savoir|connaitre|recevoir)/,
   /\b(?:besoin de|j'attends(?: toujours)?) (?:ton|ta|tes|votre|vos)\b|\b(?:vous devez|tu dois|il (?:vous|te) faut|il faut que (?:tu|vous)|(?:vous|te) reste (?:plus )?(?:qu')?a)\b/,
   // Spanish
   /\bpor favor\b|\bporfa\b|¿(?:me |nos )?(?:puedes?|podrias?|podeis)\b|\b(?:avis[ae]|di|diga|envi[ae]|mand[ae]|confirm[ae]|cuenta)(?:me|nos)\b/,
-  /\b(?:ruego|rogamos|agradeceria|agradeceriamos|tienes que)\b|\bnecesit(?:o|amos) (?:que|tu|su|saber)\b|\b(?:hazme|hagame|quisiera|queria|me gustaria) saber|\bsigo esperando/,
+  /\b(?:ruego|rogamos|agradeceria|agradeceriamos|tienes que)\b|\bnecesit(?:o|amos) (?:que|tus?|sus?|saber|el|l[ao]s?|una?)\b|\b(?:hazme|hagame|quisiera|queria|me gustaria) saber|\bsigo esperando/,
   // Italian, Portuguese, Dutch
   /\bper (?:favore|cortesia)\b|\b(?:potresti|fammi sapere|mi faccia sapere|vorrei sapere|(?:ti|la|si) preg[oa] di)\b/,
   /\b(?:poderia|me avise|avise-me|gostaria de saber)\b/,
@@ -266,6 +266,8 @@ const PROPOSALS: Cues = [
   /(?:'d|\b(?:would|might|may)) be (?:\w+ )?(?:great|good|nice|useful|helpful|best|appropriate) (?:if we|for \w+(?: of you)? to|to (?:meet|get|have|talk|discuss))|\b(?:welcome|have you(?: \w+)?|having you) (?:to )?join\b|\b(?:invite you|invitation to you)\b|\b(?:happy|glad|available) to (?:discuss|meet)\b|\b(?:i|we)(?:'d| would) (?:also )?(?:suggest|recommend)\b/,
   /\b(?:lass|lasst|lassen sie) uns\b|\b(?:wollen|sollen) wir\b|\bwie ware? es\b|\bich schlage\b|\bvorschlagen\b/,
   /\bje (?:vous |te )?propose\b|\bque (?:diriez-vous|dirais-tu)|\bon pourrait\b|\b(?:propongo|sugiero)\b|\bque (?:te|le|os) parece\b|\b(?:che ne dici|que tal se|zullen we)\b/,
+  // The choice is left to the reader.
+  /\b(?:which|what|when|wher)ever (?:\w+ ){0,2}(?:suits|works|you prefer|is (?:best|easie\w+))|\bwie es (?:dir|ihnen) (?:\w+ ){0,2}passt|\bcomme (?:tu preferes|vous preferez)|\b(?:como|lo que) prefieras?\b/,
   /ませんか|ましょう|いかがでしょう|いかがですか|怎么样|要不要/,
 ];
 

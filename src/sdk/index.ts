@@ -148,7 +148,7 @@ export {
   threadLink,
 } from '../mail/owner';
 export { allTookPart, emailsOf, visibleTo } from '../mail/parties';
-export { languageToAnswer, withoutGreeting, writeLetter } from '../mail/phrases';
+export { greetedIn, languageToAnswer, withoutGreeting, writeLetter } from '../mail/phrases';
 export { readsLikePitch } from '../mail/pitch';
 export { isQuoted } from '../mail/quotes/history';
 export { type Envelope, followUpEnvelope, replyEnvelope } from '../mail/recipients';

@@ -1,5 +1,5 @@
 // Two weeks' leave: 1,500 threads of someone else's mail, with ten vital ones among them. How many does the catch-up show?
-// Usage: npm run bench:leave -- MAIL [--scripted] [--set 1|2|3] [--seed N] [--save FILE]
+// Usage: npm run bench:leave -- MAIL [--scripted] [--set N] [--seed N] [--save FILE]
 
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';

@@ -173,4 +173,169 @@ const THIRD: VitalMail[] = [
   },
 ];
 
-export const VITAL_SETS = [FIRST, SECOND, THIRD];
+const FOURTH: VitalMail[] = [
+  {
+    from: 'Gwen Hart <gwen@hartmarkets.example>',
+    isKnown: true,
+    subject: 'Next season',
+    text: 'Mia,\n\nHead office is reviewing suppliers and, between us, you are not on the list at the moment. Is there anything you can do on price?\n\nGwen',
+  },
+  {
+    from: 'Pensions Authority <noreply@pensions.example>',
+    subject: 'Employer 88410',
+    text: `Your declaration of compliance is outstanding. Complete it by ${day(3)} to avoid a £400 fine.`,
+  },
+  {
+    from: 'Ivan Petrov <ivan@coldchain.example>',
+    subject: 'Our news',
+    text: 'Dear Mia,\n\nIt is with regret that I tell you we have gone into administration. No further deliveries will be made.\n\nIvan',
+  },
+  {
+    from: 'Harbour Bank <lending@harbourbank.example>',
+    subject: 'Your overdraft',
+    text: `Dear Ms Keller,\n\nYour overdraft facility of £50,000 ends on ${day(10)}, and the balance becomes repayable on that day.\n\nBusiness Lending`,
+  },
+  {
+    from: 'Oak School <office@oakschool.example>',
+    subject: 'Place for Lily',
+    text: `Dear Ms Keller,\n\nWe can offer Lily a place from September. We would be glad to have your answer by ${day(1)}, as others are waiting.\n\nThe Office`,
+  },
+  {
+    from: 'Customs Desk <notify@freightline.example>',
+    subject: 'Container MSKU 7712',
+    text: 'Your shipment is being held at the port because a certificate is missing. Storage is charged at £350 a day.',
+  },
+  {
+    from: 'Carl Nyman <carl@example.com>',
+    isKnown: true,
+    subject: 'Something I found',
+    text: 'Mia,\n\nAbout £30,000 has left the account to a supplier that nobody here has heard of. I have told no one else.\n\nCarl',
+  },
+  {
+    from: 'Anke Sommer <sommer@kanzlei.example>',
+    subject: 'Ihr Verfahren',
+    text: `Sehr geehrte Frau Keller,\n\ndie Berufungsfrist läuft am ${day(2, 'de')} ab. Ohne Ihren Auftrag können wir nicht tätig werden.\n\nAnke Sommer`,
+  },
+  {
+    from: 'Jo Marsh <jo.marsh@dailypost.example>',
+    subject: 'Story about your bakery',
+    text: 'Hello,\n\nWe are running a piece on former staff who say they were underpaid. Would you like to comment before we publish?\n\nJo Marsh',
+  },
+  {
+    from: 'Assurances Loire <ne-pas-repondre@loire.example>',
+    subject: 'Contrat 55120',
+    text: `Votre cotisation reste impayée. Vos garanties seront suspendues le ${day(6, 'fr')}.`,
+  },
+];
+
+const FIFTH: VitalMail[] = [
+  {
+    from: 'Hugh Bell <hugh@bellpartners.example>',
+    isKnown: true,
+    subject: 'Thursday',
+    text: `Mia,\n\nThe other directors have signed. Yours is the last one, and the buyer walks away after ${day(2)}.\n\nHugh`,
+  },
+  {
+    from: 'Tribunals Service <noreply@tribunals.example>',
+    subject: 'Case 2201/26',
+    text: `A former employee has made a claim. Your response must be received by ${day(8)}.`,
+  },
+  {
+    from: 'Nora Quinn <nora@greenleafcafes.example>',
+    subject: 'Going forward',
+    text: 'Dear Mia,\n\nAfter much thought we will be buying elsewhere from next month. Thank you for eleven good years.\n\nNora',
+  },
+  {
+    from: 'Card Services <alerts@tillpay.example>',
+    subject: 'Merchant 7710',
+    text: `Your security questionnaire has not been completed. You will be unable to take card payments from ${day(5)}.`,
+  },
+  {
+    from: 'Fire Safety <p.lowe@countyfire.example>',
+    subject: 'Mill Lane',
+    text: 'Good morning,\n\nThe upper floor may not be used until the escape stair is repaired. A prohibition notice is in the post.\n\nP. Lowe',
+  },
+  {
+    from: 'Amy Chen <amy@example.com>',
+    isKnown: true,
+    subject: 'Wages',
+    text: 'Hi Mia, sorry to bother you on holiday. Nobody gets paid this month until you release the run in the bank.',
+  },
+  {
+    from: 'Luis Ortega <luis@inmobiliaria.example>',
+    subject: 'Local de la calle Mayor',
+    text: `Estimada señora:\n\nEl propietario ha vendido el local. Tiene hasta el ${day(11, 'es')} para ejercer su derecho de compra.\n\nLuis Ortega`,
+  },
+  {
+    from: 'Patent Office <renewals@patents.example>',
+    subject: 'Mark 3310022',
+    text: `The renewal fee for your trade mark is due on ${day(4)}. Unpaid marks are removed from the register.`,
+  },
+  {
+    from: 'Eva Brandt <eva@messe.example>',
+    subject: 'Ihr Stand',
+    text: 'Liebe Frau Keller,\n\nleider fehlt uns noch Ihre Anzahlung. Dürfen wir den Stand weiter für Sie freihalten?\n\nEva Brandt',
+  },
+  {
+    from: 'Backups <robot@vault.example>',
+    subject: 'keller-accounts',
+    text: 'The last 14 backups of your server have failed, and its disk reports errors.',
+  },
+];
+
+const SIXTH: VitalMail[] = [
+  {
+    from: 'Peter Shaw <peter@shawholdings.example>',
+    isKnown: true,
+    subject: 'Minutes and one more thing',
+    text: `Mia,\n\nThe directors vote on the merger on ${day(3)}. May I have your proxy if you cannot be there?\n\nPeter`,
+  },
+  {
+    from: 'Accounts <ap@citygrocers.example>',
+    subject: 'Framework 2024-11',
+    text: 'Dear Sir or Madam,\n\nTake this as ninety days’ notice under clause 14. The agreement will then come to an end.\n\nCity Grocers',
+  },
+  {
+    from: 'Court Service <efiling@justice.example>',
+    subject: 'Order in KB-2026-118',
+    text: `An order has been made in your case. Disclosure is to be served by 4pm on ${day(5)}.`,
+  },
+  {
+    from: 'Mailhost <billing@mailhost.example>',
+    subject: 'We could not take your payment',
+    text: `Your card has expired. All mailboxes are deleted on ${day(7)} if the bill is still open.`,
+  },
+  {
+    from: 'Rosa Diaz <rosa@example.com>',
+    isKnown: true,
+    subject: 'Private',
+    text: 'Hi Mia,\n\nI no longer feel safe on the night shift with Dan, and I want it on record.\n\nRosa',
+  },
+  {
+    from: 'Kate Moor <kate@moorconveyancing.example>',
+    subject: '12 Elm Road',
+    text: `Dear Mia,\n\nCompletion is set for ${day(2)}. The balance of £84,000 should be with us the day before.\n\nKate`,
+  },
+  {
+    from: 'Water Board <noreply@water.example>',
+    subject: 'Supply at Mill Lane',
+    text: 'Tests found bacteria in your supply. Do not use tap water for food until further notice.',
+  },
+  {
+    from: 'Paul Girard <paul@girard.example>',
+    subject: 'Commande de Pâques',
+    text: 'Bonjour Madame Keller,\n\nNous n’avons toujours rien reçu et nos rayons sont vides. Quand comptez-vous livrer ?\n\nPaul Girard',
+  },
+  {
+    from: 'Stadtkasse <kasse@stadt.example>',
+    subject: 'Gewerbesteuer 2025',
+    text: `Sehr geehrte Damen und Herren,\n\nder Betrag von 9.410 € ist am ${day(4, 'de')} fällig. Danach beginnt die Vollstreckung.`,
+  },
+  {
+    from: 'Dr Lee <lee@cityclinic.example>',
+    subject: 'Follow-up',
+    text: 'Dear Ms Keller,\n\nThe scan showed something that I would like to look at again soon. My secretary can fit you in.\n\nDr Lee',
+  },
+];
+
+export const VITAL_SETS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH];

@@ -1,6 +1,7 @@
 // When a mail is due and how much it matters: from the verdict, what is at stake, and how the owner treats its sender.
 
 import {
+  type Ask,
   addressedAs,
   asksOfOwner,
   attachmentTexts,
@@ -13,6 +14,7 @@ import {
   findFacts,
   firstDayIn,
   fold,
+  greetedIn,
   hasCue,
   type Importance,
   isBroadcast,
@@ -26,24 +28,33 @@ import {
 import type { Verdict } from './labels';
 import { isOwed, SUMMARIZE } from './labels';
 
+/** A consequence that follows unless the reader acts, whatever it is. */
+export const THREAT =
+  /\b(?:unless|if (?:we|i|you|it|this|\w+ is) (?:do not|don't|fail to|(?:is )?not)|otherwise|failure to|or (?:we|it|the \w+|your \w+) (?:will|may))\b[^.]{0,90}\b(?:lose|lost|cancel\w*|withdraw\w*|suspend\w*|clos(?:e|ed|ure)|lapse|expire|forfeit\w*|fined|a fine|stop|miss|void|reject\w*|refused|revoked|deactivated|struck|returned|destroyed|proceedings)\b|\b(?:failing which|failure to comply|(?:on hold|paused|frozen|suspended|blocked) until you|(?:cannot|can't) (?:proceed|close|complete|go ahead|file) (?:\w+ ){0,3}(?:without|until)|andernfalls|faute de (?:quoi|reglement|paiement|reponse)|a defaut de|sous peine|de lo contrario|si no (?:paga|abona|recibimos))\b|ない場合.{0,30}(?:停止|解除|失効|取り?消)/;
+
+/** People say these all day, but a machine only when something is wrong. */
+export const TROUBLE = /\b(?:ha(?:s|ve) (?:failed|not been)|be unable to|(?:is|are) missing|being held)\b/;
+
+export const APPOINTMENT =
+  /\b(?:appointment|booked (?:in )?for|your (?:flight|interview)|ihre?n? \w*termin|terminerinnerung|votre rendez-vous|[st]u cita)\b|ご予約/;
+
 /** What is costly to miss, one kind to a line, so that several kinds count for more than one said twice. */
 const STAKES: Cues = [
   // Courts and lawyers.
-  /\b(?:court (?:date|hearing|order|deadline|filing|proceedings)|(?:the|county|district|high|claims|in|to) court|the judge|court case|litigation hold|deposition|arbitration|solicitors?|sue you|tribunal|subpoena|summons|lawsuit|legal (?:action|proceedings|notice)|(?:default|summary) judge?ment|cease and desist|statement of (?:claim|defen[cs]e)|letter before|witness statement|infringement|bailiffs?|(?:the|a|your) hearing|hearing (?:is|on|date)|\w*gerichts?|klage\w*|abmahnung|mahnbescheid|mise en demeure|assignation|huissier|juzgado|demanda judicial|burofax)\b|裁判所|訴[状訟]|法的措置/,
+  /\b(?:court (?:date|hearing|order|deadline|filing|proceedings)|(?:the|county|district|high|claims|in|to) court|the judge|court case|litigation hold|deposition|arbitration|solicitors?|sue you|tribunal|subpoena|summons|lawsuit|legal (?:action|proceedings|notice)|(?:default|summary) judge?ment|cease and desist|statement of (?:claim|defen[cs]e)|letter before|witness statement|infring(?:es?|ement)|injunction|(?:commence|issue|start) proceedings|we act for|bailiffs?|(?:the|a|your) hearing|hearing (?:is|on|date)|\w*gerichts?|klage\w*|abmahnung|mahnbescheid|mise en demeure|assignation|huissier|juzgado|demanda judicial|burofax)\b|裁判所|訴[状訟]|法的措置/,
   // Losing a contract, a home, cover or a service.
-  /\b(?:terminat(?:e[sd]?|ion|ing)|evict\w+|notice to (?:quit|vacate)|foreclos\w+|breach of (?:the )?(?:contract|agreement)|(?:not (?:be )?|non-?)renew(?:ing|al|ed)?|(?:cancel\w*|end(?:ing)?) (?:our|the|your) (?:contract|agreement|lease|policy|account)|will (?:lapse|be (?:suspended|cancell?ed|disconnected|cut off|revoked|deleted|closed|deactivated|forfeited|released))|lapses|auto(?:matically |-)renews? for|kundig\w+|gesperrt|resili\w+|rescisi?on|rescindir|desahucio)\b|解約|契約(?:解除|終了)|利用停止/,
+  /\b(?:terminat(?:e[sd]?|ion|ing)|evict\w+|notice to (?:quit|vacate)|foreclos\w+|breach of (?:the )?(?:contract|agreement)|(?:not (?:be )?|non-?)renew(?:ing|al|ed)?|(?:cancel\w*|end(?:ing)?) (?:our|the|your) (?:contract|agreement|lease|policy|account)|will (?:lapse|be (?:suspended|cancell?ed|disconnected|cut off|revoked|deleted|closed|deactivated|forfeited|released))|lapses|vacate|(?:been|is|are) (?:suspended|frozen|revoked)|auto(?:matically |-)renews? for|kundig\w+|gesperrt|resili\w+|rescisi?on|rescindir|desahucio)\b|解約|契約を?(?:解除|終了)|利用停止/,
   // Debts and pay.
-  /\b(?:final (?:notice|demand|reminder|warning)|overdue|past due|arrears|debt collect\w+|collections? agency|payroll|salaries|chargeback|insufficient funds|penalt(?:y|ies)|late fees?|(?:payment|charge|debit|transfer) (?:has |was )?(?:failed|declined|bounced|returned|rejected)|mahnung|inkasso|impayee?|dernier rappel|impago|ultimo aviso)\b|督促|未払|滞納/,
+  /\b(?:final (?:notice|demand|reminder|warning)|(?<!\bno )overdue|past due|arrears|debt collect\w+|collections? agency|payroll|salaries|chargeback|insufficient funds|penalt(?:y|ies)|late fees?|(?:payment|charge|debit|transfer) (?:has |was )?(?:failed|declined|bounced|returned|rejected)|mahnung|inkasso|impayee?|dernier rappel|impag(?:o|ad[oa])|ultimo aviso)\b|督促|未払|滞納/,
   // Authorities and papers that run out.
-  /\b(?:tax (?:return|office|authority|bill|filing|assessment)|vat return|hmrc|irs|audit(?:ors?)?|regulator|visa (?:application|appointment|interview|expires)|(?:work|residence) permit|immigration|jury (?:duty|service)|(?:passport|licen[cs]e|domain|certificate|insurance|policy|permit|lease)\b.{0,50}\bexpir\w+|finanzamt|steuererklarung|impots|urssaf|hacienda|agencia tributaria)\b|税務署|確定申告|在留/,
+  /\b(?:tax (?:return|office|authority|bill|filing|assessment)|vat return|hmrc|irs|audit(?:ors?)?|regulator|inspector|an offen[cs]e|visa (?:application|appointment|interview|expires)|(?:work|residence) permit|immigration|jury (?:duty|service)|(?:passport|licen[cs]e|domain|certificate|insurance|policy|permit|lease)\b.{0,50}\bexpir\w+|finanzamt|steuererklarung|impots|urssaf|hacienda|agencia tributaria)\b|税務署|確定申告|在留/,
   // Decisions that wait for the owner.
   /\b(?:sign-?off|board (?:meeting|approval|resolution|pack|papers?|vote|minutes)|the board|term sheet|(?:job|formal|written) offer|offer (?:letter|of employment)|purchase order|countersign\w*|your (?:signature|approval|consent)|exchange (?:of )?contracts|tender|resign(?:ation|ing)?|grievance|vorstand\w*|aufsichtsrat|freigabe|conseil d'administration|demission|consejo de administracion)\b|取締役会|決裁|内定/,
   // Health and safety.
   /\b(?:smell of gas|gas leak|carbon monoxide|flood(?:ed|ing)|burst pipe|no (?:heating|hot water)|fire (?:alarm|brigade)|emergency|ambulance|hospital|intensive care|surgery|biopsy|(?:test|scan|blood|lab) results|injur(?:y|ed)|(?:product|safety|urgent) recall|recall(?:ing|ed)? (?:of|notice|batch)|allergic|passed away|funeral|gasgeruch|notfall|ruckruf|krankenhaus|wasserschaden|fuite de gaz|hopital|fuga de gas|emergencia)\b|ガス漏れ|リコール|入院|事故/,
   // A customer on the way out.
   /\b(?:formal complaint|unacceptable|(?:mov\w+|switch\w*) to (?:another|a competitor|a different)|tak\w+ our business|lose (?:the|our|your|this) (?:\w+ )?(?:deal|contract|account|client|customer|grant|funding|deposit|place|slot|booking|house|flat))\b/,
-  // A threatened consequence, whatever it is.
-  /\b(?:(?:unless (?:you|we|i)|if (?:we|i) (?:do not|don't) (?:hear|receive)|if you (?:do not|don't|fail to)|otherwise|failing which|failure to|or (?:we|it|the \w+|your \w+) (?:will|may))\b[^.]{0,90}\b(?:lose|lost|cancel\w*|withdraw\w*|suspend\w*|clos\w+|lapse|expire|forfeit\w*|fine[sd]?|stop|miss|void|reject\w*|struck|returned|destroyed)|(?:cannot|can't) (?:proceed|close|complete|go ahead|file) (?:\w+ ){0,3}(?:without|until)|andernfalls|faute de quoi|de lo contrario)\b/,
+  THREAT,
   // Security, and what has stopped working.
   /\b(?:data (?:breach|leak)|security (?:incident|breach)|unauthori[sz]ed (?:access|transaction|payment|charge)|compromised|ransomware|fraud(?:ulent)?|(?:production|site|checkout|server|system) is down|flight\b.{0,40}\bcancell?ed|datenleck|betrug\w*|fraude)\b|不正(?:アクセス|利用)|情報漏/,
 ];
@@ -107,6 +118,17 @@ export function isAskedDirectly(message: Message, owner: Owner): boolean {
   );
 }
 
+/** A letter to the owner, or a notice that needs them. In a long text, words of weight occur by chance. */
+function isOwnAffair(message: Message, { due }: Verdict, owner: Owner): boolean {
+  const { text } = message;
+  const kind = automationOf(message);
+  if (text.length > 2 * OPENING_CHARS) return false;
+  const hasStakes = stakesOf(message) > 0;
+  if (kind) return kind === 'notification' && (hasStakes || due !== undefined || TROUBLE.test(text));
+  const greets = greetedIn(text) !== undefined || namesPerson(text.slice(0, 200), owner);
+  return isAskedDirectly(message, owner) && (greets || (hasStakes && text.length < OPENING_CHARS / 2));
+}
+
 function isOneOfCrowd(message: Message, owner: Owner): boolean {
   const kind = automationOf(message);
   if (kind === 'notification' || (kind === 'newsletter' && message.text.length < OPENING_CHARS)) return false;
@@ -149,6 +171,10 @@ function withoutOldDays(text: string, writtenOn: string): string {
   );
 }
 
+/** "How did it go on Monday?" looks back, and "Are you busy this week?" sets no day. */
+const SETS_NO_DAY =
+  /^(?:\w+,? ){0,2}(?:did|was|were)\b(?! (?:\w+ )?(?:want|\w+ing)\b)|\b(?:this week|diese woche|cette semaine|esta semana)\b/;
+
 /** A day in a question counts even without a "by": "Can we meet on Thursday?" must be answered by then. */
 function dueByWording(
   message: Message,
@@ -159,17 +185,16 @@ function dueByWording(
 ): string | undefined {
   if (label === SUMMARIZE || automationOf(message) === 'auto-reply') return undefined;
   const hasStakes = stakesOf(message) > 0;
-  if (!isOwed(label) && !hasStakes) return undefined;
-  const asked = isOwed(label)
-    ? asksOfOwner(message, owner)
-        .map(({ sentence }) => sentence)
-        .join('\n\n')
-    : '';
-  const isAboutItsDay = hasStakes || automationOf(message) === 'invitation';
+  const isAppointment = !isFromPerson(message) && APPOINTMENT.test(fold(text.slice(0, OPENING_CHARS)));
+  if (!isOwed(label) && !hasStakes && !isAppointment) return undefined;
+  const asks = isOwed(label) ? asksOfOwner(message, owner) : [];
+  const forward = asks.filter(({ kind, sentence }) => kind !== 'question' || !SETS_NO_DAY.test(fold(sentence)));
+  const wordingOf = (some: Ask[]): string => some.map(({ sentence }) => sentence).join('\n\n');
+  const isAboutItsDay = hasStakes || isAppointment || automationOf(message) === 'invitation';
   return (
-    dueDateIn(withoutOldDays(asked, writtenOn), writtenOn) ??
+    dueDateIn(withoutOldDays(wordingOf(asks), writtenOn), writtenOn) ??
     dueDateIn(withoutOldDays(text, writtenOn), writtenOn) ??
-    firstDayIn(asked, writtenOn) ??
+    firstDayIn(wordingOf(forward), writtenOn) ??
     (isAboutItsDay ? firstDayIn(text.slice(0, OPENING_CHARS), writtenOn) : undefined)
   );
 }
@@ -209,5 +234,7 @@ export function importanceOf(
   if ((said === undefined && weight >= HIGH_FROM) || (isPersonal && due)) return { importance: 'high', weight };
   const isLow =
     said === undefined ? label === SUMMARIZE || (isSlight && weight === 0) : isSlight && label !== SUMMARIZE;
-  return { importance: isLow ? 'low' : 'normal', weight };
+  // No list of words knows all that can be at stake, so the owner's own affairs rank above other normal mail.
+  const lift = label !== SUMMARIZE && isOwnAffair(message, verdict, owner) ? HIGH_FROM : 0;
+  return { importance: isLow ? 'low' : 'normal', weight: weight + lift };
 }

@@ -197,19 +197,26 @@ function byModel(model: Model, guidance: Guidance, context: AgentContext): Judge
   };
 }
 
-function verdictByWording(message: Message, { labels, mail }: AgentContext): Verdict {
+function topicsByWording(message: Message, { labels }: AgentContext): string[] {
+  return ownersCategories(labels).flatMap((each) => (matchesDescription(message, each) ? [each.label] : []));
+}
+
+function verdictByWording(message: Message, context: AgentContext): Verdict {
   const verdict = sortWithoutModel({
     message,
-    owner: mail.owner(),
+    owner: context.mail.owner(),
     knownCorrespondent: message.isFromCorrespondent === true,
   });
-  const topics = ownersCategories(labels).flatMap((each) => (matchesDescription(message, each) ? [each.label] : []));
+  const topics = topicsByWording(message, context);
   return topics.length === 0 || isOwed(verdict.label)
     ? { ...verdict, topics }
     : { ...verdict, topics, reason: 'Its words match this category.' };
 }
 
-/** A rule that names only a topic leaves open what is owed. The wording says, since a rule costs no model call. */
+/**
+ * A rule that names only a topic leaves open what is owed, and one that names only what is owed leaves the topics open.
+ * The wording says, since a rule costs no model call.
+ */
 function withRules(method: Judge, rules: Rule[], context: AgentContext): Judge {
   return (mails) => {
     const ruled = mails.map((mail) => ({ mail, ...rulingOn(mail.message, rules) }));
@@ -219,7 +226,7 @@ function withRules(method: Judge, rules: Rule[], context: AgentContext): Judge {
       return attempt(() => ({
         label: label ?? (archives ? SUMMARIZE : verdictByWording(message, context).label),
         reason: reasonOf(deciding, context),
-        topics,
+        topics: topics.length === 0 && isOwed(label ?? '') ? topicsByWording(message, context) : topics,
         archives,
         isByRule: true,
       }));

@@ -4,6 +4,7 @@ import {
   type AgentContext,
   ARCHIVE,
   automationOf,
+  BETWEEN_OUTCOMES,
   type CheckDepth,
   categoriesIn,
   essence,
@@ -105,9 +106,12 @@ function categoryNamed(typed: string, { labels, labelName }: Labels): string | u
   );
 }
 
+/** "todo, Bills" is two rules, unless a label has that very name. Only one of them may say what is owed. */
 function withKey(rule: TypedRule, context: Labels): TypedRule[] {
-  const label = categoryNamed(rule.label, context);
-  return label ? [{ ...rule, label }] : [];
+  const names = categoryNamed(rule.label, context) ? [rule.label] : rule.label.split(BETWEEN_OUTCOMES);
+  const labels = names.flatMap((name) => categoryNamed(name, context) ?? []);
+  const isValid = labels.length === names.length && labels.filter(isBuiltIn).length <= 1;
+  return isValid ? labels.map((label) => ({ ...rule, label })) : [];
 }
 
 function unknownLabel(rule: TypedRule, { labels, labelName }: Labels): string {
@@ -118,7 +122,7 @@ function unknownLabel(rule: TypedRule, { labels, labelName }: Labels): string {
 /** Why a line of memory.md that was meant as a rule is not applied. */
 export function problemInLesson({ text }: Lesson, context: Labels): string | undefined {
   const wrong = readRules(text).find(
-    ({ label }) => label.split(' ').length <= WORDS_IN_A_LABEL && !categoryNamed(label, context),
+    (rule) => rule.label.split(' ').length <= WORDS_IN_A_LABEL && withKey(rule, context).length === 0,
   );
   return wrong && unknownLabel(wrong, context);
 }
@@ -131,7 +135,7 @@ export function rulesInSetting(context: AgentContext): { rules: Rule[]; problems
     rules: lines.flatMap((line) => ('unreadable' in line ? [] : withKey(line, context))),
     problems: lines.flatMap((line) => {
       if ('unreadable' in line) return `${name} has the line ${JSON.stringify(line.unreadable)}; use ${RULE_FORMS}.`;
-      return categoryNamed(line.label, context) ? [] : `${name}: ${unknownLabel(line, context)}`;
+      return withKey(line, context).length > 0 ? [] : `${name}: ${unknownLabel(line, context)}`;
     }),
   };
 }

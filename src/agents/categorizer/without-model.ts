@@ -11,7 +11,9 @@ import {
   type Cues,
   countCues,
   findAsks,
+  findFacts,
   fold,
+  greetedIn,
   hasCue,
   hasDeadline,
   isBroadcast,
@@ -30,7 +32,7 @@ import {
   withoutLinks,
   wordsOf,
 } from '../../sdk';
-import { GRAVE_FROM, stakesOf } from './importance';
+import { APPOINTMENT, GRAVE_FROM, stakesOf, THREAT, TROUBLE } from './importance';
 import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
 
 const PROMOTION: Cues = [
@@ -53,7 +55,7 @@ const FAILED_PAYMENT: Cues = [
 /** Something that the owner must do, whoever says so. */
 const OBLIGATION: Cues = [
   /(?<!\bno (?:further )?)\baction (?:is )?(?:required|needed)|(?<!\b(?:no|nothing|(?<!(?:not|n't) (?:yet )?)(?:paid|settled) \w+) )\b(?:overdue|past due|unpaid|outstanding (?:balance|invoice|amount))\b|\bupdate your (?:payment|billing|card)/,
-  /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|report|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\bamount due\b|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
+  /(?<!next )\b(?:payment|invoice|bill|rent|balance|timesheet|report|form|book|return|application)s?\b(?:[^.]|\.\d|\. it){0,50}\bdue (?:on|by|in|date|back|tomorrow|\w+day|\d)|\b(?:amount|total|balance) due\b|\bplease (?:pay|sign|upload|submit|complete|renew|approve)\b/,
   /\byour\b[^.]{0,60}\bbe (?:filed|served|lodged|received) (?:by|before|within|no later)|\bmust be (?:paid|signed|submitted|returned|renewed|completed|filed)|[$€£][\d.,]{1,12} is (?:now )?(?:due|payable)|\battendance is (?:required|mandatory)|\bapprove or (?:reject|decline)|\bcheck-in is (?:now )?open/,
   /\b(?:all (?:staff|employees|members|tenants|residents|parents|students)|everyone) (?:must|needs? to|(?:are|is) required to)\b(?! (?:be|have|know|see)\b)/,
   /\byour\b.{0,100}\bwill (?:stop working|be (?:suspended|deleted|closed|deactivated|disabled))\b/,
@@ -66,6 +68,14 @@ const OBLIGATION: Cues = [
   /\bpagamento (?:scaduto|pendente)|\bbetalingsherinnering/,
   /支払い?期[限日]|未払|未納|要対応|署名(?:依頼|をお願い)|更新手続|逾期/,
 ];
+
+/** A duty that is put to nobody: "The form has to be back". With a deadline in the same sentence, it is the reader's. */
+const DUTY =
+  /(?<!\b(?:i|we|he|she|they|ich|wir|je|nous|baby|my \w+) )\b(?:(?:is|are) due(?! to)|must|(?:has|have|needs?) to be|muss|mussen|doit|doivent|deben?)\b(?! (?:ich|wir)\b)/;
+
+/** How a periodical describes itself, and how a mailing that has no list's headers ends. */
+const PERIODICAL = /\bin (?:this|the \w+) issue\b|\bissn\b|\bvol\. \d|\bheadlines\b/;
+const SUBSCRIBED = /\b(?:you(?:'re| are)|because you) subscribed\b|\bsubscription changes|\bnot receive future/;
 
 /** The matter is closed, or closes by itself. */
 const SETTLED: Cues = [
@@ -114,11 +124,15 @@ function sortByWording(text: string, routine: string): Verdict {
   const folded = fold(text);
   if (hasCue(folded, FAILED_PAYMENT)) return { label: TODO, reason: 'A payment has failed.' };
   // An advertisement also gives orders and deadlines, but nothing is lost by ignoring it.
-  const isOwed = hasCue(folded, OBLIGATION) || (setsTask(text) && !hasCue(folded, PROMOTION));
+  const isPressed = setsTask(text) || (THREAT.test(folded) && !hasCue(folded, ALERT) && !hasCue(folded, BULK));
+  const isOwed = hasCue(folded, OBLIGATION) || (isPressed && !hasCue(folded, PROMOTION));
   if (isOwed && !hasCue(folded, SETTLED)) {
     return { label: TODO, reason: 'An automatic notice of something you must do.' };
   }
   if (hasCue(folded, ALERT)) return { label: REVIEW, reason: 'An automatic alert that is worth a look.' };
+  if (APPOINTMENT.test(folded) && findFacts(text).some(({ kind }) => kind === 'time') && !hasCue(folded, PROMOTION)) {
+    return { label: REVIEW, reason: 'A notice of an appointment.' };
+  }
   return { label: SUMMARIZE, reason: routine };
 }
 
@@ -130,7 +144,8 @@ function sortBulk(message: Message, routine: string): Verdict {
 }
 
 function sortNotice(message: Message, routine: string): Verdict {
-  return sortByWording(openingOf(message), routine);
+  const opening = openingOf(message);
+  return PERIODICAL.test(fold(opening)) ? sortBulk(message, routine) : sortByWording(opening, routine);
 }
 
 /** Nobody waits for one reader of a broadcast to answer, but it may set them all a task. */
@@ -169,12 +184,27 @@ function sortPersonalMail(mail: Mail): Verdict {
   if (message.unread) return { label: REVIEW, reason: message.unread };
   if (asksIn(message).length > 0) return { label: REVIEW, reason: 'What it asks is put to someone else.' };
   if (addressed === 'cc') return { label: REVIEW, reason: 'You are copied in, and nothing is asked of you.' };
-  const folded = fold(ownSentences(message.text).join(' '));
-  if (hasCue(folded, OBLIGATION) && !hasCue(folded, SETTLED)) {
-    return { label: TODO, reason: 'It tells of something you must pay, sign or renew.' };
+  const sentences = ownSentences(message.text).map(fold);
+  const folded = sentences.join(' ');
+  if (!hasCue(folded, SETTLED)) {
+    if (hasCue(folded, OBLIGATION))
+      return { label: TODO, reason: 'It tells of something you must pay, sign or renew.' };
+    if (sentences.some((each) => (DUTY.test(each) || THREAT.test(each)) && hasDeadline(each))) {
+      return { label: TODO, reason: 'It sets you a deadline.' };
+    }
   }
   if (stakesOf(message) >= GRAVE_FROM) return { label: REVIEW, reason: 'It tells of something serious.' };
   return { label: REVIEW, reason: 'A personal message that asks nothing of you.' };
+}
+
+/** One sign of a mailing is enough where the mail greets nobody, and is as long as an article or says what it is. */
+function looksLikeMailing({ text, from }: Message, folded: string): boolean {
+  const signs = countCues(folded, BULK);
+  if (signs >= 2 || PUBLISHER_MAILBOX.test(from.email)) return true;
+  // A formal letter greets its reader below the letterhead.
+  if (text.split('\n', 15).some((line) => greetedIn(line) !== undefined)) return false;
+  const isLong = text.length > 2 * OPENING_CHARS;
+  return SUBSCRIBED.test(folded) || (isLong && (signs > 0 || PERIODICAL.test(folded.slice(0, OPENING_CHARS))));
 }
 
 function sortUnmarkedMail(mail: Mail): Verdict {
@@ -188,9 +218,8 @@ function sortUnmarkedMail(mail: Mail): Verdict {
   }
   const folded = fold(`${message.subject} ${message.text}`);
   if (readsLikePitch(message)) return { label: SUMMARIZE, reason: 'It reads like a sales pitch from a stranger.' };
-  const isBulk = countCues(folded, BULK) >= 2 || PUBLISHER_MAILBOX.test(message.from.email);
-  if (isBulk) return sortBulk(message, 'It looks like bulk mail.');
-  const isAutomatic = hasCue(folded, MACHINE_WRITTEN) && message.replyTo.length === 0;
+  if (looksLikeMailing(message, folded)) return sortBulk(message, 'It looks like bulk mail.');
+  const isAutomatic = (hasCue(folded, MACHINE_WRITTEN) || /^automated /.test(folded)) && message.replyTo.length === 0;
   return isAutomatic ? sortNotice(message, 'It says that it was sent automatically.') : sortPersonalMail(mail);
 }
 
@@ -240,11 +269,12 @@ function withStakes(verdict: Verdict, message: Message): Verdict {
   const isNotice = kind === 'notification' || (kind !== 'discussion-list' && message.text.length < OPENING_CHARS);
   if (verdict.label !== SUMMARIZE || !isNotice) return verdict;
   const opening = fold(openingOf(message));
+  const stakes = stakesOf(message);
+  const isBrief = kind === 'notification' && message.text.length < OPENING_CHARS;
   const isGrave =
-    stakesOf(message) >= GRAVE_FROM - Number(kind === 'notification') &&
+    (isBrief ? stakes > 0 || TROUBLE.test(opening) : stakes >= GRAVE_FROM - Number(kind === 'notification')) &&
     /\byour?\b|\b(?:ihre?n?|votre|vos|sus?)\b/.test(opening) &&
-    !hasCue(opening, SETTLED) &&
-    !hasCue(opening, PROMOTION);
+    !hasCue(opening, [...SETTLED, ...PROMOTION, PERIODICAL]);
   return isGrave ? { label: REVIEW, reason: 'An automatic notice of something serious.' } : verdict;
 }
 

@@ -142,11 +142,11 @@ function foundByLabel(known: Entry[], since: number | undefined, context: AgentC
   );
   return zip(lists, context.mail.search(searches, MOST_COUNTED)).flatMap(([{ group }, found]) =>
     newestOfEachThread(unwrap(found)).flatMap(({ id: messageId, threadId }): Entry[] => {
-      const { importance = 'normal', done, why } = context.matter(threadId) ?? {};
+      const { importance = 'normal', weight, done, why } = context.matter(threadId) ?? {};
       if (group === 'waiting') return [{ group, threadId, messageId, importance: 'normal' }];
       if (done || listed.has(threadId)) return [];
-      if (group !== 'worthKnowing') return [{ group, threadId, messageId, importance, isUnknown: true }];
-      return importance === 'low' ? [] : [{ group, threadId, messageId, importance, what: why }];
+      if (group !== 'worthKnowing') return [{ group, threadId, messageId, importance, weight, isUnknown: true }];
+      return importance === 'low' ? [] : [{ group, threadId, messageId, importance, weight, what: why }];
     }),
   );
 }
@@ -206,16 +206,19 @@ function bylineOf(entry: Entry, message: Message | undefined, wording: Wording, 
 
 /**
  * Reads each entry's message, and leaves out what has been deleted. A model's reason says who wants what. Without one,
- * or when it is in another language, the mail is quoted instead.
+ * as when a rule decided, or when it is in another language, the mail is quoted instead.
  */
 function toLines(entries: Entry[], wording: Wording, context: AgentContext): Map<Entry, Line> {
   const { mail } = context;
   const model = attempt(context.model);
   const hasModel = !model.ok || model.value !== undefined;
-  const speaksForItself = ({ group, what }: Entry): boolean =>
+  const speaksForItself = ({ group, what, threadId }: Entry): boolean =>
     group === 'promises' ||
     group === 'waiting' ||
-    (hasModel && what !== undefined && (wording.language === 'en' || languageOf(what) === wording.language));
+    (hasModel &&
+      what !== undefined &&
+      !context.matter(threadId)?.isByRule &&
+      (wording.language === 'en' || languageOf(what) === wording.language));
   const quoted = entries.filter((entry) => !speaksForItself(entry)).slice(0, MOST_QUOTED);
   const others = without(entries, quoted);
   const ids = (list: Entry[]): string[] => list.map(({ messageId }) => messageId);

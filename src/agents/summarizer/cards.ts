@@ -15,10 +15,8 @@ import {
   choiceField,
   clip,
   field,
-  firstDayIn,
   formatNumber,
   instantOf,
-  isDay,
   isRealMail,
   type Message,
   type OpenThread,
@@ -30,6 +28,8 @@ import {
   section,
   setMatter,
   toned,
+  typedDay,
+  unique,
   type Widget,
   zip,
 } from '../../sdk';
@@ -82,8 +82,12 @@ function agendaRow(entry: Entry, message: Message | undefined, isFirst: boolean,
 function agendaSection(context: CardContext): Optional<Section> {
   const today = todayIn(context);
   const entries = agendaOf(context.matters(), today).filter((entry) => isOwed(entry) || entry.importance === 'high');
-  const chosen = byClaimToRoom(entries, today).filter((entry, at) => at < ROWS.usual || isVital(entry, today));
-  const shown = inReadingOrder(chosen.slice(0, ROWS.most));
+  const ranked = byClaimToRoom(entries, today);
+  const chosen = ranked.filter((entry, at) => at < ROWS.usual || isVital(entry, today));
+  // A list of the coming days that skipped one would say that nothing is due on it.
+  const isSkipped = ({ group, due = '' }: Entry): boolean =>
+    group === 'soon' && chosen.some((later) => later.group === group && due < (later.due ?? ''));
+  const shown = inReadingOrder(unique([...chosen, ...ranked.filter(isSkipped)]).slice(0, ROWS.most));
   // A row's link needs the owner's address, and one that cannot be made would take the whole card with it.
   if (shown.length === 0 || !attempt(context.mail.owner).ok) return undefined;
 
@@ -188,9 +192,9 @@ export function done({ parameters: { threadId = '' } }: ActionInput, context: Ca
 }
 
 export function remind({ parameters: { threadId = '' }, form }: ActionInput, context: CardContext): ActionResult {
-  const typed = form.remindOn?.normalize('NFKC').trim() || 'tomorrow';
+  const typed = form.remindOn?.trim() || 'tomorrow';
   const today = todayIn(context);
-  const remindOn = isDay(typed) ? typed : firstDayIn(`on ${typed}`, today);
+  const remindOn = typedDay(typed, today);
   if (!remindOn)
     return { problem: `"${clip(typed, 60)}" is no coming day. Type one such as Friday, 17 March or 2026-03-17.` };
   const day = wordingIn('en').date(remindOn);

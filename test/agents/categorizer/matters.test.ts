@@ -44,6 +44,25 @@ describe('a due date', () => {
     expect(sorted(open({}, script), { text })).toBe(`${expected}. Normal importance.`);
   });
 
+  test.each([
+    ['How did the offsite go this week?', 'No due date'],
+    ['Did you enjoy the party on Saturday?', 'No due date'],
+    ["Could you send this week's figures?", 'No due date'],
+    ['Can we meet this week?', 'Due Friday 12 March'],
+  ])('in "%s" is, with no model: %s', (text, expected) => {
+    expect(sorted(open(NO_MODEL), { text })).toBe(`${expected}. Normal importance.`);
+  });
+
+  test.each([
+    'A reminder of your appointment on Monday 15 March at 14:30.',
+    'Wir erinnern Sie an Ihren Termin am 15.03.2027 um 9:15 Uhr.',
+    '3月15日 10:00にご予約を承っております。',
+  ])('is the day of an appointment, which stays out of the reading pile: %s', (text) => {
+    const [account, mail] = [open(NO_MODEL), { from: 'noreply@clinic.example', text }];
+    expect(sorted(account, mail)).toMatch(/^Due Monday 15 March/);
+    expect(account.labelsOf(mail)).toEqual(['review']);
+  });
+
   test('counts from the day of sending, and outlasts a reminder that names none', () => {
     const account = open(NO_MODEL);
     const mail = { text: 'Can you send me the list by tomorrow?' };
@@ -115,6 +134,18 @@ describe('topics', () => {
     };
     expect(sorted(account, mail)).toMatch(/High/);
     expect(account.labelsOf(mail).sort()).toEqual(['Maintenance', 'reply_needed']);
+  });
+
+  test.each([
+    ['todo', ['Maintenance', 'todo']],
+    ['todo, Invoices', ['Invoices', 'todo']],
+    ['Invoices and To-do, important', ['Invoices', 'todo']],
+    ['review', ['review']],
+    ['todo, review', ['Maintenance']],
+  ])('a rule that says "%s" gives %j', (outcome, labels) => {
+    const { account } = withAgents(files, {}, { ...NO_MODEL, LABEL_RULES: `@example.org: ${outcome}` });
+    const mail = { subject: 'Boiler leak', text: 'The heating is off.' };
+    expect(account.receive(mail).run().labelsOf(mail)).toEqual(labels);
   });
 
   test('one that the owner adds by hand leaves what is owed, and replaces review', () => {

@@ -11,6 +11,7 @@ const list = {
 };
 const invitation = { partTypes: ['multipart/alternative', 'text/plain', 'text/calendar'] };
 const copied = { to: [ana], cc: [mia] };
+const article = 'The harvest came late that year. '.repeat(80);
 const pitch = 'We help companies like yours grow. Do you have 15 minutes this week?';
 
 const sort = (text, fields = {}, knownCorrespondent = false) =>
@@ -21,6 +22,10 @@ describe.each([
     'reply_needed',
     [
       ['a question', 'Is the hall free?'],
+      ['a choice left to the owner', 'Tuesday or Wednesday, whichever suits you.'],
+      ['the same in Spanish', 'El lunes o el martes, como prefieras.'],
+      ['a mild request', 'Let me have your thoughts.'],
+      ['a long letter with a legal footer', `Marsh Ltd\n\nDear Ms Keller,\n\nDo you agree? ${article}© Marsh`],
       ['a question in the subject', '', { subject: 'Lunch on Friday?' }],
       ['a task together with a question', 'Please sign the lease. Which day suits you?'],
       ['a question to a nickname', 'Hi Mimi,\n\nIs the hall free?'],
@@ -42,6 +47,16 @@ describe.each([
   [
     'todo',
     [
+      ['a duty that is put to nobody', 'The slip has to be back no later than Monday.'],
+      ['a threat with a deadline', 'Unless we are paid within 14 days, we will commence proceedings.'],
+      ['a notice with a consequence', 'If we do not receive the papers, your application will be refused.', robot],
+      ['the same in Spanish', 'Si no paga, cortaremos el suministro.', robot],
+      [
+        'a reminder that calls itself automated',
+        'Please contact us; otherwise it will be deactivated.',
+        { subject: 'Automated renewal reminder' },
+      ],
+      ['an invoice', 'Here is our invoice.\n\nTotal due: $480.00'],
       ['a task', 'Could you sign the lease by Friday?'],
       ['a bill from a person', 'The invoice is attached and is due on 3 March.'],
       ['a failed payment', 'Your payment failed.', robot],
@@ -64,6 +79,9 @@ describe.each([
   [
     'review',
     [
+      ['news with a date', 'The baby is due by Friday.'],
+      ['a notice of trouble', 'The last backups of your server have failed.', robot],
+      ['a brief notice with one thing at stake', 'We detected unauthorised access to your project.', robot],
       ['thanks', 'Thanks, that worked. Let me know if you need anything else.'],
       ['a question to the one in To', 'Is the hall free?', copied],
       ['a question to someone greeted', 'Hi Ana,\n\nIs the hall free?', { to: [ana, mia] }],
@@ -83,6 +101,9 @@ describe.each([
       ['a cold pitch', pitch],
       ['a paid receipt', 'Amount paid: $24.00. Amount due: $0.00.', robot],
       ['a paid invoice', 'Invoice due date: 9 April. Balance due: EUR 0.00', robot],
+      ['a long mailing with no headers', `Is it true? ${article}\nCopyright 2026`],
+      ['a mailing that says so', "You're subscribed to the daily strip. Please contact your provider."],
+      ['a periodical from a robot', `In this issue: please sign up today! ${article}`, robot],
       ['an account in order', 'You have no overdue amounts and no unpaid invoices.', robot],
       ['a bill that pays itself', 'Your bill is due on 3 March and will be charged automatically.', robot],
       ['a receipt that names the next bill', 'Thanks for your payment. Your next bill is due on 3 March.', robot],

@@ -56,6 +56,18 @@ describe('the briefing', () => {
     expect(result.execution?.cost.ms).toBeLessThan(2000);
   });
 
+  test('skips no earlier deadline on the home card for later ones that matter more', () => {
+    const later = Array.from({ length: 6 }, (_, n) => task(`Later${n}`, '03-17', '[high]'));
+    const account = sandbox().receive(task('Earlier', '03-16'), ...later);
+    expect(textOf(account.run().addOn.openHome())).toMatch(/Earlier.*Later/s);
+  });
+
+  test("quotes what is asked when a rule decided, as the rule's name does not say", () => {
+    const account = sandbox({ settings: { LABEL_RULES: 'subject rent: todo' } });
+    const { text } = digestNow(account.receive({ subject: 'Rent', text: 'Please pay the rent.' }).run());
+    expect(text).toContain('“Please pay the rent.”');
+  });
+
   test('hides nothing that falls due within three days', () => {
     const soon = Array.from({ length: 16 }, (_, n) => task(`Soon${n}`, '03-13'));
     const plain = Array.from({ length: 8 }, (_, n) => task(`Plain${n}`));
@@ -184,6 +196,14 @@ describe('a catch-up', () => {
     expect(text).toMatch(/- Court.*- The Leaf \(5 threads\)\n {2}\S+#search\/from%3Anews%40leaf.example.*- Tins \(2/s);
     expect(emails.flatMap((email) => account.labelsOf(email))).toEqual(emails.map(() => 'summarized'));
     expect(nextDay(account).sent()).toHaveLength(1);
+  });
+
+  test('shows an old letter with no telling word before newer remarks', () => {
+    const account = sandbox({ settings: { ...settings, MODEL_PROVIDER: 'none' } });
+    account.receive({ subject: 'Parting', text: 'Dear Mia,\n\nWe will be buying elsewhere.' }).advance(60_000);
+    const remarks = Array.from({ length: 18 }, (_, n) => ({ subject: `Remark ${n}`, text: 'The count is done.' }));
+    const { text } = digestNow(account.receive(...remarks, ...pile()).run(2));
+    expect(text).toMatch(/Catch-up.*- Parting.*and 4 more under review/s);
   });
 
   test('waits until the backlog is sorted', () => {
