@@ -136,6 +136,12 @@ export function checkRows(typed: TypedRow[], columns: Column[], sources: Source[
 const REFERENCE =
   /(?:invoice|receipt|order|bill|booking|reference|rechnung|beleg|bestell|factu+ra?e?|fattura|fatura|請求書?|注文)(?:[ .#:：-]|s?nummer|ung|number|n[uú]m[eé]ro|n[or°º]|id|番号){0,8}?(?<![a-z\d])([a-z]{0,5}[-/]?\d[a-z\d/-]*[a-z\d])(?![.,]?\d)/giu;
 
+/** "Your gas bill is", but not "the fee on your bill is" or "your last bill is". */
+const BILL_IS =
+  /(?<!\b(?:on|of|in) )\b(y?our|the|this) (?!last|previous)(\w+ ){0,2}(bill|invoice)( for \w+)? (is|comes to)( for)? ?$/;
+
+const RATE_ALONE = /^[ :(@]*(at )?(\d[\d.,]* ?%)?[ :)]*$/;
+
 /** The facts whose clause, up to the fact itself, has a cue and no veto. */
 function introduced(facts: Fact[], { text }: Source, cue: RegExp, veto?: RegExp): Fact[] {
   const flowing = text.replace(/ ?\n/g, '\n');
@@ -160,7 +166,20 @@ function findTotal(source: Source): string | undefined {
     PART_OF_TOTAL,
   );
   const totals = introduced(amounts, source, TOTAL, PART_OF_TOTAL);
-  return sole([owed, totals].find((found) => found.length > 0) ?? amounts, (fact) => moneyIn(fact)?.number);
+  const billed = introduced(amounts, source, BILL_IS);
+  return sole([owed, totals, billed].find((found) => found.length > 0) ?? amounts, (fact) => moneyIn(fact)?.number);
+}
+
+/** A line such as "VAT (20%): $80.00". Lines for two rates give nothing, since neither is the whole tax. */
+function findPart({ name }: Column, { text }: Source): string | undefined {
+  const wanted = fold(name);
+  const amounts = linesOf(text).flatMap((line) => {
+    const amount = fold(line).trim().startsWith(wanted) && factsIn(line).find(moneyIn);
+    if (!amount) return [];
+    const [label = ''] = line.split(amount.text);
+    return RATE_ALONE.test(fold(label).replace(wanted, '')) ? amount : [];
+  });
+  return sole(amounts, (fact) => moneyIn(fact)?.number);
 }
 
 function findDate(column: Column, source: Source): string | undefined {
@@ -183,7 +202,7 @@ function findValue(column: Column, source: Source): string | undefined {
   switch (kindOf(column)) {
     case 'amount':
       if (!PART_OF_TOTAL.test(fold(column.name))) return findTotal(source);
-      return factsIn(line ?? '').find(moneyIn)?.text;
+      return factsIn(line ?? '').find(moneyIn)?.text ?? findPart(column, source);
     case 'date':
       return factsIn(line ?? '').find((fact) => daysOf(fact, source).length > 0)?.text ?? findDate(column, source);
     case 'reference': {

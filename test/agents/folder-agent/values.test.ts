@@ -94,7 +94,23 @@ test.each([
   ['Total $300.00\nPaid $100.00\nBalance due $200.00', [undefined, 200, undefined]],
   ['Your invoice of 12 March: either €40 or €55.', [undefined, undefined, undefined]],
   ['Your bill is 120 euros.', [undefined, 120, undefined]],
+  [
+    'Your electricity bill is 89.20 EUR. Please pay by 20 January 2027.\nVAT: 14.24 EUR',
+    [undefined, 89.2, { date: '2027-01-20' }],
+  ],
+  ['Your last bill is $70. Your bill for March comes to $82.', [undefined, 82, undefined]],
+  ['The repair cost $400. The late fee on this invoice is $5.', [undefined, undefined, undefined]],
 ])('rules find what they can be sure of in %j', (text, expected) => {
   const { values } = findRow(COLUMNS, source(text)).row;
   expect(COLUMNS.map(({ name }) => values.get(name)?.cell)).toEqual(['Roth & Sohn', ...expected, undefined]);
+});
+
+test.each([
+  ['Subtotal: $400.00\nVAT (20%): $80.00\nTotal due: $480.00', 80],
+  ['VAT @ 7.5% £30.00', 30],
+  ['VAT at 20%: £80.00', 80],
+  ['VAT (20%): $80.00\nVAT (5%): $3.00', undefined],
+  ['VAT included: $480.00', undefined],
+])('rules find the tax, whatever its rate, in %j', (text, expected) => {
+  expect(findRow([{ name: 'VAT', meaning: '' }], source(text)).row.values.get('VAT')?.cell).toBe(expected);
 });
