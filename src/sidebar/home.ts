@@ -154,7 +154,8 @@ function healthSection(
   controls: Widget[],
 ): Optional<Section> {
   const pace = interval && `Runs ${formatInterval(interval.minutes)}${interval.isMeasured ? ', as measured' : ''}`;
-  const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}` : 'No good run yet';
+  const noRun = health.state === 'well' ? 'Ready for its first run' : 'No good run yet';
+  const lastRun = lastGoodRun ? `Last good run: ${lastGoodRun}` : noRun;
   return section(undefined, [
     row([bold(toned(HEALTH_TONES[health.state], health.headline)), toned('quiet', [lastRun, pace])]),
     ...concerns.flatMap(concernWidgets),
@@ -177,6 +178,24 @@ const listed = (...items: Optional<string>[]): string => items.filter(Boolean).j
 const listCounts = (counts: NamedCounts): string =>
   listed(...counts.map(({ name, count }) => `${formatNumber(count)} ${name}`));
 
+/** One `file` effect saves all the files of a mail. An agent's own kinds keep their names. */
+const EFFECT_NOUNS = new Map([
+  ['record', 'row'],
+  ['file', 'filed mail'],
+  ['notify', 'notice'],
+  ['task', 'task'],
+  ['star', 'star'],
+  ['read', 'read mark'],
+]);
+
+function listEffects(counts: NamedCounts): string {
+  const phrases = counts.map((each) => {
+    const noun = EFFECT_NOUNS.get(each.name);
+    return noun ? counted(each.count, noun) : listCounts([each]);
+  });
+  return listed(...phrases);
+}
+
 const listWritten = ({ drafts, sent, forwarded }: Counts): string =>
   listed(
     drafts > 0 && counted(drafts, 'draft'),
@@ -191,7 +210,7 @@ function dryRunSection({ dryRun }: HomeView): Optional<Section> {
     counts.labels.length > 0 && row(listCounts(counts.labels), { above: 'Would label' }),
     listWritten(counts) && row(listWritten(counts), { above: 'Would write' }),
     counts.archived > 0 && row(counted(counts.archived, 'thread'), { above: 'Would archive' }),
-    counts.others.length > 0 && row(listCounts(counts.others), { above: 'Would also do' }),
+    counts.others.length > 0 && row(listEffects(counts.others), { above: 'Would also do' }),
     ...examples.map(actionRow),
   ];
   const waiting = aside('It has had no mail to try yet. Run now looks for some.');
@@ -208,7 +227,7 @@ function undoWidgets(
     removed.length > 0 ? `Puts back ${listCounts(removed)}` : '',
     archived > 0 ? `Returns ${formatNumber(archived)} to the inbox` : '',
     drafts > 0 ? `Deletes ${counted(drafts, 'draft')}, if untouched` : '',
-    others.length > 0 ? `Takes back ${listCounts(others)}` : '',
+    others.length > 0 ? `Takes back ${listEffects(others)}` : '',
   ];
   const undo = button(index === 0 ? 'Undo last run' : 'Undo', 'undo', { run: String(run) });
   // The longer button would leave the text beside it a third of the width.
@@ -240,7 +259,7 @@ function todaySection({ today, dryRun }: HomeView): Optional<Section> {
   const rows = [
     [listCounts(today.labels), 'Labelled'],
     [listWritten(today), 'Written'],
-    [listCounts(today.others), 'Also done'],
+    [listEffects(today.others), 'Also done'],
   ].flatMap(([text, above]) => (text ? [row(text, { above })] : []));
   return section('Today', rows.length > 0 || dryRun ? rows : [aside('Nothing yet. What Mailroom does appears here.')]);
 }

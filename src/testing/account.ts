@@ -191,7 +191,7 @@ export class Account {
     return this.google.mail.thread(this.threadId(thread)).messages.filter(({ labels }) => !labels.includes('DRAFT'));
   }
 
-  /** Sorted, and without Gmail's own labels. */
+  /** Sorted, and without Gmail's own labels: for those, ask `isInInbox`, `isUnread` or `isStarred`. */
   labelsOf(thread: ThreadRef): string[] {
     const { labels } = this.google.mail.thread(this.threadId(thread));
     return labels.filter((name) => !SYSTEM_LABEL.test(name)).sort();
@@ -199,6 +199,14 @@ export class Account {
 
   isInInbox(thread: ThreadRef): boolean {
     return this.google.mail.thread(this.threadId(thread)).labels.includes('INBOX');
+  }
+
+  isUnread(thread: ThreadRef): boolean {
+    return this.google.mail.thread(this.threadId(thread)).labels.includes('UNREAD');
+  }
+
+  isStarred(thread: ThreadRef): boolean {
+    return this.google.mail.thread(this.threadId(thread)).labels.includes('STARRED');
   }
 
   drafts(thread?: ThreadRef): DraftView[] {

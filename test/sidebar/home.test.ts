@@ -17,6 +17,10 @@ test("it shows the last good run in the user's time, the day's counts and each a
   expect(home).toContain('Lunch\nLabelled reply_needed\nThe script says so.');
 });
 
+test('before the first run, a healthy card says that it is ready', () => {
+  expect(textOf(sandbox().setup().addOn.openHome())).toContain('All is well\nReady for its first run');
+});
+
 test('opening a card takes under two seconds, and asks no model, lock or Drive', () => {
   const account = sandbox().setup();
   account.addOn.openHome();

@@ -37,6 +37,13 @@ test("the thread's card says what the agent did with it", () => {
   expect(textOf(account.run().addOn.openMessage(id))).toContain('Invoices\nAdded a row\nFiled 1 attachment\n');
 });
 
+test('the home card counts its work in plain words', () => {
+  const account = agentThat(BILLS, { rows: [ROW, { ...ROW, Amount: '99 €' }] }).receive(bill());
+  const home = textOf(account.run().addOn.openHome());
+  expect(home).toContain('Also done\n2 rows, 1 filed mail');
+  expect(home).toMatch(/Takes back .*2 rows/);
+});
+
 test('one mail may give several rows, and an invented value is marked and names no folder', () => {
   const account = agentThat(BILLS, { rows: [{ ...ROW, Supplier: '../Acme', Amount: '99 €' }, ROW] });
   expect(cellsIn(account.receive(bill()).run()).map((cells) => cells['To check'])).toEqual([
@@ -110,9 +117,11 @@ test('its task has the date of the mail, and is completed when the label comes o
 
 test('it stars a thread and marks it as read', () => {
   const account = agentThat('may: star, read', { star: true, read: true });
-  const { threadId } = account.deliver(invoice());
-  const { labels } = account.run().google.mail.thread(threadId);
-  expect([labels.includes('STARRED'), labels.includes('UNREAD')]).toEqual([true, false]);
+  const mail = account.deliver(invoice());
+  const marks = () => ({ starred: account.isStarred(mail), unread: account.isUnread(mail) });
+  expect(marks()).toEqual({ starred: false, unread: true });
+  account.run();
+  expect(marks()).toEqual({ starred: true, unread: false });
 });
 
 test("a rent that its draft invents is flagged on the thread's card", () => {
