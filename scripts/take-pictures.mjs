@@ -8,7 +8,7 @@ import { buildSync } from 'esbuild';
 
 const HEIGHT = 700;
 const PREVIEW = 'docs/images/preview.png';
-const BRIEFING = 'docs/images/briefing.png';
+const DIGEST = 'docs/images/digest.png';
 
 const outfile = resolve('node_modules/.cache/visitor.js');
 buildSync({ entryPoints: ['test/browser/visitor.ts'], bundle: true, platform: 'node', packages: 'external', outfile });
@@ -24,18 +24,18 @@ try {
   await page.mouse.move(0, 0);
   await page.screenshot({ path: PREVIEW });
 
-  await visitor.goTo('Briefing');
-  await visitor.press('Send the briefing now');
+  await visitor.goTo('Digest');
+  await visitor.press('Send the digest now');
   const frame = await page.locator('iframe').getAttribute('src');
   await page.setViewportSize({ width: 480, height: HEIGHT });
   await page.goto(new URL(frame, preview.url).href);
-  await page.screenshot({ path: BRIEFING });
+  await page.screenshot({ path: DIGEST });
 } finally {
   preview.stop();
   await browser.close();
 }
 
-const shrunk = spawnSync('pngquant', ['--force', '--nofs', '--strip', '--ext', '.png', PREVIEW, BRIEFING], {
+const shrunk = spawnSync('pngquant', ['--force', '--nofs', '--strip', '--ext', '.png', PREVIEW, DIGEST], {
   stdio: 'inherit',
 });
 if (shrunk.status !== 0)

@@ -175,6 +175,29 @@ describe('the sidebar', () => {
     expect(start.y).toBeGreaterThan(choice.y);
   });
 
+  test('without a model, one press in view starts Mailroom and sorts the mail', async () => {
+    await preview(withoutModel().receive({ subject: 'Lunch', text: 'Are you free on Monday?' }), {
+      viewport: { width: 1360, height: 850 },
+    });
+    const start = await visitor.main.getByRole('button', { name: 'Start without a model' }).boundingBox();
+    expect(start.y + start.height).toBeLessThan(850);
+
+    await visitor.press('Start without a model');
+    expect(await visitor.labelsOn('Lunch')).toEqual(['reply_needed']);
+    expect(await visitor.sidebar.innerText()).toMatch(/All is well\s+Last good run/);
+  });
+
+  test('with a model, only the welcome card starts it, and no mail is sent to the model until asked', async () => {
+    const account = sandbox().receive({ subject: 'Lunch', text: 'Are you free on Monday?' });
+    await preview(account);
+    expect(await visitor.main.getByRole('button', { name: /^Start/ }).count()).toBe(0);
+
+    await visitor.pressInSidebar('Start');
+    expect(account.modelCalls.map(({ user }) => user).join()).not.toContain('Lunch');
+    await visitor.press('Sort it now');
+    expect(await visitor.labelsOn('Lunch')).toEqual(['reply_needed']);
+  });
+
   test('each tab has its own, and loses no typed text to the other tab or to a run', async () => {
     const account = withoutModel().receive({ subject: 'Lunch', text: 'Are you free on Monday?' }).run();
     const url = await preview(account);
@@ -462,10 +485,11 @@ describe('bringing mail and documents', () => {
   });
 });
 
-test('with the plain sample, the command shows a briefing, rows, files, tasks, notices and archiving, all within a phone', async () => {
+test('with the plain sample, the command shows a digest, rows, files, tasks, notices and archiving, all within a phone', async () => {
   await command();
   await visitor.start();
   expect(await visitor.notice()).toMatch(/Dealt with \d+ threads\..*drafts/s);
+  expect(await visitor.sidebar.innerText()).toMatch(/Last good run/);
   const overflowing: string[] = [];
   const tour = async (name: string, button?: string) => {
     await visitor.goTo(name);
@@ -484,12 +508,12 @@ test('with the plain sample, the command shows a briefing, rows, files, tasks, n
   expect(await tour('Notices', 'Try it with an urgent mail')).toContain('your cover ends tomorrow');
   expect(await tour('Archived', 'Switch that on, and receive a newsletter')).toContain('Window displays');
   for (const name of ['Mailroom folder', 'Add a message', 'Ask', 'Prompts']) await tour(name);
-  await tour('Briefing', 'Send the briefing now');
+  await tour('Digest', 'Send the digest now');
   expect(overflowing).toEqual([]);
 
-  const briefing = page.frameLocator('iframe');
-  expect(await briefing.locator('body').innerText()).toContain('without a model');
-  await briefing.getByRole('link', { name: 'November bank statements' }).click();
+  const digest = page.frameLocator('iframe');
+  expect(await digest.locator('body').innerText()).toContain('without a model');
+  await digest.getByRole('link', { name: 'November bank statements' }).click();
   await visitor.main.getByRole('heading', { name: 'November bank statements' }).waitFor();
 });
 

@@ -76,8 +76,8 @@ export class Visitor {
     return this.page.locator('#notices').innerText();
   }
 
-  async start(): Promise<void> {
-    await this.pressInSidebar('Start');
-    await this.press('Run the trigger');
+  /** Without a model, this also sorts the mail. */
+  start(): Promise<void> {
+    return this.pressInSidebar('Start');
   }
 }

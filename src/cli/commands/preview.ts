@@ -9,7 +9,7 @@ import { chooseModel, withAnyProvider } from '../trial/model';
 const HELP = `
 The page is served to this computer alone. It starts as a new user finds Gmail:
 press the button in the sidebar to set Mailroom up. Nothing is kept after Ctrl+C.
-Then add mail of your own, edit the Mailroom folder, and read the briefing.
+Then add mail of your own, edit the Mailroom folder, and read the digest.
 Model keys are read as for "mailroom try", or can be pasted into the sidebar.
 
 Example:

@@ -59,7 +59,7 @@ function menu({ sandbox }: Preview, lists: List[], current: string): Html {
   const listItem = (list: List): Html => item(list.path, list.name, list.icon, list.threads.length, list.labelKey);
   const labels = lists.filter(({ labelKey }) => labelKey);
   return html`<nav id="menu" popover aria-label="Pages"><a class="add" href="/new">${icon('add')}Add a message</a>
-    ${item('/briefing', 'Briefing', 'briefing')}${item('/ask', 'Ask', 'ask')}
+    ${item('/digest', 'Digest', 'digest')}${item('/ask', 'Ask', 'ask')}
     ${lists.filter(({ labelKey }) => !labelKey).map(listItem)}
     <h2>Beyond the mailbox</h2>
     ${item('/folder', 'Mailroom folder', 'folder')}

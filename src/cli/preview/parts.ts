@@ -11,7 +11,7 @@ const ICONS = {
   ask: 'M4 4h16v13H9l-5 4zM8 9h8M8 13h5',
   attachment: 'M17 7v9a5 5 0 0 1-10 0V6.5a3.5 3.5 0 0 1 7 0V16a2 2 0 0 1-4 0V8',
   back: 'M20 12H4M11 5l-7 7 7 7',
-  briefing:
+  digest:
     'M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8M12 2v2M12 20v2M2 12h2M20 12h2M5 5l1.5 1.5M17.5 17.5 19 19M5 19l1.5-1.5M17.5 6.5 19 5',
   circle: 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18',
   close: 'M6 6l12 12M18 6 6 18',

@@ -3,6 +3,7 @@
 import { attempt, MailroomError } from '../../core/errors';
 import { coreSettings } from '../../core/settings/core-settings';
 import { type Setting, type Settings, settingsFrom } from '../../core/settings/setting';
+import { modelSettings } from '../../models/settings';
 import type { Execution, MessageView, Sandbox, ThreadView } from '../../testing/sandbox';
 import type { Content, Html } from './html';
 import type { Reply, Upload } from './http';
@@ -113,6 +114,10 @@ export class Preview {
     return value.ok ? value.value : setting.fallback;
   }
 
+  usesPlainRules(): boolean {
+    return this.setting(modelSettings.provider) === 'none';
+  }
+
   timeZone(): string {
     return this.setting(coreSettings.timeZone) ?? 'UTC';
   }
@@ -137,6 +142,15 @@ export class Preview {
     const { execution, notification } = addOn.click({ kind: 'action', action });
     if (execution) this.valueOf(execution);
     return notification;
+  }
+
+  /** Fills in the welcome card with "No model", and presses Start. */
+  startWithoutModel(): void {
+    const { addOn } = this.sandbox;
+    addOn.openHome();
+    const mode = this.setting(coreSettings.dryRun) ? 'dry' : 'live';
+    const { execution } = addOn.press('Start', { provider: 'none', mode });
+    if (execution) this.valueOf(execution);
   }
 
   private valueOf(execution: Execution): unknown {

@@ -9,7 +9,7 @@ import { htmlReply, plainReply, type Reply, type Request } from './http';
 import { layout, statusOf } from './layout';
 import { askRoutes } from './pages/ask';
 import { attachmentRoutes } from './pages/attachments';
-import { clockRoutes } from './pages/clock';
+import { clockRoutes, runTrigger } from './pages/clock';
 import { driveRoutes } from './pages/drive';
 import { listRoutes } from './pages/lists';
 import { newMailRoutes } from './pages/new-mail';
@@ -86,8 +86,17 @@ export function createSite(sandbox: Sandbox, owner: string, work = new Work()): 
     return outcome;
   }
 
+  /** Plain rules cost nothing, so Start sorts the mail at once. A model's calls wait until the visitor asks. */
+  function pressInSidebar(form: Form): SidebarChange {
+    const wasStarted = preview.isStarted();
+    const change = sidebar.submit(form.fields);
+    if (wasStarted || !preview.isStarted() || !preview.usesPlainRules()) return change;
+    sidebar.accountChanged();
+    return { ...change, outcome: runTrigger(preview) };
+  }
+
   function act(path: string, form: Form): SidebarChange {
-    if (path === '/sidebar') return sidebar.submit(form.fields);
+    if (path === '/sidebar') return pressInSidebar(form);
     sidebar.accountChanged();
     return { state: undefined, outcome: actions.get(path)?.(preview, form) ?? {} };
   }

@@ -23,14 +23,14 @@ export interface Group<Member> {
 const isPressing = ({ owed, importance, labels, nextDue, due }: Matter): boolean =>
   nextDue === due && (owed !== undefined || importance === 'high' || !labels.includes('summarize'));
 
-/** The top of the briefing, in its order. */
+/** The top of the digest, in its order. */
 const RANKS: [title: string, style: Style, holds: (matter: Matter) => boolean][] = [
   ['Overdue', 'red', (matter) => matter.urgency === 'overdue' && isPressing(matter)],
   ['Due soon', 'yellow', (matter) => matter.urgency === 'due-soon' && isPressing(matter)],
   ['Important', 'bold', ({ urgency, owed }) => urgency === 'important' && owed !== undefined],
 ];
 
-/** In the order of the briefing. An empty group is left out. */
+/** In the order of the digest. An empty group is left out. */
 export function byUrgency({ matters, result }: Trial): Group<Item>[] {
   const byId = new Map(result.threads.map((thread) => [thread.id, thread]));
   const open = matters.flatMap((matter) => {

@@ -120,6 +120,14 @@ function wait(preview: Preview, form: Form): Outcome {
   return { notice: `The trigger is next due at ${preview.timeFormat({ timeStyle: 'short' })(dueAt)}.` };
 }
 
+export const runTrigger = (preview: Preview): Outcome => reporting(preview, () => runUntilDone(preview));
+
+function startAndSort(preview: Preview): Outcome {
+  if (!preview.isStarted()) preview.startWithoutModel();
+  if (!preview.isStarted()) refuse('Mailroom did not start. Press Start at the end of the sidebar to see why.');
+  return runTrigger(preview);
+}
+
 export const clockRoutes: Routes = {
-  actions: { '/run': (preview) => reporting(preview, () => runUntilDone(preview)), '/wait': wait },
+  actions: { '/start': startAndSort, '/run': runTrigger, '/wait': wait },
 };

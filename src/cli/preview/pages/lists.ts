@@ -7,7 +7,7 @@ import { labelKeysIn } from '../../trial/account';
 import { type Html, html } from '../html';
 import { actionButton, chips, emptyState, type IconName, icon, paged, withQuery } from '../parts';
 import { isArchived, isDraft, newestMessage, type Page, type Preview, type Routes, subjectOf } from '../preview';
-import { briefingsIn } from './results';
+import { digestsIn } from './results';
 
 export interface List {
   path: string;
@@ -121,19 +121,25 @@ function rows(preview: Preview, threads: ThreadView[], listPath: string): Html[]
   });
 }
 
-/** Leads a newcomer from the first page to the first briefing. */
+/** Leads a newcomer from the first page to the first digest. */
 function nextStep(preview: Preview, page: string): Html | undefined {
   const step = (text: string, control?: Html): Html => html`<div class="banner"><p>${text}</p>${control}</div>`;
-  if (!preview.isStarted())
-    return step(
-      'This account is simulated, so nothing here touches real mail. To begin, press Start at the end of the sidebar.',
-    );
-  if (briefingsIn(preview).length > 0) return undefined;
+  if (!preview.isStarted()) {
+    const simulated = 'This account is simulated, so nothing here touches real mail.';
+    // A model is started only from the welcome card, which first says where mail will go.
+    return preview.usesPlainRules()
+      ? step(
+          `${simulated} To use a model, start from the sidebar.`,
+          actionButton('Start without a model', '/start', { page }, 'small filled'),
+        )
+      : step(`${simulated} To begin, press Start at the end of the sidebar.`);
+  }
+  if (digestsIn(preview).length > 0) return undefined;
   const own = preview.sandbox.mail.labels();
   if (preview.threads().some(({ labels }) => labels.some((label) => own.includes(label))))
     return step(
       'Each morning, one mail tells you what matters.',
-      html`<a class="button small" href="/briefing">See the briefing</a>`,
+      html`<a class="button small" href="/digest">See the digest</a>`,
     );
   return step(
     'Mailroom is started. In Gmail, a timer would now sort this mail.',

@@ -30,38 +30,36 @@ function thenRun(preview: Preview, change: () => void): Outcome {
   return reporting(preview, () => runUntilDone(preview));
 }
 
-// The briefing
+// The digest
 
 /** Oldest first. Of all that Mailroom sends, only a digest has a title in its HTML, whatever its language. */
-export const briefingsIn = ({ sandbox }: Preview): MessageView[] =>
+export const digestsIn = ({ sandbox }: Preview): MessageView[] =>
   sandbox.mail.sent().filter(({ headers, html }) => headers['auto-submitted'] && html.includes('<h1'));
 
-function briefingPage(preview: Preview): Page {
-  const button = (text: string, style: string): Html => actionButton(text, '/briefing', { page: '/briefing' }, style);
-  const briefing = briefingsIn(preview).at(-1);
-  if (!briefing) {
+function digestPage(preview: Preview): Page {
+  const button = (text: string, style: string): Html => actionButton(text, '/digest', { page: '/digest' }, style);
+  const digest = digestsIn(preview).at(-1);
+  if (!digest) {
     const explanation =
-      'Each morning one mail, the digest, says what is due, who is waiting for you, and what the routine mail said.';
-    return emptyPage(preview, 'briefing', 'No briefing yet', explanation, button('Send the briefing now', 'filled'));
+      'Each morning one mail says what is due, who is waiting for you, and what the routine mail said.';
+    return emptyPage(preview, 'digest', 'No digest yet', explanation, button('Send the digest now', 'filled'));
   }
-  const content = html`<div class="briefing"><header class="toolbar"><h1>Briefing <small>${preview.timeFormat()(briefing.date)}</small></h1>
+  const content = html`<div class="digest"><header class="toolbar"><h1>Digest <small>${preview.timeFormat()(digest.date)}</small></h1>
     <div class="buttons"><a class="button small" href="/digests">Earlier ones</a>${button('Send a new one', 'small')}</div></header>
-    ${frameView(preview, briefing)}</div>`;
-  return { title: 'Briefing', content };
+    ${frameView(preview, digest)}</div>`;
+  return { title: 'Digest', content };
 }
 
-function sendBriefing(preview: Preview): Outcome {
-  const before = briefingsIn(preview).length;
+function sendDigest(preview: Preview): Outcome {
+  const before = digestsIn(preview).length;
   const outcome = reporting(preview, () => {
     const sorting = runUntilDone(preview);
     // The run sends it by itself when the morning's is due.
-    return briefingsIn(preview).length > before
-      ? sorting
-      : [...sorting, ...runUntilDone(preview, 'runEmailSummarizer')];
+    return digestsIn(preview).length > before ? sorting : [...sorting, ...runUntilDone(preview, 'runEmailSummarizer')];
   });
-  if (briefingsIn(preview).length > before || outcome.isProblem) return outcome;
+  if (digestsIn(preview).length > before || outcome.isProblem) return outcome;
   return {
-    notice: html`No briefing was sent: there is nothing new, this is a dry run, or the summarizer is off. ${outcome.notice}`,
+    notice: html`No digest was sent: there is nothing new, this is a dry run, or the summarizer is off. ${outcome.notice}`,
   };
 }
 
@@ -170,14 +168,14 @@ function noticesPage(preview: Preview, query: URLSearchParams): Page {
 
 export const resultRoutes: Routes = {
   pages: {
-    '/briefing': briefingPage,
+    '/digest': digestPage,
     '/sheets': sheetsPage,
     '/filed': filedPage,
     '/tasks': tasksPage,
     '/notices': noticesPage,
   },
   actions: {
-    '/briefing': sendBriefing,
+    '/digest': sendDigest,
     '/try-invoice': (preview) => thenRun(preview, () => deliverExample(preview, 'invoice')),
     '/try-tasks': (preview) => thenRun(preview, () => preview.sandbox.userProperties.set({ TASKS_ENABLED: 'true' })),
     '/try-archiving': (preview) =>
