@@ -53,8 +53,10 @@ const outOf = ({ count, of }: Share): string => `${count} of ${of}`;
 const percent = (fraction: number): number => Math.round(fraction * 100);
 
 function accuracy(): string {
-  const { correct, missedReplies } = scoreBuiltInSet().scores.sorting;
-  return `Without a model, Mailroom gives the right label to ${outOf(correct)} model-labelled test mails, and misses ${outOf(missedReplies)} that need a reply.`;
+  const { correct, missedReplies, labels } = scoreBuiltInSet().scores.sorting;
+  const todo = labels.find(({ label }) => label === 'todo')?.recall;
+  if (!todo) throw new Error('The built-in set has no `todo` mail to score.');
+  return `Without a model, Mailroom gives the right label to ${outOf(correct)} model-labelled test mails. It misses ${outOf(missedReplies)} that need a reply, and ${todo.of - todo.count} of ${todo.of} that are a \`todo\`.`;
 }
 
 /** The benchmark is slow, so its figures come from the page that it wrote. */
@@ -62,8 +64,10 @@ function dailyCost(): string {
   const page = readPage('docs/performance.md');
   const minutes = /^\| A day of 150 mails \|.* (\S+) min \|$/m.exec(page)?.[1];
   const price = /\*\*(\$\S+) a day\*\*/.exec(page)?.[1];
-  if (!minutes || !price) throw new Error('docs/performance.md no longer gives the time and price of a day of mail.');
-  return `A day of 150 mails takes an estimated ${minutes} of a free account's 90 trigger minutes, and ${price} with the default Gemini model.`;
+  const interval = /The trigger fires (every [\w ]+)\./.exec(page)?.[1];
+  if (!minutes || !price || !interval)
+    throw new Error('docs/performance.md no longer gives the time, price and trigger of a day of mail.');
+  return `With a run ${interval}, a day of 150 mails takes an estimated ${minutes} of a free account's 90 trigger minutes, and ${price} with the default Gemini model.`;
 }
 
 function scores(): string {
