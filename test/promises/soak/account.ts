@@ -11,7 +11,7 @@ schedule: daily at 12:00
 ---
 Record and file each bill, and tell Mia about it.`;
 
-const script: ModelScript = (call) => {
+export const script: ModelScript = (call) => {
   const { schema, emails, system } = call;
   if (system.includes('cold_pitch')) {
     const kindOf = (text) => (text.includes('SEO') ? 'cold_pitch' : 'other');

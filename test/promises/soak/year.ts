@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { storedRecords } from '../../../src/cli/trial/result';
-import { COST_MS } from '../../../src/testing/sandbox/cost-model';
+import { COST_MS, estimateTokens } from '../../../src/testing/sandbox/cost-model';
 import { DAY, HOUR } from '../../../src/testing/sandbox/limits';
+import { isBeating } from '../../agents/folder-agent/with-folder';
 import { OWNER, START } from '../../support/account';
 import { TASK_APP } from '../every-agent';
 import { reportOf } from '../observations';
-import { withEverythingOn } from './account';
+import { script, withEverythingOn } from './account';
 import { people } from './people';
 
 const DAYS = Number(process.argv[2] ?? 365);
@@ -17,6 +18,8 @@ const DAYS_PER_ROW = 28;
 /** By the second four weeks, the ledger is full. */
 const SETTLED_ROW = 1;
 const TOLERATED_GROWTH = 1.15;
+/** A day's heartbeat holds about 20,000 tokens of rows at most. */
+const MOST_HEARTBEAT_TOKENS = 25_000;
 const COSTS = ['roundTrips', 'gmailUnits', 'inputTokens', 'ms'] as const;
 const SORTED = ['reply_needed', 'todo', 'review', 'summarize', 'summarized', 'invoices', 'screened'];
 /** What each agent must still be doing in every four weeks, so that none can fall silent as its tables fill. */
@@ -46,6 +49,11 @@ world.beforeInstall();
 account.advance(START - google.now()).setup();
 let mostBytes = 0;
 let furtherTaskPages = 0;
+let heartbeatTokens = 0;
+account.answerWith((call) => {
+  if (isBeating(call)) heartbeatTokens += estimateTokens(call.system + call.user);
+  return script(call);
+});
 const done = new Set<string>();
 /** The owner leaves this one open all year. */
 const lease = account.deliver({
@@ -96,17 +104,19 @@ function checkLease(): void {
 }
 
 /**
- * Google Tasks has no search, so finding a task takes one more request for each hundred that are open. This owner leaves
- * one in five open for ever. Those requests are counted apart, as they must grow with her list, and nothing else may.
+ * Two costs follow the owner's own lists, and are counted apart so that no other may grow. Google Tasks has no search,
+ * so each hundred open tasks take one more request, and she leaves one in five open for ever. And the heartbeat reads
+ * her sheet of bills, up to a limit.
  */
 function costsSoFar(): Record<string, number> {
   const { roundTrips, gmailUnits, inputTokens, ms } = google.totals();
   return {
     roundTrips: roundTrips - furtherTaskPages,
     gmailUnits,
-    inputTokens,
-    ms: ms - furtherTaskPages * COST_MS.restCall,
+    inputTokens: inputTokens - heartbeatTokens,
+    ms: ms - furtherTaskPages * COST_MS.restCall - heartbeatTokens * COST_MS.inputToken,
     furtherTaskPages,
+    heartbeatTokens,
   };
 }
 
@@ -119,6 +129,7 @@ for (let day = 0, before = costsSoFar(); day < DAYS; day++) {
   const perDay = Object.keys(totals).map((cost) => [cost, Math.round((totals[cost] - before[cost]) / DAYS_PER_ROW)]);
   const costs = Object.fromEntries(perDay);
   rows.push(costs);
+  assert.ok(costs.heartbeatTokens < MOST_HEARTBEAT_TOKENS, `A heartbeat takes ${costs.heartbeatTokens} tokens.`);
   console.log(
     `To day ${day + 1}: at most ${Math.ceil(mostBytes / 1024)} KB stored; a day costs`,
     JSON.stringify(costs),
