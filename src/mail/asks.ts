@@ -225,7 +225,7 @@ const REQUESTS: Cues = [
   /\b(?:i|we) (?:expect|want|demand|request) (?:an?|my|our) (?:\w+ )?(?:explanation|refund|answer|reply|response|replacement|money)/,
   /(?:'d|\bwould) (?:\w+ |be \w+ )?(?:appreciated?|grateful)\b|\bbe (?:great|good|nice|helpful) if you\b|\bif you (?:could|would)\b/,
   /\b(?:wonder(?:ing|ed)?|curious|(?:like|love|need|want|wanted|writing) to (?:know|ask|check|hear|see|[ei]nquire)) (?:if|whether|what|when|how|where|who|about)\b/,
-  /\bhoping (?:that )?you (?:can|could|would|might)|^(?:it's |it is )?(?:your (?:call|decision|choice)|(?:up|over) to you)\b/,
+  /\bhoping (?:that )?you (?:can|could|would|might)|(?:^|, (?:so |but )?)(?:it's |it is )?(?:your (?:call|decision|choice)|(?:up|over) to you)\b/,
   /(?<!\b(?:if|when|whether|what|that|unless|think|do) )\byou(?:'ll| will)? (?:\w+ly |also |still )?(?:need to|have to|must(?! be| have)|are (?:required|requested|asked) to)\b/,
   /\b(?:comments|feedback|thoughts|suggestions|ideas|input) (?:\w+ ){0,3}(?:welcomed?|appreciated)\b/,
   /\b(?:await(?:ing)?|waiting (?:for|on)|needs|requires?) your\b|\b(?:haven't|have not) heard (?:back|from you)/,
@@ -236,7 +236,7 @@ const REQUESTS: Cues = [
   // German
   /\bbitten?\b(?! by)|\b(?:kannst|konntest|wurdest|magst) du\b|\b(?:konnten|konnen|wurden) sie\b.{0,300}\?/,
   /\b(?:gib|gebt|geben sie|sag|sagt|sagen sie) (?:\w+ ){0,4}bescheid|\b(?:lass|lassen sie) (?:es )?(?:mich|uns) .{0,20}wissen|\bmelde dich\b/,
-  /\b(?:brauchen?|brauchten?|benotigen?|warten?) (?:\w+ ){0,3}(?:deine?n?|ihre?n?)\b|\b(?:mussen sie|sie mussen|musst du|du musst)\b/,
+  /\b(?:brauchen?|brauchten?|benotigen?|warten?) (?:\w+ ){0,5}(?:deine?n?|ihre?n?)\b|\b(?:mussen sie|sie mussen|musst du|du musst)\b/,
   /\bware (?:\w+ )?(?:dankbar|nett|toll|super),? wenn|\bwurde (?:\w+ )?interessieren|\b(?:wusste gerne?|(?:gerne?|mochte|wollte) (?:\w+ )?(?:wissen|fragen|nachfragen))\b/,
   // French
   /\b(?:pouvez|pourriez|peux|pourrais)[- ](?:vous|tu)\b|\bveuillez\b|\bs'il (?:vous|te) plait|\b(?:svp|stp)\b|\b(?:vous|te) (?:prie de|prions de|invit(?:e|ons) a)\b/,

@@ -153,7 +153,7 @@ function foundByLabel(known: Entry[], since: number | undefined, context: AgentC
 
 // The lines
 
-/** Lines in one group, beside those that are vital. */
+/** Lines in one group, unless more than that are vital. */
 const SHOWN = { pressing: 12, calm: 4 };
 const MOST_LINES = 220;
 const MOST_QUOTED = 35;
@@ -164,11 +164,11 @@ const QUOTE_CHARS = 160;
 const CALM_GROUPS: Group[] = ['replies', 'tasks', 'waiting', 'worthKnowing'];
 
 /** The entries that get a line, the most pressing first. A single one left over is shown, as "and 1 more" is no shorter. */
-function choose(candidates: Entry[], today: string, calm = SHOWN.calm): Entry[] {
+function choose(candidates: Entry[], today: string, { pressing, calm } = SHOWN): Entry[] {
   const ranked = byClaimToRoom(candidates, today);
   const chosen = [...groupBy(ranked, ({ group }) => group).values()].flatMap((members) =>
     members.filter((entry, at) => {
-      const most = CALM_GROUPS.includes(entry.group) ? calm : SHOWN.pressing;
+      const most = CALM_GROUPS.includes(entry.group) ? calm : pressing;
       return isVital(entry, today) || at < most || members.length === most + 1;
     }),
   );
@@ -298,14 +298,14 @@ export function prepareBriefing(
   { entries: known, items, since, isNew }: Outlook,
   wording: Wording,
   context: AgentContext,
-  room = { lines: MOST_LINES, calm: SHOWN.calm },
+  room = { lines: MOST_LINES, ...SHOWN },
 ): DailyBriefing {
   const { say } = wording;
   const today = todayIn(context);
   const all = inReadingOrder([...known, ...foundByLabel(known, since, context)]);
   const isRepeat = (entry: Entry): boolean => CALM_GROUPS.includes(entry.group) && !isNew(entry);
   const candidates = all.filter((entry) => !isRepeat(entry));
-  const chosen = choose(candidates, today, room.calm).slice(0, room.lines);
+  const chosen = choose(candidates, today, room).slice(0, room.lines);
   const lines = toLines(chosen, wording, context);
   const ranked = [...lines.keys()];
   const entries = without(all, without(chosen, ranked));

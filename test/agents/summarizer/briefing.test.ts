@@ -206,6 +206,12 @@ describe('a catch-up', () => {
     expect(text).toMatch(/Catch-up.*- Parting.*and 4 more under review/s);
   });
 
+  test('has room for next week beside a dozen things that are imminent', () => {
+    const imminent = Array.from({ length: 13 }, (_, n) => task(`Soon${n}`, '03-12'));
+    const account = sandbox({ settings }).receive(task('Court', '03-16'), ...imminent, ...pile());
+    expect(digestNow(account.run(2)).text).toMatch(/Catch-up.*- Court/s);
+  });
+
   test('waits until the backlog is sorted', () => {
     const account = sandbox({ settings: { ...settings, MAX_EMAILS_PER_RUN: '3' } });
     account
