@@ -31,7 +31,7 @@ const JOB =
   'You are an assistant to whom the owner of this mailbox has given one job, described in their instructions below.';
 
 const FIELDS = {
-  rows: 'one row for each item, such as an invoice, that the emails or their attachments bring, with the COLUMNS below. A reminder that gives the number and amount counts; mail that only talks about one does not. Copy each amount, date and number exactly as it is written there, an amount with its currency. Leave empty what is not given.',
+  rows: 'one row for each item, such as an invoice, that the emails or their attachments bring, with the COLUMNS below. A reminder that gives the number and amount counts; mail that only talks about one does not. Copy each amount, date and number exactly as it is written there, an amount with its currency, but work out a relative date. Leave empty what is not given.',
   labels: 'the labels to add, if any.',
   archive: 'true to take the thread out of the inbox.',
   star: 'true to star the thread.',
