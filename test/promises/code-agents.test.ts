@@ -60,7 +60,7 @@ test('an agent can reach no write, and what it changes in its copy of a mail rea
   account.receive({ ...question, from: 'ben@example.org', labels: ['INBOX', 'meddler'] }).run();
   expect(reportOf(account).actions[0]).toMatchObject({
     agent: 'meddler',
-    reason: 'alreadyRead conversations hasRoomFor headers messages outlines owner search withAttachments',
+    reason: 'alreadyRead conversations hasRoomFor headers messages outlines ownReplies owner search withAttachments',
   });
   expect(account.modelCalls).toHaveLength(2);
   for (const { user } of account.modelCalls) expect(user).toContain(question.text);
