@@ -76,7 +76,7 @@ export function fromShards(shards: (string | undefined)[]): Map<string, unknown>
 const BUDGETS: Partial<Record<keyof Tables, number>> = {
   threads: 115_000,
   matters: 40_000,
-  replies: 40_000,
+  replies: 30_000,
   drafts: 30_000,
   undo: 30_000,
   journal: 20_000,
