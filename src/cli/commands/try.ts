@@ -33,19 +33,24 @@ Examples:
   mailroom try "All mail.mbox" --owner me@example.com --limit 200
   mailroom try --set MODEL_BASE_URL=http://localhost:11434/v1 --set MODEL=qwen3`;
 
-/** Each execution leaves a whole context behind, and V8 would let the heap grow fourfold before it collects them. */
-function collectGarbageSooner(): void {
+/** Each execution leaves a whole context behind. With V8's defaults, a large mailbox takes twice the memory. */
+function tunedForManyContexts<T>(work: () => T): T {
   setFlagsFromString('--heap-growing-percent=30');
-  setFlagsFromString('--retain-maps-for-n-gc=0');
+  // The optimiser keeps finished contexts alive, and its work is thrown away with each of them.
+  setFlagsFromString('--no-turbofan');
+  // Otherwise each collection would make the next execution compile the bundle again.
+  setFlagsFromString('--no-flush-bytecode');
+  const result = work();
+  setFlagsFromString('--turbofan');
+  return result;
 }
 
 async function tryMail(path: string | undefined, options: TryOptions): Promise<void> {
-  collectGarbageSooner();
   const say = options.json ? note : (line: string): void => console.log(block(line, ''));
   const plan = await planFrom(path, options, say);
   const model = chooseModel(plan.settings, process.env);
   say(model.note);
-  const trial = withProgress((onProgress) => runTrial({ ...plan, ...model }, onProgress));
+  const trial = tunedForManyContexts(() => withProgress((onProgress) => runTrial({ ...plan, ...model }, onProgress)));
   console.log(report(trial, options));
   if (trial.finished) return;
   note(`error: Some work was not done. ${trial.result.problems.at(-1)?.message}`);

@@ -1,5 +1,5 @@
 import { type Ledger, openLedger } from '../../core/ledger';
-import { zip } from '../../core/lists';
+import { lazy } from '../../core/lists';
 import type { Importance, MatterFacts } from '../../core/matters';
 import type { Properties } from '../../core/ports/platform';
 import type { RunReport, ThreadRecord } from '../../core/records';
@@ -42,10 +42,23 @@ export interface TrialResult extends OutsideResult {
 
 const bare = (addresses: Address[]): string[] => addresses.map(({ address }) => address);
 
-function describeMessages(messages: MessageView[]): TrialThread['messages'] {
-  return zip(messages, withAllInlineAnswers(messages.map(asAgentsRead))).map(
-    ([{ source = '' }, { from, subject, text }]) => ({ source, from: from.email, subject, text }),
+/** Reading all the mail again takes a seventh of a trial's time, and the summary needs little of it, so it waits until asked. */
+function describeMessages(views: MessageView[]): TrialThread['messages'] {
+  const read = lazy(() =>
+    withAllInlineAnswers(views.map(asAgentsRead)).map(({ from, subject, text }) => ({ from, subject, text })),
   );
+  return views.map(({ source = '' }, at) => ({
+    source,
+    get from(): string {
+      return read()[at]?.from.email ?? '';
+    },
+    get subject(): string {
+      return read()[at]?.subject ?? '';
+    },
+    get text(): string {
+      return read()[at]?.text ?? '';
+    },
+  }));
 }
 
 function describeDraft({ from, to, cc, subject, text }: MessageView): TrialThread['draft'] {
