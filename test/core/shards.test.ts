@@ -15,7 +15,7 @@ test('a table with entries of any size is read back whole, from shards that each
 });
 
 test('when storage is nearly full, the kept replies go before any record does', () => {
-  const stored = { other: 'x'.repeat(440_000) };
+  const stored = { other: 'x'.repeat(450_000) };
   const properties = { getAll: () => stored, setAll: (values) => Object.assign(stored, values) };
   const ledger = openLedger(properties, () => false);
   for (let n = 0; n < 50; n++) {
