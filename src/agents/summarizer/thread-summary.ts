@@ -165,7 +165,7 @@ function summaryCard({ summary, open, omitted, usesModel }: CardSummary): Card {
     title: 'This thread in short',
     sections: [
       section(undefined, [
-        paragraph(summary || toned('quiet', 'It has no text to summarize.')),
+        paragraph(summary || toned('quiet', usesModel ? 'The model gave no summary.' : 'It has no text to summarize.')),
         omitted && paragraph(toned('warning', omitted)),
         !usesModel &&
           aside('You chose no model, so plain rules did this. These are the lead sentences of its messages.'),
