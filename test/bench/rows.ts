@@ -83,7 +83,8 @@ export const REAL: Record<string, (mbox?: string) => string> = {
     return `A drafting run with 500 documents takes ${(warm / one).toFixed(1)} times the processor time of a run with one: ${times(afterEdit)} times after an edit, ${times(cold)} uncached.`;
   },
   try: (mbox) => {
-    const { messages, mailboxMegabytes, seconds, peakMegabytes } = measureTry(mbox);
-    return `\`mailroom try\` on ${whole(messages)} messages (${whole(mailboxMegabytes)} MB), with no model, takes ${whole(seconds)} s and ${whole(peakMegabytes)} MB.`;
+    const { copies, messages, mailboxMegabytes, seconds, peakMegabytes } = measureTry(mbox);
+    const source = `${copies} copies of ${mbox ? 'an mbox given with `--mail`' : 'the sample'}`;
+    return `\`mailroom try\` on ${whole(messages)} messages (${whole(mailboxMegabytes)} MB, ${source}), with no model, takes ${whole(seconds)} s and ${whole(peakMegabytes)} MB.`;
   },
 };
