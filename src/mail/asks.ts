@@ -5,7 +5,7 @@ import { ownSentences } from './own-words';
 import { addressedAs, othersNamedIn } from './owner';
 import { greetedIn } from './phrases';
 import { isForwardSubject, isReplySubject } from './subject';
-import { type Cues, fold, hasCue, remembering, withLatinMarks, withoutLinks, wordsOf } from './text';
+import { type Cues, fold, hasCue, rememberingList, withLatinMarks, withoutLinks, wordsOf } from './text';
 
 const DEADLINE: Cues = [
   /\b(?:by|before|until|till|due(?: on| by)?) (?:the |this |next )?(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:mon|tue|wed|thu|fri)\b|today|tonight|tomorrow|noon|midnight|eo[dwm]\b|cob\b|end of|close of business)/,
@@ -71,7 +71,7 @@ function isRhetorical(sentence: string, next: string): boolean {
 }
 
 /** What the writer asks of the reader, in order. */
-export const findAsks: (text: string) => Ask[] = remembering((text) => {
+export const findAsks: (text: string) => Ask[] = rememberingList((text) => {
   const sentences = ownSentences(text);
   const open = sentences.filter((sentence, at) => !isRhetorical(sentence, sentences[at + 1] ?? ''));
   const asks = [...new Set(open)].flatMap(askIn);

@@ -1,6 +1,6 @@
 import { isQuoted } from './quotes/history';
 import { isForwardMarker } from './quotes/markers';
-import { type Cues, fold, hasCue, hasQuestionMark, linesOf, paragraphsOf, remembering } from './text';
+import { type Cues, fold, hasCue, hasQuestionMark, linesOf, paragraphsOf, rememberingList } from './text';
 
 const ORIGINAL_MESSAGE = /^[-_= ]{2,40}(?:original|ursprüngliche|message d.origine|mensaje original|元のメ|原始)/i;
 
@@ -74,7 +74,7 @@ function betweenQuotes(lines: string[]): string[][] {
 }
 
 /** The sentences that the sender wrote for this message: nothing quoted or forwarded, no signature, no footer. */
-export const ownSentences: (text: string) => string[] = remembering((text) => {
+export const ownSentences: (text: string) => string[] = rememberingList((text) => {
   // Where the line breaks were lost, a quote mark reaches only to the end of its sentence.
   const hasLines = text.trim().includes('\n');
   const own = before(linesOf(text), (line) => isForwardMarker(line) || ORIGINAL_MESSAGE.test(line));

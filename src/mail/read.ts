@@ -3,6 +3,7 @@
 import { decodeWords } from 'postal-mime';
 import { parseAddresses } from './addresses';
 import { decodeBase64 } from './base64';
+import { fromUtf8 } from './bytes';
 import { renderHtml } from './html';
 import {
   type Address,
@@ -282,8 +283,6 @@ function linksOf(pages: Page[], text: string, hasHistory: boolean): Link[] {
   return [...links.values()].slice(0, MAX_LINKS);
 }
 
-declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
-
 /** Gmail has already converted the bytes to UTF-8, whatever charset the part still declares. */
 function decoded({ source: { body } }: Part, state: ReadState): string {
   if (!body?.data) {
@@ -294,5 +293,5 @@ function decoded({ source: { body } }: Part, state: ReadState): string {
   const bytes = allBytes.subarray(0, state.bytesLeft);
   if (bytes.length < allBytes.length) state.onClip(CLIPPED.size);
   state.bytesLeft -= bytes.length;
-  return new TextDecoder().decode(bytes);
+  return fromUtf8(bytes);
 }

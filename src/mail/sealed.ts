@@ -4,7 +4,7 @@
 import { btoa, encode } from 'js-base64';
 import { decodeWords } from 'postal-mime';
 import { decodeBase64 } from './base64';
-import { bytesFrom, charactersOf, decodeWindows1252 } from './bytes';
+import { bytesFrom, charactersOf, decodeWindows1252, fromUtf8 } from './bytes';
 import { type GmailPart, MAX_MIME_DEPTH, MAX_MIME_PARTS } from './message';
 import { allParts, isTextBody, type Part, parameter } from './parts';
 import { hasQuestionMark } from './text';
@@ -148,14 +148,11 @@ function decodeTransfer(body: string, encoding: string): string {
   );
 }
 
-// The build supplies this, as Apps Script has none.
-declare const TextDecoder: new (label: string) => { decode(bytes: Uint8Array): string };
-
 /** Undefined for a character set that Apps Script has no decoder for. */
 function decodeCharset(bytes: string, charset: string): string | undefined {
   if (!/[\x80-\xff]/.test(bytes) && !/2022|utf-(?:7|16)/.test(charset)) return bytes;
   if (WESTERN.test(charset)) return decodeWindows1252(bytesFrom(bytes));
-  return /^(?:utf-?8)?$/.test(charset) ? new TextDecoder('utf-8').decode(bytesFrom(bytes)) : undefined;
+  return /^(?:utf-?8)?$/.test(charset) ? fromUtf8(bytesFrom(bytes)) : undefined;
 }
 
 /** From one character for each byte to Gmail's form of a part. Undefined when some of its text cannot be decoded. */

@@ -162,15 +162,21 @@ function withoutAccents(text: string): string {
     .normalize('NFC');
 }
 
-/** Keeps what `read` found in the latest texts, since one mail is looked at by many rules. Each caller gets its own list. */
-export function remembering<T>(read: (text: string) => T[]): (text: string) => T[] {
-  const found = new Map<string, T[]>();
+/** Keeps what `read` found in the latest texts, since one text is looked at by many rules. Callers must not change it. */
+export function remembering<T>(textsKept: number, read: (text: string) => T): (text: string) => T {
+  const found = new Map<string, T>();
   return (text) => {
-    const items = found.get(text) ?? read(text);
-    if (found.size >= TEXTS_REMEMBERED) found.clear();
-    found.set(text, items);
-    return [...items];
+    const result = found.get(text) ?? read(text);
+    if (found.size >= textsKept) found.clear();
+    found.set(text, result);
+    return result;
   };
+}
+
+/** The same for a list that agents get, so each caller has a copy. */
+export function rememberingList<T>(read: (text: string) => T[]): (text: string) => T[] {
+  const remembered = remembering(TEXTS_REMEMBERED, read);
+  return (text) => [...remembered(text)];
 }
 
 export function hasCue(folded: string, cues: Cues): boolean {

@@ -5,6 +5,7 @@ import { unique, zip } from '../../core/lists';
 import type { DraftRef } from '../../core/ports/mailbox';
 import { MINUTE } from '../../core/time';
 import type { TestCalls } from '../../google/self-test';
+import { bytesFrom } from '../../mail/bytes';
 import type { Message } from '../../mail/message';
 import { addressHeader, mimeMessage, threadingHeaders } from '../../mail/mime';
 import type { App } from '../assemble';
@@ -54,7 +55,7 @@ const isGone = ({ ids, unconfirmedAt }: Made): boolean => ids.length === 0 && un
 
 export const isEmpty = ({ drafts, files }: Inventory): boolean => isGone(drafts) && isGone(files);
 
-const inLatin1 = (text: string): string => fromUint8Array(Uint8Array.from(text, (each) => each.charCodeAt(0)));
+const inLatin1 = (text: string): string => fromUint8Array(bytesFrom(text));
 
 const plainLetters = (text: string): string => text.replace(/[^a-z]/gi, '');
 

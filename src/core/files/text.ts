@@ -1,9 +1,6 @@
 // Bytes to text, for files that do not say how they are encoded.
 
-import { charactersOf, decodeWindows1252 } from '../../mail/bytes';
-
-/** Apps Script has none, so the build injects one. */
-declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
+import { charactersOf, decodeWindows1252, fromUtf8 } from '../../mail/bytes';
 
 export function joinBytes(pieces: Uint8Array[]): Uint8Array {
   const bytes = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
@@ -30,7 +27,7 @@ export function decodeText(bytes: Uint8Array): string | undefined {
 
 /** A stray byte or two does not make it another encoding. */
 export function decodeUtf8(bytes: Uint8Array): string | undefined {
-  const text = new TextDecoder().decode(bytes);
+  const text = fromUtf8(bytes);
   if (!text.includes('\uFFFD')) return text;
   const intact = text.replace(/[\p{ASCII}\uFFFD]+/gu, '').length;
   return intact > 4 * text.replace(/[^\uFFFD]+/g, '').length ? text : undefined;

@@ -1,7 +1,7 @@
 // Finds the amounts, quantities, dates, times, links and addresses in a text, and tells whether a source states the same values.
 
 import { DAY } from '../durations';
-import { normalized } from '../text';
+import { normalized, remembering } from '../text';
 import { ADDRESS_READERS, numberedAddressReaders } from './addresses';
 import { amountReaders, bareAmounts, barePriceReader, quantityReaders } from './amounts';
 import { dateReaders, daysOfReading, timeReaders } from './dates';
@@ -79,15 +79,9 @@ function scan(text: string): { found: FoundFact[]; rest: string } {
 }
 
 const SCANS_KEPT = 1000;
-const scans = new Map<string, ReturnType<typeof scan>>();
 
 /** Checking a draft reads the same sentences once for each of its facts. */
-function scanOnce(text: string): ReturnType<typeof scan> {
-  if (scans.size >= SCANS_KEPT) scans.clear();
-  const result = scans.get(text) ?? scan(text);
-  scans.set(text, result);
-  return result;
-}
+const scanOnce: typeof scan = remembering(SCANS_KEPT, scan);
 
 /** In order of appearance, each once. What stands in [square brackets] is a gap for the owner, and claims nothing. */
 export function findFacts(text: string): Fact[] {
