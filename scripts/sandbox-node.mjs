@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 
 // Runs Node with the given arguments, tuned for the sandbox. V8 expects one program that runs for long, whereas the
 // sandbox starts the bundle again and again in a new context, for some milliseconds each time.
-// The flags must be there from the start: setting them in a running process can crash it.
+// These are given at the start, because setting all of them in a running process has crashed it.
 const FLAGS = [
   // Optimised code belongs to one context, and is thrown away with it.
   '--no-turbofan',

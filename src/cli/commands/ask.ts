@@ -6,15 +6,9 @@ import { type MailOptions, planFrom, takeMail } from '../options';
 import { block, count, note, oneLine, paint, printableJson, withProgress } from '../terminal';
 import { openAccount } from '../trial/account';
 import { chooseModel } from '../trial/model';
+import { type Answer, askingFor, type QuestionResult } from '../trial/question';
 import { describeUsage, type TrialResult } from '../trial/result';
 import { call } from '../trial/settle';
-
-/** What the agent's `search` action gives beside its card. */
-interface Output {
-  text: string;
-  citations: { quote: string; subject: string; origin: string; messageId?: string; threadId?: string }[];
-  warnings: string[];
-}
 
 /** What `mailroom ask --json` prints. */
 interface AskResult {
@@ -24,10 +18,9 @@ interface AskResult {
   usage: TrialResult['usage'];
 }
 
-function askIn(sandbox: Sandbox, question: string): Output {
-  const argument = { agentId: 'ask', action: 'search', parameters: { question } };
-  const { value, error } = sandbox.execute('callAction', { argument });
-  const { output, problem } = (value ?? {}) as { output?: Output; problem?: string };
+function askIn(sandbox: Sandbox, question: string): Answer {
+  const { value, error } = sandbox.execute('callAction', { argument: askingFor(question) });
+  const { output, problem } = (value ?? {}) as QuestionResult;
   if (output) return output;
   throw new MailroomError(
     'rejected',
@@ -35,7 +28,7 @@ function askIn(sandbox: Sandbox, question: string): Output {
   );
 }
 
-function sourceOf(sandbox: Sandbox, { threadId, messageId, subject }: Output['citations'][number]): string {
+function sourceOf(sandbox: Sandbox, { threadId, messageId, subject }: Answer['citations'][number]): string {
   if (!threadId) return subject;
   return sandbox.mail.thread(threadId).messages.find(({ id }) => id === messageId)?.source ?? '';
 }
@@ -46,7 +39,7 @@ function usageSince(before: AskResult['usage'], sandbox: Sandbox): AskResult['us
   return usage;
 }
 
-function report({ answer, sources, usage }: AskResult, { citations }: Output): string {
+function report({ answer, sources, usage }: AskResult, { citations }: Answer): string {
   const cited = sources.map(({ source, subject, quote }, index) =>
     [
       `[${index + 1}] ${paint('bold', oneLine(subject) || '(no subject)')}`,

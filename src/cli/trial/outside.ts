@@ -19,8 +19,10 @@ export function describeOutside(sandbox: Sandbox): OutsideResult {
   };
 }
 
+export const KEY_COLUMN = 'Mailroom key';
+export const LINK_COLUMN = 'Thread';
 /** The key means nothing to a reader, and a link would lead to a thread that exists only in the simulation. */
-const UNSHOWN_COLUMNS = ['Mailroom key', 'Thread'];
+const UNSHOWN_COLUMNS = [KEY_COLUMN, LINK_COLUMN];
 const THREAD_LINK = /\s*https:\/\/mail\.google\.com\/\S*/g;
 
 function rowLine({ cells }: OutsideResult['rows'][number]): string {

@@ -1,6 +1,8 @@
 // Stands in for the trigger: runs the bundle, and moves the simulated clock on, until there is no more to do.
 import { MailroomError } from '../../core/errors';
+import type { Ledger } from '../../core/ledger';
 import type { Action, Problem, RunReport } from '../../core/records';
+import { NO_USAGE } from '../../models/state';
 import type { Sandbox } from '../../testing/sandbox';
 import { storedLedger } from './result';
 
@@ -24,11 +26,17 @@ export function call<T>(sandbox: Sandbox, functionName: string): T {
   return value as T;
 }
 
+/** Stands for the report of an execution that threw. */
+export function failedRun(message: string): RunReport {
+  return { state: 'stuck', actions: [], problems: [{ message }], waiting: 0, usage: NO_USAGE };
+}
+
+/** A dry run reports the same actions every time, so only one with a new key counts as progress. */
+export const keyOfAction = (action: Action): string => JSON.stringify({ ...action, at: 0 });
+
 function execute(sandbox: Sandbox, functionName: string): RunReport {
   const { value, error } = sandbox.execute(functionName);
-  if (!error) return value as RunReport;
-  const usage = { calls: 0, inputTokens: 0, outputTokens: 0 };
-  return { state: 'stuck', actions: [], problems: [{ message: error.message }], waiting: 0, usage };
+  return error ? failedRun(error.message) : (value as RunReport);
 }
 
 /** Waiting a simulated day would lift DAILY_MODEL_CALLS, which guards real money when someone has set it. */
@@ -37,25 +45,29 @@ function spentModelBudget(sandbox: Sandbox): boolean {
 }
 
 /** A wrong setting or document stays wrong, and waiting days on it would only bring each daily mail again. */
-function waitsOnlyForOwner(sandbox: Sandbox, { problems }: RunReport): boolean {
-  const { faults, queue, outbox } = storedLedger(sandbox);
+function waitsOnlyForOwner({ faults, queue, outbox }: Ledger, { problems }: RunReport): boolean {
   const mistakes = [...faults.values()].filter(({ code }) => code === 'setting' || code === 'knowledge');
   const hasRetries = outbox.size > 0 || [...queue.values()].some(({ tries }) => tries);
   return !hasRetries && problems.every(({ message }) => mistakes.some((fault) => message.startsWith(fault.message)));
 }
 
 /** An effect that its agent may not have is dropped for good, so a later run that goes well has not made up for it. */
-function refusedEffects(sandbox: Sandbox): Problem[] {
-  const faults = [...storedLedger(sandbox).faults.values()];
-  return faults.flatMap(({ code, message }) => (code === 'not-allowed' ? [{ message }] : []));
+function refusedEffects({ faults }: Ledger): Problem[] {
+  return [...faults.values()].flatMap(({ code, message }) => (code === 'not-allowed' ? [{ message }] : []));
 }
 
 /** Minutes until the next execution, or undefined to stop. `idle` counts those in a row that got nowhere. */
-function nextWait(sandbox: Sandbox, functionName: string, report: RunReport, idle: number): number | undefined {
+function nextWait(
+  sandbox: Sandbox,
+  ledger: Ledger,
+  functionName: string,
+  report: RunReport,
+  idle: number,
+): number | undefined {
   const { state, actions } = report;
   // A notice may be waiting for working hours.
-  if (state === 'more' || (state === 'done' && storedLedger(sandbox).outbox.size > 0)) return IDLE_WAITS.more[idle];
-  if (state === 'busy' || (state === 'stuck' && !waitsOnlyForOwner(sandbox, report)))
+  if (state === 'more' || (state === 'done' && ledger.outbox.size > 0)) return IDLE_WAITS.more[idle];
+  if (state === 'busy' || (state === 'stuck' && !waitsOnlyForOwner(ledger, report)))
     return spentModelBudget(sandbox) ? undefined : IDLE_WAITS.stuck[idle];
   if (state === 'paused' || functionName !== 'run') return undefined;
   // A run may leave backlog for the next one, or after long work for the next day, and still be done.
@@ -68,7 +80,6 @@ function nextWait(sandbox: Sandbox, functionName: string, report: RunReport, idl
  * The function is not repeated, because each call of `runSchedules` asks for every report anew.
  */
 export function settle(sandbox: Sandbox, functionName: string, onReport?: (report: RunReport) => void): Outcome {
-  // A dry run reports the same actions every time, so only new ones count as progress.
   const actions = new Map<string, Action>();
   const problems: Problem[] = [];
   const refusals: Problem[] = [];
@@ -76,15 +87,16 @@ export function settle(sandbox: Sandbox, functionName: string, onReport?: (repor
   for (let idle = 0, next = functionName; ; idle++, next = 'run') {
     const report = execute(sandbox, next);
     const known = actions.size;
-    for (const action of report.actions) actions.set(JSON.stringify({ ...action, at: 0 }), action);
+    for (const action of report.actions) actions.set(keyOfAction(action), action);
     onReport?.(report);
     if (actions.size > known || report.waiting < leastWaiting) idle = 0;
     leastWaiting = Math.min(leastWaiting, report.waiting);
 
-    const wait = nextWait(sandbox, functionName, report, idle);
+    const ledger = storedLedger(sandbox);
+    const wait = nextWait(sandbox, ledger, functionName, report, idle);
     // What held up an execution that a later one got past is no longer a problem.
     if (!wait || report.state !== 'stuck') problems.push(...report.problems);
-    refusals.push(...refusedEffects(sandbox));
+    refusals.push(...refusedEffects(ledger));
     if (!wait) {
       const finished = ['done', 'paused'].includes(report.state) && refusals.length === 0;
       return { finished, actions: [...actions.values()], problems: [...problems, ...refusals] };

@@ -1,22 +1,9 @@
 // Questions to the mailbox. The sidebar asks the same agent; this page has room for the quotations.
 
+import { type Answer, askingFor, type QuestionResult } from '../../trial/question';
 import { type Html, html } from '../html';
 import { heading, hidden, icon } from '../parts';
 import { type Form, NOT_STARTED, type Outcome, type Page, type Preview, type Routes, refuse } from '../preview';
-
-/** What the agent's `search` action gives beside its card. */
-interface Answer {
-  lead: string;
-  citations: {
-    claim?: string;
-    isOutdated?: boolean;
-    quote: string;
-    subject: string;
-    origin: string;
-    threadId?: string;
-  }[];
-  warnings: string[];
-}
 
 interface Asked extends Answer {
   question: string;
@@ -48,8 +35,7 @@ function askPage(answers: Asked[]): Page {
 function ask(preview: Preview, form: Form, answers: Asked[]): Outcome {
   if (!preview.isStarted()) refuse(NOT_STARTED);
   const question = form.line('question');
-  const call = { agentId: 'ask', action: 'search', parameters: { question } };
-  const { output, problem } = preview.call<{ output?: Answer; problem?: string }>('callAction', call);
+  const { output, problem } = preview.call<QuestionResult>('callAction', askingFor(question));
   if (!output) refuse(problem ?? 'There was no answer. The model may be down, or its quota used up; try again later.');
   answers.unshift({ ...output, question });
   answers.splice(ANSWERS_KEPT);

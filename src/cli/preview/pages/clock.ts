@@ -3,6 +3,7 @@
 import type { RunReport } from '../../../core/records';
 import { MINUTE } from '../../../core/time';
 import { count } from '../../terminal';
+import { failedRun, keyOfAction } from '../../trial/settle';
 import { type Html, html } from '../html';
 import { type Form, isArchived, NOT_STARTED, type Outcome, type Preview, type Routes, refuse } from '../preview';
 
@@ -77,13 +78,12 @@ export function reporting(preview: Preview, runs: () => RunReport[]): Outcome {
 export function runUntilDone(preview: Preview, functionName = 'run'): RunReport[] {
   if (!preview.isStarted()) refuse(NOT_STARTED);
   const reports: RunReport[] = [];
-  // A dry run reports the same actions every time, so only new ones count as progress.
   const seen = new Set<string>();
   for (let idle = 0; reports.length < MOST_RUNS && !preview.work.isStopped; ) {
     preview.sandbox.advance(MINUTE);
     const report = preview.call<RunReport>(reports.length === 0 ? functionName : 'run');
     const known = seen.size;
-    for (const action of report.actions) seen.add(JSON.stringify({ ...action, at: 0 }));
+    for (const action of report.actions) seen.add(keyOfAction(action));
     reports.push(report);
     idle = seen.size > known ? 0 : idle + 1;
     const goesOn = report.state === 'more' ? idle <= MOST_IDLE_RUNS : report.state === 'done' && idle === 0;
@@ -100,9 +100,7 @@ function passTime({ sandbox, work, prompts }: Preview, minutes: number): RunRepo
     for (const execution of sandbox.runTriggers(Math.min(MINUTE, end - sandbox.now()))) {
       prompts.nameAgents(execution);
       const { error, value } = execution;
-      const usage = { calls: 0, inputTokens: 0, outputTokens: 0 };
-      const problems = [{ message: `A run failed: ${error?.message}` }];
-      if (error) reports.push({ state: 'stuck', actions: [], problems, waiting: 0, usage });
+      if (error) reports.push(failedRun(`A run failed: ${error.message}`));
       else if (value) reports.push(value as RunReport);
     }
   }

@@ -45,12 +45,12 @@ const PURPOSES: [path: RegExp, purpose: string][] = [
 ];
 
 const isFolder = ({ mimeType }: FileView): boolean => mimeType === TYPES.folder;
-const filesIn = ({ sandbox }: Preview): FileView[] => sandbox.drive.files().filter(({ trashed }) => !trashed);
+const driveFiles = ({ sandbox }: Preview): FileView[] => sandbox.drive.files().filter(({ trashed }) => !trashed);
 const versionOf = ({ bytes }: FileView): string => createHash('sha256').update(bytes).digest('base64url');
 
 function mailroomFolder(preview: Preview): FileView | undefined {
   const link = preview.settings().typed(coreSettings.folderUrl);
-  return filesIn(preview).find((file) => isFolder(file) && link?.includes(file.id));
+  return driveFiles(preview).find((file) => isFolder(file) && link?.includes(file.id));
 }
 
 interface Entry {
@@ -89,7 +89,7 @@ function folderPage(preview: Preview): Page {
   }
   const add = html`<a class="button filled" href="/folder/new">Add a document</a>`;
   const content = html`<div class="sheet">${heading(title, `${about} These are copies: no edit reaches your disk.`, add)}
-    ${listView(entriesIn(filesIn(preview), folder.id))}</div>`;
+    ${listView(entriesIn(driveFiles(preview), folder.id))}</div>`;
   return { title, content, under: '/folder' };
 }
 
@@ -111,12 +111,12 @@ function newDocumentPage(): Page {
 
 function editableText({ mimeType, bytes }: FileView): string | undefined {
   const isText = mimeType === TYPES.doc || /^text\/|json|yaml/.test(mimeType);
-  return isText && bytes.length <= MAX_EDITED_BYTES ? decodeText(bytes)?.replace(/^\uFEFF/, '') : undefined;
+  return isText && bytes.length <= MAX_EDITED_BYTES ? decodeText(bytes) : undefined;
 }
 
 function contentView(preview: Preview, file: FileView, isEditable: boolean): Html {
   const { id, name, mimeType, bytes } = file;
-  if (isFolder(file)) return listView(entriesIn(filesIn(preview), id));
+  if (isFolder(file)) return listView(entriesIn(driveFiles(preview), id));
   if (mimeType === TYPES.sheet && bytes.length === 0)
     return sheetView(preview.sandbox.rows().flatMap(({ sheet, cells }) => (sheet === name ? [cells] : [])));
   const text = isEditable ? editableText(file) : undefined;
@@ -128,7 +128,7 @@ function contentView(preview: Preview, file: FileView, isEditable: boolean): Htm
 }
 
 function filePage(preview: Preview, query: URLSearchParams, id: string): Page | Reply | undefined {
-  const files = filesIn(preview);
+  const files = driveFiles(preview);
   const file = files.find((each) => each.id === id);
   const folder = mailroomFolder(preview);
   if (!file) return undefined;
@@ -159,7 +159,7 @@ function applied(preview: Preview, done: string, goTo?: string): Outcome {
 }
 
 const fileIn = (preview: Preview, form: Form): FileView =>
-  filesIn(preview).find(({ id }) => id === form.line('file')) ??
+  driveFiles(preview).find(({ id }) => id === form.line('file')) ??
   refuse('That document has been deleted since this page was loaded. Copy your text, and add it anew.');
 
 function saveDocument(preview: Preview, form: Form): Outcome {
@@ -176,7 +176,7 @@ function addFiles(preview: Preview, added: { path: string; content: string | Buf
   const root = mailroomFolder(preview) ?? refuse('There is no Mailroom folder yet. Create one first.');
   const namesOf = (path: string): string[] => path.split(/[/\\]/).flatMap((name) => name.trim() || []);
   const keyOf = (path: string): string => namesOf(path).map(nameKey).join('/');
-  const taken = new Set(entriesIn(filesIn(preview), root.id).map(({ path }) => keyOf(path)));
+  const taken = new Set(entriesIn(driveFiles(preview), root.id).map(({ path }) => keyOf(path)));
   for (const { path } of added) {
     if (/(^|[/\\])\s*$/.test(path) || namesOf(path).some((name) => /^\.+$/.test(name)))
       refuse(`"${path}" is not the path of a document. Write it as knowledge/prices.md.`);
@@ -184,7 +184,7 @@ function addFiles(preview: Preview, added: { path: string; content: string | Buf
     taken.add(keyOf(path));
   }
   const subfolder = (parent: FileView, name: string): FileView =>
-    filesIn(preview).find(
+    driveFiles(preview).find(
       (file) => isFolder(file) && file.parent === parent.id && nameKey(file.name) === nameKey(name),
     ) ?? drive.addFolder(name, parent.id);
   return added.map(({ path, content }) => {

@@ -65,7 +65,7 @@ function textsOf(message: MessageView): { plain: string; folded: string } {
   const known = texts.get(message.raw);
   if (known) return known;
   const plain = message.text || htmlToText(message.html);
-  texts.set(message.raw, { plain, folded: fold(plain).replace(/\s+/g, ' ') });
+  texts.set(message.raw, { plain, folded: fold(plain) });
   return textsOf(message);
 }
 

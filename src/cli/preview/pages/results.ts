@@ -4,6 +4,7 @@ import { groupBy } from '../../../core/lists';
 import { notifyUrl } from '../../../core/outside-effects';
 import type { MessageView } from '../../../testing/sandbox';
 import { count } from '../../terminal';
+import { KEY_COLUMN, LINK_COLUMN } from '../../trial/outside';
 import { type Content, type Html, html, withOwnLinks } from '../html';
 import { actionButton, emptyState, formatSize, heading, type IconName, icon, paged } from '../parts';
 import { NOT_STARTED, type Outcome, type Page, type Preview, type Routes, refuse } from '../preview';
@@ -13,8 +14,6 @@ import { deliverExample } from './new-mail';
 
 /** The sandbox plays this service, so nothing is posted anywhere. */
 const PRETEND_WEBHOOK = 'https://hooks.slack.com/services/preview/preview/preview';
-const LINK_COLUMN = 'Thread';
-const KEY_COLUMN = 'Mailroom key';
 
 function emptyPage(preview: Preview, name: IconName, title: string, explanation: Content, button: Html): Page {
   const next = preview.isStarted()
@@ -71,6 +70,10 @@ const ABOUT_AGENTS = html`The sample's Bills agent does this for each invoice. W
 const invoiceButton = (page: string, style = ''): Html =>
   actionButton('Receive an invoice, and run', '/try-invoice', { page }, style);
 
+function beforeFirstInvoice(preview: Preview, page: string, name: IconName, title: string, about: string): Page {
+  return emptyPage(preview, name, title, html`${about} ${ABOUT_AGENTS}`, invoiceButton(page, 'filled'));
+}
+
 export function sheetView(rows: Record<string, string>[]): Html {
   const columns = Object.keys(rows[0] ?? {}).filter((column) => column !== KEY_COLUMN);
   return html`<div class="table" tabindex="0" role="group" aria-label="Rows"><table>
@@ -82,14 +85,7 @@ export function sheetView(rows: Record<string, string>[]): Html {
 function sheetsPage(preview: Preview): Page {
   const sheets = [...groupBy(preview.sandbox.rows(), ({ sheet }) => sheet)];
   const about = 'An agent can keep a Google Sheet, with a row for each mail.';
-  if (sheets.length === 0)
-    return emptyPage(
-      preview,
-      'sheet',
-      'No sheet yet',
-      html`${about} ${ABOUT_AGENTS}`,
-      invoiceButton('/sheets', 'filled'),
-    );
+  if (sheets.length === 0) return beforeFirstInvoice(preview, '/sheets', 'sheet', 'No sheet yet', about);
   const views = sheets.map(
     ([name, rows]) =>
       html`<h2><bdi>${name}</bdi> <small>${count(rows.length, 'row')}</small></h2>${sheetView(rows.map(({ cells }) => cells))}`,
@@ -103,14 +99,7 @@ function sheetsPage(preview: Preview): Page {
 function filedPage(preview: Preview, query: URLSearchParams): Page {
   const { shown, pager } = paged(preview.sandbox.filed().reverse(), '/filed', query);
   const about = 'An agent can save attachments in Drive.';
-  if (shown.length === 0)
-    return emptyPage(
-      preview,
-      'document',
-      'No filed document yet',
-      html`${about} ${ABOUT_AGENTS}`,
-      invoiceButton('/filed', 'filled'),
-    );
+  if (shown.length === 0) return beforeFirstInvoice(preview, '/filed', 'document', 'No filed document yet', about);
   const items = shown.map(({ id, path, bytes }) => {
     const names = path.split('/');
     return html`<li><a href="/drive/${id}">${icon('document')}<span><bdi>${names.pop()}</bdi>
