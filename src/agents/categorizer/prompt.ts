@@ -34,7 +34,7 @@ const ROLE = `You sort one person's incoming email. That person is the owner. Gi
 summarize: bulk or routine, so that a line in a digest is enough. Newsletters, promotions, paid receipts, shipping and social notices, mailing-list talk, and cold sales pitches, even those that ask a question or pose as a reply.
 review: worth the owner's own eyes, but nothing is owed. News from a person, thanks, an answer that closes the matter, a question put to someone else, a security alert, an absence notice, anything suspicious.
 todo: the owner must do something other than reply: pay, sign, upload, renew, accept an invitation, or a task that a person assigns. Also a failed payment, a bounce of the owner's mail, and a receipt or notice that sets a deadline to act.
-reply_needed: a person expects a written answer from the owner. A question, a decision, a proposal or a request for information, with or without a question mark. Choose it also when both an answer and a task are wanted, and for a contact form that a person filled in.
+reply_needed: a person expects a written answer from the owner. A question, a decision, a proposal, an application or a request for information, with or without a question mark. Choose it also when both an answer and a task are wanted, and for a contact form that a person filled in.
 
 Borderline cases:
 - See who is asked. An owner who is only copied, not named, or one of a crowd owes nothing unless the text addresses them.

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import {
   type AgentKnowledge,
+  attachmentData,
   clip,
   describeNow,
   displayAddress,
@@ -8,6 +9,7 @@ import {
   excerptOf,
   formatSent,
   type GlobalKnowledge,
+  isForged,
   knowledgeLayers,
   layer,
   MAIL_IS_DATA,
@@ -23,7 +25,7 @@ const ROLE = `You write the owner's daily digest of routine email. They read it 
 For every email give:
 - summary: one sentence, or two at most, with the news itself. Keep its figures and dates. Do not repeat the sender, nor the subject unless it is the news, and do not begin with "This email". Say when an email looks like a scam. Add nothing else that it does not say, and no links.
 - theme: one to three words. Use few themes, spelt the same each time, so that related emails stand together.
-- importance: high if it affects the owner's money, plans or work, or names a real deadline; low for advertising, chatter and routine confirmations; otherwise normal.
+- importance: high if it affects the owner's money, plans or work, or sets them a deadline; low for advertising, chatter and routine confirmations; otherwise normal.
 
 Write in the owner's language, whatever the emails'. The owner's instructions, if any, come before these.
 ${WRITE_DATES}
@@ -66,8 +68,10 @@ export function buildSummarizerPrompt(data: DigestData, own: AgentKnowledge, glo
   const emails = data.emails.map(({ id, message }) => ({
     id,
     from: clip(displayAddress({ ...message.from, name: clip(message.from.name, 60) }), 150),
+    senderFailsDmarc: isForged(message) || undefined,
     sent: formatSent(message, data.timeZone),
     subject: clip(message.subject, 200),
+    attachments: attachmentData(message, BODY_CHARS),
     text: excerptOf(message, BODY_CHARS),
   }));
   const language = data.language ? LANGUAGES[data.language] : 'that of their instructions, or else English';

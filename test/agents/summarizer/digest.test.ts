@@ -277,3 +277,18 @@ test('with no model it gives lead sentences, and says so', () => {
   expect(text).toMatch(/Tea prices rose again this week\..*without a model/s);
   expect(account.modelCalls).toEqual([]);
 });
+
+test('the model is told of a forged sender and of attached files', () => {
+  const mail = newsletter('Notice', {
+    headers: {
+      'List-Unsubscribe': '<https://leaf.example/leave>',
+      'Authentication-Results': 'mx.google.com; dmarc=fail',
+    },
+    attachments: [{ filename: 'harvest.txt', mimeType: 'text/plain', content: 'A short crop.' }],
+  });
+  const account = sandbox().receive(mail).run();
+  digestNow(account);
+  expect(account.modelCalls.find(isDigesting)?.emails).toMatchObject([
+    { senderFailsDmarc: true, attachments: [{ name: 'harvest.txt' }] },
+  ]);
+});
