@@ -212,11 +212,12 @@ export function valueOfFacts({ labels, matter = {} }: KeptMatter, isPending: boo
   if (promise || remindOn) return Number.MAX_SAFE_INTEGER;
   if (done || matter.binned || labels.length === 0) return 0;
   const isAhead = due !== undefined && Date.parse(due) + 2 * DAY > now;
+  const forWeight = weight >= NOTABLE_FROM ? weight / NOTABLE_FROM : 0;
   if (!isPending) {
     const isNews = now - at < NEWS_LASTS;
     if (isNews && importance === 'high') return 6 + weight;
-    return Number(importance !== 'low' && (isAhead || (isNews && weight >= NOTABLE_FROM)));
+    return importance === 'low' ? 0 : Math.max(Number(isAhead), isNews ? forWeight : 0);
   }
-  const forImportance = importance === 'high' ? 6 + weight : Number(importance === 'low' || weight >= NOTABLE_FROM);
+  const forImportance = importance === 'high' ? 6 + weight : Math.max(Number(importance === 'low'), forWeight);
   return forImportance + (isAhead ? 4 : due ? 2 : 0) + (corrected || displacedTask ? 20 : 0);
 }

@@ -151,11 +151,16 @@ function isDiscussion(message: Message): boolean {
   const isList = 'list-id' in message.headers || offersUnsubscribing(message);
   return (
     listPost !== '' ||
-    header(message, 'precedence') === 'list' ||
+    (header(message, 'precedence') === 'list' && !isOneWay(message)) ||
     DISCUSSION_HEADERS.some((name) => name in message.headers) ||
     (isList && 'in-reply-to' in message.headers) ||
     (isList && !isBulk && !offersUnsubscribing(message))
   );
+}
+
+/** Some publishers mark their mail as a list's, but it answers nobody and ends as a newsletter does. */
+function isOneWay({ headers, text }: Message): boolean {
+  return !('in-reply-to' in headers) && countCues(fold(text.slice(-LETTER_CHARS)), BULK) >= 2;
 }
 
 function total(...signs: [isThere: boolean, weight: number][]): number {
@@ -364,7 +369,7 @@ export const BULK: Cues = [
 ];
 
 export const PUBLISHER_MAILBOX =
-  /^(?:newsletters?|(?:rss|news)?-?feeds?|rss|digest|offers|deals|promo(?:tions)?|announce(?:ments)?)[@+]/;
+  /^(?:newsletters?|(?:rss|news)?-?feeds?|rss|digest|offers|deals|promo(?:tions)?|announce(?:ments)?)[@+]|@newsletters?\./;
 
 /** Mail that says that no person wrote it. */
 export const MACHINE_WRITTEN: Cues = [

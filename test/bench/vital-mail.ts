@@ -1,6 +1,8 @@
 // Sets of ten mails that nobody back from leave may miss. Model-written.
 
 import { type Email, START } from '../support/account';
+import heldOut from './vital-mail-held-out.json';
+import understated from './vital-mail-understated.json';
 
 /** `isKnown`: the owner wrote to the sender before the leave. */
 export type VitalMail = Email & { isKnown?: boolean };
@@ -338,4 +340,5 @@ const SIXTH: VitalMail[] = [
   },
 ];
 
-export const VITAL_SETS = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH];
+/** The ranking was tuned on sets 1 to 14. Leave 15 to 19 unread, so that they still measure it. */
+export const VITAL_SETS: VitalMail[][] = [FIRST, SECOND, THIRD, FOURTH, FIFTH, SIXTH, ...understated, ...heldOut];

@@ -2,6 +2,7 @@
 
 import {
   type Ask,
+  addDays,
   addressedAs,
   asksOfOwner,
   attachmentTexts,
@@ -19,10 +20,12 @@ import {
   type Importance,
   isBroadcast,
   isForged,
+  isForwardSubject,
   isFromPerson,
   type Message,
   namesPerson,
   type Owner,
+  ownSentences,
   withoutLinks,
 } from '../../sdk';
 import type { Verdict } from './labels';
@@ -82,6 +85,8 @@ const TOO_GOOD: Cues = [
 const OPENING_CHARS = 900;
 const SMALL_PRINT =
   /\b(?:this (?:e-?mail|message|communication)\b.{0,80}\b(?:confidential|privileged|intended)|if you are not the intended).*/;
+const PASSED_ON = /^-{2,} ?(?:forwarded|original message)/im;
+const OWN_NOTICES = ['notification', 'newsletter', 'bounce'];
 const CROWD = 8;
 /** With no model, mail of this weight is of high importance. */
 const HIGH_FROM = 6;
@@ -92,6 +97,9 @@ function openingOf(message: Message): string {
   );
   return texts.map((text) => fold(text).slice(0, OPENING_CHARS).replace(SMALL_PRINT, '')).join(' ');
 }
+
+/** In a long text, words of weight occur by chance. */
+const isLong = ({ text }: Message): boolean => text.length > 2 * OPENING_CHARS;
 
 /** The stakes of a mail in grave words. */
 export const GRAVE_FROM = 5;
@@ -118,15 +126,39 @@ export function isAskedDirectly(message: Message, owner: Owner): boolean {
   );
 }
 
-/** A letter to the owner, or a notice that needs them. In a long text, words of weight occur by chance. */
-function isOwnAffair(message: Message, { due }: Verdict, owner: Owner): boolean {
-  const { text } = message;
+/** What is said of a right, a place or a service that is about to go. */
+const LOSS =
+  /\b(?:(?:will|would|shall|can) ?(?:not|no longer)|won't|can't|(?:have|has) (?:not|yet to)|haven't|unless|without|in the absence of|if (?:\w+ ){0,3}(?:not|no)|not (?:\w+ ){1,2}by|after (?:that|which)|valid until|runs? out|ends|will end|ending(?! (?:in )?\d{3})|expir\w+|laps\w+|cancell?ed|removed|deleted|withdrawn|waived|abandoned|forfeit\w*|nicht mehr|\w*frist|sans reponse|delai|plazo)\b/;
+/** "Today" and "tomorrow" are said in passing, and are soon over. */
+const DAYS_OF_NOTICE = { least: 2, most: 60 };
+
+function namesDayAhead(message: Message): boolean {
+  const writtenOn = dayWritten(message, 'UTC');
+  return ownSentences(message.text.slice(0, OPENING_CHARS)).some((sentence) => {
+    const day = /\d/.test(sentence) ? (firstDayIn(sentence, writtenOn) ?? '') : '';
+    return day >= addDays(writtenOn, DAYS_OF_NOTICE.least) && day <= addDays(writtenOn, DAYS_OF_NOTICE.most);
+  });
+}
+
+/** It names a coming day, and something that ends or cannot happen. That holds for stakes which no list names. */
+export function warnsOfLoss(message: Message): boolean {
+  const opening = openingOf(message);
+  return LOSS.test(opening) && !hasCue(opening, TOO_GOOD) && !isForged(message) && namesDayAhead(message);
+}
+
+/** The weight for being a letter to the owner, or a notice that needs them. */
+function weighAsOwnAffair(message: Message, { due }: Verdict, owner: Owner): number {
+  const { subject, text } = message;
   const kind = automationOf(message);
-  if (text.length > 2 * OPENING_CHARS) return false;
+  if (isLong(message) || (kind && !OWN_NOTICES.includes(kind))) return 0;
   const hasStakes = stakesOf(message) > 0;
-  if (kind) return kind === 'notification' && (hasStakes || due !== undefined || TROUBLE.test(text));
-  const greets = greetedIn(text) !== undefined || namesPerson(text.slice(0, 200), owner);
-  return isAskedDirectly(message, owner) && (greets || (hasStakes && text.length < OPENING_CHARS / 2));
+  const forLoss = warnsOfLoss(message) ? 4 : Number(namesDayAhead(message)) * 2;
+  if (kind) return forLoss > 2 || hasStakes || due || kind === 'bounce' || TROUBLE.test(text) ? HIGH_FROM + forLoss : 0;
+  if (isForwardSubject(subject) || PASSED_ON.test(text)) return forLoss;
+  const isNamed = namesPerson(text, owner);
+  if (addressedAs(message, owner) !== 'to-alone' && !isNamed) return forLoss;
+  const isLetter = isNamed || greetedIn(text) !== undefined || (hasStakes && text.length < OPENING_CHARS / 2);
+  return (isLetter ? HIGH_FROM : 4) + forLoss;
 }
 
 function isOneOfCrowd(message: Message, owner: Owner): boolean {
@@ -134,7 +166,8 @@ function isOneOfCrowd(message: Message, owner: Owner): boolean {
   if (kind === 'notification' || (kind === 'newsletter' && message.text.length < OPENING_CHARS)) return false;
   const isList = kind === 'newsletter' || kind === 'discussion-list';
   const isWide = message.to.length + message.cc.length > CROWD || isBroadcast(message, owner);
-  return (isList || isWide || addressedAs(message, owner) === 'cc') && !isAskedDirectly(message, owner);
+  const isBystander = addressedAs(message, owner) === 'cc' && !namesPerson(message.text.slice(0, OPENING_CHARS), owner);
+  return (isList || isWide || isBystander) && !isAskedDirectly(message, owner);
 }
 
 /** Ranks mail of the same importance, and with no model decides it. */
@@ -151,6 +184,7 @@ function weigh(message: Message, { label, due }: Verdict, owner: Owner): number 
     [(isOwed(label) || stakes > 0) && isAskedDirectly(message, owner), 1],
     // A machine does not greet anyone, but a notice to the owner alone is about the owner's own affairs.
     [automationOf(message) === 'notification', 1],
+    [stakes > 0 && stakes < GRAVE_FROM && isLong(message), -1],
     [hasCue(text, RELAXED), -2],
     [isOneOfCrowd(message, owner), automationOf(message) === 'discussion-list' ? -4 : -2],
     [hasCue(text, TOO_GOOD) || isForged(message), -4],
@@ -235,6 +269,6 @@ export function importanceOf(
   const isLow =
     said === undefined ? label === SUMMARIZE || (isSlight && weight === 0) : isSlight && label !== SUMMARIZE;
   // No list of words knows all that can be at stake, so the owner's own affairs rank above other normal mail.
-  const lift = label !== SUMMARIZE && isOwnAffair(message, verdict, owner) ? HIGH_FROM : 0;
+  const lift = label === SUMMARIZE ? 0 : weighAsOwnAffair(message, verdict, owner);
   return { importance: isLow ? 'low' : 'normal', weight: weight + lift };
 }

@@ -32,13 +32,19 @@ import {
   withoutLinks,
   wordsOf,
 } from '../../sdk';
-import { APPOINTMENT, GRAVE_FROM, stakesOf, THREAT, TROUBLE } from './importance';
+import { APPOINTMENT, GRAVE_FROM, stakesOf, THREAT, TROUBLE, warnsOfLoss } from './importance';
 import { type BUILT_IN_CATEGORIES, REPLY_NEEDED, REVIEW, SUMMARIZE, TODO } from './labels';
 
 const PROMOTION: Cues = [
   /\b\d\d ?% (?:off|rabatt|de (?:reduction|remise|descuento))|\b(?:shop|buy|order) now\b|\bfree shipping|\blimited time|\b(?:promo|discount|coupon) code/,
   /\b(?:sale|deals?|offers?|discounts?|half price|don't miss|last chance|save (?:up to )?[$€£]?\d+|early[- ]bird|webinar|conference|win an?|survey|donate|upgrade)\b/,
   /\b(?:sparen sie|rabatt\w*|gutschein\w*|angebote?|soldes|promo\w*|offres?|profitez|rebajas|ofertas?|descuentos?|ahorra|sconto|korting)\b|セール|割引|クーポン|キャンペーン|优惠/,
+];
+
+/** A lender's offer and a forced sale are no advertisements, so these leave out the words that have two meanings. */
+const ADVERTISING: Cues = [
+  ...PROMOTION.slice(0, 1),
+  /\b(?:(?:sale|offer|deal|promotion)s? (?:ends|expires)|deals|offers|discounts?|vouchers?|coupons?|rewards?|points|don't miss|last chance|early[- ]bird|webinar|survey|upgrade|rabatt\w*|gutschein\w*|soldes|rebajas|descuentos?)\b/,
 ];
 
 /** Something went wrong that would otherwise have seen to itself. */
@@ -77,9 +83,11 @@ const DUTY =
 const PERIODICAL = /\bin (?:this|the \w+) issue\b|\bissn\b|\bvol\. \d|\bheadlines\b/;
 const SUBSCRIBED = /\b(?:you(?:'re| are)|because you) subscribed\b|\bsubscription changes|\bnot receive future/;
 
+const PAID = /(?<!\b(?:past|previous) )\b(?:amount|balance|total) due\W{0,3}(?:[a-z]{3} ?)?0[.,]00\b/;
+
 /** The matter is closed, or closes by itself. */
 const SETTLED: Cues = [
-  /(?<!\b(?:past|previous) )\b(?:amount|balance|total) due\W{0,3}(?:[a-z]{3} ?)?0[.,]00\b/,
+  PAID,
   /\bno (?:further )?action (?:is )?(?:needed|required|necessary)|\b(?:don't|do not) (?:need|have) to do anything|\bnothing (?:you need )?to do\b|\b(?:paid in full|(?:is now|has now been) paid)|\b(?:charged|debited|collected|paid|renews?) automatically|\bautomatically (?:be )?(?:charged?|debit(?:ed)?|renew(?:ed)?)/,
   /\bnichts (?:weiter )?(?:zu )?tun\b|\bkein handlungsbedarf|\bautomatisch (?:\w+ ){0,4}(?:abgebucht|eingezogen)|\baucune action|\bpreleve automatiquement|\bno (?:tienes?|necesitas?) (?:que )?hacer nada|(?:手続き|対応)は(?:不要|必要ありません)/,
 ];
@@ -139,8 +147,7 @@ function sortByWording(text: string, routine: string): Verdict {
 /** Articles talk of deadlines and breaches too, so in a long mailing only the subject counts. */
 function sortBulk(message: Message, routine: string): Verdict {
   const text = withoutLinks(message.text).length > 2 * OPENING_CHARS ? message.subject : openingOf(message);
-  const isAdvertisement = countCues(fold(text), PROMOTION) >= 2;
-  return isAdvertisement ? { label: SUMMARIZE, reason: routine } : sortByWording(text, routine);
+  return countCues(fold(text), PROMOTION) >= 2 ? { label: SUMMARIZE, reason: routine } : sortByWording(text, routine);
 }
 
 function sortNotice(message: Message, routine: string): Verdict {
@@ -204,7 +211,8 @@ function looksLikeMailing({ text, from }: Message, folded: string): boolean {
   // A formal letter greets its reader below the letterhead.
   if (text.split('\n', 15).some((line) => greetedIn(line) !== undefined)) return false;
   const isLong = text.length > 2 * OPENING_CHARS;
-  return SUBSCRIBED.test(folded) || (isLong && (signs > 0 || PERIODICAL.test(folded.slice(0, OPENING_CHARS))));
+  const isPeriodical = PERIODICAL.test(folded.slice(0, OPENING_CHARS));
+  return SUBSCRIBED.test(folded) || [isLong, signs > 0, isPeriodical].filter(Boolean).length >= 2;
 }
 
 function sortUnmarkedMail(mail: Mail): Verdict {
@@ -275,7 +283,10 @@ function withStakes(verdict: Verdict, message: Message): Verdict {
     (isBrief ? stakes > 0 || TROUBLE.test(opening) : stakes >= GRAVE_FROM - Number(kind === 'notification')) &&
     /\byour?\b|\b(?:ihre?n?|votre|vos|sus?)\b/.test(opening) &&
     !hasCue(opening, [...SETTLED, ...PROMOTION, PERIODICAL]);
-  return isGrave ? { label: REVIEW, reason: 'An automatic notice of something serious.' } : verdict;
+  if (isGrave) return { label: REVIEW, reason: 'An automatic notice of something serious.' };
+  return warnsOfLoss(message) && !isFromPublisher(message) && !hasCue(opening, [...SETTLED, ...ADVERTISING, PERIODICAL])
+    ? { label: REVIEW, reason: 'An automatic notice of something that runs out.' }
+    : verdict;
 }
 
 /** Sorts by headers and wording alone. In doubt it prefers `reply_needed`, since a missed reply costs the most. */
@@ -346,6 +357,7 @@ export function matchesDescription(message: Message, { label, when }: { label: s
   const inSubject = occurrencesIn(message.subject);
   const inText = occurrencesIn(message.text);
   if (excluded.some((term) => inSubject(term) > 0)) return false;
+  if (/\b(?:unpaid|outstanding|overdue)\b/.test(wanted) && PAID.test(fold(openingOf(message)))) return false;
   const names = terms.length === 1 ? terms : termsOf(fold(label));
   const found = terms.filter((term) => inSubject(term) + inText(term) > 0);
   const isNamed = names.length > 0 && names.every((term) => found.includes(term));

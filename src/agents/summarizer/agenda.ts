@@ -50,7 +50,8 @@ export interface Entry {
 }
 
 const NEVER_HIDDEN_DAYS = 3;
-const WEIGHT_OF_A_NEAR_DAY = 3;
+/** Less can be saved once the day has passed. */
+const WEIGHT_OF_A_NEAR_DAY = { ahead: 3, passed: 1 };
 const NO_DAY = '9999';
 
 export const todayIn = ({ now, timeZone }: AgentContext): string => localTime(now, timeZone).date;
@@ -113,8 +114,11 @@ export function byClaimToRoom(entries: Entry[], today: string): Entry[] {
   const tierOf = (entry: Entry): number =>
     [entry.group === 'reminders', entry.importance === 'high', isImminent(entry, today), true].indexOf(true);
   const daysOff = ({ due = NO_DAY }: Entry): number => Math.abs(Date.parse(due) - Date.parse(today)) / DAY;
-  const withDay = (entry: Entry): Entry =>
-    daysOff(entry) <= DUE_SOON_DAYS ? { ...entry, weight: (entry.weight ?? 0) + WEIGHT_OF_A_NEAR_DAY } : entry;
+  const withDay = (entry: Entry): Entry => {
+    const { due = NO_DAY, weight = 0 } = entry;
+    const forDay = WEIGHT_OF_A_NEAR_DAY[due < today ? 'passed' : 'ahead'];
+    return daysOff(entry) <= DUE_SOON_DAYS ? { ...entry, weight: weight + forDay } : entry;
+  };
   return [...entries].sort(
     (a, b) => tierOf(a) - tierOf(b) || byImportance(withDay(a), withDay(b)) || daysOff(a) - daysOff(b),
   );

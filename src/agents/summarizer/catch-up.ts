@@ -122,7 +122,7 @@ function countBySender(
 
 const MOST_WORDS = 1500;
 /** More lines than this never fit those words. The lists that a daily digest keeps short may fill what is left. */
-const ROOM = { lines: 110, pressing: 40, calm: 15 };
+const ROOM = { lines: 110, pressing: 40, calm: 40 };
 /** In bodies' worth of quota. With less left, the catch-up waits for a fresh minute instead of sleeping halfway. */
 const ROOM_NEEDED = 50;
 const CAUGHT_UP = 'caught-up';

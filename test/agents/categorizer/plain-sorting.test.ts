@@ -12,6 +12,7 @@ const list = {
 const invitation = { partTypes: ['multipart/alternative', 'text/plain', 'text/calendar'] };
 const copied = { to: [ana], cc: [mia] };
 const article = 'The harvest came late that year. '.repeat(80);
+const footer = 'All rights reserved. To unsubscribe, visit our site.';
 const pitch = 'We help companies like yours grow. Do you have 15 minutes this week?';
 
 const sort = (text, fields = {}, knownCorrespondent = false) =>
@@ -84,6 +85,16 @@ describe.each([
       ['news with a date', 'The baby is due by Friday.'],
       ['a notice of trouble', 'The last backups of your server have failed.', robot],
       ['a brief notice with one thing at stake', 'We detected unauthorised access to your project.', robot],
+      [
+        'a notice of a loss on a coming day',
+        'Goods not cleared by 16 January are abandoned and put up for sale.',
+        robot,
+      ],
+      [
+        'the same, sent as a newsletter',
+        'The grace period finishes on 22 January. After that the plan ends.',
+        newsletter,
+      ],
       ['thanks', 'Thanks, that worked. Let me know if you need anything else.'],
       ['a question to the one in To', 'Is the hall free?', copied],
       ['a question to someone greeted', 'Hi Ana,\n\nIs the hall free?', { to: [ana, mia] }],
@@ -110,6 +121,15 @@ describe.each([
       ['a bill that pays itself', 'Your bill is due on 3 March and will be charged automatically.', robot],
       ['a receipt that names the next bill', 'Thanks for your payment. Your next bill is due on 3 March.', robot],
       ['a shipping notice', 'Your parcel will arrive by Friday.', robot],
+      ['a sale that ends on a coming day', 'Our winter sale ends on 16 January.', newsletter],
+      ['a payout', 'It reaches your account ending 6610 on 16 January.', robot],
+      ['a parcel on a coming day', 'Your parcel will arrive on 16 January.', robot],
+      [
+        "a publisher that marks its mail as a list's",
+        `Is the web dead?\n\n${footer}`,
+        { headers: { precedence: 'list' } },
+      ],
+      ['a short issue of a periodical', 'Headlines\n\nShould I upgrade?\n\nThis newsletter is also online.'],
       ['list chatter', 'Which flour does everyone use?', list],
     ],
   ],
@@ -148,6 +168,12 @@ describe("an owner's own category", () => {
     ['Billiards', 'https://example.com/invoice/payment'],
   ])('leaves %j, %j', (subject, text) => {
     expect(matches(subject, text)).toBe(false);
+  });
+
+  test('for what is unpaid leaves a bill with nothing due', () => {
+    const bills = { label: 'Bills', when: 'An unpaid invoice with an amount due' };
+    expect(matches('Invoice 551', 'Amount due: $20.00', bills)).toBe(true);
+    expect(matches('Invoice 551', 'Amount paid: $20.00\nAmount due: $0.00', bills)).toBe(false);
   });
 
   test('one everyday word of a longer description is too little', () => {

@@ -201,9 +201,17 @@ describe('a catch-up', () => {
   test('shows an old letter with no telling word before newer remarks', () => {
     const account = sandbox({ settings: { ...settings, MODEL_PROVIDER: 'none' } });
     account.receive({ subject: 'Parting', text: 'Dear Mia,\n\nWe will be buying elsewhere.' }).advance(60_000);
-    const remarks = Array.from({ length: 18 }, (_, n) => ({ subject: `Remark ${n}`, text: 'The count is done.' }));
+    const remarks = Array.from({ length: 43 }, (_, n) => ({ subject: `Remark ${n}`, text: 'The count is done.' }));
     const { text } = digestNow(account.receive(...remarks, ...pile()).run(2));
     expect(text).toMatch(/Catch-up.*- Parting.*and 4 more under review/s);
+  });
+
+  test('shows a note that warns of a loss on a coming day before newer letters', () => {
+    const account = sandbox({ settings: { ...settings, MODEL_PROVIDER: 'none' } });
+    const text = 'The window for the proof ends on 28 March, after which nothing is payable.';
+    account.receive({ subject: 'Claim', text }).advance(60_000);
+    const letters = Array.from({ length: 43 }, (_, n) => ({ subject: `Letter ${n}`, text: 'Hi Mia,\n\nAll is well.' }));
+    expect(digestNow(account.receive(...letters, ...pile()).run(2)).text).toMatch(/Catch-up.*- Claim.*and 4 more/s);
   });
 
   test('has room for next week beside a dozen things that are imminent', () => {
