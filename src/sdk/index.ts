@@ -113,7 +113,7 @@ export {
 } from '../knowledge/lessons';
 export { topicOf } from '../knowledge/topic';
 export { searchWordsOf } from '../knowledge/words';
-export { displayAddress } from '../mail/addresses';
+export { displayAddress, parseAddresses } from '../mail/addresses';
 export { type Ask, asksIn, asksOfOwner, findAsks, hasDeadline, namesPerson } from '../mail/asks';
 export * from '../mail/attachments';
 export {

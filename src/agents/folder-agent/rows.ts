@@ -1,6 +1,7 @@
 // An agent's columns: what kind of value each holds, how a value is checked, and how rules find one without a model.
 
 import {
+  type Address,
   type Cell,
   type Column,
   clip,
@@ -9,9 +10,12 @@ import {
   type Fact,
   fingerprint,
   fold,
+  isForwardSubject,
   last,
   linesOf,
+  type Message,
   type PathPiece,
+  parseAddresses,
   textsOf,
   unique,
   withSourcedLinks,
@@ -140,6 +144,8 @@ const REFERENCE =
 const BILL_IS =
   /(?<!\b(?:on|of|in) )\b(y?our|the|this) (?!last|previous)(\w+ ){0,2}(bill|invoice)( for \w+)? (is|comes to)( for)? ?$/;
 
+const OWED = /\b(due|payable|to pay|grand total)\b|zahlen|\bttc\b|a pa[gy]/;
+
 const RATE_ALONE = /^[ :(@]*(at )?(\d[\d.,]* ?%)?[ :)]*$/;
 
 /** The facts whose clause, up to the fact itself, has a cue and no veto. */
@@ -157,14 +163,11 @@ function sole(facts: Fact[], meaning: (fact: Fact) => unknown): string | undefin
   return unique(facts.map(meaning)).length === 1 ? facts[0]?.text : undefined;
 }
 
-function findTotal(source: Source): string | undefined {
-  const amounts = source.facts.filter(moneyIn);
-  const owed = introduced(
-    amounts,
-    source,
-    /\b(due|payable|to pay|grand total)\b|zahlen|\bttc\b|a pa[gy]/,
-    PART_OF_TOTAL,
-  );
+/** A receipt ends in "Amount due: 0.00", which is the answer only for a column about what is owed. */
+function findTotal({ name, meaning }: Column, source: Source): string | undefined {
+  const isAboutDebt = OWED.test(fold(`${name} ${meaning}`));
+  const amounts = source.facts.filter((fact) => moneyIn(fact) && (isAboutDebt || moneyIn(fact)?.number !== 0));
+  const owed = introduced(amounts, source, OWED, PART_OF_TOTAL);
   const totals = introduced(amounts, source, TOTAL, PART_OF_TOTAL);
   const billed = introduced(amounts, source, BILL_IS);
   return sole([owed, totals, billed].find((found) => found.length > 0) ?? amounts, (fact) => moneyIn(fact)?.number);
@@ -194,14 +197,22 @@ function labelled({ name }: Column, { text }: Source): string | undefined {
   return pairs.find((pair) => fold(pair?.[1] ?? '').trim() === fold(name))?.[2];
 }
 
+/** Whoever passes on a bill is not its supplier. */
+function authorOf({ from, replyTo: [named = from], subject, text }: Message): Address {
+  const forwarded = isForwardSubject(subject)
+    ? /^[> *]*(?:from|von|de|da|van)\*? ?:\*?(.+)$/im.exec(text)?.[1]
+    : undefined;
+  const [author = { ...named, name: named.name || from.name }] = parseAddresses(forwarded);
+  return author;
+}
+
 function findValue(column: Column, source: Source): string | undefined {
-  const { from, replyTo, subject } = source.message;
-  const sender = replyTo[0] ?? from;
+  const sender = authorOf(source.message);
   const line = labelled(column, source);
   const name = fold(`${column.name} ${column.meaning}`);
   switch (kindOf(column)) {
     case 'amount':
-      if (!PART_OF_TOTAL.test(fold(column.name))) return findTotal(source);
+      if (!PART_OF_TOTAL.test(fold(column.name))) return findTotal(column, source);
       return factsIn(line ?? '').find(moneyIn)?.text ?? findPart(column, source);
     case 'date':
       return factsIn(line ?? '').find((fact) => daysOf(fact, source).length > 0)?.text ?? findDate(column, source);
@@ -211,11 +222,11 @@ function findValue(column: Column, source: Source): string | undefined {
       return found.find((reference) => !toDate(reference, source)) ?? line;
     }
     case 'sender':
-      return line ?? (sender.name || from.name || sender.email);
+      return line ?? (sender.name || sender.email);
     case 'address':
       return line ?? sender.email;
     case 'subject':
-      return subject;
+      return source.message.subject;
     default:
       return line;
   }

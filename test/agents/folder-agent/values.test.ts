@@ -114,3 +114,21 @@ test.each([
 ])('rules find the tax, whatever its rate, in %j', (text, expected) => {
   expect(findRow([{ name: 'VAT', meaning: '' }], source(text)).row.values.get('VAT')?.cell).toBe(expected);
 });
+
+test("a forwarded bill's supplier is its first sender", () => {
+  const text = 'For you.\n\n---------- Forwarded message ---------\nFrom: Gas Co <bills@gas.example>\n\nTotal: £47.00';
+  const supplier = (subject) => {
+    const mail = toSource({ ...source(text).message, subject }, 'UTC');
+    return findRow([{ name: 'Supplier', meaning: '' }], mail).row.values.get('Supplier');
+  };
+  expect(supplier('Fwd: Your bill')).toEqual({ cell: 'Gas Co', isSourced: true });
+  expect(supplier('Your bill').cell).toBe('Roth & Sohn');
+});
+
+test.each([
+  ['what it cost', 20],
+  ['the total to pay', 0],
+])('on a paid receipt, the amount that means %j is %d', (meaning, amount) => {
+  const { row } = findRow([{ name: 'Amount', meaning }], source('Amount paid: $20.00\nAmount due: $0.00'));
+  expect(row.values.get('Amount').cell).toBe(amount);
+});
