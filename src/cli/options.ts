@@ -7,7 +7,7 @@ import { openMail } from './mail-files/open-mail';
 import { inferOwner } from './mail-files/threads';
 import { count, note } from './terminal';
 import { type AccountPlan, isLeftAlone } from './trial/account';
-import { checkSettingNames } from './trial/checkup';
+import { checkFolder, checkSettingNames } from './trial/checkup';
 import { packagePath } from './trial/package-paths';
 
 export interface MailOptions {
@@ -84,7 +84,13 @@ export async function planFrom(
   if (leftAlone > 0) say(`Leaving out ${count(leftAlone, 'message')} from spam, trash and chats.`);
   if (mail.messages.length > MANY_MESSAGES && !options.limit)
     say(`${count(mail.messages.length, 'message')} take minutes; --limit 500 takes only the newest 500 threads.`);
-  for (const { subject, message } of checkSettingNames({ build, settings, folder }))
+  // A folder's problems stop its agents, so the run itself reports them.
+  const inFolder = options.folder ? checkFolder({ build, settings: {}, folder: options.folder }) : [];
+  const warnings = [
+    ...checkSettingNames({ build, settings, folder }),
+    ...inFolder.filter(({ level }) => level === 'warning'),
+  ];
+  for (const { subject, message } of warnings)
     note(`warning: ${message.includes(subject) ? message : `${subject}: ${message}`}`);
   return { build, mail, owners: [owner, ...aliases], settings, folder, limit: options.limit };
 }

@@ -183,3 +183,8 @@ describe('with a model', () => {
     expect(status).toBe(1);
   });
 });
+
+test('a folder that is given one level too deep gets a warning', () => {
+  const { stderr } = mailroom(['try', scratchFile('a.eml', question()), '--folder', 'examples/folder/agents']);
+  expect(stderr).toContain('warning: bills: Not read; Mailroom looks here for');
+});
