@@ -20,6 +20,13 @@ function toHtml(text: Text): string {
   return inner && text.bold ? `<b>${coloured}</b>` : coloured;
 }
 
+/**
+ * Google does not say whether a button, a heading or a toast takes HTML. An entity might show as it is written, so
+ * there a tag gets look-alike brackets, which are text either way.
+ */
+export const withoutTags = (text: string): string =>
+  text.replace(/<([a-z/!][^<>]*)(>?)/gi, (_, inner, end) => `‹${inner}${end && '›'}`);
+
 /** Google refuses an empty widget, and with it the whole card. */
 function hasContent(widget: Widget): boolean {
   if (widget.kind === 'buttons') return present(widget.buttons).length > 0;
@@ -39,7 +46,7 @@ function openLink(url: string): GoogleAppsScript.Card_Service.OpenLink {
 }
 
 function drawButton(button: Button): GoogleAppsScript.Card_Service.TextButton {
-  const drawn = CardService.newTextButton().setText(button.text);
+  const drawn = CardService.newTextButton().setText(withoutTags(button.text));
   if (button.primary) drawn.setTextButtonStyle(CardService.TextButtonStyle.FILLED);
   if ('url' in button) return drawn.setOpenLink(openLink(button.url));
   if ('consentUrl' in button)
@@ -53,7 +60,7 @@ function drawButton(button: Button): GoogleAppsScript.Card_Service.TextButton {
 
 function decoratedText(text: Text, above: string | undefined): GoogleAppsScript.Card_Service.DecoratedText {
   const drawn = CardService.newDecoratedText().setText(toHtml(text)).setWrapText(true);
-  return above ? drawn.setTopLabel(above) : drawn;
+  return above ? drawn.setTopLabel(withoutTags(above)) : drawn;
 }
 
 function drawWidget(widget: Widget, linkTo: ThreadLink): GoogleAppsScript.Card_Service.Widget {
@@ -70,7 +77,7 @@ function drawWidget(widget: Widget, linkTo: ThreadLink): GoogleAppsScript.Card_S
     case 'switch': {
       const control = CardService.newSwitch().setFieldName(widget.name).setValue('true').setSelected(widget.isOn);
       const drawn = decoratedText(widget.text, widget.above).setSwitchControl(control);
-      return widget.below ? drawn.setBottomLabel(widget.below) : drawn;
+      return widget.below ? drawn.setBottomLabel(withoutTags(widget.below)) : drawn;
     }
     case 'field': {
       const input = CardService.newTextInput().setFieldName(widget.name).setTitle(widget.title);
@@ -102,7 +109,7 @@ export function draw({ title, sections, footer }: Card, linkTo: ThreadLink): Dra
   for (const section of present(sections)) {
     if (widgetsIn(section).length > 0) builder.addSection(drawSection(section, linkTo));
   }
-  if (title) builder.setHeader(CardService.newCardHeader().setTitle(title));
+  if (title) builder.setHeader(CardService.newCardHeader().setTitle(withoutTags(title)));
   if (footer)
     builder.setFixedFooter(CardService.newFixedFooter().setPrimaryButton(drawButton({ ...footer, primary: true })));
   return builder.build();

@@ -1,7 +1,7 @@
 // What Gmail sends to the add-on, and the forms in which it takes an answer.
 import { attempt, MailroomError } from '../core/errors';
 import { clip } from '../mail/text';
-import type { DrawnCard } from './draw';
+import { type DrawnCard, withoutTags } from './draw';
 
 /** The part of Gmail's event that Mailroom reads. */
 export interface AddOnEvent {
@@ -93,7 +93,7 @@ export function buttonResponse(answer: {
   if (card) builder.setNavigation(navigationTo(card, position));
   if (message && !problem) builder.setStateChanged(true);
   const toast = problem ?? message;
-  if (toast) builder.setNotification(CardService.newNotification().setText(clip(toast, TOAST_CHARS)));
+  if (toast) builder.setNotification(CardService.newNotification().setText(clip(withoutTags(toast), TOAST_CHARS)));
   return builder.build();
 }
 

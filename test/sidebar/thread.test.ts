@@ -198,3 +198,13 @@ test('a thread can be summarized while a run is going', () => {
   account.addOn.openMessage(id);
   expect(textOf(duringARun(account, () => account.addOn.press('Summarize thread')))).toContain('This thread in short');
 });
+
+test("a model's words stay text on a button, and so do typed ones in a toast", () => {
+  const account = sandbox();
+  const { id } = account.deliver({ text: 'Are you free?' });
+  const body = 'Shall I come? [<s>yes / <b>no]';
+  account.answerWith((call) => ({ ...defaultAnswers(call), ...(isDrafting(call) && { body }) })).run();
+
+  expect(textOf(account.addOn.openMessage(id))).toContain('[‹s›yes]\n[‹b›no]');
+  expect(account.addOn.press('Remind me on…', { remindOn: '<b>1 < 2' }).notification).toContain('"‹b›1 < 2"');
+});
