@@ -34,7 +34,7 @@ import { diagnose } from './health';
 import { forgetLesson, homeView, lessonsView, threadView } from './home';
 import { addReadyMade, readyMadeCard } from './ready-made-agents';
 import { lastSelfTest, selfTest } from './self-test';
-import { goLive, removeKey, save, settingsView, start, testGroup, welcomeView } from './settings-form';
+import { goLive, isStarted, removeKey, save, settingsView, start, testGroup, welcomeView } from './settings-form';
 
 /** Gives Mailroom as it is stored at the first call. A card asks after its button's work, and so shows what that did. */
 type Current = () => App;
@@ -95,24 +95,33 @@ function groupOf(app: App, { parameters }: Request): GroupView {
   return group;
 }
 
-/** The cards beneath would be out of date, so a good save leads back to the front. */
-const saveGroup: Handler = (request, current) => {
-  const group = groupOf(readOnly('card'), request);
-  const values = valuesIn(group, request.form);
-  const reply = replyOf(() => save(values));
-  if (reply.problem) return { ...reply, card: groupCard(group, values, reply.problem), position: 'instead' };
+/** Makes a handler that saves a group's card, and goes on with `next` unless the values are refused. */
+const saving =
+  (next: (request: Request, current: Current, saved: Reply, hadKey: boolean) => Answer): Handler =>
+  (request, current) => {
+    const group = groupOf(readOnly('card'), request);
+    const values = valuesIn(group, request);
+    const reply = replyOf(() => save(values));
+    if (reply.problem) return { ...reply, card: groupCard(group, values, reply.problem), position: 'instead' };
+    return next(request, current, reply, keysIn(group, values).length > 0);
+  };
 
+const onSavedGroup = redrawing('instead', (request, current, problem) =>
+  groupCard(groupOf(current(), request), {}, problem),
+);
+
+/** The cards beneath would be out of date, so a good save leads back to the front. */
+const saveGroup = saving((request, current, saved, hadKey) => {
   const { lostKeys } = request.parameters;
-  if (!lostKeys || keysIn(group, values).length > 0)
-    return { ...reply, card: frontCard(current, request.message), position: 'alone' };
+  if (!lostKeys || hadKey) return { ...saved, card: frontCard(current, request.message), position: 'alone' };
   const problem = `The rest is saved, but not the key that you typed in ${lostKeys}. Paste it again, and press Save.`;
-  return { problem, card: groupCard(groupOf(current(), request), {}, problem), position: 'instead' };
-};
+  return onSavedGroup(() => ({ problem }))(request, current);
+});
 
 /** The other fields keep what was typed, still unsaved. */
 const onGroup = redrawing('instead', (request, current, problem) => {
   const group = groupOf(current(), request);
-  return groupCard(group, valuesIn(group, request.form), problem);
+  return groupCard(group, valuesIn(group, request), problem);
 });
 
 /** Any agent's button. Its card is drawn again, unless the action gives one. */
@@ -157,10 +166,8 @@ const HANDLERS: Record<string, Handler> = {
   settings: opens((_, current) => settingsCard(settingsView(current()))),
   openGroup: opens((request, current) => groupCard(groupOf(current(), request))),
   saveGroup,
-  testGroup: onGroup((request) => {
-    const group = groupOf(readOnly('card'), request);
-    return testGroup(group.id, valuesIn(group, request.form));
-  }),
+  // It saves first, as a secret that was typed is not put back on the card.
+  testGroup: saving(onSavedGroup(({ parameters }) => testGroup(parameters.groupId ?? ''))),
   removeKey: onGroup(({ parameters }) => removeKey(parameters.name ?? '')),
   createFolder: onSettings(createFolder),
   rereadFolder: onSettings(rereadFolder),
@@ -178,18 +185,21 @@ const HANDLERS: Record<string, Handler> = {
 };
 
 /** A failure to store it is ignored: the card matters more, and the next one tries again. */
-function noteTimeZone(name: string): void {
+function noteTimeZone(name: string, before: Current): void {
   attempt(() => {
-    const { user } = readOnly('card').properties;
+    const { user } = before().properties;
     const zone = canonicalTimeZone(name);
     if (zone && zone !== user.getAll()[SEEN_TIME_ZONE]) user.setAll({ [SEEN_TIME_ZONE]: zone });
   });
 }
 
-function receive(event: AddOnEvent | undefined): { request: Request; current: Current } {
+/** `before` is Mailroom as it was before a button's work. */
+function receive(event: AddOnEvent | undefined): { request: Request; before: Current; current: Current } {
   const request = readEvent(event);
-  if (request.timeZone) noteTimeZone(request.timeZone);
-  return { request, current: lazy(() => readOnly('card')) };
+  const stored = (): Current => lazy(() => readOnly('card'));
+  const before = stored();
+  if (request.timeZone) noteTimeZone(request.timeZone, before);
+  return { request, before, current: stored() };
 }
 
 /** A card that Google refuses, or whose links cannot be made, gives way to one that says why. */
@@ -217,12 +227,21 @@ export function openSettings(event: AddOnEvent): MenuResponse {
 
 export const openStudioConfig = (): DrawnCard => draw(studioCard(), String);
 
-/** When a handler throws, the card stays as it is. A card from an earlier version may name a button that is gone. */
+/** On a card that is still open in another tab, these would start Mailroom again after the owner has stopped it. */
+const ONLY_WHEN_STARTED = ['agent', 'runNow', 'undo', 'pause', 'resume', 'goLive', 'repair'];
+
+/** A card from an earlier version may name a button that is gone. */
+function handlerFor(command: string, before: Current): Handler {
+  const refusing = (problem: string): Handler => onFront(() => ({ problem }));
+  if (ONLY_WHEN_STARTED.includes(command) && !isStarted(before()))
+    return refusing('Mailroom is stopped, so nothing was done.');
+  return HANDLERS[command] ?? refusing('That button no longer works. Try again on this card.');
+}
+
+/** When a handler throws, the card stays as it is. */
 export function pressButton(event: AddOnEvent): ButtonResponse {
-  const { request, current } = receive(event);
-  const handler = HANDLERS[request.parameters.command ?? ''];
-  const outdated = onFront(() => ({ problem: 'That button no longer works. Try again on this card.' }));
-  const answer = attempt(() => (handler ?? outdated)(request, current));
+  const { request, before, current } = receive(event);
+  const answer = attempt(() => handlerFor(request.parameters.command ?? '', before)(request, current));
   if (!answer.ok) return buttonResponse({ problem: answer.error.message });
   const { card } = answer.value;
   return buttonResponse({ ...answer.value, card: card && drawOrFailure(card, current) });

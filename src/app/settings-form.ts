@@ -262,8 +262,11 @@ function inWelcomeWords(message: string, keySetting: Setting<unknown> | undefine
     .replace(/\. the API key/g, '. The API key');
 }
 
-export function welcomeView({ ledger, models, settings }: App): WelcomeView | undefined {
-  if (ledger.head.cursor !== '') return undefined;
+export const isStarted = ({ ledger }: App): boolean => ledger.head.cursor !== '';
+
+export function welcomeView(app: App): WelcomeView | undefined {
+  if (isStarted(app)) return undefined;
+  const { ledger, models, settings } = app;
   const model = attempt(models.describe);
   const dryRun = attempt(() => settings.get(coreSettings.dryRun));
   return {
@@ -315,9 +318,8 @@ export function save(values: Record<string, string>): Reply {
   return { message: `Saved.${followInterval(app, edits)}${remarksOn(findings)}` };
 }
 
-/** Saves first, as a secret that was typed is not put back on the card. */
-export function testGroup(groupId: string, values: Record<string, string>): Reply {
-  save(values);
+/** Tries the settings that have just been saved. */
+export function testGroup(groupId: string): Reply {
   const type = effectTestedIn(groupId);
   const tested = attempt(() => type?.setUp?.test(readingServices(type, readOnly('card'))));
   return tested.ok
@@ -327,11 +329,10 @@ export function testGroup(groupId: string, values: Record<string, string>): Repl
 
 /** Brings the trigger in line with a saved RUN_EVERY_MINUTES, and says what came of it. */
 function followInterval(app: App, edits: Edits): string {
-  const { cursor, trigger } = app.ledger.head;
-  if (cursor === '' || !edits.has(coreSettings.runEveryMinutes)) return '';
+  if (!isStarted(app) || !edits.has(coreSettings.runEveryMinutes)) return '';
   const saved = settingsFrom(app.properties.user.getAll(), app.properties.script.getAll());
   const asked = saved.get(coreSettings.runEveryMinutes);
-  if (asked === trigger?.asked) return '';
+  if (asked === app.ledger.head.trigger?.asked) return '';
   const minutes = attempt(() => setUp('card'));
   if (!minutes.ok) return ` The trigger is unchanged until you press Repair. ${minutes.error.message}`;
   if (minutes.value === asked) return ` Mailroom runs ${formatInterval(asked)}.`;

@@ -83,7 +83,7 @@ function receiptsSection(receipts: Receipt[]): Section {
 function refineSection(threadId: string, draft: Draft, usesModel: boolean): Optional<Section> {
   const { turns = [], gaps: allGaps = [], hints = {} } = (draft.details ?? {}) as Partial<DraftDetails>;
   const gaps = allGaps.slice(0, MOST.gaps);
-  const parameters = { threadId, gaps: JSON.stringify(gaps) };
+  const parameters = { threadId, shown: draft.messageId ?? '', gaps: JSON.stringify(gaps) };
   const inText = gapsIn(draft.text ?? '');
   const gapWidgets = gaps.flatMap((gap, index) => {
     const name = `gap${index}`;
@@ -161,7 +161,7 @@ function ourDraftSections(
 }
 
 function requestSection(
-  { id: threadId, actions, labels }: OpenThread,
+  { id: threadId, actions, labels, draft }: OpenThread,
   outline: MessageStub[],
   drafter: Drafter,
   context: CardContext,
@@ -169,7 +169,7 @@ function requestSection(
   const latest = last(actions.filter(({ agent }) => agent === drafter.agent));
   const wasDeclined = latest?.kind === 'skip' && outline.every(({ date }) => date <= latest.at);
   const isOwed = context.labels.some(({ name, owed }) => owed === 'reply' && labels.includes(name));
-  const request = button('Draft a reply', 'draft', { threadId });
+  const request = button('Draft a reply', 'draft', { threadId, shown: draft?.messageId ?? '' });
   const widgets = [
     wasDeclined && aside(`No draft was made. ${latest.reason}`),
     context.usesModel &&
@@ -234,15 +234,31 @@ function reportOn(threadId: string, { agent }: Drafter, { started, state, action
     : { problem: 'There is no message here to answer.' };
 }
 
+/**
+ * A button belongs to the draft that its card showed. On a later one, an answer would fill another gap, a change would
+ * be made twice, or a new draft would replace what the owner asked for.
+ */
+function isOutdated({ threadId = '', shown, gaps }: ActionInput['parameters'], context: CardContext): boolean {
+  if (shown === undefined) return false;
+  const { draftId, messageId, refined = false } = context.thread(threadId).draft ?? {};
+  return draftId !== undefined && messageId !== shown && (gaps !== undefined || refined);
+}
+
 /** The request is queued like any other change to the thread, so the button and the label share one way of drafting. */
 function requestDraft(input: ActionInput, drafter: Drafter, context: CardContext): ActionResult {
   const { threadId = '' } = input.parameters;
   const instruction = instructionIn(input);
-  const longest = withoutAnswers(instruction) === instruction ? LONGEST_INSTRUCTION : LONGEST_WITH_ANSWERS;
+  const hasAnswers = withoutAnswers(instruction) !== instruction;
+  const longest = hasAnswers ? LONGEST_WITH_ANSWERS : LONGEST_INSTRUCTION;
   if (instruction.length > longest)
     return { problem: `That is ${instruction.length} characters; say it in ${longest} or fewer.` };
   const inactive = whyInactive(drafter, context);
   if (inactive) return { problem: inactive };
+  if (isOutdated(input.parameters, context)) {
+    const text = 'The draft had changed, so nothing was done. Here it is as it stands.';
+    // A problem keeps what was typed, which would put the answers under other gaps.
+    return hasAnswers ? { message: text } : { problem: text };
+  }
   return {
     later: { threadId, changes: [{ kind: 'requested', instruction }] },
     report: (outcome) => reportOn(threadId, drafter, outcome),

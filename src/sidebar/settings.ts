@@ -1,6 +1,7 @@
 import {
   type AgentStatus,
   aside,
+  type Button,
   button,
   buttons,
   type Card,
@@ -16,9 +17,10 @@ import {
   type Widget,
 } from '../core/cards';
 import { attempt } from '../core/errors';
+import { hash } from '../core/fingerprint';
 import { without } from '../core/lists';
 import { parseSetting, type Setting, type SettingGroup } from '../core/settings/setting';
-import type { Form } from './events';
+import type { Request } from './events';
 import { problemSection } from './frame';
 
 interface SettingView {
@@ -45,20 +47,41 @@ export interface SettingsView {
 /** An item of a dropdown needs a value, even when it stands for none. */
 const UNSET = '-';
 
-/** The value of each setting as the form has it. A key that is left blank stays as it is. */
-export function valuesIn({ settings }: GroupView, form: Form): Record<string, string> {
-  const entries = settings.flatMap(({ setting: { name, kind } }) => {
+function understood(setting: Setting<unknown>, typed: string | undefined): unknown {
+  const result = attempt(() => parseSetting(setting, typed));
+  return result.ok ? result.value : setting.fallback;
+}
+
+/** What a setting's field holds: what was typed, or else what is stored. */
+function fieldValue({ setting, own, shared }: SettingView, typed?: string): string {
+  const text = typed ?? own ?? shared;
+  if (setting.kind === 'flag') return String(understood(setting, text) === true);
+  return setting.kind === 'choice' ? String(understood(setting, text) ?? '') : (text ?? '');
+}
+
+const markOf = ({ setting }: SettingView, value: string): string => hash(`${setting.name}=${value}`);
+
+/**
+ * The value of each setting as the form has it. A key that is left blank stays as it is. So does any other field that
+ * the owner left alone, as its setting may have been changed in another tab since the card was drawn.
+ */
+export function valuesIn({ settings }: GroupView, { form, parameters }: Request): Record<string, string> {
+  const marks = parameters.marks?.split(' ') ?? [];
+  const entries = settings.flatMap((view) => {
+    const { name, kind } = view.setting;
     const typed = form[name] ?? '';
-    if (kind === 'flag') return [[name, String(typed === 'true')]];
-    if (kind === 'secret' && typed.trim() === '') return [];
-    return [[name, kind === 'choice' && typed === UNSET ? '' : typed]];
+    if (kind === 'secret') return typed.trim() ? [[name, typed]] : [];
+    const text = kind === 'choice' && typed === UNSET ? '' : typed;
+    const value = kind === 'flag' ? String(typed === 'true') : text;
+    return [[name, marks.includes(markOf(view, value)) ? fieldValue(view) : value]];
   });
   return Object.fromEntries(entries);
 }
 
-function understood(setting: Setting<unknown>, typed: string | undefined): unknown {
-  const result = attempt(() => parseSetting(setting, typed));
-  return result.ok ? result.value : setting.fallback;
+/** The buttons of a group's card carry a mark of each stored value, by which `valuesIn` tells what was left alone. */
+function groupButton({ id, settings }: GroupView, text: string, action: string, more?: Record<string, string>): Button {
+  const marks = settings.map((view) => markOf(view, fieldValue(view))).join(' ');
+  return button(text, action, { groupId: id, marks, ...more });
 }
 
 const SPELT_OUT: Record<string, string> = { max: 'maximum', min: 'minimum', chars: 'characters', docs: 'documents' };
@@ -78,14 +101,15 @@ function titleOf({ title, name }: Setting<unknown>, { settings }: GroupView): st
 }
 
 /** Ends with the property's name, which is what the docs and the messages about a wrong value use. */
-function hintFor({ setting, shared }: SettingView): string {
+function hintFor({ setting, own, shared }: SettingView): string {
   const { name, help, kind, expects, fallbackText, fallback } = setting;
   const example = fallback === undefined && !help.includes('such as') && /such as (.+)/.exec(expects)?.[1];
   const byDefault = fallbackText ?? (kind === 'choice' ? undefined : fallback);
+  const aboutShared = own === undefined ? 'This is the shared value.' : 'Empty it to use the shared value.';
   const ifEmpty =
     shared === undefined
       ? byDefault !== undefined && `Default: ${byDefault}.`
-      : kind !== 'choice' && kind !== 'secret' && 'Empty it to use the shared value.';
+      : kind !== 'choice' && kind !== 'secret' && aboutShared;
   return [help, example && `Such as ${example}.`, ifEmpty, `(${name})`].filter(Boolean).join(' ');
 }
 
@@ -97,9 +121,9 @@ export function keysIn({ settings }: GroupView, typed: Record<string, string>): 
 function settingWidgets(view: SettingView, group: GroupView, typed: Record<string, string>): Optional<Widget>[] {
   const { setting, own, shared } = view;
   const { name, kind, help, choices = [], choiceTitles = {}, fallbackText } = setting;
-  const [title, hint, value] = [titleOf(setting, group), hintFor(view), typed[name] ?? own ?? shared];
+  const [title, hint, value] = [titleOf(setting, group), hintFor(view), fieldValue(view, typed[name])];
   if (kind === 'secret') {
-    const remove = button('Remove', 'removeKey', { groupId: group.id, name });
+    const remove = groupButton(group, 'Remove', 'removeKey', { name });
     return [
       field(name, { title, hint }),
       own !== undefined && row(toned('good', 'Your key is saved.'), { button: remove }),
@@ -107,22 +131,13 @@ function settingWidgets(view: SettingView, group: GroupView, typed: Record<strin
     ];
   }
   if (kind === 'flag')
-    return [
-      {
-        kind: 'switch',
-        name,
-        text: [title, toned('quiet', help)],
-        below: name,
-        isOn: understood(setting, value) === true,
-      },
-    ];
+    return [{ kind: 'switch', name, text: [title, toned('quiet', help)], below: name, isOn: value === 'true' }];
   if (kind !== 'choice') return [field(name, { title, hint, value, multiline: kind === 'long-text' })];
 
   const options = choices.map((choice): [string, string] => [choice, choiceTitles[choice] ?? choice]);
   if (setting.fallback === undefined && shared === undefined)
     options.unshift([UNSET, fallbackText ? 'Automatic' : 'None']);
-  const chosen = String(understood(setting, value) ?? UNSET);
-  return [choiceField(name, { title, options, chosen }), aside(hint)];
+  return [choiceField(name, { title, options, chosen: value || UNSET }), aside(hint)];
 }
 
 /** The settings that a problem names stand right under it. No field is folded away, as Save must get them all. */
@@ -143,11 +158,11 @@ export function groupCard(group: GroupView, typed: Record<string, string> = {}, 
       ]),
       section(undefined, [
         ...widgetsOf(without(others, advanced)),
-        group.test && buttons(button(group.test, 'testGroup', { groupId: group.id })),
+        group.test && buttons(groupButton(group, group.test, 'testGroup')),
       ]),
       section('Advanced', widgetsOf(advanced)),
     ],
-    footer: button('Save', 'saveGroup', { groupId: group.id, lostKeys }),
+    footer: groupButton(group, 'Save', 'saveGroup', { lostKeys }),
   };
 }
 

@@ -34,6 +34,17 @@ describe('what was typed', () => {
     expect(ownSettings(account)).toEqual({ MODEL_PROVIDER: 'gemini' });
   });
 
+  test('as a webhook is not said to be lost once its test has saved it', () => {
+    const account = sandbox().setup();
+    const NOTIFY_URL = 'https://hooks.slack.com/services/T0/B0/abc';
+    openGroup(account, 'Notify');
+    expect(textOf(account.addOn.press('Send a test notice', { NOTIFY_URL: 'slack' }))).toContain('was not kept');
+
+    expect(textOf(account.addOn.press('Send a test notice', { NOTIFY_URL }))).not.toContain('was not kept');
+    expect(account.addOn.press('Save').notification).toBe('Saved.');
+    expect(ownSettings(account)).toEqual({ NOTIFY_URL });
+  });
+
   test('as an instruction stays when the label is corrected', () => {
     const account = sandbox().setup();
     const { id } = account.deliver();

@@ -18,6 +18,7 @@ import {
   formatNumber,
   instantOf,
   isRealMail,
+  last,
   type Message,
   type OpenThread,
   type Optional,
@@ -155,7 +156,12 @@ export function catchUp({ form: { since = USUAL_PERIOD } }: ActionInput, context
 
 export const owedLabels = (labels: AgentLabel[]): string[] => labels.flatMap(({ name, owed }) => (owed ? [name] : []));
 
-export function threadSections({ id: threadId, labels }: OpenThread, context: CardContext): Optional<Section>[] {
+/** Empty while Gmail does not answer. */
+const newestReceived = ({ messages }: OpenThread): string =>
+  last(messages.filter(({ labels }) => !labels.includes('SENT')))?.id ?? '';
+
+export function threadSections(thread: OpenThread, context: CardContext): Optional<Section>[] {
+  const { id: threadId, labels } = thread;
   const { date } = wordingIn('en');
   const { promise, remindOn } = context.matter(threadId) ?? {};
   const isOpen =
@@ -169,7 +175,7 @@ export function threadSections({ id: threadId, labels }: OpenThread, context: Ca
           row([promise.what, promise.due && toned('quiet', `By ${date(promise.due)}`)], { above: 'You promised' }),
         remindOn &&
           row(date(remindOn), { above: 'Reminder', button: button('Remove', 'forgetReminder', { threadId }) }),
-        isOpen && buttons(button('Done', 'done', { threadId })),
+        isOpen && buttons(button('Done', 'done', { threadId, seen: newestReceived(thread) })),
       ],
     },
     section(undefined, [
@@ -180,10 +186,12 @@ export function threadSections({ id: threadId, labels }: OpenThread, context: Ca
   ];
 }
 
-export function done({ parameters: { threadId = '' } }: ActionInput, context: CardContext): ActionResult {
+export function done({ parameters: { threadId = '', seen } }: ActionInput, context: CardContext): ActionResult {
   if (context.mode === 'dry-run') return { message: 'This is a dry run, so nothing was changed.' };
-  const { labels } = context.thread(threadId);
-  const remove = owedLabels(context.labels).filter((label) => labels.includes(label));
+  const thread = context.thread(threadId);
+  const newest = newestReceived(thread);
+  if (seen && newest && seen !== newest) return { problem: 'This thread has new mail. Read it, and press Done again.' };
+  const remove = owedLabels(context.labels).filter((label) => thread.labels.includes(label));
   return {
     effects: [setMatter(threadId, { done: true })],
     relabel: remove.length > 0 ? { threadId, add: [], remove } : undefined,
