@@ -13,6 +13,7 @@ import {
   type Section,
   section,
   toned,
+  type Widget,
 } from '../core/cards';
 import type { ModelDescription } from '../models/endpoint';
 import type { Form } from './events';
@@ -59,42 +60,44 @@ function introduction({ work }: WelcomeView): string {
   return `${listed && `It ${listed}. `}It never sends a reply for you.`;
 }
 
-function modelSection({ model }: WelcomeView, form: Form): Optional<Section> {
+function modelWidgets({ model }: WelcomeView, form: Form): Widget[] {
   const ready: [string, string][] = model?.host ? [[AS_SET_UP, `Already set up: ${model.model} at ${model.host}`]] : [];
-  const suggested = model?.host ? AS_SET_UP : (model?.provider ?? 'gemini');
-  const options = [...ready, ...PROVIDERS];
-  return section('2. Choose who reads your mail', [
-    choiceField('provider', { style: 'radio', options, chosen: form.provider ?? suggested }),
-    field('key', {
-      title: 'API key',
-      hint: 'From aistudio.google.com, platform.openai.com or console.anthropic.com. It is kept for you alone, and never shown again.',
-    }),
+  const chosen = form.provider ?? (model?.host ? AS_SET_UP : (model?.provider ?? 'gemini'));
+  // A narrow list cuts the host off, so the hint names it too.
+  const hint = model?.host
+    ? `Not needed for the model at ${model.host}.`
+    : 'Kept for you alone, and never shown again.';
+  return [
+    choiceField('provider', { title: 'Who reads your mail', options: [...ready, ...PROVIDERS], chosen }),
     paragraph([
-      'With a model, your mail and your Mailroom documents go to that company. With no model, nothing leaves your Google account.',
-      bold('With an unpaid Gemini key, Google may use that content, and people may read it. Turn billing on first.'),
+      'Your mail and Mailroom documents go to that company. With no model, nothing leaves your Google account.',
+      bold('With an unpaid Gemini key, Google may use them, and people may read them. Turn billing on first.'),
     ]),
-  ]);
+    field('key', { title: 'API key', hint }),
+  ];
 }
 
-/** Start comes last and not in a footer, so that on no screen can it be reached without passing both choices. */
+/**
+ * Start follows both choices and is not in a footer, so that on no screen can it be reached without passing them.
+ * They fit a laptop's screen along with it, so whatever can wait stands below.
+ */
 export function welcomeCard(view: WelcomeView, form: Form = {}, problem?: string): Card {
   const options: [string, string][] = [
     ['live', 'Live: label mail and write drafts'],
-    ['dry', 'Dry run: only say what it would do'],
+    ['dry', 'Dry run: change nothing yet'],
   ];
   return {
     title: 'Welcome to Mailroom',
     sections: [
       problemSection(problem),
       consentSection(view.consentUrl),
-      section(undefined, [paragraph(introduction(view))]),
-      section('1. Choose how to begin', [
-        choiceField('mode', { style: 'radio', options, chosen: form.mode ?? (view.dryRun ? 'dry' : 'live') }),
-      ]),
-      modelSection(view, form),
       section(undefined, [
+        paragraph(introduction(view)),
+        choiceField('mode', { style: 'radio', options, chosen: form.mode ?? (view.dryRun ? 'dry' : 'live') }),
+        ...modelWidgets(view, form),
         form.key?.trim() && paragraph(toned('warning', 'The key was not kept. Paste it again.')),
         buttons(primary(button('Start', 'start'))),
+        aside('Keys come from aistudio.google.com, platform.openai.com or console.anthropic.com.'),
         aside('You can change all this later, under Settings in the ⋮ menu.'),
       ]),
     ],
