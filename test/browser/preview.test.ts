@@ -175,6 +175,33 @@ describe('the sidebar', () => {
     expect(start.y).toBeGreaterThan(choice.y);
   });
 
+  test.each([
+    ['with a shared key', sandbox],
+    ['without a model', withoutModel],
+  ])('%s, Start is in view on a small laptop', async (_, account) => {
+    await preview(account(), { viewport: { width: 1280, height: 720 } });
+    const card = await visitor.sidebar.boundingBox();
+    const start = await visitor.sidebar.getByRole('button', { name: 'Start', exact: true }).boundingBox();
+    expect(start.y + start.height).toBeLessThan(card.y + card.height);
+  });
+
+  test('Back leads to a card as it was left, with its typed text and its scrolling', async () => {
+    await preview(withoutModel().receive({ subject: 'Lunch', text: 'Are you free?' }).run());
+    await questionField().fill('Half a question');
+    await visitor.pressInSidebar('Check everything');
+    await visitor.pressInSidebar('Back');
+
+    expect(await questionField().inputValue()).toBe('Half a question');
+    expect(await visitor.sidebar.locator('.card').evaluate((card) => card.scrollTop)).toBeGreaterThan(0);
+  });
+
+  test('a switch is named as it reads', async () => {
+    await preview(withoutModel().setup());
+    await openSummarizerSettings();
+    const name = "Debug log Log the size of each layer of this agent's prompts.";
+    expect(await visitor.sidebar.getByRole('checkbox', { name }).count()).toBe(1);
+  });
+
   test('without a model, one press in view starts Mailroom and sorts the mail', async () => {
     await preview(withoutModel().receive({ subject: 'Lunch', text: 'Are you free on Monday?' }), {
       viewport: { width: 1360, height: 850 },
@@ -379,6 +406,8 @@ describe('a thread', () => {
     await visitor.press('Send (simulated)');
     expect(await visitor.notice()).toContain('still has 1 gap');
     expect(account.drafts('Tea')).toHaveLength(1);
+    const anyway = await page.getByRole('button', { name: 'Send anyway' }).boundingBox();
+    expect(anyway.y + anyway.height).toBeLessThan((await page.locator('.notice').boundingBox()).y);
     await visitor.press('Send anyway');
     expect(account.drafts('Tea')).toEqual([]);
 
@@ -558,6 +587,28 @@ describe('for everyone', () => {
     expect([await focused(), await visitor.notice()]).toEqual(['Skip to the page', '']);
     await keys('Enter', 'Tab', 'Enter', 'Tab');
     expect([await page.locator('h1 bdi').innerText(), await focused()]).toEqual(['Tea', 'Search']);
+  });
+
+  test('among buttons that look alike, the focus stays on the one that was pressed', async () => {
+    await preview(withoutModel().run());
+    await openSettings();
+    await visitor.pressInSidebar('Create a starter folder');
+    await visitor.pressInSidebar('Add a ready-made agent');
+    await visitor.sidebar.getByRole('button', { name: 'Add', exact: true }).nth(1).press('Enter');
+    await visitor.settled();
+    await page.keyboard.press('Enter');
+    await visitor.settled();
+    expect(await visitor.notice()).toContain('You have agents/receipts already');
+  });
+
+  test('a double click does not press the button that its first half put there', async () => {
+    await preview(withoutModel().receive({ subject: 'Lunch' }).run());
+    await open('Lunch');
+    await visitor.press('Archive');
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await visitor.settled();
+    expect(await page.locator('h1 .chip').allInnerTexts()).toContain('Archived');
   });
 
   test('when the preview has been stopped, the page says so and keeps what was typed', async () => {

@@ -1,4 +1,5 @@
 import { parseDocument } from 'htmlparser2';
+import { htmlToText } from '../../mail/html';
 import type {
   Card,
   DecoratedText,
@@ -115,7 +116,7 @@ function decoratedText(widget: DecoratedText, clicks: OnClick[]): Html {
   return html`<div class="decorated">${icon(widget.startIcon)}
     ${widget.onClick ? clickable(widget.onClick, lines, 'lines', clicks) : html`<div class="lines">${lines}</div>`}
     ${widget.button && button(widget.button, clicks)}
-    ${widget.switchControl && switchControl(widget.switchControl, widget.text.replace(/<[^<>]*>/g, ''))}
+    ${widget.switchControl && switchControl(widget.switchControl, htmlToText(widget.text))}
     ${icon(widget.endIcon)}</div>`;
 }
 

@@ -77,7 +77,7 @@ export class Sidebar {
     const nothing = state ? 'The add-on showed no card.' : 'The sidebar opens when the work under way is done.';
     // Enter in a field would press a form's first button, so that one is disabled; the script finds the right one.
     return html`<form id="sidebar" class="sidebar" method="post" action="/sidebar" aria-label="Mailroom sidebar"
-      tabindex="-1" data-keep="sidebar ${messageId} ${cards.length} ${card?.header?.title}"><button disabled hidden></button>
+      tabindex="-1" data-depth="${cards.length}" data-keep="sidebar ${messageId} ${cards.length} ${card?.header?.title}"><button disabled hidden></button>
       <input type="hidden" name="turn" value="${turn}"><input type="hidden" name="page" value="${path}">
       <div class="bar">${cards.length > 1 && html`<button name="back" aria-label="Back">←</button>`}<b>Mailroom</b>
         <details><summary aria-label="Sidebar menu">⋮</summary><div class="menu"><button name="refresh">Refresh</button>

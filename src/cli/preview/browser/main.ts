@@ -10,6 +10,7 @@ const GONE = 'The preview does not answer. If it was stopped, start it again; wh
 
 const here = (): string => location.pathname + location.search;
 const turnIn = (page: ParentNode): string => one<HTMLInputElement>('#sidebar [name=turn]', page).value;
+const depthIn = (page: ParentNode): number => Number(one('#sidebar', page).dataset.depth);
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
 let shownPath = here();
@@ -128,7 +129,9 @@ async function post(form: HTMLFormElement, url: string, button: HTMLElement | nu
   const turn = turnIn(answer.page);
   const hasForm = all('form', answer.page).some(({ dataset }) => dataset.keep === keep);
   showNoticeOf(answer.page);
-  if (!answer.isRefused) forgetTyping();
+  // Back leads to a card that another has covered, so that one keeps what was typed into it.
+  const isCovered = form.id === 'sidebar' && depthIn(answer.page) > Number(form.dataset.depth);
+  if (!answer.isRefused && !isCovered) forgetTyping();
   // A form whose draft or document has gone stays on the screen, so that its text can be copied.
   if (answer.isRefused && !hasForm) return;
   if (number === visits) show(answer);
@@ -161,6 +164,8 @@ document.addEventListener('submit', async (event) => {
 document.addEventListener('click', (event) => {
   const target = event.target as Element;
   for (const menu of all<HTMLDetailsElement>('.bar details, .dropdown')) if (!menu.contains(target)) menu.open = false;
+  // The second half of a double click lands on whatever the first put there, such as "Move to inbox" for "Archive".
+  if (event.detail > 1 && target.closest('#app button:not(.segments *)')) return event.preventDefault();
   const link = target.closest('a');
   const href = link?.getAttribute('href');
   if (!href || link?.hasAttribute('download') || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)

@@ -8,6 +8,7 @@ const FIELDS = 'input:not([type=hidden]), textarea, select';
 /** Each field that the visitor has changed and not yet sent. It may belong to a page that has gone. */
 const typed = new Map<string, Field>();
 const scrolled = new Map<string, { main: number; window: number }>();
+const cardPlaces = new Map<string, { top: number; opened: boolean[] }>();
 
 export const all = <T extends Element = HTMLElement>(selector: string, root: ParentNode = document): T[] => [
   ...root.querySelectorAll<T>(selector),
@@ -66,31 +67,42 @@ function signatureOf(element: Element): string {
   return JSON.stringify([regionOf(element), element.tagName, name]);
 }
 
-/** Puts the focus on what stands for `former` in the new page, or else at the start of its part of the page. */
-function restoreFocus(former: Element, signature: string): void {
-  const same = all(`${FIELDS}, button, a, summary`).find((each) => signatureOf(each) === signature);
-  same?.focus({ preventScroll: true });
-  if (same !== document.activeElement)
-    one(signature.startsWith('["sidebar"') ? '#sidebar' : '#main').focus({ preventScroll: true });
-  else if (same.matches('textarea, input:not([type])')) {
-    const { selectionStart, selectionEnd } = former as HTMLInputElement;
-    (same as HTMLInputElement).setSelectionRange(selectionStart, selectionEnd);
-  }
+const controlsWith = (signature: string): HTMLElement[] =>
+  all(`${FIELDS}, button, a, summary`).filter((each) => signatureOf(each) === signature);
+
+/**
+ * Gives a function that puts the focus on what stands for `former` in the new page, or else at the start of its part of
+ * the page. The buttons of a list look alike, so there its position counts.
+ */
+function focusPlace(former: HTMLElement): () => void {
+  const [signature, region] = [signatureOf(former), regionOf(former)];
+  const position = controlsWith(signature).indexOf(former);
+  return () => {
+    const alike = controlsWith(signature);
+    const same = alike[position] ?? alike.at(-1);
+    same?.focus({ preventScroll: true });
+    if (same !== document.activeElement)
+      one(region === 'sidebar' ? '#sidebar' : '#main').focus({ preventScroll: true });
+    else if (same.matches('textarea, input:not([type])')) {
+      const { selectionStart, selectionEnd } = former as HTMLInputElement;
+      (same as HTMLInputElement).setSelectionRange(selectionStart, selectionEnd);
+    }
+  };
 }
 
-/** Gives a function that restores the sidebar's scrolling and open sections, and says whether its card is the same. */
-function sidebarPlace(): () => boolean {
-  const { keep } = one('#sidebar').dataset;
+const cardKey = (): string => one('#sidebar').dataset.keep ?? '';
+
+function noteCardPlace(): void {
   const top = document.querySelector('.card')?.scrollTop ?? 0;
-  const opened = all<HTMLDetailsElement>('.card details').map(({ open }) => open);
-  return () => {
-    if (one('#sidebar').dataset.keep !== keep) return false;
-    const sections = all<HTMLDetailsElement>('.card details');
-    if (sections.length === opened.length)
-      for (const [index, section] of sections.entries()) section.open ||= opened[index] ?? false;
-    document.querySelector('.card')?.scrollTo(0, top);
-    return true;
-  };
+  cardPlaces.set(cardKey(), { top, opened: all<HTMLDetailsElement>('.card details').map(({ open }) => open) });
+}
+
+function restoreCardPlace(): void {
+  const { top = 0, opened = [] } = cardPlaces.get(cardKey()) ?? {};
+  const sections = all<HTMLDetailsElement>('.card details');
+  if (sections.length === opened.length)
+    for (const [index, section] of sections.entries()) section.open ||= opened[index] ?? false;
+  document.querySelector('.card')?.scrollTo(0, top);
 }
 
 /** Asking before a send adds to a thread's query, and leaves it the same page. */
@@ -101,21 +113,24 @@ const scrollKey = (path: string): string => `${pageOf(path)} ${one('#main').data
 
 /** Puts `next` in place of the page at `from`. */
 export function replacePage(next: Element, from: string, to: string): void {
-  const focused = document.activeElement ?? document.body;
-  const [signature, wasInSidebar] = [signatureOf(focused), regionOf(focused) === 'sidebar'];
-  const restoreSidebar = sidebarPlace();
+  const focused = (document.activeElement ?? document.body) as HTMLElement;
+  const [restoreFocus, wasInSidebar, formerCard] = [focusPlace(focused), regionOf(focused) === 'sidebar', cardKey()];
+  noteCardPlace();
   const menuTop = one('#menu').scrollTop;
   scrolled.set(scrollKey(from), { main: one('#main').scrollTop, window: scrollY });
 
   one('#app').replaceWith(next);
   restoreTyping();
-  const isSameCard = restoreSidebar();
+  const isSameCard = cardKey() === formerCard;
+  if (isSameCard || focused.matches('[name=back]')) restoreCardPlace();
   const place = scrolled.get(scrollKey(to));
   one('#menu').scrollTo(0, menuTop);
   one('#main').scrollTo(0, place?.main ?? 0);
   scrollTo(0, place?.window ?? 0);
   if (pageOf(from) !== pageOf(to) && !focused.closest('.search, .pager')) one('#main').focus({ preventScroll: true });
-  else if (focused !== document.body) restoreFocus(focused, signature);
+  else if (focused !== document.body) restoreFocus();
+  // The notice that names this button would cover it.
+  if (from !== to) document.querySelector('[name=anyway]')?.scrollIntoView({ block: 'center' });
   // On a phone the sidebar is below the page, and another card starts at its top.
   if (wasInSidebar && from === to && !isSameCard) one('#sidebar').scrollIntoView();
 }
