@@ -16,9 +16,11 @@ const YAML_DEFINITION = /^var (\w+Tag|\w+_SCHEMA|DEFAULT_\w+) = (.*|[\s\S]*?\n\S
  * The libraries' versions are pinned; look at these again when one is raised.
  */
 const INTERNAL_PROPERTIES = {
-  htmlTokenizer: /^(?:(?:state|handle)[A-Z]\w+|sectionStart|sequenceIndex|currentSequence|baseState)$/,
-  yaml: /^(?:position|(?:anchor|tag|value|line)(?:Start|End)|lineIndent|firstTabInLine|tagHandlers)$/,
-  liquid: /^(?:read[A-EG-Z]\w+|readFilter\w*|skipBlank|tokenizer|rawBeginAt)$/,
+  htmlTokenizer:
+    /^(?:(?:state|handle)[A-Z]\w+|sectionStart|sequenceIndex|currentSequence|baseState|fastForwardTo|entityStart)$/,
+  yaml: /^(?:position|(?:anchor|tag|value|line)(?:Start|End)|lineIndent|firstTabInLine|tagHandlers|implicit\w+Chars?|matchByTagPrefix)$/,
+  liquid:
+    /^(?:read[A-EG-Z]\w+|readFilter\w*|skipBlank|tokenizer|rawBeginAt|elseTemplates|displayDate|(?:break|continue)Called|[gs]etRegister)$/,
 };
 
 export const leanLibraries: Plugin = {

@@ -25,7 +25,6 @@ import {
   unlinked,
   unwrap,
   without,
-  withoutLinks,
   zip,
 } from '../../sdk';
 import {
@@ -44,7 +43,7 @@ import {
 } from './agenda';
 import { type DigestSection, joined, type Line, listLink, nameOf } from './layout';
 import { AWAITING, REVIEW, SUMMARIZED } from './settings';
-import { leadSentences } from './summaries';
+import { leadSentences, tidy } from './summaries';
 import type { Wording } from './wording';
 
 // What has been said
@@ -179,9 +178,7 @@ function choose(candidates: Entry[], today: string, { pressing, calm } = SHOWN):
 function quoteFrom(message: Message): string {
   const asks = asksIn(message).map(({ sentence }) => sentence);
   const sentence = asks.find(hasDeadline) ?? asks[0] ?? ownSentences(message.text).find(hasDeadline);
-  const words = withoutLinks(sentence ?? leadSentences(message))
-    .replace(/\s+/g, ' ')
-    .replace(/[: ]+$/, '');
+  const words = tidy(sentence ?? leadSentences(message)).replace(/[: ]+$/, '');
   const quote = clip(unlinked(words, [message]), QUOTE_CHARS);
   return quote && quote !== message.subject ? `“${quote}”` : '';
 }

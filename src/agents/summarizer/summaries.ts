@@ -39,7 +39,8 @@ const BOILERPLATE: Cues = [
 const NAVIGATION = /(?: [|·•] .{1,30}){2}/;
 const CJK = /[\u3040-\u30ff\u4e00-\u9fff]/;
 
-function tidy(sentence: string): string {
+/** Without links, rules and invisible padding. */
+export function tidy(sentence: string): string {
   return withoutLinks(sentence)
     .replace(/\[(?:image|cid):[^\]]{0,200}\]|[-=_*~#━─]{3,}|[\u034f\u00ad\u200b\u200c]/g, ' ')
     .replace(/\s+/g, ' ')
@@ -120,7 +121,7 @@ export function summaryMethod(context: AgentContext): SummaryMethod {
   if (!model) return { summarize: plainSummaries, usesModel: false };
 
   const briefing = context.briefing().withPrivate();
-  const tidy = (text: string, length: number): string => clip(text.replace(/\s+/g, ' ').trim(), length);
+  const oneLine = (text: string, length: number): string => clip(text.replace(/\s+/g, ' ').trim(), length);
   const summarize: Summarize = (messages, { language, isAssumed }) =>
     askAboutEach(model, messages, {
       batchSize: EMAILS_PER_CALL,
@@ -144,8 +145,8 @@ export function summaryMethod(context: AgentContext): SummaryMethod {
       if (row.ok)
         return {
           ...row.value,
-          theme: tidy(unlinked(row.value.theme, messages), 60),
-          summary: tidy(unlinked(withDates(row.value.summary, message, context), [message]), 400),
+          theme: oneLine(unlinked(row.value.theme, messages), 60),
+          summary: oneLine(unlinked(withDates(row.value.summary, message, context), [message]), 400),
         };
       if (row.error.code !== 'unanswered') throw row.error;
       return undefined;

@@ -68,6 +68,12 @@ describe('the briefing', () => {
     expect(text).toContain('“Please pay the rent.”');
   });
 
+  test('quotes a request without the line that is drawn above it', () => {
+    const account = sandbox({ settings: { MODEL_PROVIDER: 'none' } });
+    const { text } = digestNow(account.receive({ text: '==========\nIs the hall free?' }).run());
+    expect(text).toContain('“Is the hall free?”');
+  });
+
   test('hides nothing that falls due within three days', () => {
     const soon = Array.from({ length: 16 }, (_, n) => task(`Soon${n}`, '03-13'));
     const plain = Array.from({ length: 8 }, (_, n) => task(`Plain${n}`));
