@@ -19,7 +19,7 @@ declare module './effects' {
 export interface EffectReadings {
   /** The agent's own sheet, or undefined while it has none. */
   record(): SheetContent | undefined;
-  /** The agent's tasks that the owner has ticked since that time. Without a time, its open tasks. */
+  /** The agent's tasks that the owner has ticked since that time, or else its open ones, until it says `done`. */
   task(since?: number): ListedTask[];
 }
 

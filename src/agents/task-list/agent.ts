@@ -110,15 +110,20 @@ function newTasks(threads: Thread[], context: AgentContext): Task[] {
   });
 }
 
+const completion = (task: Task): Effect => ({ kind: 'task', ...task, done: true, reason: 'The matter is closed.' });
+
 /** A tick from before the task was last written, or before new mail came, was meant for what it said then. */
 function afterTick(tick: TickedTask, open: Map<string, Written>, context: AgentContext): Effect[] {
   const { threadId, key, at } = tick;
   const [writtenAt] = open.get(idOf(tick)) ?? [];
-  const matter = context.matter(threadId);
+  const [task, matter] = [taskWithId(idOf(tick)), context.matter(threadId)];
   if (writtenAt === undefined || at < writtenAt || (key === TODO && at < (matter?.at ?? 0))) return [];
   open.delete(idOf(tick));
-  if (key !== TODO) return [setMatter(threadId, { promise: null })];
+  // Completing a ticked task notes in Google's list that this tick has been acted on.
+  if (matter && isClosed(task, matter)) return [completion(task)];
+  if (key !== TODO) return [completion(task), setMatter(threadId, { promise: null })];
   return [
+    completion(task),
     { kind: 'label', threadId, add: [], remove: [TODO], reason: 'You ticked its task.' },
     setMatter(threadId, { displacedTask: null }),
   ];
@@ -138,7 +143,7 @@ function keepInStep(open: Map<string, Written>, context: AgentContext): Effect[]
       return [];
     }
     open.delete(id);
-    return [{ kind: 'task', ...task, done: true, reason: 'The matter is closed.' }];
+    return [completion(task)];
   });
   return [...completed, ...write(changed, open, context)];
 }
@@ -160,13 +165,8 @@ function withOpenTasks({ memory }: AgentContext, work: (open: Map<string, Writte
 /** The remembered tasks, after those that only Google still knows: the open ones, and the newly ticked. */
 function withForgotten(ticks: TickedTask[], context: AgentContext): Map<string, Written> {
   const remembered = context.memory.recallAll<Written>(OPEN);
-  // The list still shows a tick that an earlier run has acted on, but its matter is closed by then.
-  const ticked = ticks.filter((tick) => {
-    const matter = context.matter(tick.threadId);
-    return !matter || !isClosed(taskWithId(idOf(tick)), matter);
-  });
   // An open task comes last, so that its time replaces that of an older tick in the same thread.
-  const forgotten = [...ticked, ...context.readBack('task')]
+  const forgotten = [...ticks, ...context.readBack('task')]
     .filter((listed) => !remembered.has(idOf(listed)))
     .map((listed): [string, Written] => {
       const [task, matter] = [taskWithId(idOf(listed)), context.matter(listed.threadId)];

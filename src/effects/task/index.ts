@@ -10,7 +10,7 @@ import { hash } from '../../core/fingerprint';
 import { lazy } from '../../core/lists';
 import type { ListedTask, TaskEffect } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
-import { MINUTE } from '../../core/time';
+import { DAY, MINUTE } from '../../core/time';
 import type { Query } from '../../google/api';
 import { withoutLiveLinks } from '../../mail/model-text';
 import { threadLink } from '../../mail/owner';
@@ -21,6 +21,8 @@ import { defineReversal, executionCache, getJson, sendJson, unlessGone, untilOut
 const TASKS = 'https://tasks.googleapis.com/tasks/v1/lists/@default/tasks';
 const LONGEST_TITLE = 300;
 const CLOCK_SLACK = 5 * MINUTE;
+/** How far back a task that the owner ticked is looked for. Agents act on a tick well within this time. */
+const TICKED_WITHIN = 7 * DAY;
 
 interface Task {
   id: string;
@@ -72,8 +74,16 @@ const changedSince = (time: number): Query => ({
 // The marker
 
 const MARKER = /\[mailroom ([^\s/]+)\/([^\s/]+)\/([^\s/]*) (\w+)\]/;
-/** Tells our own tick from the owner's. */
+/**
+ * One of these lines ends the notes of a task that its agent has finished with. So no tick counts twice, and a task
+ * that the owner opens again stays open, whatever the agent has had to forget.
+ */
 const CLOSED = '\nCompleted by Mailroom.';
+const RELEASED = '\nMailroom no longer follows this task.';
+
+const ownNotes = ({ notes = '' }: Task): string => notes.replace(CLOSED, '').replace(RELEASED, '');
+
+const isFollowed = (task: Task): boolean => ownNotes(task) === task.notes;
 
 const nameOf = ({ agent, threadId = '', key }: Intent<TaskChange>): string =>
   [agent, threadId, key].map(encodeURIComponent).join('/');
@@ -85,7 +95,7 @@ const markOf = ({ title, due }: Omit<Task, 'id'>, link: string): string =>
 
 /** The marker ends with a hash of all else that we wrote, which shows whether the owner has edited the task. */
 function isUntouched(task: Task): boolean {
-  const notes = task.notes ?? '';
+  const notes = ownNotes(task);
   return MARKER.exec(notes)?.[4] === markOf(task, notes.replace(MARKER, '').trim());
 }
 
@@ -104,20 +114,35 @@ function prepareTask(effect: TaskEffect, { mail }: EffectServices): TaskChange {
   return { key, wanted: { title, due, link: threadLink(mail.owner().email, threadId) } };
 }
 
-function applyChange(intent: Intent<TaskChange>, open: Task[], services: EffectServices): TaskReceipt {
-  const name = nameOf(intent);
-  const task = open.find((each) => hasName(each, name));
-  const fields = intent.wanted && fieldsFor(name, intent.wanted);
-  if (!task)
-    return fields
-      ? { id: sendJson<Task>(services, 'post', TASKS, fields).id, change: 'added' }
-      : { id: '', change: 'none' };
-
-  const { id, notes } = task;
-  if (fields && (fields.notes === notes || !isUntouched(task))) return { id, change: 'none' };
-  const changes = fields ? { ...fields, due: fields.due ?? null } : { status: 'completed', notes: notes + CLOSED };
+function patch(id: string, changes: Omit<Task, 'id'>, services: EffectServices): void {
   sendJson(services, 'patch', `${TASKS}/${id}`, changes);
-  return { id, change: fields ? 'updated' : 'completed' };
+}
+
+/** The list, each part read once for all the writes. */
+interface Lists {
+  open(): Task[];
+  recent(): Task[];
+}
+
+function applyChange(intent: Intent<TaskChange>, lists: Lists, services: EffectServices): TaskReceipt {
+  const name = nameOf(intent);
+  const followedIn = (tasks: Task[]): Task | undefined => tasks.find((each) => hasName(each, name) && isFollowed(each));
+  const followed = followedIn(lists.open());
+  if (!intent.wanted) {
+    const { id = '', notes } = followed ?? followedIn(lists.recent()) ?? {};
+    if (id)
+      patch(id, followed ? { status: 'completed', notes: notes + CLOSED } : { notes: notes + RELEASED }, services);
+    return { id, change: followed ? 'completed' : 'none' };
+  }
+
+  const fields = fieldsFor(name, intent.wanted);
+  const task = followed ?? lists.open().find((each) => hasName(each, name));
+  if (!task) return { id: sendJson<Task>(services, 'post', TASKS, fields).id, change: 'added' };
+  const { id } = task;
+  const changes = isUntouched(task) ? { ...fields, due: fields.due ?? null } : { notes: ownNotes(task) };
+  if (changes.notes === task.notes) return { id, change: 'none' };
+  patch(id, changes, services);
+  return { id, change: 'updated' };
 }
 
 const recentTasks = executionCache<Task[]>();
@@ -133,18 +158,18 @@ function findTask(intent: Intent<TaskChange>, services: EffectServices): TaskRec
   recent.set(cacheKey, tasks);
 
   const [marker = ''] = MARKER.exec(fieldsFor(nameOf(intent), intent.wanted).notes ?? '') ?? [];
-  const found = tasks.find(({ notes = '' }) => notes.includes(marker) && !notes.includes(CLOSED));
+  const found = tasks.find((task) => task.notes?.includes(marker) && isFollowed(task));
   return found && { id: found.id, change: 'added' };
 }
 
-/** A task that we once completed is left out, even if the owner has opened it again. */
+/** A task that is no longer followed is left out, even if the owner has opened it again. */
 function tasksOf(agent: string, services: ReadingServices, tickedSince?: number): ListedTask[] {
   const wantsOpen = tickedSince === undefined;
   const tasks = listTasks(wantsOpen ? { showCompleted: false } : changedSince(tickedSince), services);
-  return tasks.flatMap(({ notes = '', completed = '', updated = '', due }) => {
+  return tasks.filter(isFollowed).flatMap(({ notes = '', completed = '', updated = '', due }) => {
     const [, owner, threadId = '', key = ''] = MARKER.exec(notes) ?? [];
     const at = Date.parse(wantsOpen ? updated : completed);
-    const isWanted = owner === encodeURIComponent(agent) && (wantsOpen || at >= tickedSince) && !notes.includes(CLOSED);
+    const isWanted = owner === encodeURIComponent(agent) && (wantsOpen || at >= tickedSince);
     return isWanted ? [{ threadId, key: decodeURIComponent(key), at, due: due?.slice(0, 10) }] : [];
   });
 }
@@ -155,8 +180,7 @@ function revert({ id, change }: TaskReceipt, services: EffectServices): boolean 
   const task = unlessGone(() => getJson<Task>(services, `${TASKS}/${id}`));
   if (!task || task.deleted) return true;
   if (change === 'completed') {
-    const reopened = { status: 'needsAction', notes: task.notes?.replace(CLOSED, '') };
-    sendJson(services, 'patch', `${TASKS}/${id}`, reopened);
+    patch(id, { status: 'needsAction', notes: ownNotes(task) + RELEASED }, services);
     return true;
   }
   if (task.status === 'completed' || !isUntouched(task)) return false;
@@ -186,7 +210,8 @@ const task = defineEffect<TaskEffect, TaskChange, TaskReceipt>({
   keyOf: (intent) => `task ${nameOf(intent)}`,
   write: (intents, services) => {
     const open = lazy(() => listTasks({ showCompleted: false }, services));
-    return untilOutage(intents, services, (intent) => applyChange(intent, open(), services));
+    const recent = lazy(() => listTasks(changedSince(services.now - TICKED_WITHIN), services));
+    return untilOutage(intents, services, (intent) => applyChange(intent, { open, recent }, services));
   },
   find: findTask,
   afterWrite: (_intent, { change }) =>

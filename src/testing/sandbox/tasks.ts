@@ -15,6 +15,7 @@ export interface TaskView {
 export interface TaskActions {
   all(): TaskView[];
   tick(id: string): void;
+  untick(id: string): void;
   edit(id: string, changes: { title?: string; notes?: string; due?: string }): void;
   remove(id: string): void;
 }
@@ -60,6 +61,10 @@ export class Tasks implements TaskActions {
 
   tick(id: string): void {
     this.change(id, { done: true, hidden: true });
+  }
+
+  untick(id: string): void {
+    this.change(id, { done: false });
   }
 
   edit(id: string, changes: { title?: string; notes?: string; due?: string }): void {

@@ -84,6 +84,7 @@ test('an old task is asked after every half hour, which is how long its tick may
   const asked = () => account.run().lastExecution.requests.filter(({ url }) => url.includes('tasks.')).length;
   expect(asked()).toBe(1);
   account.google.tasks.tick(tasksIn(account)[0].id);
-  expect(Array.from({ length: 6 }, asked)).toEqual([0, 0, 0, 0, 0, 1]);
+  // One request finds the tick, and three note in the task that it has been acted on.
+  expect(Array.from({ length: 6 }, asked)).toEqual([0, 0, 0, 0, 0, 4]);
   expect(account.labelsOf('Lease')).toEqual([]);
 });
