@@ -3,6 +3,7 @@
 import { areRunsMissing, killedInARow } from './budget';
 import { MailroomError } from './errors';
 import type { Ledger } from './ledger';
+import type { Slot } from './ports/platform';
 import { queuedFor, queueKey } from './queue';
 import type { QueueEntry } from './records';
 import type { Services } from './services';
@@ -67,10 +68,19 @@ function faultOfKills({ queue }: Ledger, killedInARow: number): MailroomError | 
     : undefined;
 }
 
+/** How many runs in a row have begun to read the history and not finished, the present one included. */
+const unfinishedSyncsIn = ({ slot }: Pick<Ledger, 'slot'>): Slot<number | undefined> => slot('unfinished-syncs');
+
+/** A history that keeps killing runs counts as expired, so that search finds its mail and the cursor moves past it. */
+export function doesHistoryKillRuns(ledger: Pick<Ledger, 'slot'>): boolean {
+  return (unfinishedSyncsIn(ledger).get() ?? 0) > KILLS_TO_REPORT;
+}
+
 export interface KillWatch {
   /** If the last run was killed, counts that against the threads that it was working on. */
   review(): { mayBeKilled: boolean; fault: MailroomError | undefined };
   during<T>(slice: { agent: string; threadIds: string[]; readsMail: boolean }, work: () => T): T;
+  duringSync<T>(work: () => T): T;
 }
 
 /** Only trigger runs are watched: a card has so little time that its death says nothing about a thread. */
@@ -88,6 +98,19 @@ export function createKillWatch(services: Services, isTriggerRun: boolean): Kill
       // Asked twice, as a thread may have been given up just now, or have just reached the count.
       const fault = faultBefore ?? faultOfKills(ledger, 0);
       return { mayBeKilled: killedInARow(ledger) > 0 || (isTriggerRun && mustLeaveATrace), fault };
+    },
+    duringSync: (work) => {
+      if (!isTriggerRun || killedInARow(ledger) === 0) return work();
+      const unfinished = unfinishedSyncsIn(ledger);
+      unfinished.set((unfinished.get() ?? 0) + 1);
+      ledger.save();
+      try {
+        return work();
+      } finally {
+        // Saved at once, or a later kill would be counted against the history.
+        unfinished.set(undefined);
+        ledger.save();
+      }
     },
     during: ({ agent, threadIds, readsMail }, work) => {
       if (threadIds.length === 0) return work();

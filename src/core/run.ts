@@ -125,8 +125,10 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     const dryRun = isDry();
     const isLost = ledger.head.cursor === '';
     if (isLost) adoptMailbox(services, 'found-missing');
-    executor.recover();
-    const changed = sync();
+    const changed = killWatch.duringSync(() => {
+      executor.recover();
+      return sync();
+    });
     if (dryRun) return false;
     for (const message of mailbox.renameLabels()) journal.problem(new MailroomError('setting', message));
     if (isLost) mailbox.createLabels(mailbox.missingLabels());

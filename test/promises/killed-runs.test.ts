@@ -1,6 +1,7 @@
 import { DAY } from '../../src/testing/sandbox/limits';
 import { textOf } from '../sidebar/cards';
 import { sandbox } from '../support/account';
+import { forgetThreads } from './forgetting';
 import { alerts, mailFor, many, problemsOf, question } from './observations';
 
 const odd = { ...question, subject: 'Odd one' };
@@ -64,6 +65,31 @@ test('runs that are killed while they read the history are reported too', () => 
     1,
     '',
   ]);
+});
+
+test('a forgotten thread that kills the run when it is looked up holds up no other mail', () => {
+  const account = forgetThreads(sandbox().receive(mailFor('todo', odd.subject)).run(3));
+  const other = mailFor('todo', 'Other');
+  account.receive({ inReplyTo: odd.subject }, other);
+  deathsIn(10, account, whenRead(account));
+  expect([account.labelsOf(other), account.labelsOf(odd.subject)]).toEqual([['todo'], ['todo']]);
+});
+
+test.each([
+  ['', () => {}],
+  [
+    ', or the draft that was under way',
+    (account) => account.attempt(({ name }) => (/^POST .*drafts/.test(name) ? { kind: 'kill-after' } : undefined)),
+  ],
+])('a stretch of the history that kills every run holds up no mail%s', (_, interrupt) => {
+  const account = sandbox().run(3).receive(question);
+  interrupt(account);
+  const other = mailFor('todo', 'Other');
+  const before = JSON.parse(account.google.userProperties.all()['mailroom.head']).cursor;
+  const faults = killWhen(({ name }) => Number(/startHistoryId=(\d+)/.exec(name)?.[1]) <= Number(before));
+  expect(deathsIn(10, account.receive(other), faults)).toBeLessThanOrEqual(6);
+  expect([account.labelsOf(other), account.labelsOf(question)]).toEqual([['todo'], ['reply_needed']]);
+  expect(account.drafts()).toHaveLength(1);
 });
 
 test('two kills by chance delay nothing further and are worth no mail', () => {

@@ -1,4 +1,5 @@
 import { attempt, hasCode, type Result, unwrap } from '../../core/errors';
+import { doesHistoryKillRuns } from '../../core/killed-runs';
 import type { Ledger } from '../../core/ledger';
 import { chunked, groupBy, last, lazy, zip } from '../../core/lists';
 import type { DraftRef, LabelSpec, Mailbox, MailEvent, MessageRef, Relabelling } from '../../core/ports/mailbox';
@@ -70,7 +71,11 @@ interface HistoryPage {
   nextPageToken?: string;
 }
 
-function createHistory(transport: Transport, labels: Labels): Pick<Mailbox, 'currentCursor' | 'history'> {
+function createHistory(
+  transport: Transport,
+  labels: Labels,
+  ledger: Pick<Ledger, 'slot'>,
+): Pick<Mailbox, 'currentCursor' | 'history'> {
   const eventsIn = (record: HistoryRecord): MailEvent[] =>
     (Object.keys(KINDS) as (keyof typeof KINDS)[]).flatMap((field) =>
       (record[field] ?? []).map(({ message, labelIds }) => ({
@@ -97,7 +102,7 @@ function createHistory(transport: Transport, labels: Labels): Pick<Mailbox, 'cur
     currentCursor: () =>
       transport.one<{ historyId: string }>({ path: 'profile', units: 1, expect: 'historyId' }).historyId,
     history: (cursor) => {
-      const pages = pagesSince(cursor);
+      const pages = doesHistoryKillRuns(ledger) ? undefined : pagesSince(cursor);
       return (
         pages && {
           events: pages.flatMap((page) => page.history ?? []).flatMap(eventsIn),
@@ -194,7 +199,7 @@ export function createMailbox({
   return {
     ...reader,
     ...searches,
-    ...createHistory(transport, labels),
+    ...createHistory(transport, labels, ledger),
     ...createDrafts(transport, labels),
     owner,
     ownReplies: ownReplyReader({ kept: ledger.replies, quota: meter, owner, previews }),
