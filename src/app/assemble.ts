@@ -81,7 +81,7 @@ export function assemble(clock: Clock, access: 'locked' | 'read-only', ownSettin
   const cache = userCache();
   const calendar = createCalendar(api);
   const converter = createConverter(api, clock, properties.user, cache);
-  const drive = createDrive(api, documentReader(converter, timeZone));
+  const drive = createDrive(api, documentReader(converter, timeZone, decodeAs), decodeAs);
   const quota = createMeter(clock, ledger.slot('gmail-units'));
   const gmail = createMailbox({
     api,

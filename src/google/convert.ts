@@ -87,13 +87,13 @@ export function createConverter(api: GoogleApi, clock: Clock, properties: Proper
     const isClean = remove(made.map(({ id }) => id)) && !isInDoubt && !wasUnfinished;
     if (isClean) attempt(() => properties.getFresh(UNFINISHED) === began && properties.remove(UNFINISHED));
 
-    return zip(files, ids).map(([{ target }, id]) => {
+    return zip(files, ids).map(([{ target, onlyVisible }, id]) => {
       const answer = id.ok ? (exported.shift() ?? failure(garbled())) : id;
       // Another execution has taken the file for a leftover.
       if (!answer.ok) return answer.error.code === 'not-found' ? failure(garbled()) : answer;
       if (isCutShort(answer.value)) return failure(garbled());
       if (target !== 'spreadsheet') return success(answer.value.body);
-      return attempt(() => sheetsAsText(sheetsIn(answer.value.bytes(), MOST_CHARS)));
+      return attempt(() => sheetsAsText(sheetsIn(answer.value.bytes(), MOST_CHARS), onlyVisible));
     });
   }
 

@@ -2,7 +2,7 @@ import { attempt, failure, hasCode, MailroomError, type Result, success, unwrap 
 import { sheetsIn } from '../core/files/content';
 import { type DocumentReader, MAX_DOCUMENT_READ } from '../core/files/drive-files';
 import { chunkedBySize } from '../core/files/limits';
-import { decodeText } from '../core/files/text';
+import { type DecodeAs, decodeText } from '../core/files/text';
 import { sheetsAsText } from '../core/files/workbook';
 import { unique, without, zip } from '../core/lists';
 import type { Drive, DriveFile, HttpRequest, HttpResponse, NewFile } from '../core/ports/platform';
@@ -51,7 +51,7 @@ interface WirePage {
 }
 
 /** Without `readDocuments`, every file is taken for text. */
-export function createDrive(api: GoogleApi, readDocuments?: DocumentReader): Drive {
+export function createDrive(api: GoogleApi, readDocuments?: DocumentReader, decodeAs?: DecodeAs): Drive {
   const create: Drive['create'] = (files) =>
     api
       .sendOnce(files.map(creation))
@@ -66,12 +66,12 @@ export function createDrive(api: GoogleApi, readDocuments?: DocumentReader): Dri
       ).map((files) => (files.ok ? success(files.value[0] as DriveFile) : files)),
     list: (folderIds) => followShortcuts(api, listFolders(api, folderIds)),
     read: (files) => {
-      if (!readDocuments) return readTexts(api, files);
+      if (!readDocuments) return readTexts(api, files, decodeAs);
       const binary = files.filter(({ kind }) => kind === 'binary');
       const others = without(files, binary);
       const groups = chunkedBySize(binary, BINARY_FILES_AT_ONCE, ({ size = 0 }) => size);
       const texts = new Map([
-        ...zip(others, readTexts(api, others)),
+        ...zip(others, readTexts(api, others, decodeAs)),
         ...groups.flatMap((group) => zip(group, readBinary(api, group, readDocuments))),
       ]);
       return files.map((file) => texts.get(file) as Result<string>);
@@ -189,8 +189,10 @@ function readFailure(error: MailroomError): MailroomError {
   return tooLarge ? new MailroomError('rejected', 'It is too large for Drive to export; split it.') : error;
 }
 
-function decode(response: HttpResponse): Result<string> {
-  const text = /[\uFFFD\0]/.test(response.body) ? decodeText(response.bytes()) : response.body.replace(/^\uFEFF/, '');
+function decode(response: HttpResponse, decodeAs?: DecodeAs): Result<string> {
+  const text = /[\uFFFD\0]/.test(response.body)
+    ? decodeText(response.bytes(), decodeAs)
+    : response.body.replace(/^\uFEFF/, '');
   return text === undefined
     ? failure(new MailroomError('rejected', 'It is not text in a known encoding; save it as UTF-8.'))
     : success(text);
@@ -202,7 +204,10 @@ function checked(api: GoogleApi, file: DriveFile, answer: Result<HttpResponse>):
   return answer.value;
 }
 
-/** CSV has the first tab just as it is shown, and only the Excel export has the others. Hidden tabs and comments are left out. */
+/**
+ * CSV has the first tab just as it is shown, and only the Excel export has the others and says which are hidden. Those
+ * are left out, as are comments.
+ */
 function withOtherTabs(csv: string, workbook: Result<HttpResponse>): string {
   if (!workbook.ok && workbook.error.code === 'rejected') return csv;
   const bytes = unwrap(workbook).bytes();
@@ -210,11 +215,14 @@ function withOtherTabs(csv: string, workbook: Result<HttpResponse>): string {
   if (!read.ok && read.error.code !== 'rejected') throw garbled();
   const [first, ...others] = read.ok ? read.value : [];
   const shown = others.filter((tab) => !tab.isHidden && tab.csv);
-  if (!first || shown.length === 0) return csv;
-  return sheetsAsText([{ ...first, csv }, ...shown].map((tab) => ({ ...tab, notes: [] })));
+  if (!first || (shown.length === 0 && !first.isHidden)) return csv;
+  return sheetsAsText(
+    [{ ...first, csv }, ...shown].map((tab) => ({ ...tab, notes: [] })),
+    true,
+  );
 }
 
-function readTexts(api: GoogleApi, files: DriveFile[]): Result<string>[] {
+function readTexts(api: GoogleApi, files: DriveFile[], decodeAs?: DecodeAs): Result<string>[] {
   const sheets = files.filter(({ kind }) => kind === 'sheet');
   const answers = api.read([
     ...files.map(download),
@@ -223,7 +231,7 @@ function readTexts(api: GoogleApi, files: DriveFile[]): Result<string>[] {
   const workbooks = new Map(zip(sheets, answers.slice(files.length)));
   return zip(files, answers).map(([file, answer]) =>
     attempt(() => {
-      const text = unwrap(decode(checked(api, file, answer)));
+      const text = unwrap(decode(checked(api, file, answer), decodeAs));
       const workbook = workbooks.get(file);
       return workbook ? withOtherTabs(text, workbook) : text;
     }),

@@ -44,7 +44,7 @@ describe('the cached index', () => {
     const drive = withFact();
     found(drive, 'zebra');
     const id = drive.put('knowledge/0 fact.md', 'private: yes\n# Zebras\nOur cost is one euro.');
-    const name = 'knowledge:3:documents';
+    const name = 'knowledge:4:documents';
     const entries = loadEntries(drive.cache, name);
     expect(entries.delete(id)).toBe(true);
     drive.cache.putAll(Object.fromEntries(packEntries(name, [...entries])), 600);

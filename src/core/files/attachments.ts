@@ -14,15 +14,8 @@ import type { Cache, Calendar, Clock, Converter } from '../ports/platform';
 import { HOUR } from '../time';
 import { type BusyAround, describeCalendar } from './calendar';
 import { type Conversion, converted, type FileContent, readFile } from './content';
-import {
-  chunkedBySize,
-  MAX_ATTACHMENT_CHARS,
-  MAX_FILE_BYTES,
-  MAX_FILES_PER_MESSAGE,
-  overSize,
-  UNKNOWN_ENCODING,
-} from './limits';
-import { decodeUtf8 } from './text';
+import { chunkedBySize, MAX_ATTACHMENT_CHARS, MAX_FILE_BYTES, MAX_FILES_PER_MESSAGE, overSize } from './limits';
+import { type DecodeAs, decodeText, decodeUtf8 } from './text';
 
 export interface AttachmentServices {
   mailbox: Pick<Mailbox, 'fileRefs' | 'download'>;
@@ -32,8 +25,7 @@ export interface AttachmentServices {
   clock: Clock;
   timeZone(): string;
   isOn(): boolean;
-  /** Undefined for a charset that is not known. */
-  decodeAs(bytes: Uint8Array, charset: string): string | undefined;
+  decodeAs: DecodeAs;
   /** Whether a later run takes up what this execution leaves. A card that only reads has to answer now. */
   canWait: boolean;
 }
@@ -100,21 +92,15 @@ function withFiles(message: Message, attachments: Attachment[]): Message {
 export function readAttachment(
   bytes: Uint8Array,
   file: Pick<FileRef, 'attachment' | 'charset'>,
-  decodeAs: AttachmentServices['decodeAs'],
+  decodeAs: DecodeAs,
 ): FileContent | Conversion {
-  const read = (decoded?: string): FileContent | Conversion =>
-    readFile(bytes, file.attachment.filename, MAX_ATTACHMENT_CHARS, decoded);
-  const content = read();
-  // The charset is as often wrong as the type, so it counts only when the bytes are not UTF-8.
-  const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(file.charset);
-  if (isForeign && !('bytes' in content) && (/2022/.test(file.charset) || !decodeUtf8(bytes))) {
-    return read(decodeAs(bytes, file.charset));
-  }
-  if (!('unread' in content) || content.unread !== UNKNOWN_ENCODING) return content;
-  // Excel in Japan saves CSV like this. Other Asian encodings, read the same way, are full of half-width kana.
-  const japanese = decodeAs(bytes, 'Shift_JIS') ?? '';
-  const oddities = japanese.replace(/[^\uFFFD\uFF61-\uFF9F]+/g, '').length;
-  return oddities * 4 < japanese.replace(/\p{ASCII}+/gu, '').length ? read(japanese) : content;
+  const { attachment, charset } = file;
+  const decode = (text: Uint8Array): string | undefined => {
+    // The charset is as often wrong as the type, so it counts only when the bytes are not UTF-8.
+    const isForeign = /^(?!utf|us-ascii|iso-8859-1$)./.test(charset) && (/2022/.test(charset) || !decodeUtf8(text));
+    return (isForeign ? decodeAs(text, charset) : undefined) ?? decodeText(text, decodeAs);
+  };
+  return readFile(bytes, attachment.filename, MAX_ATTACHMENT_CHARS, { decode });
 }
 
 /** `position` counts the message's files, without its decorations. */

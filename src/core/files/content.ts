@@ -120,11 +120,12 @@ export function sheetsIn(bytes: Uint8Array, maxChars: number): Sheet[] {
   return readWorkbook(archive, mainPartOf(archive), maxChars);
 }
 
-function readOffice(bytes: Uint8Array, maxChars: number): FileContent {
+function readOffice(bytes: Uint8Array, maxChars: number, onlyVisible?: boolean): FileContent {
   const archive = openArchive(bytes);
   const main = mainPartOf(archive);
   if (!/\.xml$/i.test(main)) return { unread: main ? UNKNOWN_KIND : 'It is an archive, and those are not opened.' };
-  if (/workbook/i.test(main)) return asContent(sheetsAsText(readWorkbook(archive, main, maxChars)), maxChars);
+  if (/workbook/i.test(main))
+    return asContent(sheetsAsText(readWorkbook(archive, main, maxChars), onlyVisible), maxChars);
   return asContent((/presentation/i.test(main) ? readSlides : readWord)(archive, main, maxChars), maxChars);
 }
 
@@ -154,12 +155,24 @@ function readMail(bytes: Uint8Array, maxChars: number): FileContent {
   return documentsOf(mail).length > 0 ? { clipped: 'Its own attachments were not read.', ...content } : content;
 }
 
-function identify(bytes: Uint8Array, name: string, maxChars: number, decoded?: string): FileContent | Conversion {
+interface ReadOptions {
+  /** By default, only what needs no other decoder than the script's own is text. */
+  decode?(bytes: Uint8Array): string | undefined;
+  /** Leaves out a workbook's hidden sheets. */
+  onlyVisible?: boolean;
+}
+
+function identify(
+  bytes: Uint8Array,
+  name: string,
+  maxChars: number,
+  { decode = decodeText, onlyVisible }: ReadOptions,
+): FileContent | Conversion {
   if (bytes.length === 0) return { unread: 'It is empty.' };
   const head = charactersOf(bytes.subarray(0, 1024));
   const [, openType, openKind] = OPEN_DOCUMENT.exec(head) ?? [];
   if (head.startsWith('PK\x03\x04')) {
-    if (!openType) return readOffice(bytes, maxChars);
+    if (!openType) return readOffice(bytes, maxChars, onlyVisible);
     return conversion(
       bytes,
       openType,
@@ -176,17 +189,17 @@ function identify(bytes: Uint8Array, name: string, maxChars: number, decoded?: s
   const whole = /^BEGIN:VCAL/.test(head)
     ? bytesFrom(charactersOf(bytes).replace(/(?<=[\x80-\xff])\r?\n[ \t]/g, ''))
     : bytes;
-  return readText(decoded ?? decodeText(whole), name, maxChars);
+  return readText(decode(whole), name, maxChars);
 }
 
-/** Never throws. `decoded` is the text of a file whose sender named a charset that cannot be guessed. */
+/** Never throws. */
 export function readFile(
   bytes: Uint8Array,
   name: string,
   maxChars: number,
-  decoded?: string,
+  options: ReadOptions = {},
 ): FileContent | Conversion {
-  const read = attempt(() => identify(bytes, name, maxChars, decoded));
+  const read = attempt(() => identify(bytes, name, maxChars, options));
   if (!read.ok) return { unread: read.error.code === 'rejected' ? read.error.message : DAMAGED };
   const isTooLarge = 'bytes' in read.value && bytes.length > MAX_CONVERTED_BYTES;
   return isTooLarge ? { unread: overSize(MAX_CONVERTED_BYTES) } : read.value;

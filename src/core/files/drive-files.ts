@@ -1,10 +1,12 @@
-// Reads the PDFs, Office files, pictures and calendars in the owner's folders, as it does attachments.
+// Reads the PDFs, Office files, pictures and calendars in the owner's folders, as it does attachments. Hidden
+// sheets are left out, since a draft could quote what the owner no longer sees.
 
 import { failure, hasCode, MailroomError, type Result, success } from '../errors';
 import { zip } from '../lists';
 import type { Converter } from '../ports/platform';
 import { describeCalendar } from './calendar';
 import { type Conversion, converted, type FileContent, readFile } from './content';
+import { type DecodeAs, decodeText } from './text';
 
 export interface DownloadedFile {
   /** The same for this version of the file in every execution. */
@@ -19,7 +21,9 @@ export type DocumentReader = (files: DownloadedFile[]) => Result<string>[];
 /** Above the limit on a document, so that its warning is given. */
 export const MAX_DOCUMENT_READ = 600_000;
 
-export function documentReader(converter: Converter, timeZone: () => string): DocumentReader {
+export function documentReader(converter: Converter, timeZone: () => string, decodeAs: DecodeAs): DocumentReader {
+  const decode = (bytes: Uint8Array): string | undefined => decodeText(bytes, decodeAs);
+
   function textOf(content: FileContent): Result<string> {
     if ('unread' in content) return failure(new MailroomError('rejected', content.unread));
     return success('text' in content ? content.text : describeCalendar(content.calendar, { timeZone: timeZone() }));
@@ -34,9 +38,13 @@ export function documentReader(converter: Converter, timeZone: () => string): Do
   }
 
   return (files) => {
-    const contents = files.map(({ bytes, name }) => readFile(bytes, name, MAX_DOCUMENT_READ));
+    const contents = files.map(({ bytes, name }) =>
+      readFile(bytes, name, MAX_DOCUMENT_READ, { decode, onlyVisible: true }),
+    );
     const texts = converter.toText(
-      zip(files, contents).flatMap(([{ key }, content]) => ('bytes' in content ? [{ ...content, key }] : [])),
+      zip(files, contents).flatMap(([{ key }, content]) =>
+        'bytes' in content ? [{ ...content, key, onlyVisible: true }] : [],
+      ),
     );
     return contents.map((content) =>
       'bytes' in content ? afterConversion(content, texts.shift() as Result<string>) : textOf(content),

@@ -146,11 +146,11 @@ export function readWorkbook(archive: Archive, main: string, maxChars: number): 
   });
 }
 
-export function sheetsAsText(sheets: Sheet[]): string {
+export function sheetsAsText(sheets: Sheet[], onlyVisible?: boolean): string {
   return sheets
     .flatMap(({ name, isHidden, csv, notes }) => {
       const text = [csv, ...notes].join('\n').trim();
-      return text ? `## Sheet: ${name}${isHidden ? ' (hidden)' : ''}\n${text}` : [];
+      return text && !(isHidden && onlyVisible) ? `## Sheet: ${name}${isHidden ? ' (hidden)' : ''}\n${text}` : [];
     })
     .join('\n\n');
 }

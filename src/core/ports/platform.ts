@@ -47,6 +47,8 @@ export interface Convertible {
   type: string;
   target: 'document' | 'spreadsheet' | 'presentation';
   pages: number;
+  /** Leaves out a workbook's hidden sheets. */
+  onlyVisible?: boolean;
 }
 
 export interface Converter {

@@ -30,8 +30,8 @@ export interface CachedDrive extends Pick<Drive, 'describe' | 'list'> {
   save(): void;
 }
 
-/** Raise the number when the form of anything cached changes, or the way in which words and passages are cut. */
-const PREFIX = 'knowledge:3';
+/** Raise the number when the form of anything cached changes, or the way in which files are read and cut up. */
+const PREFIX = 'knowledge:4';
 const CACHE_SECONDS = 21_600;
 /** Changed by `expire`. It has an item of its own, so that a run that saves older listings cannot undo it. */
 const GENERATION = `${PREFIX}:generation`;

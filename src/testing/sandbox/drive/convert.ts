@@ -62,14 +62,14 @@ export function searchableText(bytes: Buffer, filename: string): string {
 }
 
 /** An Excel file with a sheet for each name, from rows of text. */
-export function workbookOf(tabs: Record<string, string[][]>): Buffer {
+export function workbookOf(tabs: Record<string, string[][]>, hidden: string[] = []): Buffer {
   const relations = (kind: string, targets: string[]): string =>
     `<Relationships>${targets.map((target, at) => `<Relationship Id="r${at}" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/${kind}" Target="${target}"/>`).join('')}</Relationships>`;
   const cell = (text: string): string => `<c t="inlineStr"><is><t>${escapeHtml(text)}</t></is></c>`;
   const names = Object.keys(tabs);
   const files = {
     '_rels/.rels': relations('officeDocument', ['xl/workbook.xml']),
-    'xl/workbook.xml': `<workbook><sheets>${names.map((name, at) => `<sheet name="${escapeHtml(name)}" r:id="r${at}"/>`).join('')}</sheets></workbook>`,
+    'xl/workbook.xml': `<workbook><sheets>${names.map((name, at) => `<sheet name="${escapeHtml(name)}"${hidden.includes(name) ? ' state="hidden"' : ''} r:id="r${at}"/>`).join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': relations(
       'worksheet',
       names.map((_, at) => `sheet${at}.xml`),
