@@ -5,6 +5,8 @@ import { attempt, hasCode, isAboutOneItem, type Result, unwrap } from '../core/e
 import { groupBy } from '../core/lists';
 import type { HttpRequest } from '../core/ports/platform';
 import { parseJson, type Query, withQuery } from '../google/api';
+import { FILES, searchFiles } from '../google/drive';
+import { ALL_DRIVES } from '../google/drive-upload';
 
 const TIME_FOR_ONE_WRITE = 5000;
 
@@ -68,17 +70,18 @@ export function executionCache<Value>(): (services: EffectServices) => Map<strin
 
 // Mailroom's own files in Drive
 
-export const DRIVE_FILES = 'https://www.googleapis.com/drive/v3/files';
+/** The address of these fields of a file or, without an id, of a new one. */
+export const fileUrl = (fields: string, id?: string): string =>
+  withQuery(id ? `${FILES}/${id}` : FILES, { fields, ...ALL_DRIVES });
 
 /** A private property on a file, by which it is found wherever the owner moves it and whatever they call it. */
 export type Tag = [key: string, value: string];
 
 export function findTagged<File = { id: string }>({ google }: Google, tags: Tag[], fields = 'id'): File[][] {
-  const requests = tags.map(([key, value]): HttpRequest => {
-    const q = `appProperties has { key='${key}' and value='${value}' } and trashed = false`;
-    return { method: 'get', url: withQuery(DRIVE_FILES, { q, fields: `files(${fields})`, orderBy: 'createdTime' }) };
-  });
-  return google.readJson<{ files?: File[] }>(requests).map((page) => unwrap(page).files ?? []);
+  const searches = tags.map(
+    ([key, value]) => `appProperties has { key='${key}' and value='${value}' } and trashed = false`,
+  );
+  return searchFiles<File>(google, searches, fields, 'createdTime').map(unwrap);
 }
 
 export function createTagged(
@@ -88,7 +91,7 @@ export function createTagged(
 ): string {
   const mimeType = `application/vnd.google-apps.${kind}`;
   const metadata = { name, mimeType, parents: parentId && [parentId], appProperties: { [key]: value } };
-  return sendJson<{ id: string }>(services, 'post', `${DRIVE_FILES}?fields=id`, metadata).id;
+  return sendJson<{ id: string }>(services, 'post', fileUrl('id'), metadata).id;
 }
 
 // Undo

@@ -18,7 +18,7 @@ import type {
 } from '../core/ports/platform';
 import { HOUR, MINUTE } from '../core/time';
 import { type GoogleApi, garbled, parseJson, withQuery } from './api';
-import { FILES, NATIVE, XLSX } from './drive';
+import { FILES, NATIVE, searchFiles, XLSX } from './drive';
 import { type Upload, uploadFiles } from './drive-upload';
 
 /** Only the app that set an app property can see it, so no file of the owner's has this one. */
@@ -32,6 +32,7 @@ const SETTLES_WITHIN = 10 * MINUTE;
 
 /** Bursts of conversions are reported to meet a rate limit. */
 const FILES_AT_ONCE = 4;
+const LEFTOVERS_AT_ONCE = 100;
 /** For the export, the deletion and the model call that the text is for. */
 const TIME_AFTERWARDS = 9000;
 const MOST_CHARS = 500_000;
@@ -127,9 +128,9 @@ export function createConverter(api: GoogleApi, clock: Clock, properties: Proper
     removeLeftovers() {
       const began = properties.getAll()[UNFINISHED];
       if (began === undefined) return;
-      const url = withQuery(FILES, { q: IS_TAGGED, fields: 'nextPageToken,files(id)', pageSize: 100 });
-      const [page] = api.readJson<{ files?: { id: string }[]; nextPageToken?: string }>([{ method: 'get', url }]);
-      if (!page?.ok || !remove((page.value.files ?? []).map(({ id }) => id)) || page.value.nextPageToken) return;
+      const [found] = searchFiles(api, [IS_TAGGED]);
+      if (!found?.ok || !remove(found.value.slice(0, LEFTOVERS_AT_ONCE).map(({ id }) => id))) return;
+      if (found.value.length > LEFTOVERS_AT_ONCE) return;
       const isSettled = !(clock.now() - Number(began) < SETTLES_WITHIN);
       if (isSettled && properties.getFresh(UNFINISHED) === began) properties.remove(UNFINISHED);
     },

@@ -3,6 +3,8 @@ import type { HttpRequest, HttpResponse } from '../core/ports/platform';
 import { binaryUpload, type GoogleApi, garbled, withQuery } from './api';
 
 export const UPLOADS = 'https://www.googleapis.com/upload/drive/v3/files';
+/** Without this, Drive answers as if a file in a shared drive did not exist. The owner may move any file there. */
+export const ALL_DRIVES = { supportsAllDrives: true };
 /** Drive takes 5 MB in one request, metadata included. */
 const LARGEST_AT_ONCE = 4_900_000;
 
@@ -16,7 +18,11 @@ const isLarge = ({ bytes }: Upload): boolean => bytes.length > LARGEST_AT_ONCE;
 
 function firstRequest(upload: Upload): HttpRequest {
   const { metadata, type, bytes } = upload;
-  const url = withQuery(UPLOADS, { uploadType: isLarge(upload) ? 'resumable' : 'multipart', fields: 'id' });
+  const url = withQuery(UPLOADS, {
+    uploadType: isLarge(upload) ? 'resumable' : 'multipart',
+    fields: 'id',
+    ...ALL_DRIVES,
+  });
   if (!isLarge(upload)) return { method: 'post', url, ...binaryUpload(metadata, type, bytes) };
   const headers = { 'X-Upload-Content-Type': type };
   return { method: 'post', url, headers, contentType: 'application/json', body: JSON.stringify(metadata) };

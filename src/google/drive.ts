@@ -7,7 +7,7 @@ import { sheetsAsText } from '../core/files/workbook';
 import { unique, without, zip } from '../core/lists';
 import type { Drive, DriveFile, HttpRequest, HttpResponse, NewFile } from '../core/ports/platform';
 import { type GoogleApi, garbled, multipartUpload, parseJson, withQuery } from './api';
-import { UPLOADS } from './drive-upload';
+import { ALL_DRIVES, UPLOADS } from './drive-upload';
 
 export const FILES = 'https://www.googleapis.com/drive/v3/files';
 const FIELDS = 'id,name,mimeType,modifiedTime,version,size,trashed,shortcutDetails';
@@ -44,8 +44,15 @@ interface WireFile {
   shortcutDetails?: { targetId: string };
 }
 
-interface WirePage {
-  files?: WireFile[];
+interface OpenSearch<File> {
+  q: string;
+  index: number;
+  files: File[];
+  pageToken?: string;
+}
+
+interface WirePage<File> {
+  files?: File[];
   nextPageToken?: string;
   incompleteSearch?: boolean;
 }
@@ -64,7 +71,7 @@ export function createDrive(api: GoogleApi, readDocuments?: DocumentReader, deco
         api,
         getFiles(api, ids).map((file) => (file.ok ? success([file.value]) : file)),
       ).map((files) => (files.ok ? success(files.value[0] as DriveFile) : files)),
-    list: (folderIds) => followShortcuts(api, listFolders(api, folderIds)),
+    list: (folderIds) => followShortcuts(api, searchFiles(api, folderIds.map(insideOf), FIELDS)),
     read: (files) => {
       if (!readDocuments) return readTexts(api, files, decodeAs);
       const binary = files.filter(({ kind }) => kind === 'binary');
@@ -82,7 +89,7 @@ export function createDrive(api: GoogleApi, readDocuments?: DocumentReader, deco
     write: (file, text) => {
       api.write({
         method: 'patch',
-        url: withQuery(`${UPLOADS}/${file.id}`, { uploadType: 'media', supportsAllDrives: true }),
+        url: withQuery(`${UPLOADS}/${file.id}`, { uploadType: 'media', ...ALL_DRIVES }),
         contentType: 'text/plain; charset=UTF-8',
         body: text,
       });
@@ -97,7 +104,7 @@ function get(url: string, query: Parameters<typeof withQuery>[1]): HttpRequest {
 function getFiles(api: GoogleApi, ids: string[]): Result<WireFile>[] {
   if (ids.length === 0) return [];
   return api
-    .readJson<WireFile>(ids.map((id) => get(`${FILES}/${id}`, { fields: FIELDS, supportsAllDrives: true })))
+    .readJson<WireFile>(ids.map((id) => get(`${FILES}/${id}`, { fields: FIELDS, ...ALL_DRIVES })))
     .map((file) =>
       file.ok && file.value.trashed
         ? failure(new MailroomError('not-found', `"${file.value.name}" is in Drive's trash.`))
@@ -105,36 +112,43 @@ function getFiles(api: GoogleApi, ids: string[]): Result<WireFile>[] {
     );
 }
 
-function listFolders(api: GoogleApi, ids: string[]): Result<WireFile[]>[] {
-  const listings: Result<WireFile[]>[] = [];
-  let open = ids.map((id, index) => ({ id, index, files: [] as WireFile[], pageToken: '' }));
+/** Every match of each search. A page may be short, or even empty, without being the last. */
+export function searchFiles<File = { id: string }>(
+  api: Pick<GoogleApi, 'readJson'>,
+  searches: string[],
+  fields = 'id',
+  orderBy?: string,
+): Result<File[]>[] {
+  const request = (q: string, pageToken: string | undefined): HttpRequest =>
+    get(FILES, {
+      q,
+      fields: `nextPageToken,incompleteSearch,files(${fields})`,
+      orderBy,
+      pageSize: 1000,
+      pageToken,
+      ...ALL_DRIVES,
+      includeItemsFromAllDrives: true,
+    });
+  const listings: Result<File[]>[] = [];
+  let open = searches.map((q, index): OpenSearch<File> => ({ q, index, files: [] }));
   while (open.length > 0) {
-    const pages = api.readJson<WirePage>(open.map(({ id, pageToken }) => pageRequest(id, pageToken)));
-    open = open.flatMap((folder, position) => {
-      const page = pages[position] as Result<WirePage>;
+    const pages = api.readJson<WirePage<File>>(open.map(({ q, pageToken }) => request(q, pageToken)));
+    open = open.flatMap((search, position) => {
+      const page = pages[position] as Result<WirePage<File>>;
       if (!page.ok || page.value.incompleteSearch) {
         const partial = new MailroomError('unavailable', 'Drive listed only part of a folder; it will be asked again.');
-        listings[folder.index] = page.ok ? failure(partial) : page;
+        listings[search.index] = page.ok ? failure(partial) : page;
         return [];
       }
-      const files = [...folder.files, ...(page.value.files ?? [])];
-      listings[folder.index] = success(files);
-      return page.value.nextPageToken ? [{ ...folder, files, pageToken: page.value.nextPageToken }] : [];
+      const files = [...search.files, ...(page.value.files ?? [])];
+      listings[search.index] = success(files);
+      return page.value.nextPageToken ? [{ ...search, files, pageToken: page.value.nextPageToken }] : [];
     });
   }
   return listings;
 }
 
-function pageRequest(folderId: string, pageToken: string): HttpRequest {
-  return get(FILES, {
-    q: `'${folderId}' in parents and trashed = false`,
-    fields: `nextPageToken,incompleteSearch,files(${FIELDS})`,
-    pageSize: 1000,
-    pageToken: pageToken || undefined,
-    supportsAllDrives: true,
-    includeItemsFromAllDrives: true,
-  });
-}
+const insideOf = (folderId: string): string => `'${folderId}' in parents and trashed = false`;
 
 /** An outage fails the whole group, so that a target that is unreachable for now is not taken for deleted. */
 function followShortcuts(api: GoogleApi, groups: Result<WireFile[]>[]): Result<DriveFile[]>[] {
@@ -170,9 +184,7 @@ function toDriveFile(file: WireFile, name: string): DriveFile {
 
 function download({ id, kind }: DriveFile): HttpRequest {
   const mimeType = EXPORTS[kind];
-  return mimeType
-    ? get(`${FILES}/${id}/export`, { mimeType })
-    : get(`${FILES}/${id}`, { alt: 'media', supportsAllDrives: true });
+  return mimeType ? get(`${FILES}/${id}/export`, { mimeType }) : get(`${FILES}/${id}`, { alt: 'media', ...ALL_DRIVES });
 }
 
 /** Half a file, or an error page, would be cached or written back as the file. An export has no size to compare with. */
@@ -248,7 +260,7 @@ function readBinary(api: GoogleApi, files: DriveFile[], readDocuments: DocumentR
 
 function creation({ name, parentId, kind, text = '' }: NewFile): HttpRequest {
   const metadata = { name, mimeType: kind === 'text' ? 'text/plain' : NATIVE + kind, parents: parentId && [parentId] };
-  const query = { supportsAllDrives: true, fields: 'id' };
+  const query = { ...ALL_DRIVES, fields: 'id' };
   if (kind === 'folder') {
     return {
       method: 'post',

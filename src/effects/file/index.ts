@@ -5,6 +5,7 @@ import { attempt } from '../../core/errors';
 import { hash } from '../../core/fingerprint';
 import type { FileEffect } from '../../core/outside-effects';
 import type { Intent } from '../../core/records';
+import { FILES } from '../../google/drive';
 import { uploadFiles } from '../../google/drive-upload';
 import { decodeBase64 } from '../../mail/base64';
 import type { Attachment } from '../../mail/message';
@@ -12,9 +13,9 @@ import { visibleLine } from '../../mail/plain-text';
 import { clip } from '../../mail/text';
 import {
   createTagged,
-  DRIVE_FILES,
   defineReversal,
   executionCache,
+  fileUrl,
   findTagged,
   getJson,
   sendJson,
@@ -115,11 +116,11 @@ function folderFor(path: string[], services: EffectServices): string {
 // Saving
 
 const savedFile = (id: string, services: EffectServices): SavedFile | undefined =>
-  unlessGone(() => getJson<SavedFile>(services, `${DRIVE_FILES}/${id}`, { fields: FIELDS }));
+  unlessGone(() => getJson<SavedFile>(services, fileUrl(FIELDS, id)));
 
 function idsFor(intent: Intent<Filing>, count: number, services: EffectServices): string[] {
   if (!intent.ids) {
-    intent.ids = getJson<{ ids: string[] }>(services, `${DRIVE_FILES}/generateIds`, { count }).ids;
+    intent.ids = getJson<{ ids: string[] }>(services, `${FILES}/generateIds`, { count }).ids;
     services.engine.ledger.save();
   }
   return intent.ids;
@@ -181,7 +182,7 @@ const markOf = ({ name, parents, md5Checksum }: SavedFile): string =>
 function trashUntouched(marks: Record<string, string>, services: EffectServices): boolean {
   const files = Object.keys(marks).flatMap((id) => savedFile(id, services) ?? []);
   const untouched = files.filter((file) => markOf(file) === marks[file.id]);
-  for (const { id } of untouched) sendJson(services, 'patch', `${DRIVE_FILES}/${id}?fields=id`, { trashed: true });
+  for (const { id } of untouched) sendJson(services, 'patch', fileUrl('id', id), { trashed: true });
   return untouched.length === files.length;
 }
 

@@ -8,7 +8,7 @@ import type { Cell } from '../../core/outside-effects';
 import type { Slot } from '../../core/ports/platform';
 import { DAY } from '../../core/time';
 import type { Query } from '../../google/api';
-import { createTagged, DRIVE_FILES, findTagged, getJson, sendJson, type Tag, unlessGone } from '../shared';
+import { createTagged, fileUrl, findTagged, getJson, sendJson, type Tag, unlessGone } from '../shared';
 
 const SHEETS = 'https://sheets.googleapis.com/v4/spreadsheets';
 export const KEY_COLUMN = 'Mailroom key';
@@ -44,7 +44,7 @@ const tagOf = (agent: string): Tag => ['mailroomSheet', hash(agent)];
 /** Undefined once the owner has deleted the spreadsheet. Sheets would go on writing to one in the trash. */
 function tabsOf(fileId: string, services: ReadingServices): Tab[] | undefined {
   return unlessGone(() => {
-    if (getJson<{ trashed?: boolean }>(services, `${DRIVE_FILES}/${fileId}`, { fields: 'trashed' }).trashed) return;
+    if (getJson<{ trashed?: boolean }>(services, fileUrl('trashed', fileId)).trashed) return;
     const fields = 'sheets/properties(sheetId,title,gridProperties/columnCount)';
     const { sheets } = getJson<{ sheets: { properties: Tab }[] }>(services, `${SHEETS}/${fileId}`, { fields });
     return sheets.map(({ properties }) => properties);

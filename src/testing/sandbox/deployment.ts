@@ -47,6 +47,7 @@ const bundles = new Map<string, Bundle & { builtAt: number }>();
 
 export function deploy(options: SandboxOptions): Deployment {
   const { script, manifest } = loadBundle(options.bundle);
+  checkAllowlists(manifest);
   const clock = new Clock(Math.round(options.now));
   const properties = new Properties();
   properties.set(options.scriptProperties ?? {});
@@ -70,6 +71,17 @@ export function deploy(options: SandboxOptions): Deployment {
     apisOff: options.apisOff ?? [],
     freeKey: options.freeGeminiKey ? new FreeGeminiKey(clock) : undefined,
   };
+}
+
+/** HTTPS, a full domain with at most a leading wildcard, and a path. */
+const URL_PREFIX = /^https:\/\/(\*\.)?[^\s/*.]+(\.[^\s/*.]+)+\//;
+
+/** Google refuses to save such a manifest. */
+function checkAllowlists({ urlFetchWhitelist = [], addOns }: Manifest): void {
+  const links = addOns?.common?.openLinkUrlPrefixes?.filter((prefix) => prefix !== '*') ?? [];
+  const invalid = [...urlFetchWhitelist, ...links].find((prefix) => !URL_PREFIX.test(prefix));
+  if (invalid !== undefined)
+    throw new Error(`The manifest's URL prefix "${invalid}" needs HTTPS, a domain and a path.`);
 }
 
 function loadBundle(bundle: SandboxOptions['bundle']): Bundle {

@@ -63,7 +63,11 @@ export type Quirk =
   | 'undecoded-bodies'
   | 'undecoded-headers'
   /** `GmailApp.getDraft` does not know the REST API's draft ids. */
-  | 'own-draft-ids';
+  | 'own-draft-ids'
+  /** Drive's listings begin with a page that is empty, but not the last. */
+  | 'empty-pages'
+  /** `drafts.get` answers for a draft that has been sent, with the sent message. */
+  | 'sent-drafts-linger';
 
 export type GoogleApiName = 'Gmail' | 'Drive' | 'Calendar' | 'Sheets' | 'Tasks';
 

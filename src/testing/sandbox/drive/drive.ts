@@ -37,6 +37,8 @@ export interface DriveActions {
   mount(directory: string, name?: string): FileView;
   edit(id: string, content: string | Buffer): void;
   trash(id: string): void;
+  /** With everything in it. Only a request that says it supports shared drives reaches it there. */
+  moveToSharedDrive(id: string): void;
   remove(id: string): void;
   /** Takes access away: the file is no longer listed, and asking for it gives this status (404 by default). */
   deny(id: string, status?: 403 | 404): void;
@@ -76,6 +78,7 @@ export interface DriveFile {
   appProperties?: Record<string, string>;
   targetId?: string;
   deniedWith?: 403 | 404;
+  inSharedDrive?: boolean;
 }
 
 export function linkTo({ id, mimeType }: DriveFile): string {
@@ -126,6 +129,15 @@ export class Drive implements DriveActions {
   isTrashed(file: DriveFile): boolean {
     const parent = this.stored.get(file.parent);
     return file.trashed || (parent !== undefined && this.isTrashed(parent));
+  }
+
+  isInSharedDrive(file: DriveFile): boolean {
+    const parent = this.stored.get(file.parent);
+    return file.inSharedDrive === true || (parent !== undefined && this.isInSharedDrive(parent));
+  }
+
+  moveToSharedDrive(id: string): void {
+    this.existing(id).inSharedDrive = true;
   }
 
   addFolder(name: string, parent = ROOT): FileView {

@@ -19,6 +19,8 @@ const USUAL_FIELDS = 'kind,id,name,mimeType';
 const LARGEST_EXPORT = 10 * 1024 * 1024;
 const LARGEST_MULTIPART = 5 * 1024 * 1024;
 const LONGEST_PROPERTY = 124;
+/** Drive gives a size for a Doc, a Sheet or Slides too, which is not that of any export. */
+const NATIVE_SIZE = '1024';
 const EXPORT_TYPES: Record<string, string[]> = {
   [TYPES.doc]: ['text/markdown', 'text/plain'],
   [TYPES.sheet]: ['text/csv', XLSX],
@@ -85,6 +87,7 @@ function fileResource(drive: Drive, file: DriveFile): object {
     version: String(file.version),
     webViewLink: linkTo(file),
     appProperties: file.appProperties,
+    ...(mimeType in EXPORT_TYPES && { size: NATIVE_SIZE }),
     ...(!mimeType.startsWith(NATIVE) && {
       size: String(content.length),
       md5Checksum: createHash('md5').update(content).digest('hex'),
@@ -97,9 +100,14 @@ function fileResource(drive: Drive, file: DriveFile): object {
 
 const isInScope = ({ user }: Call, file: DriveFile): boolean => file.createdByScript || user.grant.hasAny(READ_ALL);
 
-function readable(call: Call, id: string): DriveFile {
+/** `flags` are the parameters that a request needs in order to see a file in a shared drive. */
+function isInReach({ user, parameters }: Call, file: DriveFile, flags: string[]): boolean {
+  return !user.drive.isInSharedDrive(file) || flags.every((flag) => parameters.get(flag) === 'true');
+}
+
+function readable(call: Call, id: string, flags = ['supportsAllDrives']): DriveFile {
   const file = call.user.drive.stored.get(id);
-  if (!file || file.deniedWith === 404 || !isInScope(call, file)) {
+  if (!file || file.deniedWith === 404 || !isInScope(call, file) || !isInReach(call, file, flags)) {
     throw new ApiError(404, 'notFound', `File not found: ${id}.`);
   }
   if (file.deniedWith) {
@@ -127,6 +135,7 @@ function listFiles(call: Call): object {
   // Without `orderBy` Drive promises no order, so the files are not given in the order they were made.
   const files = [...user.drive.stored.values()]
     .filter((file) => !file.deniedWith && isInScope(call, file) && matches(file))
+    .filter((file) => isInReach(call, file, ['supportsAllDrives', 'includeItemsFromAllDrives']))
     .reverse();
   for (const key of parameters.get('orderBy')?.split(',').reverse() ?? []) {
     const [field = '', direction] = key.trim().split(' ');
@@ -134,7 +143,8 @@ function listFiles(call: Call): object {
     if (!order) throw new NotModelled(`ordering Drive files by ${field}`);
     files.sort((a, b) => (direction === 'desc' ? order(b, a) : order(a, b)));
   }
-  const end = start + Math.min(size, user.drive.largestPage);
+  const isEmpty = !parameters.has('pageToken') && user.deployment.options.quirks?.includes('empty-pages');
+  const end = start + (isEmpty ? 0 : Math.min(size, user.drive.largestPage));
   return {
     kind: 'drive#fileList',
     nextPageToken: end < files.length ? String(end) : undefined,
@@ -151,7 +161,7 @@ function getFile(call: Call): object {
 }
 
 function exportFile(call: Call): Media {
-  const { mimeType, content } = readable(call, call.id);
+  const { mimeType, content } = readable(call, call.id, []);
   const wanted = call.parameters.get('mimeType') ?? '';
   const offered = EXPORT_TYPES[mimeType];
   if (!offered) throw new ApiError(403, 'fileNotExportable', 'Export only supports Docs Editors files.');
@@ -194,12 +204,15 @@ interface Metadata {
 }
 
 function createFile(call: Call, metadata: Metadata, media?: Media): object {
-  const { id, name = 'Untitled', mimeType, parents: [parent = ROOT] = [], appProperties, ...rest } = metadata;
+  const { id, name = 'Untitled', mimeType, parents = [], appProperties, ...rest } = metadata;
+  const [parent = ROOT, ...others] = parents;
   if (Object.keys(rest).length > 0) throw new NotModelled(`creating a Drive file with ${Object.keys(rest)}`);
   if (Object.entries(appProperties ?? {}).some((pair) => Buffer.byteLength(pair.join('')) > LONGEST_PROPERTY)) {
     throw new ApiError(403, 'propertyLengthLimitExceeded', 'Properties are limited to 124 bytes, key and value.');
   }
-  if (parent !== ROOT) writable(call, parent);
+  if (others.length > 0) throw new ApiError(403, 'cannotAddParent', 'Increasing the number of parents is not allowed.');
+  if (parent !== ROOT && writable(call, parent).mimeType !== TYPES.folder)
+    throw new ApiError(403, 'parentNotAFolder', 'The specified parent is not a folder.');
   const type = mimeType ?? media?.contentType ?? 'application/octet-stream';
   const { drive } = call.user;
   const content = media && type.startsWith(NATIVE) ? imported(media.bytes, media.contentType, type) : media?.bytes;

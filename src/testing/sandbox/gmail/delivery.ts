@@ -1,4 +1,4 @@
-import { invalidArgument } from '../errors';
+import { invalidArgument, NotModelled } from '../errors';
 import {
   addressesOf,
   allParts,
@@ -90,7 +90,8 @@ function leftUndecoded({ quirks }: Mailbox, mime: MimePart, raw: Buffer): MimePa
 
 /** Reads the `{raw, threadId}` of an API request. */
 export function acceptOutgoing(mailbox: Mailbox, resource: unknown): Outgoing {
-  const { raw, threadId } = (resource ?? {}) as { raw?: unknown; threadId?: string };
+  const { raw, threadId, ...rest } = (resource ?? {}) as { raw?: unknown; threadId?: string };
+  if (Object.keys(rest).length > 0) throw new NotModelled(`a message with ${Object.keys(rest)}`);
   if (typeof raw !== 'string' || !raw) throw invalidArgument("'raw' RFC822 payload message string required");
   if (/[^\w+/=-]|^=|=[^=]|===/.test(raw))
     throw invalidArgument("Invalid value at 'raw' (TYPE_BYTES), Base64 decoding failed");
@@ -195,6 +196,7 @@ export function createOwner(mailbox: Mailbox): OwnerActions {
   function sendNow(unsent: Message): Message {
     const sent = send(mailbox, stamp(mailbox, unsent.raw, unsent.threadId));
     mailbox.remove(unsent);
+    if (unsent.draftId) mailbox.sentDrafts.set(unsent.draftId, sent);
     return sent;
   }
 

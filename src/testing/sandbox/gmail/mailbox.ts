@@ -244,6 +244,8 @@ export class Mailbox {
   /** Every message in the order in which it was stored or rewritten, so that an index can catch up. */
   readonly arrivals: Message[] = [];
   readonly drafts = new Map<string, Message>();
+  /** By draft id, the message that the owner sent it as. */
+  readonly sentDrafts = new Map<string, Message>();
   readonly sentByScript: Message[] = [];
   private readonly byLabel = new Map<string, Set<Message>>();
   private lastId = SMALLEST_ID;

@@ -1,9 +1,12 @@
 import { invalidArgument } from '../errors';
+import { HOUR } from '../limits';
 import { bodyOf, bodyText, type MimePart, textOf } from '../mime';
 import { type Shape, shape } from '../rest/route';
 import type { Message } from './mailbox';
 
 const LARGEST_INLINE_BODY = 2_000_000;
+/** An attachment's id differs from one read to the next, and is reported to expire. How soon is an assumption. */
+const ATTACHMENT_ID_LASTS = HOUR;
 const SNIPPET_LENGTH = 200;
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
@@ -22,7 +25,7 @@ export const readsBody = (parameters: URLSearchParams): boolean => /^(full|raw)$
 
 export const brief = ({ id, threadId, labelIds }: Message): object => ({ id, threadId, labelIds });
 
-export function messageResource(message: Message, parameters: URLSearchParams): object {
+export function messageResource(message: Message, parameters: URLSearchParams, now = 0): object {
   const { mime, raw } = message;
   const minimal = {
     ...brief(message),
@@ -40,7 +43,7 @@ export function messageResource(message: Message, parameters: URLSearchParams): 
       return { ...minimal, payload: { mimeType: mime.mimeType, headers } };
     }
     case 'full':
-      return { ...minimal, payload: partResource(mime, '') };
+      return { ...minimal, payload: partResource(mime, '', `ANGjdJ_${message.id}_${now}`) };
     case 'raw':
       return { ...minimal, raw: paddedBase64Url(raw) };
     default:
@@ -48,24 +51,27 @@ export function messageResource(message: Message, parameters: URLSearchParams): 
   }
 }
 
-function partResource(part: MimePart, partId: string): object {
+function partResource(part: MimePart, partId: string, token: string): object {
   const { mimeType, filename, headers } = part;
-  const parts = part.parts.map((child, index) => partResource(child, partId ? `${partId}.${index}` : `${index}`));
-  return { partId, mimeType, filename, headers, body: bodyResource(part, partId), parts };
+  const parts = part.parts.map((child, index) =>
+    partResource(child, partId ? `${partId}.${index}` : `${index}`, token),
+  );
+  return { partId, mimeType, filename, headers, body: bodyResource(part, partId, token), parts };
 }
 
 /** `size` describes the original bytes, even where `data` has been turned into UTF-8. */
-function bodyResource(part: MimePart, partId: string): object {
+function bodyResource(part: MimePart, partId: string, token: string): object {
   const size = part.parts.length > 0 && !part.filename ? 0 : bodyOf(part).length;
   if (size === 0) return { size };
   if (isBodyText(part) && size <= LARGEST_INLINE_BODY) return { size, data: dataOf(part) };
-  return { attachmentId: `ANGjdJ_${partId.replaceAll('.', '_')}`, size };
+  return { attachmentId: `${token}_${partId.replaceAll('.', '_')}`, size };
 }
 
-export function attachmentResource({ mime }: Message, attachmentId: string): object {
-  const [prefix, ...path] = attachmentId.split('_').filter(Boolean);
+export function attachmentResource({ id, mime }: Message, attachmentId: string, now = 0): object {
+  const [prefix, messageId, issuedAt, ...path] = attachmentId.split('_').filter(Boolean);
   const part = path.reduce<MimePart | undefined>((parent, index) => parent?.parts[Number(index)], mime);
-  if (prefix !== 'ANGjdJ' || !part) throw invalidArgument('Invalid attachment token');
+  const isValid = prefix === 'ANGjdJ' && messageId === id && now - Number(issuedAt) < ATTACHMENT_ID_LASTS;
+  if (!isValid || !part) throw invalidArgument('Invalid attachment token');
   return { size: bodyOf(part).length, data: dataOf(part) };
 }
 

@@ -84,7 +84,14 @@ export const accountRoutes: Route[] = [
     returns: LABEL,
     answer: getLabel,
   },
-  { endpoint: 'POST /labels', scopes: GMAIL_SCOPES.labels, gmailUnits: 5, returns: LABEL, answer: createLabel },
+  {
+    endpoint: 'POST /labels',
+    scopes: GMAIL_SCOPES.labels,
+    body: ['name', 'labelListVisibility', 'messageListVisibility', 'color'],
+    gmailUnits: 5,
+    returns: LABEL,
+    answer: createLabel,
+  },
   { endpoint: 'PATCH /labels/*', scopes: GMAIL_SCOPES.labels, gmailUnits: 5, returns: LABEL, answer: patchLabel },
   {
     endpoint: 'GET /history',
@@ -160,6 +167,7 @@ function recordResource({ id, type, message, changedLabelIds }: Change): object 
 
 const LIST_PARAMETERS = ['q', 'labelIds', 'includeSpamTrash', 'maxResults', 'pageToken'];
 const GET_PARAMETERS = ['format', 'metadataHeaders'];
+const LABEL_CHANGES = ['addLabelIds', 'removeLabelIds'];
 const MAX_BATCH_MODIFY_IDS = 1000;
 const MAX_LABELS_EACH_WAY = 100;
 const MAX_RECIPIENTS = 50;
@@ -187,17 +195,18 @@ export const mailRoutes: Route[] = [
     parameters: GET_PARAMETERS,
     gmailUnits: readUnits,
     returns: MESSAGE,
-    answer: (call) => messageResource(messageOf(call), call.parameters),
+    answer: (call) => messageResource(messageOf(call), call.parameters, nowOf(call)),
   },
   {
     endpoint: 'GET /messages/*/attachments/*',
     scopes: GMAIL_SCOPES.read,
     gmailUnits: 20,
     returns: BODY,
-    answer: (call) => attachmentResource(messageOf(call), call.secondId),
+    answer: (call) => attachmentResource(messageOf(call), call.secondId, nowOf(call)),
   },
   {
     endpoint: 'POST /messages/*/modify',
+    body: LABEL_CHANGES,
     scopes: GMAIL_SCOPES.modify,
     gmailUnits: 5,
     returns: MESSAGE,
@@ -206,9 +215,16 @@ export const mailRoutes: Route[] = [
       return brief(messageOf(call));
     },
   },
-  { endpoint: 'POST /messages/batchModify', scopes: GMAIL_SCOPES.modify, gmailUnits: 50, answer: batchModify },
+  {
+    endpoint: 'POST /messages/batchModify',
+    body: ['ids', ...LABEL_CHANGES],
+    scopes: GMAIL_SCOPES.modify,
+    gmailUnits: 50,
+    answer: batchModify,
+  },
   {
     endpoint: 'POST /messages/send',
+    body: ['raw', 'threadId'],
     scopes: GMAIL_SCOPES.send,
     gmailUnits: 100,
     returns: MESSAGE,
@@ -236,12 +252,13 @@ export const mailRoutes: Route[] = [
     answer(call) {
       if (formatOf(call.parameters) === 'raw') throw invalidArgument("Invalid value at 'format': raw");
       const thread = threadOf(call);
-      const messages = thread.map((message) => messageResource(message, call.parameters));
+      const messages = thread.map((message) => messageResource(message, call.parameters, nowOf(call)));
       return { id: thread[0]?.threadId, historyId: threadHistoryId(thread), messages };
     },
   },
   {
     endpoint: 'POST /threads/*/modify',
+    body: LABEL_CHANGES,
     scopes: GMAIL_SCOPES.modify,
     gmailUnits: 10,
     returns: THREAD,
@@ -265,10 +282,11 @@ export const mailRoutes: Route[] = [
     parameters: ['format'],
     gmailUnits: readUnits,
     returns: DRAFT,
-    answer: ({ user, id, parameters }) => ({ id, message: messageResource(user.mailbox.draft(id), parameters) }),
+    answer: (call) => ({ id: call.id, message: messageResource(draftOf(call), call.parameters, nowOf(call)) }),
   },
   {
     endpoint: 'POST /drafts',
+    body: ['message'],
     scopes: GMAIL_SCOPES.drafts,
     gmailUnits: 10,
     returns: DRAFT,
@@ -276,6 +294,7 @@ export const mailRoutes: Route[] = [
   },
   {
     endpoint: 'PUT /drafts/*',
+    body: ['id', 'message'],
     scopes: GMAIL_SCOPES.drafts,
     gmailUnits: 15,
     returns: DRAFT,
@@ -297,6 +316,13 @@ function hexId(id: string): string {
 }
 
 const messageOf = ({ user, id }: Call): Message => user.mailbox.message(hexId(id));
+
+const nowOf = ({ user }: Call): number => user.deployment.clock.now;
+
+function draftOf({ user: { mailbox }, id }: Call): Message {
+  const sent = mailbox.quirks.includes('sent-drafts-linger') ? mailbox.sentDrafts.get(id) : undefined;
+  return sent ?? mailbox.draft(id);
+}
 
 const threadOf = ({ user, id }: Call): Message[] => user.mailbox.thread(hexId(id));
 

@@ -129,7 +129,7 @@ function respond(
 ): HttpResponse {
   const fields = parameters.get('fields') ?? route.defaultFields;
   const selection = fields && route.returns ? parseFields(fields, route.returns) : true;
-  const answer = route.answer({ user, request, id, secondId, parameters, json: () => readJson(request) });
+  const answer = route.answer({ user, request, id, secondId, parameters, json: () => readJson(request, route) });
   if (answer instanceof Media) {
     return { status: 200, headers: { 'Content-Type': answer.contentType, ...answer.headers }, body: answer.bytes };
   }
@@ -142,7 +142,14 @@ function omitEmptyArrays(_: string, value: unknown): unknown {
   return Array.isArray(value) && value.length === 0 ? undefined : value;
 }
 
-function readJson({ headers, body }: HttpRequest): Record<string, unknown> {
+function readJson(request: HttpRequest, { body: known, endpoint }: Route): Record<string, unknown> {
+  const json = parseBody(request);
+  const unknown = known && Object.keys(json).find((name) => !known.includes(name));
+  if (unknown) throw new NotModelled(`the field "${unknown}" in the body of ${endpoint}`);
+  return json;
+}
+
+function parseBody({ headers, body }: HttpRequest): Record<string, unknown> {
   if (!headers['content-type']?.startsWith('application/json')) {
     throw invalidArgument('Invalid JSON payload received. The content type must be application/json.');
   }

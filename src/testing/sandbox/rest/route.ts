@@ -79,6 +79,8 @@ export interface Route {
   scopes: string[];
   /** The query parameters that are modelled, besides `fields`. */
   parameters?: string[];
+  /** The fields of the JSON body that are modelled, unless `answer` checks them itself. */
+  body?: string[];
   gmailUnits?: number | ((parameters: URLSearchParams) => number);
   returns?: Shape;
   defaultFields?: string;

@@ -33,7 +33,7 @@ export const sheetRoutes: Route[] = [
     returns: shape('range majorDimension values'),
     answer: getValues,
   },
-  { endpoint: 'POST /v4/spreadsheets/*:batchUpdate', scopes: SCOPES, answer: batchUpdate },
+  { endpoint: 'POST /v4/spreadsheets/*:batchUpdate', scopes: SCOPES, body: ['requests'], answer: batchUpdate },
 ];
 
 /** A spreadsheet in the trash can still be read and written; only Drive says where it is. */

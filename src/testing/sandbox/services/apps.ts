@@ -37,6 +37,8 @@ export function addOnId(id: string, origin: Pick<Message, 'labelIds'> | undefine
   return writtenHere ? `a:r-${[...decimal].reverse().join('')}` : `f:${decimal}`;
 }
 
+const OPEN_MESSAGE_SCOPES = ['metadata', 'readonly'].map((name) => `gmail.addons.current.message.${name}`);
+
 /** Only what a card needs to learn which message is open, and to open a draft in the composer. */
 export function gmailApp(running: Running): object {
   const { grant, mailbox, deployment } = running.user;
@@ -47,6 +49,7 @@ export function gmailApp(running: Running): object {
       accessToken = token;
     },
     getMessageById(id: string): object {
+      grant.requireForService('GmailApp.getMessageById', [...GMAIL_SCOPES.read, ...OPEN_MESSAGE_SCOPES]);
       const message = running.call('gmail-app', 'getMessageById', 'read', () =>
         mailbox.timeline.findLast((each) => id === each.id || id === `msg-${addOnId(each.id, each)}`),
       );
@@ -77,6 +80,8 @@ export function scriptApp(running: Running): object {
   const { user } = running;
 
   function requireScopes(scopes?: string[]): void {
+    if (running.options.as === 'trigger')
+      running.unmodelled('asking for consent in a trigger, where nobody can give it');
     if (!user.grant.hasAll(scopes)) throw new ServiceException('Authorization is required to perform that action.');
   }
 

@@ -18,6 +18,7 @@ const signedBytes = (bytes: Buffer): number[] => Array.from(new Int8Array(bytes)
 function bytesOf(data: Data, charset = 'US_ASCII'): Buffer {
   if (typeof data === 'string') return Buffer.from(charset === 'UTF_8' ? data : data.replace(/\P{ASCII}/gu, '?'));
   if (!Array.isArray(data)) throw new ServiceException("The parameters don't match the method signature.");
+  if (!data.every((byte) => byte >= -128 && byte <= 127)) throw new ServiceException('Cannot convert Array to byte[].');
   return Buffer.from(data);
 }
 
