@@ -8,6 +8,7 @@ import type { AnyEffectType, EffectServices, Moment, Origin, Outcome, ReadingSer
 import { actsForOwner, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
 import { attempt, failure, MailroomError, type Result, success } from './errors';
 import { recordAcceptance, recordFailure } from './failures';
+import { restingIfKilled } from './killed-runs';
 import { entryBytes, type Ledger } from './ledger';
 import { groupBy, zip } from './lists';
 import { checkBudget, checkSize, keep } from './memory';
@@ -264,7 +265,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
   const resultsOf = (type: AnyEffectType, writes: Write[]): (Result<unknown> | undefined)[] => {
     const send = (): (Result<unknown> | undefined)[] =>
       type.write(writes.map(outbox.inFull), servicesFor(type, 'writing'));
-    const sent = type.inMailbox ? success(send()) : attempt(send);
+    const sent = type.inMailbox ? success(send()) : restingIfKilled(services, storedKindOf(type), () => attempt(send));
     if (sent.ok && Array.isArray(sent.value) && sent.value.length === writes.length) return sent.value;
     const error = sent.ok
       ? new MailroomError('unexpected', `The effect ${type.kind} must give one result for each write.`)

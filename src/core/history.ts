@@ -2,6 +2,7 @@
 import { categoriesIn } from './agent';
 import { killedInARow } from './budget';
 import { unwrap } from './errors';
+import { KILLS_TO_SUSPECT } from './killed-runs';
 import type { Ledger } from './ledger';
 import { groupBy, last, unique, without, zip } from './lists';
 import { type KeptMatter, RESTORED, updateMatter } from './matters';
@@ -243,8 +244,6 @@ function reconstructHistory(
 
 /** An outline costs 40 units, so more threads than this are looked for by label instead. */
 const MOST_OUTLINED = 20;
-/** After this many killed runs one of the threads may be the cause, and a search reads none of them. */
-const KILLS_TO_AVOID_OUTLINES = 2;
 const MOST_PENDING_MESSAGES = 2000;
 
 function labelsByOutline(threadIds: string[], mailbox: Mailbox, registry: Registry): [string, string[]][] {
@@ -277,7 +276,8 @@ export function labelsOfForgotten(
 ): Map<string, string[]> {
   const unknown = unique(threadIds).filter((id) => !ledger.threads.has(id));
   const isWorthOutlines = ledger.head.forgotAt !== undefined && unknown.length > 0 && unknown.length <= MOST_OUTLINED;
-  const isSafe = killedInARow(ledger) < KILLS_TO_AVOID_OUTLINES;
+  // One of these threads may be what kills the runs, and a search reads none of them.
+  const isSafe = killedInARow(ledger) < KILLS_TO_SUSPECT;
   const outlined = new Map(isWorthOutlines && isSafe ? labelsByOutline(unknown, mailbox, registry) : []);
   const rest = unknown.filter((id) => !outlined.has(id));
   return new Map([...outlined, ...labelsBySearch(rest, mailbox, registry)]);

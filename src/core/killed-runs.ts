@@ -1,7 +1,8 @@
-// Finds the thread that kills runs. A killed run cannot say what it was doing, so it has to say so beforehand. That
+// Finds what kills runs. A killed run cannot say what it was doing, so it has to say so beforehand. That
 // costs a save, which is made only after a sign of trouble.
 import { areRunsMissing, killedInARow } from './budget';
 import { MailroomError } from './errors';
+import { restOfDestination } from './failures';
 import type { Ledger } from './ledger';
 import type { Slot } from './ports/platform';
 import { queuedFor, queueKey } from './queue';
@@ -9,12 +10,18 @@ import type { QueueEntry } from './records';
 import type { Services } from './services';
 import { HOUR, MINUTE } from './time';
 
+/** From here on, a run avoids or guards what may have been the cause. */
+export const KILLS_TO_SUSPECT = 2;
 /** Fewer may be chance. */
 const KILLS_TO_REPORT = 3;
 const KILLS_TO_BLAME = 4;
 /** A try may cost six minutes of the day's trigger time. */
 const REST_AFTER_KILLS = { first: 15 * MINUTE, longest: 6 * HOUR };
 
+const restAfter = (earlierRests: number): number =>
+  Math.min(REST_AFTER_KILLS.first * 2 ** earlierRests, REST_AFTER_KILLS.longest);
+
+const WRITE_KILLS_RUNS = 'Apps Script killed the run during a write outside Gmail. Mailroom will try it again.';
 const THREAD_KILLS_RUNS =
   'Apps Script killed every run that worked on this thread, probably for lack of memory or time.';
 const RUNS_ARE_KILLED =
@@ -56,8 +63,7 @@ function recordSurvival(ledger: Ledger, agent: string, threadIds: string[], didW
 /** A thread that cannot be blamed yet is tried ever more rarely, so that the runs between can finish. */
 export function isRestingAfterKills({ killed }: QueueEntry, now: number): boolean {
   if (!killed || killed.times < KILLS_TO_BLAME) return false;
-  const rest = REST_AFTER_KILLS.first * 2 ** (killed.times - KILLS_TO_BLAME);
-  return now < killed.at + Math.min(rest, REST_AFTER_KILLS.longest);
+  return now < killed.at + restAfter(killed.times - KILLS_TO_BLAME);
 }
 
 /** What to tell the owner, once the kills are too many for chance. */
@@ -74,6 +80,25 @@ const unfinishedSyncsIn = ({ slot }: Pick<Ledger, 'slot'>): Slot<number | undefi
 /** A history that keeps killing runs counts as expired, so that search finds its mail and the cursor moves past it. */
 export function doesHistoryKillRuns(ledger: Pick<Ledger, 'slot'>): boolean {
   return (unfinishedSyncsIn(ledger).get() ?? 0) > KILLS_TO_REPORT;
+}
+
+/**
+ * Waiting writes go before the queue, so one that kills runs would stop all mail. Once runs are being killed, its
+ * destination is saved as resting beforehand, which stays so only if this run dies too.
+ */
+export function restingIfKilled<T>({ ledger, clock }: Services, kind: string, write: () => T): T {
+  const rest = restOfDestination(kind, ledger);
+  const before = rest.get();
+  if (killedInARow(ledger) < KILLS_TO_SUSPECT && before?.message !== WRITE_KILLS_RUNS) return write();
+  const failuresInARow = (before?.failuresInARow ?? 0) + 1;
+  const until = clock.now() + restAfter(failuresInARow - 1);
+  rest.set({ code: 'unavailable', message: WRITE_KILLS_RUNS, failuresInARow, until });
+  ledger.save();
+  try {
+    return write();
+  } finally {
+    rest.set(before);
+  }
 }
 
 export interface KillWatch {

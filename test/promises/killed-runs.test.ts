@@ -92,6 +92,16 @@ test.each([
   expect(account.drafts()).toHaveLength(1);
 });
 
+test('a write outside Gmail that kills every run holds up no mail, and is made once the kills end', () => {
+  const account = sandbox({ optIns: ['tasks'], settings: { TASKS_ENABLED: 'true' } }).run(3);
+  const whenWritten = killWhen(({ name }) => /^POST https:\/\/tasks/.test(name));
+  deathsIn(1, account.receive(mailFor('todo', 'Lease')), whenWritten);
+  const deaths = deathsIn(24, account.receive(question), whenWritten);
+  expect([account.labelsOf(question), account.drafts().length]).toEqual([['reply_needed'], 1]);
+  expect(deaths).toBeLessThanOrEqual(12);
+  expect(account.advance(DAY).run().google.tasks.all()).toHaveLength(1);
+});
+
 test('two kills by chance delay nothing further and are worth no mail', () => {
   const account = sandbox().run(3).receive(odd);
   expect(deathsIn(2, account, whenAskedAbout())).toBe(2);
