@@ -10,6 +10,8 @@ import { type GoogleApi, garbled, multipartUpload, parseJson, withQuery } from '
 import { ALL_DRIVES, UPLOADS } from './drive-upload';
 
 export const FILES = 'https://www.googleapis.com/drive/v3/files';
+export const SHEETS = 'https://sheets.googleapis.com/v4/spreadsheets';
+const TOO_LARGE = 'It is too large for Drive to export; split it.';
 const FIELDS = 'id,name,mimeType,modifiedTime,version,size,trashed,shortcutDetails';
 
 export const XLSX = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
@@ -198,7 +200,7 @@ function hasWrongSize(api: GoogleApi, { id, kind, size }: DriveFile, response: H
 /** Drive answers 403 for an export over 10 MB, though no permission would help. */
 function readFailure(error: MailroomError): MailroomError {
   const tooLarge = /too large|exportSizeLimit/i.test(error.message);
-  return tooLarge ? new MailroomError('rejected', 'It is too large for Drive to export; split it.') : error;
+  return tooLarge ? new MailroomError('rejected', TOO_LARGE) : error;
 }
 
 function decode(response: HttpResponse, decodeAs?: DecodeAs): Result<string> {
@@ -216,16 +218,26 @@ function checked(api: GoogleApi, file: DriveFile, answer: Result<HttpResponse>):
   return answer.value;
 }
 
+/** For a Sheet that is too large for the Excel export. If Sheets will not say, the tab counts as hidden. */
+function isFirstTabShown(api: GoogleApi, id: string): boolean {
+  const [tabs] = api.readJson<{ sheets?: { properties: { hidden?: boolean } }[] }>([
+    get(`${SHEETS}/${id}`, { fields: 'sheets/properties(title,hidden)' }),
+  ]);
+  if (tabs?.ok === false && hasCode(tabs.error, 'unavailable', 'quota')) throw tabs.error;
+  const first = tabs?.ok ? tabs.value.sheets?.[0] : undefined;
+  return first !== undefined && !first.properties.hidden;
+}
+
 /**
  * CSV has the first tab just as it is shown, and only the Excel export has the others and says which are hidden. Those
  * are left out, as are comments.
  */
-function withOtherTabs(csv: string, workbook: Result<HttpResponse>): string {
-  if (!workbook.ok && workbook.error.code === 'rejected') return csv;
-  const bytes = unwrap(workbook).bytes();
-  const read = attempt(() => sheetsIn(bytes, MAX_DOCUMENT_READ));
+function withOtherTabs(api: GoogleApi, id: string, csv: string, workbook: Result<HttpResponse>): string {
+  const bytes = workbook.ok || workbook.error.code !== 'rejected' ? unwrap(workbook).bytes() : undefined;
+  const read = attempt(() => (bytes ? sheetsIn(bytes, MAX_DOCUMENT_READ) : []));
   if (!read.ok && read.error.code !== 'rejected') throw garbled();
   const [first, ...others] = read.ok ? read.value : [];
+  if (!first && !isFirstTabShown(api, id)) throw new MailroomError('rejected', TOO_LARGE);
   const shown = others.filter((tab) => !tab.isHidden && tab.csv);
   if (!first || (shown.length === 0 && !first.isHidden)) return csv;
   return sheetsAsText(
@@ -245,7 +257,7 @@ function readTexts(api: GoogleApi, files: DriveFile[], decodeAs?: DecodeAs): Res
     attempt(() => {
       const text = unwrap(decode(checked(api, file, answer), decodeAs));
       const workbook = workbooks.get(file);
-      return workbook ? withOtherTabs(text, workbook) : text;
+      return workbook ? withOtherTabs(api, file.id, text, workbook) : text;
     }),
   );
 }

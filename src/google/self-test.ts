@@ -3,7 +3,7 @@ import { type Result, unwrap } from '../core/errors';
 import type { DraftRef } from '../core/ports/mailbox';
 import type { Clock, Drive } from '../core/ports/platform';
 import { createGoogleApi, type Query, withQuery } from './api';
-import { createDrive, FILES } from './drive';
+import { createDrive, FILES, searchFiles } from './drive';
 import { GMAIL_HOST } from './gmail/transport';
 import { createHttp } from './http';
 import { LOCK_WAIT_MS } from './platform';
@@ -46,8 +46,7 @@ export function createTestCalls(clock: Clock): TestCalls {
       return drafts.map(({ id }) => id);
     },
     findFiles: (name) => {
-      const query = { q: `name = '${name}'`, fields: 'files(id,name)', pageSize: MOST_FOUND };
-      const { files = [] } = get<{ files?: { id: string; name: string }[] }>(FILES, query);
+      const files = searchFiles<{ id: string; name: string }>(api, [`name = '${name}'`], 'id,name').flatMap(unwrap);
       return files.filter((file) => file.name === name).map(({ id }) => id);
     },
     deleteFiles: (ids) => api.sendOnce(ids.map((id) => ({ method: 'delete', url: `${FILES}/${id}` }))),

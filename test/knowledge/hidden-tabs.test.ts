@@ -28,6 +28,18 @@ describe.each([
   });
 });
 
+test.each([
+  [['Margins'], false],
+  [[], true],
+])('of a Sheet too large to export whole, with %j hidden, the first tab is read: %s', (hidden, isRead) => {
+  const content = workbookOf({ Margins: margins, Prices: prices }, hidden);
+  const account = withKnowledge({ name: 'Prices', type: 'sheet', content });
+  const tooLarge = { kind: 'status', status: 403, reason: 'exportSizeLimitExceeded' } as const;
+  account.google.injectFaults(({ name }) => (/export.*openxml/.test(name) ? tooLarge : undefined));
+  account.receive(question).run().onlyDraft();
+  expect(prompts(account).includes('Markup')).toBe(isRead);
+});
+
 test("an attachment's hidden sheet is read, and marked", () => {
   const content = workbookOf({ Prices: prices, Margins: margins }, ['Margins']);
   const mail = { text: 'See the attached.', attachments: [{ filename: 'a.xlsx', content }] };

@@ -8,9 +8,9 @@ import type { Cell } from '../../core/outside-effects';
 import type { Slot } from '../../core/ports/platform';
 import { DAY } from '../../core/time';
 import type { Query } from '../../google/api';
+import { SHEETS } from '../../google/drive';
 import { createTagged, fileUrl, findTagged, getJson, sendJson, type Tag, unlessGone } from '../shared';
 
-const SHEETS = 'https://sheets.googleapis.com/v4/spreadsheets';
 export const KEY_COLUMN = 'Mailroom key';
 
 export type Row = [column: string, value: Cell][];

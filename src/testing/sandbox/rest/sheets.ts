@@ -1,4 +1,6 @@
-import { TYPES } from '../drive/drive';
+import { sheetsIn } from '../../../core/files/content';
+import { sheetAsWorkbook } from '../drive/convert';
+import { type DriveFile, TYPES } from '../drive/drive';
 import { ApiError, invalidArgument, NotModelled, notFound } from '../errors';
 import { type CellValue, NEW_COLUMNS, type SheetCell, type SheetTab, shown, usedRows } from '../sheets';
 import { type Call, type Route, shape } from './route';
@@ -7,7 +9,7 @@ const NEW_ROWS = 1000;
 const LONGEST_CELL = 50_000;
 const SCOPES = ['spreadsheets', 'drive', 'drive.file'];
 const READ_SCOPES = [...SCOPES, 'spreadsheets.readonly', 'drive.readonly'];
-const PROPERTIES = shape('sheetId title index', { gridProperties: shape('rowCount columnCount') });
+const PROPERTIES = shape('sheetId title index hidden', { gridProperties: shape('rowCount columnCount') });
 
 export const sheetRoutes: Route[] = [
   {
@@ -16,14 +18,7 @@ export const sheetRoutes: Route[] = [
     returns: shape('spreadsheetId', { sheets: { properties: PROPERTIES } }),
     answer: (call) => ({
       spreadsheetId: call.id,
-      sheets: open(call, 'read').map(({ id, title, columnCount, rows }, index) => ({
-        properties: {
-          sheetId: id,
-          title,
-          index,
-          gridProperties: { rowCount: Math.max(NEW_ROWS, rows.length), columnCount },
-        },
-      })),
+      sheets: propertiesOfTabs(call).map((properties) => ({ properties })),
     }),
   },
   {
@@ -37,7 +32,7 @@ export const sheetRoutes: Route[] = [
 ];
 
 /** A spreadsheet in the trash can still be read and written; only Drive says where it is. */
-function open({ user, id }: Call, access: 'read' | 'write'): SheetTab[] {
+function fileOf({ user, id }: Call, access: 'read' | 'write'): DriveFile {
   if (!user.sheets.quotas[access].take(1))
     throw new ApiError(429, 'rateLimitExceeded', `Quota exceeded for limit '${access} requests per minute per user'.`);
   const file = user.drive.stored.get(id);
@@ -46,7 +41,28 @@ function open({ user, id }: Call, access: 'read' | 'write'): SheetTab[] {
   if (file.deniedWith || !(file.createdByScript || user.grant.hasAny(wideScopes)))
     throw new ApiError(403, 'forbidden', 'The caller does not have permission');
   if (file.mimeType !== TYPES.sheet) throw invalidArgument('This operation is not supported for this document');
-  return user.sheets.tabs(id);
+  return file;
+}
+
+const open = (call: Call, access: 'read' | 'write'): SheetTab[] => call.user.sheets.tabs(fileOf(call, access).id);
+
+/** Of a spreadsheet that was imported, only the names of the tabs are modelled, and which are hidden. */
+function propertiesOfTabs(call: Call): object[] {
+  const { id, content } = fileOf(call, 'read');
+  if (content.length > 0) {
+    if (!/^sheets\/properties\((title|hidden|,)+\)$/.test(call.parameters.get('fields') ?? ''))
+      throw new NotModelled('the grid of an imported spreadsheet');
+    return sheetsIn(sheetAsWorkbook(content), 1).map(({ name, isHidden }) => ({
+      title: name,
+      hidden: isHidden || undefined,
+    }));
+  }
+  return call.user.sheets.tabs(id).map(({ id: sheetId, title, columnCount, rows }, index) => ({
+    sheetId,
+    title,
+    index,
+    gridProperties: { rowCount: Math.max(NEW_ROWS, rows.length), columnCount },
+  }));
 }
 
 function getValues(call: Call): object {
