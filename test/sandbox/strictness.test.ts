@@ -47,7 +47,7 @@ test('bytes are signed', () => {
 });
 
 test('a trigger cannot ask for consent', () => {
-  const { attempt } = tinyScript();
+  const { attempt } = tinyScript({ withheldScopes: ['drive.file'] });
   expect(() => attempt('ScriptApp.requireAllScopes(ScriptApp.AuthMode.FULL)', { as: 'trigger' })).toThrow('consent');
 });
 

@@ -80,9 +80,10 @@ export function scriptApp(running: Running): object {
   const { user } = running;
 
   function requireScopes(scopes?: string[]): void {
+    if (user.grant.hasAll(scopes)) return;
     if (running.options.as === 'trigger')
       running.unmodelled('asking for consent in a trigger, where nobody can give it');
-    if (!user.grant.hasAll(scopes)) throw new ServiceException('Authorization is required to perform that action.');
+    throw new ServiceException('Authorization is required to perform that action.');
   }
 
   return running.expose('ScriptApp', {
