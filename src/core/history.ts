@@ -1,6 +1,8 @@
 // Turns Gmail's history into changes to threads, leaves out the changes that we made, and queues the rest.
 import { categoriesIn } from './agent';
+import { killedInARow } from './budget';
 import { unwrap } from './errors';
+import { KILLS_TO_SUSPECT } from './killed-runs';
 import type { Ledger } from './ledger';
 import { groupBy, last, unique, without, zip } from './lists';
 import { type KeptMatter, RESTORED, updateMatter } from './matters';
@@ -274,7 +276,9 @@ export function labelsOfForgotten(
 ): Map<string, string[]> {
   const unknown = unique(threadIds).filter((id) => !ledger.threads.has(id));
   const isWorthOutlines = ledger.head.forgotAt !== undefined && unknown.length > 0 && unknown.length <= MOST_OUTLINED;
-  const outlined = new Map(isWorthOutlines ? labelsByOutline(unknown, mailbox, registry) : []);
+  // One of these threads may be what kills the runs, and a search reads none of them.
+  const isSafe = killedInARow(ledger) < KILLS_TO_SUSPECT;
+  const outlined = new Map(isWorthOutlines && isSafe ? labelsByOutline(unknown, mailbox, registry) : []);
   const rest = unknown.filter((id) => !outlined.has(id));
   return new Map([...outlined, ...labelsBySearch(rest, mailbox, registry)]);
 }

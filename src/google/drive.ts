@@ -2,14 +2,16 @@ import { attempt, failure, hasCode, MailroomError, type Result, success, unwrap 
 import { sheetsIn } from '../core/files/content';
 import { type DocumentReader, MAX_DOCUMENT_READ } from '../core/files/drive-files';
 import { chunkedBySize } from '../core/files/limits';
-import { decodeText } from '../core/files/text';
+import { type DecodeAs, decodeText } from '../core/files/text';
 import { sheetsAsText } from '../core/files/workbook';
 import { unique, without, zip } from '../core/lists';
 import type { Drive, DriveFile, HttpRequest, HttpResponse, NewFile } from '../core/ports/platform';
 import { type GoogleApi, garbled, multipartUpload, parseJson, withQuery } from './api';
-import { UPLOADS } from './drive-upload';
+import { ALL_DRIVES, UPLOADS } from './drive-upload';
 
 export const FILES = 'https://www.googleapis.com/drive/v3/files';
+export const SHEETS = 'https://sheets.googleapis.com/v4/spreadsheets';
+const TOO_LARGE = 'It is too large for Drive to export; split it.';
 const FIELDS = 'id,name,mimeType,modifiedTime,version,size,trashed,shortcutDetails';
 
 export const XLSX = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
@@ -44,14 +46,21 @@ interface WireFile {
   shortcutDetails?: { targetId: string };
 }
 
-interface WirePage {
-  files?: WireFile[];
+interface OpenSearch<File> {
+  q: string;
+  index: number;
+  files: File[];
+  pageToken?: string;
+}
+
+interface WirePage<File> {
+  files?: File[];
   nextPageToken?: string;
   incompleteSearch?: boolean;
 }
 
 /** Without `readDocuments`, every file is taken for text. */
-export function createDrive(api: GoogleApi, readDocuments?: DocumentReader): Drive {
+export function createDrive(api: GoogleApi, readDocuments?: DocumentReader, decodeAs?: DecodeAs): Drive {
   const create: Drive['create'] = (files) =>
     api
       .sendOnce(files.map(creation))
@@ -64,14 +73,14 @@ export function createDrive(api: GoogleApi, readDocuments?: DocumentReader): Dri
         api,
         getFiles(api, ids).map((file) => (file.ok ? success([file.value]) : file)),
       ).map((files) => (files.ok ? success(files.value[0] as DriveFile) : files)),
-    list: (folderIds) => followShortcuts(api, listFolders(api, folderIds)),
+    list: (folderIds) => followShortcuts(api, searchFiles(api, folderIds.map(insideOf), FIELDS)),
     read: (files) => {
-      if (!readDocuments) return readTexts(api, files);
+      if (!readDocuments) return readTexts(api, files, decodeAs);
       const binary = files.filter(({ kind }) => kind === 'binary');
       const others = without(files, binary);
       const groups = chunkedBySize(binary, BINARY_FILES_AT_ONCE, ({ size = 0 }) => size);
       const texts = new Map([
-        ...zip(others, readTexts(api, others)),
+        ...zip(others, readTexts(api, others, decodeAs)),
         ...groups.flatMap((group) => zip(group, readBinary(api, group, readDocuments))),
       ]);
       return files.map((file) => texts.get(file) as Result<string>);
@@ -82,7 +91,7 @@ export function createDrive(api: GoogleApi, readDocuments?: DocumentReader): Dri
     write: (file, text) => {
       api.write({
         method: 'patch',
-        url: withQuery(`${UPLOADS}/${file.id}`, { uploadType: 'media', supportsAllDrives: true }),
+        url: withQuery(`${UPLOADS}/${file.id}`, { uploadType: 'media', ...ALL_DRIVES }),
         contentType: 'text/plain; charset=UTF-8',
         body: text,
       });
@@ -97,7 +106,7 @@ function get(url: string, query: Parameters<typeof withQuery>[1]): HttpRequest {
 function getFiles(api: GoogleApi, ids: string[]): Result<WireFile>[] {
   if (ids.length === 0) return [];
   return api
-    .readJson<WireFile>(ids.map((id) => get(`${FILES}/${id}`, { fields: FIELDS, supportsAllDrives: true })))
+    .readJson<WireFile>(ids.map((id) => get(`${FILES}/${id}`, { fields: FIELDS, ...ALL_DRIVES })))
     .map((file) =>
       file.ok && file.value.trashed
         ? failure(new MailroomError('not-found', `"${file.value.name}" is in Drive's trash.`))
@@ -105,36 +114,43 @@ function getFiles(api: GoogleApi, ids: string[]): Result<WireFile>[] {
     );
 }
 
-function listFolders(api: GoogleApi, ids: string[]): Result<WireFile[]>[] {
-  const listings: Result<WireFile[]>[] = [];
-  let open = ids.map((id, index) => ({ id, index, files: [] as WireFile[], pageToken: '' }));
+/** Every match of each search. A page may be short, or even empty, without being the last. */
+export function searchFiles<File = { id: string }>(
+  api: Pick<GoogleApi, 'readJson'>,
+  searches: string[],
+  fields = 'id',
+  orderBy?: string,
+): Result<File[]>[] {
+  const request = (q: string, pageToken: string | undefined): HttpRequest =>
+    get(FILES, {
+      q,
+      fields: `nextPageToken,incompleteSearch,files(${fields})`,
+      orderBy,
+      pageSize: 1000,
+      pageToken,
+      ...ALL_DRIVES,
+      includeItemsFromAllDrives: true,
+    });
+  const listings: Result<File[]>[] = [];
+  let open = searches.map((q, index): OpenSearch<File> => ({ q, index, files: [] }));
   while (open.length > 0) {
-    const pages = api.readJson<WirePage>(open.map(({ id, pageToken }) => pageRequest(id, pageToken)));
-    open = open.flatMap((folder, position) => {
-      const page = pages[position] as Result<WirePage>;
+    const pages = api.readJson<WirePage<File>>(open.map(({ q, pageToken }) => request(q, pageToken)));
+    open = open.flatMap((search, position) => {
+      const page = pages[position] as Result<WirePage<File>>;
       if (!page.ok || page.value.incompleteSearch) {
         const partial = new MailroomError('unavailable', 'Drive listed only part of a folder; it will be asked again.');
-        listings[folder.index] = page.ok ? failure(partial) : page;
+        listings[search.index] = page.ok ? failure(partial) : page;
         return [];
       }
-      const files = [...folder.files, ...(page.value.files ?? [])];
-      listings[folder.index] = success(files);
-      return page.value.nextPageToken ? [{ ...folder, files, pageToken: page.value.nextPageToken }] : [];
+      const files = [...search.files, ...(page.value.files ?? [])];
+      listings[search.index] = success(files);
+      return page.value.nextPageToken ? [{ ...search, files, pageToken: page.value.nextPageToken }] : [];
     });
   }
   return listings;
 }
 
-function pageRequest(folderId: string, pageToken: string): HttpRequest {
-  return get(FILES, {
-    q: `'${folderId}' in parents and trashed = false`,
-    fields: `nextPageToken,incompleteSearch,files(${FIELDS})`,
-    pageSize: 1000,
-    pageToken: pageToken || undefined,
-    supportsAllDrives: true,
-    includeItemsFromAllDrives: true,
-  });
-}
+const insideOf = (folderId: string): string => `'${folderId}' in parents and trashed = false`;
 
 /** An outage fails the whole group, so that a target that is unreachable for now is not taken for deleted. */
 function followShortcuts(api: GoogleApi, groups: Result<WireFile[]>[]): Result<DriveFile[]>[] {
@@ -170,9 +186,7 @@ function toDriveFile(file: WireFile, name: string): DriveFile {
 
 function download({ id, kind }: DriveFile): HttpRequest {
   const mimeType = EXPORTS[kind];
-  return mimeType
-    ? get(`${FILES}/${id}/export`, { mimeType })
-    : get(`${FILES}/${id}`, { alt: 'media', supportsAllDrives: true });
+  return mimeType ? get(`${FILES}/${id}/export`, { mimeType }) : get(`${FILES}/${id}`, { alt: 'media', ...ALL_DRIVES });
 }
 
 /** Half a file, or an error page, would be cached or written back as the file. An export has no size to compare with. */
@@ -186,11 +200,13 @@ function hasWrongSize(api: GoogleApi, { id, kind, size }: DriveFile, response: H
 /** Drive answers 403 for an export over 10 MB, though no permission would help. */
 function readFailure(error: MailroomError): MailroomError {
   const tooLarge = /too large|exportSizeLimit/i.test(error.message);
-  return tooLarge ? new MailroomError('rejected', 'It is too large for Drive to export; split it.') : error;
+  return tooLarge ? new MailroomError('rejected', TOO_LARGE) : error;
 }
 
-function decode(response: HttpResponse): Result<string> {
-  const text = /[\uFFFD\0]/.test(response.body) ? decodeText(response.bytes()) : response.body.replace(/^\uFEFF/, '');
+function decode(response: HttpResponse, decodeAs?: DecodeAs): Result<string> {
+  const text = /[\uFFFD\0]/.test(response.body)
+    ? decodeText(response.bytes(), decodeAs)
+    : response.body.replace(/^\uFEFF/, '');
   return text === undefined
     ? failure(new MailroomError('rejected', 'It is not text in a known encoding; save it as UTF-8.'))
     : success(text);
@@ -202,19 +218,35 @@ function checked(api: GoogleApi, file: DriveFile, answer: Result<HttpResponse>):
   return answer.value;
 }
 
-/** CSV has the first tab just as it is shown, and only the Excel export has the others. Hidden tabs and comments are left out. */
-function withOtherTabs(csv: string, workbook: Result<HttpResponse>): string {
-  if (!workbook.ok && workbook.error.code === 'rejected') return csv;
-  const bytes = unwrap(workbook).bytes();
-  const read = attempt(() => sheetsIn(bytes, MAX_DOCUMENT_READ));
-  if (!read.ok && read.error.code !== 'rejected') throw garbled();
-  const [first, ...others] = read.ok ? read.value : [];
-  const shown = others.filter((tab) => !tab.isHidden && tab.csv);
-  if (!first || shown.length === 0) return csv;
-  return sheetsAsText([{ ...first, csv }, ...shown].map((tab) => ({ ...tab, notes: [] })));
+/** For a Sheet that is too large for the Excel export. If Sheets will not say, the tab counts as hidden. */
+function isFirstTabShown(api: GoogleApi, id: string): boolean {
+  const [tabs] = api.readJson<{ sheets?: { properties: { hidden?: boolean } }[] }>([
+    get(`${SHEETS}/${id}`, { fields: 'sheets/properties(title,hidden)' }),
+  ]);
+  if (tabs?.ok === false && hasCode(tabs.error, 'unavailable', 'quota')) throw tabs.error;
+  const first = tabs?.ok ? tabs.value.sheets?.[0] : undefined;
+  return first !== undefined && !first.properties.hidden;
 }
 
-function readTexts(api: GoogleApi, files: DriveFile[]): Result<string>[] {
+/**
+ * CSV has the first tab just as it is shown, and only the Excel export has the others and says which are hidden. Those
+ * are left out, as are comments.
+ */
+function withOtherTabs(api: GoogleApi, id: string, csv: string, workbook: Result<HttpResponse>): string {
+  const bytes = workbook.ok || workbook.error.code !== 'rejected' ? unwrap(workbook).bytes() : undefined;
+  const read = attempt(() => (bytes ? sheetsIn(bytes, MAX_DOCUMENT_READ) : []));
+  if (!read.ok && read.error.code !== 'rejected') throw garbled();
+  const [first, ...others] = read.ok ? read.value : [];
+  if (!first && !isFirstTabShown(api, id)) throw new MailroomError('rejected', TOO_LARGE);
+  const shown = others.filter((tab) => !tab.isHidden && tab.csv);
+  if (!first || (shown.length === 0 && !first.isHidden)) return csv;
+  return sheetsAsText(
+    [{ ...first, csv }, ...shown].map((tab) => ({ ...tab, notes: [] })),
+    true,
+  );
+}
+
+function readTexts(api: GoogleApi, files: DriveFile[], decodeAs?: DecodeAs): Result<string>[] {
   const sheets = files.filter(({ kind }) => kind === 'sheet');
   const answers = api.read([
     ...files.map(download),
@@ -223,9 +255,9 @@ function readTexts(api: GoogleApi, files: DriveFile[]): Result<string>[] {
   const workbooks = new Map(zip(sheets, answers.slice(files.length)));
   return zip(files, answers).map(([file, answer]) =>
     attempt(() => {
-      const text = unwrap(decode(checked(api, file, answer)));
+      const text = unwrap(decode(checked(api, file, answer), decodeAs));
       const workbook = workbooks.get(file);
-      return workbook ? withOtherTabs(text, workbook) : text;
+      return workbook ? withOtherTabs(api, file.id, text, workbook) : text;
     }),
   );
 }
@@ -240,7 +272,7 @@ function readBinary(api: GoogleApi, files: DriveFile[], readDocuments: DocumentR
 
 function creation({ name, parentId, kind, text = '' }: NewFile): HttpRequest {
   const metadata = { name, mimeType: kind === 'text' ? 'text/plain' : NATIVE + kind, parents: parentId && [parentId] };
-  const query = { supportsAllDrives: true, fields: 'id' };
+  const query = { ...ALL_DRIVES, fields: 'id' };
   if (kind === 'folder') {
     return {
       method: 'post',
