@@ -52,9 +52,18 @@ export function block(text: string, margin: string): string {
 }
 
 /** JSON.stringify escapes only the first block of control characters. */
-export function printableJson(value: unknown): string {
+function withControlsEscaped(json: string): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, 2).replace(/[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, escaped);
+  return json.replace(/[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, escaped);
+}
+
+export const printableJson = (value: unknown): string => withControlsEscaped(JSON.stringify(value, null, 2));
+
+/** A thousand lines at a time, because printing a large mailbox's result at once copies it several times. */
+export function printJson(value: unknown): void {
+  const pieces = JSON.stringify(value, null, 2).matchAll(/(?:[^\n]+\n?){1,1000}/g);
+  for (const [piece] of pieces) process.stdout.write(withControlsEscaped(piece));
+  process.stdout.write('\n');
 }
 
 export function note(text: string): void {

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { type MailOptions, planFrom, takeMail } from '../options';
-import { block, note, printableJson, withProgress } from '../terminal';
+import { block, note, printJson, withProgress } from '../terminal';
 import { listing } from '../trial/listing';
 import { chooseModel } from '../trial/model';
 import { summary } from '../trial/summary';
@@ -15,8 +15,7 @@ interface TryOptions extends MailOptions {
 /** Someone who tries only a mail or two wants to see its reason and its draft. */
 const MOST_THREADS_LISTED_UNASKED = 3;
 
-function report(trial: Trial, { all, json }: TryOptions): string {
-  if (json) return printableJson(trial.result);
+function report(trial: Trial, { all }: TryOptions): string {
   if (all || trial.result.threads.length <= MOST_THREADS_LISTED_UNASKED) return listing(trial);
   // npm keeps a flag for itself unless it comes after "--".
   const how = process.env.npm_lifecycle_event === 'start' ? 'Run "npm start -- --all"' : 'Add --all';
@@ -51,7 +50,8 @@ async function tryMail(path: string | undefined, options: TryOptions): Promise<v
   const model = chooseModel(plan.settings, process.env);
   say(model.note);
   const trial = tunedForManyContexts(() => withProgress((onProgress) => runTrial({ ...plan, ...model }, onProgress)));
-  console.log(report(trial, options));
+  if (options.json) printJson(trial.result);
+  else console.log(report(trial, options));
   if (trial.finished) return;
   note(`error: Some work was not done. ${trial.result.problems.at(-1)?.message}`);
   process.exitCode = 1;
