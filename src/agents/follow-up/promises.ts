@@ -35,7 +35,7 @@ const WHAT_CHARS = 110;
 const FUTURE: Cues = [
   /\b(?:i|we)(?:'ll| will| shall|(?:'m| am|'re| are) going to| promise to)\b|^will (?!you|it|the|th[ai]|[sw]?h?e\b)|\byou(?:'ll| will) (?:have|get|receive)\b|\b(?:i can|let me)\b.*\b(?:send|get back)\b/,
   /\b(?:ich|wir) (?:werden?|schicken?|senden?|melden?|liefern?|kummere|kummern|uberweisen?|prufen?|rufen?|geben?)\b|\b(?:werden?|schicken?|senden?|melden?|liefere|uberweise) (?:ich|wir)\b|\bdu (?:bekomm|krieg|erhalt)st\b|\bsie (?:bekommen|erhalten)\b/,
-  /\b(?:je|j'|nous) ?(?:[\w']+ ){0,2}(?:[\w']+(?:erai|rrai|drai|rons)|vais|envoie|reviens|transmets|rappelle)\b/,
+  /\b(?:je|j'|nous) ?(?:[\w']+ ){0,2}(?:(?!ser)[\w']+(?:erai|rrai|drai|rons)|vais|(?:l')?envoie|reviens|transmets|rappelle)\b/,
   /\b(?:enviar|mandar|llamar|pagar|revisar|confirmar|preparar|tendr|har|dir)(?:e|emos)\b(?<!\b(?:dire|hare))|\b(?:te|le|os|les|se) (?:l[oa]s? )?(?:envio|mando|llamo|paso|confirmo)\b|\bvoy a\b/,
   /(?:お送り|送付|提出|連絡|返信|回答|対応|用意|お届け|共有)(?:いた)?します|送ります/,
 ];
@@ -57,7 +57,7 @@ export function findPromise(message: Message, timeZone: string): Promised | unde
   const writtenOn = dayWritten(message, timeZone);
   const promises = ownSentences(message.text).flatMap((sentence) => {
     // "Sorry, I could not finish; I'll send it on Friday" promises in its second half.
-    const clauses = sentence.split(/;|,? (?:but|aber|mais|pero) /).map(fold);
+    const clauses = sentence.split(/;|,? (?:but|aber|mais|pero) |, (?:so|also|donc) /).map(fold);
     const clause = clauses.find((each) => hasCue(each, FUTURE) && !hasCue(each, NO_PROMISE));
     if (!clause) return [];
     const due = firstDayIn(clause, writtenOn) ?? (clauses.length > 1 ? undefined : firstDayIn(sentence, writtenOn));
@@ -85,6 +85,12 @@ export function keepPromise(promised: Promised | undefined, message: Message, co
   ];
 }
 
+/** Some mail programs stamp everything in UTC. The owner's "tomorrow" still counts by their own clock. */
+function byOwnersClock(message: Message): Message {
+  const date = (message.headers.date ?? '').replace(/\+0000|GMT$/, '-0000');
+  return { ...message, headers: { ...message.headers, date } };
+}
+
 /**
  * The owner's new message closes their earlier promise. Mail that was answered at once would not be judged, so it is
  * added. So is mail sent while the thread was waiting, if its wording suggests a promise.
@@ -105,9 +111,10 @@ export function withPromises(
   const isToOthers = outsiders([...message.to, ...message.cc], owner).length > 0;
   const isAnswered = last(conversation) !== message;
   const mayPromise = !decision.toJudge && isToOthers && (isAnswered || findPromise(message, context.timeZone));
+  const toJudge = mayPromise ? { thread, message, earlier: [], isForPromiseOnly: true } : decision.toJudge;
   return {
     ...decision,
     effects: [...decision.effects, ...closing],
-    toJudge: mayPromise ? { thread, message, earlier: [], isForPromiseOnly: true } : decision.toJudge,
+    toJudge: toJudge && { ...toJudge, message: byOwnersClock(toJudge.message) },
   };
 }

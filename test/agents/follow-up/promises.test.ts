@@ -1,6 +1,6 @@
 import { findPromise } from '../../../src/agents/follow-up/promises';
 import { textOf } from '../../sidebar/cards';
-import { type Account, START } from '../../support/account';
+import { type Account, START, sandbox } from '../../support/account';
 import { plainMessage } from '../../support/plain-message';
 import { installed, isAwaiting, isJudging, later, QUESTION, script } from './following';
 
@@ -93,4 +93,22 @@ test.each([
   "Noted.\n\n> I'll send it on Friday.",
 ])('and "%s" is none', (text) => {
   expect(found(text)).toBeUndefined();
+});
+
+test.each([
+  ["I'm out on Thursday, so I'll send it on Friday.", '2026-03-13'],
+  ["Je te l'envoie demain.", '2026-03-11'],
+  ['Je serai absente vendredi.', undefined],
+])('where the owner will be is no promise, and gives none its day: %s', (text, due) => {
+  expect(found(text)?.due).toBe(due);
+});
+
+test.each([
+  ['America/Los_Angeles', '2026-03-11T03:00:00Z'],
+  ['Asia/Tokyo', '2026-03-10T23:00:00Z'],
+])('"tomorrow" counts by the clock in %s, though the mail is stamped in UTC', (timeZone, now) => {
+  const account = sandbox({ settings: { MODEL_PROVIDER: 'none' }, timeZone, now: Date.parse(now) });
+  home(account.setup().run());
+  account.owner.compose({ ...PROMISE, text: "I'll send it tomorrow." });
+  expect(home(account.run())).toContain('due tomorrow');
 });
