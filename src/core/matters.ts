@@ -32,6 +32,8 @@ export interface MatterFacts {
   /** The message that was judged, and when it arrived. */
   messageId?: string;
   at?: number;
+  /** The earlier message that says what is owed, if the one that was judged does not. */
+  requestId?: string;
   /** When the reply was first asked for, if more mail has come since. */
   askedAt?: number;
   due?: string;
@@ -49,6 +51,8 @@ export interface MatterFacts {
   wasOwed?: boolean;
   /** The reason of a task that a question has displaced. It is owed again after the reply. */
   displacedTask?: string;
+  /** What that task gets back then, in place of the question's day and message. */
+  taskFacts?: Pick<MatterUpdate, 'due' | 'requestId'>;
   promise?: OwnersPromise;
   remindOn?: string;
   /** Holds until new mail is sorted, or a new promise or reminder is set. */

@@ -78,7 +78,7 @@ function entriesOf(matter: Matter, today: string): Entry[] {
   const { threadId, importance, weight, owed, why, at, hasDraft, promise, remindOn } = matter;
   const due = owed || (matter.due ?? '') >= today ? matter.due : undefined;
   const group = matter.urgency === 'reminder' ? 'reminders' : groupOf(matter, due, today);
-  const messageId = matter.messageId ?? promise?.messageId ?? threadId;
+  const messageId = matter.requestId || matter.messageId || promise?.messageId || threadId;
   const entries: Entry[] = group
     ? [{ group, threadId, messageId, importance, weight, owed, what: why, due, at, hasDraft, remindOn }]
     : [];

@@ -6,12 +6,11 @@ import {
   labelledBy,
   type Presets,
   readOnly,
-  type Settings,
   soleMessageOf,
   type Thread,
 } from '../../sdk';
 import { catchUp, digestNow, done, forgetReminder, homeSections, owedLabels, remind, threadSections } from './cards';
-import { noteReplies, sendNextDigest } from './digest';
+import { customLabelsIn, noteReplies, sendNextDigest } from './digest';
 import { SUMMARIZE, SUMMARIZED, summarizerSettings } from './settings';
 import { summarizeThread } from './thread-summary';
 
@@ -57,15 +56,13 @@ function followLabels(threads: Thread[], context: AgentContext): Effect[] {
   return [...noteReplies(threads, context), ...onSummarizeLabel(threads, context)];
 }
 
-const hasOwnDigests = (settings: Settings): boolean => Boolean(settings.get(summarizerSettings.customLabels)?.length);
-
 export const summarizer = defineAgent({
   id: 'summarizer',
   name: 'Summarizer',
   settings: summarizerSettings,
   labels: [{ name: SUMMARIZED, color: '#cccccc', succeeds: SUMMARIZE }],
   uses: (_settings, labels) => [SUMMARIZE, ...owedLabels(labels)],
-  watches: (settings) => (hasOwnDigests(settings) ? [SUMMARIZE, SUMMARIZED] : [SUMMARIZE]),
+  watches: (settings) => (customLabelsIn(settings).length > 0 ? [SUMMARIZE, SUMMARIZED] : [SUMMARIZE]),
   followsThreads: true,
   may: ['label', 'archive', 'send'],
   readsMail: (thread) => labelledBy(thread, SUMMARIZE) === 'owner',

@@ -9,6 +9,8 @@ import {
   clip,
   DAY,
   type DigestItem,
+  dayWritten,
+  firstDayIn,
   groupBy,
   hasDeadline,
   isAboutOneItem,
@@ -20,6 +22,7 @@ import {
   type MessageRef,
   newestOfEachThread,
   ownSentences,
+  type Result,
   setMatter,
   threadLink,
   unlinked,
@@ -74,9 +77,9 @@ export const lastBriefingAt = ({ memory }: AgentContext): number | undefined =>
 
 export function outlookOf(context: AgentContext): Outlook {
   const today = todayIn(context);
-  const last = context.memory.recall<LastBriefing>(LAST_BRIEFING);
-  const known = new Set(last?.states.split(' '));
-  const isNew = (entry: Entry): boolean => (entry.isUnknown ? !last : !known.has(stateOf(entry, today)));
+  const { at: since, states = '' } = context.memory.recall<LastBriefing>(LAST_BRIEFING) ?? {};
+  const known = new Set(states.split(' '));
+  const isNew = (entry: Entry): boolean => (entry.isUnknown ? !since : !known.has(stateOf(entry, today)));
 
   const matters = context.matters();
   const spent = agendaOf(matters, today)
@@ -87,8 +90,8 @@ export function outlookOf(context: AgentContext): Outlook {
   );
   return {
     entries: agendaOf(current, today),
-    items: context.digestItems(last?.at ?? context.memory.installedAt()),
-    since: last?.at,
+    items: context.digestItems(since ?? context.memory.installedAt()),
+    since,
     isNew,
     tidyUp: spent.map((threadId) => setMatter(threadId, { remindOn: null })),
   };
@@ -103,11 +106,14 @@ export function hasNews({ entries, items, isNew }: Pick<Outlook, 'entries' | 'it
 export function rememberBriefing(entries: Entry[], context: AgentContext): Bookkeeping {
   const today = todayIn(context);
   const known = byClaimToRoom(entries, today).filter(({ isUnknown }) => !isUnknown);
-  // When its reminder has ended, a thread returns to its own list, and is no news there.
-  const afterReminder = (entry: Entry): Entry[] =>
-    entry.group === 'reminders' ? [entry, { ...entry, group: entry.owed ? 'tasks' : 'worthKnowing' }] : [entry];
+  // When its reminder has ended, or the day of something that is not owed has passed, a thread is no news in its next list.
+  const withNextState = (entry: Entry): Entry[] => {
+    const { group, owed, due } = entry;
+    if (group === 'reminders') return [entry, { ...entry, group: owed ? 'tasks' : 'worthKnowing' }];
+    return due === today && !owed ? [entry, { ...entry, group: 'worthKnowing', due: undefined }] : [entry];
+  };
   const states = known
-    .flatMap(afterReminder)
+    .flatMap(withNextState)
     .slice(0, MOST_STATES)
     .map((entry) => stateOf(entry, today));
   const value: LastBriefing = { at: context.now, states: states.join(' ') };
@@ -174,11 +180,16 @@ function choose(candidates: Entry[], today: string, { pressing, calm } = SHOWN):
   return byClaimToRoom(chosen, today);
 }
 
-/** The sentence that asks for something, or else that names a deadline, or else the first. */
-function quoteFrom(message: Message): string {
+/** The sentence that asks for something, by the line's day if one does, or else that names a deadline, or else the first. */
+function quoteFrom(message: Message, { due }: Entry, { timeZone }: AgentContext): string {
   const asks = asksIn(message).map(({ sentence }) => sentence);
-  const sentence = asks.find(hasDeadline) ?? asks[0] ?? ownSentences(message.text).find(hasDeadline);
-  const words = tidy(sentence ?? leadSentences(message)).replace(/[: ]+$/, '');
+  const sentence =
+    asks.find((ask) => due && firstDayIn(ask, dayWritten(message, timeZone)) === due) ||
+    asks.find(hasDeadline) ||
+    asks[0] ||
+    ownSentences(message.text).find(hasDeadline) ||
+    leadSentences(message);
+  const words = tidy(sentence).replace(/[: ]+$/, '');
   const quote = clip(unlinked(words, [message]), QUOTE_CHARS);
   return quote && quote !== message.subject ? `“${quote}”` : '';
 }
@@ -192,7 +203,7 @@ export const subjectOf = (message: Message | undefined, { say }: Wording): strin
 
 function bylineOf(entry: Entry, message: Message | undefined, wording: Wording, context: AgentContext): string {
   const { say } = wording;
-  const days = Math.floor((context.now - (message?.date ?? context.now)) / DAY);
+  const days = message ? Math.floor((context.now - message.date) / DAY) : 0;
   return joined(
     message && counterpartOf(message, context),
     entry.owed === 'reply' && entry.group !== 'replies' && !entry.hasDraft && say('wantsReply'),
@@ -209,13 +220,12 @@ function toLines(entries: Entry[], wording: Wording, context: AgentContext): Map
   const { mail } = context;
   const model = attempt(context.model);
   const hasModel = !model.ok || model.value !== undefined;
-  const speaksForItself = ({ group, what, threadId }: Entry): boolean =>
-    group === 'promises' ||
-    group === 'waiting' ||
-    (hasModel &&
-      what !== undefined &&
-      !context.matter(threadId)?.isByRule &&
-      (wording.language === 'en' || languageOf(what) === wording.language));
+  const speaksForItself = ({ group, what, threadId }: Entry): boolean => {
+    if (group === 'promises' || group === 'waiting') return true;
+    const { isByRule, requestId } = context.matter(threadId) ?? {};
+    if (!hasModel || what === undefined || isByRule || requestId) return false;
+    return wording.language === 'en' || languageOf(what) === wording.language;
+  };
   const quoted = entries.filter((entry) => !speaksForItself(entry)).slice(0, MOST_QUOTED);
   const others = without(entries, quoted);
   const ids = (list: Entry[]): string[] => list.map(({ messageId }) => messageId);
@@ -223,17 +233,17 @@ function toLines(entries: Entry[], wording: Wording, context: AgentContext): Map
 
   return new Map(
     entries.flatMap((entry): [Entry, Line][] => {
-      const result = read.get(entry);
-      if (result?.ok === false && result.error.code === 'not-found') return [];
-      if (result?.ok === false && !isAboutOneItem(result.error)) throw result.error;
-      const message = result?.ok ? result.value : undefined;
+      const result = read.get(entry) as Result<Message>;
+      if (!result.ok && result.error.code === 'not-found') return [];
+      if (!result.ok && !isAboutOneItem(result.error)) throw result.error;
+      const message = result.ok ? result.value : undefined;
       if (message && (!isRealMail(message) || isMailroomMail(message, mail.owner()))) return [];
       if (message && entry.group === 'worthKnowing' && automationOf(message) === 'auto-reply') return [];
       const ownWords = speaksForItself(entry) ? entry.what : undefined;
       const line = {
         subject: subjectOf(message, wording),
         byline: bylineOf(entry, message, wording, context),
-        summary: message && quoted.includes(entry) ? quoteFrom(message) : ownWords,
+        summary: message && quoted.includes(entry) ? quoteFrom(message, entry, context) : ownWords,
         link: threadLink(mail.owner().email, entry.threadId),
       };
       return [[entry, line]];
@@ -246,10 +256,10 @@ function agentSections(items: DigestItem[], wording: Wording, context: AgentCont
   const { mail, labelName } = context;
   const { pick, say } = wording;
   const { email } = mail.owner();
-  const listing = (item: DigestItem): Omit<DigestSection, 'heading'> => {
+  const listing = (item: DigestItem): { items: Line[]; footnotes: Line[] } => {
     if (!('label' in item)) {
       const link = item.threadId && threadLink(email, item.threadId);
-      return { items: [{ subject: pick(item.text), byline: item.detail && pick(item.detail), link }] };
+      return { items: [{ subject: pick(item.text), byline: item.detail && pick(item.detail), link }], footnotes: [] };
     }
     const found = newestOfEachThread(mail.search([{ label: item.label }], MOST_COUNTED).flatMap(unwrap));
     const toEntry = ({ id, threadId }: MessageRef): Entry => ({
@@ -274,7 +284,7 @@ function agentSections(items: DigestItem[], wording: Wording, context: AgentCont
   return [...groupBy(foreign, ({ section }) => pick(section))].flatMap(([heading, group]) => {
     const listings = group.map(listing);
     const lines = listings.flatMap((each) => each.items);
-    const footnotes = listings.flatMap((each) => each.footnotes ?? []);
+    const footnotes = listings.flatMap((each) => each.footnotes);
     return lines.length > 0 ? [{ heading, items: lines, footnotes }] : [];
   });
 }
@@ -289,6 +299,11 @@ export interface DailyBriefing {
   /** Cuts take the lines that can be spared, then the others' explanations, and at last those lines too. */
   mostCuts: number;
   sections(cuts: number): DigestSection[];
+}
+
+/** For a mail that has only a reading pile. */
+export function withoutBriefing(opening: string): DailyBriefing {
+  return { opening, entries: [], threadIds: [], mostCuts: 0, sections: () => [] };
 }
 
 export function prepareBriefing(

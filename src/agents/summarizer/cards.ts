@@ -46,7 +46,7 @@ import {
   todayIn,
 } from './agenda';
 import { counterpartOf } from './briefing';
-import { askForCatchUp } from './catch-up';
+import { askForCatchUp, wasJustSent } from './catch-up';
 import { joined } from './layout';
 import { wordingIn } from './wording';
 
@@ -149,6 +149,7 @@ export function catchUp({ form: { since = USUAL_PERIOD } }: ActionInput, context
   if (context.mode === 'off') return { problem: 'The summarizer is switched off in Settings.' };
   if (!/^\d{1,3}$/.test(since)) return { problem: 'Choose from the list since when you were away.' };
   const start = instantOf(addDays(todayIn(context), -Number(since)), 0, context.timeZone);
+  if (wasJustSent(start, context)) return { message: 'That catch-up has just been sent.' };
   return { ...digestNow(), effects: [askForCatchUp(start, context)] };
 }
 

@@ -3,6 +3,7 @@
 import {
   type Address,
   type AgentContext,
+  type AgentMemory,
   addDays,
   type Bookkeeping,
   byThread,
@@ -10,6 +11,7 @@ import {
   type Effect,
   groupBy,
   isAboutOneItem,
+  last,
   localTime,
   type Message,
   type MessageRef,
@@ -21,7 +23,7 @@ import {
   zip,
 } from '../../sdk';
 import { isOwed, todayIn } from './agenda';
-import { type Outlook, outlookOf, prepareBriefing, rememberBriefing } from './briefing';
+import { type Outlook, outlookOf, prepareBriefing, rememberBriefing, withoutBriefing } from './briefing';
 import { type Digest, type Line, listLink, nameOf, renderText, toMail, withFewestCuts } from './layout';
 import { SUMMARIZE, SUMMARIZED } from './settings';
 import { ownersWording, type Wording } from './wording';
@@ -43,6 +45,22 @@ export function searchForWaiting(label: string | undefined): Search {
 // The owner's request
 
 const REQUEST = 'catch-up-request';
+/** The mail is sent at the first press, and may take a moment to show. A second press this soon is the same request. */
+const SAME_REQUEST = 10 * MINUTE;
+
+interface Request {
+  since?: number;
+  /** When it was asked for. Once it is sent, `sentAt` takes its place. */
+  at?: number;
+  sentAt?: number;
+}
+
+const requestIn = (memory: AgentMemory): Request => memory.recall<Request>(REQUEST) ?? {};
+
+export function wasJustSent(since: number, { memory, now }: AgentContext): boolean {
+  const { since: sentFor, sentAt = 0 } = requestIn(memory);
+  return sentFor === since && now - sentAt < SAME_REQUEST;
+}
 
 export function askForCatchUp(since: number, { now }: AgentContext): Bookkeeping {
   return { kind: 'remember', key: REQUEST, value: { since, at: now } };
@@ -50,8 +68,8 @@ export function askForCatchUp(since: number, { now }: AgentContext): Bookkeeping
 
 /** A request that a dry run or a pause left behind does not turn a later digest into a catch-up. */
 export function askedForCatchUp(occasion: number, { memory }: AgentContext): number | undefined {
-  const request = memory.recall<{ since: number; at: number }>(REQUEST);
-  return request && request.at > occasion - MINUTE ? request.since : undefined;
+  const { since, at = 0 } = requestIn(memory);
+  return at > occasion - MINUTE ? since : undefined;
 }
 
 // The rest, by sender
@@ -152,26 +170,28 @@ export function sendCatchUp(catchUp: CatchUp, context: AgentContext): Effect[] {
   const { wording, toKeep } = ownersWording(context);
   const { say } = wording;
   const outlook = label === undefined ? outlookOf(context) : undefined;
-  const briefing = outlook && prepareBriefing(wholePeriod(outlook, since), wording, context, ROOM);
-  const rest = threads.filter(({ threadId }) => !briefing?.threadIds.includes(threadId));
+  const briefing = outlook
+    ? prepareBriefing(wholePeriod(outlook, since), wording, context, ROOM)
+    : withoutBriefing(say('threads', threads.length));
+  const rest = threads.filter(({ threadId }) => !briefing.threadIds.includes(threadId));
   const senders = countBySender(rest, catchUp, wording, context);
   const title = say('catchUp', wording.date(todayIn(context)));
   const version = (cuts: number): Digest => ({
     language: wording.language,
     title: label ? `${label}: ${title}` : title,
-    opening: briefing?.opening ?? say('threads', threads.length),
-    agenda: briefing?.sections(cuts) ?? [],
+    opening: briefing.opening,
+    agenda: briefing.sections(cuts),
     reading: senders.length > 0 ? [{ heading: say('bySender'), items: senders }] : [],
     footer: senders.length > 0 ? `${say('counted')} ${say('relabelled', context.labelName(SUMMARIZED))}` : '',
   });
-  const digest = withFewestCuts(version, briefing?.mostCuts ?? 0, isShortEnough);
+  const digest = withFewestCuts(version, briefing.mostCuts, isShortEnough);
   const reason = since === undefined ? `${counted(threads.length, 'thread')} had been waiting.` : 'You asked for it.';
   const afterwards: Bookkeeping[] = [
     { kind: 'remember', key: CAUGHT_UP, value: { ...catchUp, until: now } satisfies CaughtUp },
-    ...(outlook && briefing ? [rememberBriefing([...outlook.entries, ...briefing.entries], context)] : []),
-    ...(since === undefined ? [] : [{ kind: 'remember' as const, key: REQUEST, value: undefined }]),
+    ...(outlook ? [rememberBriefing([...outlook.entries, ...briefing.entries], context)] : []),
+    ...(since === undefined ? [] : [{ kind: 'remember' as const, key: REQUEST, value: { since, sentAt: now } }]),
   ];
-  return [...(outlook?.tidyUp ?? []), ...toKeep, toMail(digest, reason, afterwards)];
+  return [...(outlook ? outlook.tidyUp : []), ...toKeep, toMail(digest, reason, afterwards)];
 }
 
 // Afterwards
@@ -202,7 +222,7 @@ export function relabelCaughtUp({ memory, mail }: AgentContext): Effect[] {
     .filter(([threadId]) => threadId > reached && !hasNewMail.has(threadId))
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .slice(0, RELABELLED_AT_ONCE);
-  const last = slice[slice.length - 1]?.[0];
+  const lastId = last(slice.map(([threadId]) => threadId));
   const relabellings = slice.flatMap(([threadId, messages]): Effect[] => {
     // A search that starts at `since` may have missed a thread's older messages.
     const isWhole =
@@ -220,5 +240,5 @@ export function relabelCaughtUp({ memory, mail }: AgentContext): Effect[] {
       { kind: 'note', threadId, value: messages[0]?.id },
     ];
   });
-  return [...relabellings, { kind: 'remember', key: CAUGHT_UP, value: last && { ...caughtUp, reached: last } }];
+  return [...relabellings, { kind: 'remember', key: CAUGHT_UP, value: lastId && { ...caughtUp, reached: lastId } }];
 }

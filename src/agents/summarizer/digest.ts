@@ -3,6 +3,7 @@
 import {
   type AfterSuccess,
   type AgentContext,
+  type AgentMemory,
   arrivals,
   byThread,
   byteLength,
@@ -20,6 +21,7 @@ import {
   type MessageStub,
   type Result,
   rememberList,
+  type Settings,
   type Thread,
   threadLink,
   unique,
@@ -28,7 +30,15 @@ import {
   zip,
 } from '../../sdk';
 import { todayIn } from './agenda';
-import { hasNews, lastBriefingAt, outlookOf, prepareBriefing, rememberBriefing, subjectOf } from './briefing';
+import {
+  hasNews,
+  lastBriefingAt,
+  outlookOf,
+  prepareBriefing,
+  rememberBriefing,
+  subjectOf,
+  withoutBriefing,
+} from './briefing';
 import { askedForCatchUp, MOST_IDS_KEPT, relabelCaughtUp, searchForWaiting, sendCatchUp } from './catch-up';
 import {
   type Digest,
@@ -91,10 +101,11 @@ interface WaitingList {
   threads: WaitingThread[];
 }
 
+export const customLabelsIn = (settings: Settings): string[] => settings.get(summarizerSettings.customLabels) ?? [];
+
 /** The owner's own labels come first, so a thread that also has `summarize` is in their digest and no other. */
 function waitingByLabel({ settings, mail, memory }: AgentContext): WaitingList[] {
-  const custom = settings.get(summarizerSettings.customLabels) ?? [];
-  const labels = [...custom, undefined];
+  const labels = [...customLabelsIn(settings), undefined];
 
   return zip(labels, mail.search(labels.map(searchForWaiting), MOST_LISTED)).map(([label, found]) => {
     const threads = [...byThread(unwrap(found))].map(([id, messages]) => ({
@@ -147,20 +158,22 @@ const MOST_REOPENED = 200;
 /** How many threads one part of a digest looks at to find repeats. */
 const MOST_CHECKED = 50;
 
+const reopenedIn = (memory: AgentMemory): string[] => memory.recall<string[]>(REOPENED) ?? [];
+
 /** Notes the `summarized` threads that have had a reply, for the owner's next digests. */
 export function noteReplies(threads: Thread[], { memory, settings }: AgentContext): Effect[] {
-  if (!settings.get(summarizerSettings.customLabels)?.length) return [];
+  if (customLabelsIn(settings).length === 0) return [];
   const isReopened = (thread: Thread): boolean =>
     thread.labels.includes(SUMMARIZED)
       ? arrivals(thread, 'INBOX').length > 0
       : thread.changes.some((each) => each.kind === 'unlabelled' && each.label === SUMMARIZED && each.by === 'agent');
   const ids = threads.filter(isReopened).map(({ id }) => id);
-  const reopened = unique([...(memory.recall<string[]>(REOPENED) ?? []), ...ids]).slice(-MOST_REOPENED);
+  const reopened = unique([...reopenedIn(memory), ...ids]).slice(-MOST_REOPENED);
   return ids.length > 0 ? [rememberList(REOPENED, reopened)] : [];
 }
 
 function recordCompletion({ settings, memory, now }: AgentContext): Effect[] {
-  const labels = settings.get(summarizerSettings.customLabels) ?? [];
+  const labels = customLabelsIn(settings);
   if (labels.length === 0 && !memory.recall(REOPENED)) return [];
   return [
     { kind: 'remember', key: DIGESTED_AT, value: Object.fromEntries(labels.map((label) => [label, now])) },
@@ -182,7 +195,7 @@ function wasDigested(
   const messages = outline.filter(isRealMail);
   const next = messages[messages.findIndex(({ id }) => id === thread.messageIds[0]) + 1];
   if (!next || messages.some(({ labels }) => labels.includes(SUMMARIZE))) return false;
-  return next.date < digestedAt || context.memory.recall<string[]>(REOPENED)?.includes(thread.id) === true;
+  return next.date < digestedAt || reopenedIn(context.memory).includes(thread.id);
 }
 
 /**
@@ -260,18 +273,18 @@ const isUnclipped = (digest: Digest): boolean => byteLength(renderHtml(digest)) 
 function composePart(part: Part, method: SummaryMethod | undefined, context: AgentContext): Effect[] {
   const { label, read, number, of } = part;
   const outlook = label === undefined && number === 1 ? outlookOf(context) : undefined;
-  const tidyUp = outlook?.tidyUp ?? [];
+  const tidyUp = outlook ? outlook.tidyUp : [];
   if (read.length === 0 && !(outlook && hasNews(outlook))) return tidyUp;
 
   const { wording, toKeep } = ownersWording(context);
   const { say } = wording;
-  const briefing = outlook && prepareBriefing(outlook, wording, context);
-  const said = briefing ? [rememberBriefing(briefing.entries, context)] : [];
+  const briefing = outlook ? prepareBriefing(outlook, wording, context) : withoutBriefing(say('threads', read.length));
+  const said = outlook ? [rememberBriefing(briefing.entries, context)] : [];
   // The news may have been mail that is now in the trash.
-  if (read.length === 0 && outlook && briefing && !hasNews({ ...outlook, entries: briefing.entries }))
+  if (read.length === 0 && outlook && !hasNews({ ...outlook, entries: briefing.entries }))
     return [...tidyUp, ...toKeep];
 
-  const unlisted = read.filter(({ thread }) => !briefing?.threadIds.includes(thread.id));
+  const unlisted = read.filter(({ thread }) => !briefing.threadIds.includes(thread.id));
   const pile = method ? toPile(unlisted, method, wording, context.mail.owner().email) : [];
   const day = wording.date(todayIn(context));
   const title = label ? say('titleOf', day, label) : say('title', day);
@@ -281,12 +294,12 @@ function composePart(part: Part, method: SummaryMethod | undefined, context: Age
   const version = (cuts: number): Digest => ({
     language: wording.language,
     title: partOf ? `${title} (${partOf})` : title,
-    opening: briefing?.opening ?? say('threads', read.length),
-    agenda: briefing?.sections(Math.max(cuts - pileCuts, 0)) ?? [],
+    opening: briefing.opening,
+    agenda: briefing.sections(Math.max(cuts - pileCuts, 0)),
     reading: readingPile(pile, cuts, wording),
     footer: origin ? `${origin} ${say('relabelled', context.labelName(SUMMARIZED))}` : '',
   });
-  const digest = withFewestCuts(version, pileCuts + (briefing?.mostCuts ?? 0), isUnclipped);
+  const digest = withFewestCuts(version, pileCuts + briefing.mostCuts, isUnclipped);
   const reason =
     read.length > 0
       ? `${counted(read.length, 'thread')} had been waiting for the digest.`
@@ -309,9 +322,10 @@ function sendPart({ label, threads }: WaitingList, progress: Progress, context: 
   if (taken.length > 0 && read.length === 0)
     return [...noted, ...sendPart({ label, threads: threads.slice(size) }, progress, context)];
 
-  const sent = progress.parts[label ?? ''] ?? 0;
+  const key = label ?? '';
+  const sent = progress.parts[key] ?? 0;
   const part: Part = { label, read, number: sent + 1, of: sent + Math.ceil(threads.length / size) };
-  const parts = { ...progress.parts, [label ?? '']: part.number };
+  const parts = { ...progress.parts, [key]: part.number };
   return withAfterwards(composePart(part, method, context), [...noted, saveProgress({ ...progress, parts })]);
 }
 
@@ -330,15 +344,16 @@ function waitForSorting(context: AgentContext): void {
 /** The next mail of one digest: a part, or a catch-up in place of more than three. */
 function sendNext(list: WaitingList, progress: Progress, context: AgentContext): Effect[] {
   const { label, threads } = list;
+  const key = label ?? '';
   const { parts, caughtUp = [], occasion } = progress;
-  if (caughtUp.includes(label ?? '')) return [];
+  if (caughtUp.includes(key)) return [];
   const most = MOST_PARTS * context.settings.get(summarizerSettings.perDigest);
   const since = label === undefined ? askedForCatchUp(occasion, context) : undefined;
   const unsorted = context.backlog();
   if (unsorted > 0 && (since !== undefined || threads.length + unsorted > most)) waitForSorting(context);
   if (since === undefined && threads.length <= most) return sendPart(list, progress, context);
 
-  const done = saveProgress({ occasion, parts, caughtUp: [...caughtUp, label ?? ''] });
+  const done = saveProgress({ occasion, parts, caughtUp: [...caughtUp, key] });
   return withAfterwards(sendCatchUp({ label, since }, context), [done]);
 }
 

@@ -93,6 +93,19 @@ describe('the briefing', () => {
     expect(account.sent()[1]?.text).toContain('## You have to do\n\n1 still open under todo');
   });
 
+  test('does not go out again once the day of something that is not owed has passed', () => {
+    const text = '[review] [high] The hearing is on 12 March. [due 2026-03-12]';
+    const account = sandbox().receive({ text }).run();
+    for (let day = 0; day < 4; day++) nextDay(account);
+    expect(account.sent().map(({ subject }) => /\d+/.exec(subject)?.[0])).toEqual(['11', '12']);
+  });
+
+  test('quotes the request that has the day shown', () => {
+    const text = 'Please send the text by 30 March. Please send the outline by 14 March.';
+    const account = sandbox({ settings: { MODEL_PROVIDER: 'none' } }).receive({ text });
+    expect(digestNow(account.run()).text).toMatch(/due Saturday 14 March.*\n.*outline by 14 March/);
+  });
+
   test('does not go out for a task that is in the trash', () => {
     const account = sandbox().receive(task('Rent', '03-12')).run();
     account.owner.trash('Rent');
@@ -253,6 +266,18 @@ describe('a catch-up', () => {
     const [mail, ...others] = nextDay(account).sent().slice(before);
     expect(outline(mail?.text ?? '')).toEqual(['## You have to do', '- Plain', '## The rest, by sender', '- The']);
     expect(others).toEqual([]);
+  });
+
+  test('from the button goes out once for two presses, and again for another period or later on', () => {
+    const account = sandbox().receive(task('Plain'), newsletter('Frost')).run();
+    const press = (since: string) => account.addOn.press('Catch me up since…', { since }).notification;
+    account.addOn.openHome();
+    expect([press('3'), press('3')]).toEqual(['The digest is on its way.', 'That catch-up has just been sent.']);
+    expect(account.run().sent()).toHaveLength(1);
+    press('7');
+    account.run(3);
+    press('7');
+    expect(account.sent()).toHaveLength(3);
   });
 
   test('keeps to 1,500 words by shortening its lines before it drops one', () => {
