@@ -151,6 +151,10 @@ const allPhrases = (): Phrase[] => [
     "eow|(?:end of (?:the |this )?|this )week(?!'s)|ende der woche|diese woche|fin de la semaine|cette semaine|esta semana|今週中|本周",
     (_, today) => span(nextWeekday(today, 5), 3),
   ],
+  [
+    'this weekend|(?<=by |over )the weekend|(?<=am |zum )wochenende|ce week-end|este fin de semana|今週末',
+    (_, today) => span(addDays(nextWeekday(today, 0), -1), 2).filter((day) => day >= today),
+  ],
   [NEXT_WEEK.source, (_, today) => [addDays(nextMonday(today), 4), ...span(nextMonday(today), 7)]],
   [
     `(?:within(?: the next)?|you have|innerhalb(?: von| der nachsten)?|binnen|sous|d'ici|delai de|plazo de|dentro de|en los proximos|entro) (${COUNT})(?: \\(\\d+\\))? ${UNIT}`,

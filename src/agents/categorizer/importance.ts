@@ -4,6 +4,7 @@ import {
   type Ask,
   addDays,
   addressedAs,
+  asksIn,
   asksOfOwner,
   attachmentTexts,
   automationOf,
@@ -233,6 +234,31 @@ function dueByWording(
   );
 }
 
+/** Gives an earlier request another day, though it may ask for nothing itself. */
+const MOVES_THE_DAY =
+  /^(?!.*(?:not|n't|nicht)\b).*(?:\b(?:extended|instead|you have until|reicht|verlangert|suffi(?:t|ra)|prolongee?|ampliado)\b|(?:day|week|\d[\w ]{0,12}) is (?:also )?(?:fine|enough)|延長|で大丈夫)/;
+const ADDS_A_REQUEST = /\b(?:also|p\.?s|auch|au(?:ss|ß)erdem|aussi|egalement|tambien|ademas)\b|また、/;
+
+const sentenceThatMoves = ({ text }: Message): string =>
+  ownSentences(text).find((sentence) => MOVES_THE_DAY.test(fold(sentence))) ?? '';
+
+/** The day in "The deadline is extended to 20 March" or "Monday is fine too". */
+export function movedDay(message: Message, timeZone: string): string | undefined {
+  const writtenOn = dayWritten(message, timeZone);
+  const sentence = withoutOldDays(sentenceThatMoves(message), writtenOn);
+  return dueDateIn(sentence, writtenOn) || firstDayIn(sentence, writtenOn);
+}
+
+/**
+ * The day of an open request after more mail. A second request with a later day must not hide the first one's.
+ * `isAnother` says that it is a second one, whatever its wording.
+ */
+export function dueAfter(open: string | undefined, { due, about }: Verdict, isAnother = false): string | undefined {
+  if (!open || !due || !about || due < open || sentenceThatMoves(about)) return due ?? open;
+  const adds = asksIn(about).some(({ sentence }) => ADDS_A_REQUEST.test(fold(sentence)));
+  return isAnother || adds ? open : due;
+}
+
 /** The due date of a verdict: the model's if the mail bears it out, or else the one that its wording gives. */
 export function dueOf(
   messages: [Message, ...Message[]],
@@ -243,10 +269,16 @@ export function dueOf(
   // A forged mail's deadline is there to hurry its reader.
   if (isForged(messages[0]) && !isOwed(verdict.label)) return undefined;
   const days = messages.map((message) => {
-    const text = [message.subject, message.text, ...attachmentTexts(message)].join('\n\n');
+    const { subject, headers } = message;
+    const body = [message.text, ...attachmentTexts(message)].join('\n\n');
+    const text = `${subject}\n\n${body}`;
     const writtenOn = dayWritten(message, timeZone);
     if (verdict.importance !== undefined) return checkedDue(verdict.due, text, writtenOn);
-    return message === messages[0] ? dueByWording(message, verdict.label, text, writtenOn, owner) : undefined;
+    if (message !== messages[0]) return undefined;
+    // The Friday in "Re: Figures by Friday" counts from the first mail, and must not move on with each reply.
+    const isStale =
+      'in-reply-to' in headers && firstDayIn(subject, writtenOn) !== firstDayIn(subject, addDays(writtenOn, -7));
+    return dueByWording(message, verdict.label, isStale ? body : text, writtenOn, owner);
   });
   return days.find((day) => day !== undefined && day === verdict.due) ?? days.find(Boolean);
 }

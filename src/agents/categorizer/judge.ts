@@ -10,6 +10,8 @@ import {
   automationOf,
   dependsOnAttachments,
   dependsOnHistory,
+  hasDeadline,
+  haveSameAuthor,
   isBroadcast,
   isFromPerson,
   isRealMail,
@@ -30,7 +32,7 @@ import {
   withDates,
   zip,
 } from '../../sdk';
-import { dueOf, importanceOf, isAskedDirectly } from './importance';
+import { dueAfter, dueOf, importanceOf, isAskedDirectly, movedDay } from './importance';
 import type { Verdict } from './labels';
 import { BUILT_IN_CATEGORIES, isOwed, ownersCategories, REPLY_NEEDED, REVIEW, SUMMARIZE, shortName } from './labels';
 import { type Correction, examplesFor, type Learnt, notesFor } from './learning';
@@ -84,8 +86,13 @@ function judgeAgain(
   });
 }
 
-function groupOf({ message, earlier, owed }: MailToJudge): 'correspondents' | 'strangers' {
-  const isKnown = [message, ...earlier, ...(owed?.requests ?? [])].every((each) => each.isFromCorrespondent);
+/** The newest message first. */
+function messagesIn({ message, earlier, owed }: MailToJudge): [Message, ...Message[]] {
+  return [message, ...earlier, ...(owed ? owed.requests : [])];
+}
+
+function groupOf(mail: MailToJudge): 'correspondents' | 'strangers' {
+  const isKnown = messagesIn(mail).every((each) => each.isFromCorrespondent);
   return isKnown ? 'correspondents' : 'strangers';
 }
 
@@ -283,9 +290,12 @@ function withAttachments(method: Judge, { mail }: AgentContext): Judge {
 function withFacts(method: Judge, rules: Rule[], context: AgentContext): Judge {
   const { mail, timeZone, memory } = context;
   const preferences = preferencesIn(memory);
-  const withDue = ({ message, earlier, owed }: MailToJudge, verdict: Verdict): Verdict & { about: Message } => {
-    const due = dueOf([message, ...earlier, ...(owed?.requests ?? [])], verdict, mail.owner(), timeZone);
-    return { ...verdict, due, about: verdict.about ?? message };
+  const withDue = (judged: MailToJudge, verdict: Verdict): Verdict & { about: Message } => {
+    const [message, ...before] = messagesIn(judged);
+    const mayMove = !verdict.isByModel && before.some((each) => haveSameAuthor(message, each, mail.owner()));
+    const due =
+      (mayMove && movedDay(message, timeZone)) || dueOf([message, ...before], verdict, mail.owner(), timeZone);
+    return { ...verdict, due, about: verdict.about || message };
   };
   return (mails) => {
     const dated = zip(mails, method(mails)).map(([each, verdict]) => attempt(() => withDue(each, unwrap(verdict))));
@@ -313,24 +323,31 @@ function withFacts(method: Judge, rules: Rule[], context: AgentContext): Judge {
   };
 }
 
-/** A request is not hidden by a remark that came after it in the same run: it is then judged by itself. */
+/** A model saw both mails at once. The wording of each says only its own part, so their facts are joined. */
+function joinVerdicts(newest: Verdict, request: Verdict): Verdict {
+  const chosen = owesMore(request.label, newest.label) ? request : newest;
+  if (newest.isByModel || !isOwed(request.label)) return chosen;
+  const { importance, weight } = request.importance === 'high' ? request : chosen;
+  return { ...chosen, importance, weight, due: dueAfter(request.due, newest) };
+}
+
+/** A request is not hidden by a remark or an "Any news?" that came after it in the same run: it is then judged by itself. */
 function withEarlierRequests(method: Judge, { mail }: AgentContext): Judge {
   const hiddenRequest = (
     { message, earlier }: MailToJudge,
     { label, isByModel = false }: Verdict,
   ): MailToJudge | undefined => {
-    if (label === REPLY_NEEDED || earlier.length === 0) return undefined;
+    const isAsking = label === REPLY_NEEDED;
+    if ((isAsking && isByModel) || earlier.length === 0) return undefined;
     const owner = mail.owner();
     const open = openRequestsIn(earlier, owner).filter(
       (request) => !endsRequest([message], request, { owner, isByModel }),
     );
-    const request = last(open.filter((each) => wantsAnswer(each, owner))) ?? last(open);
+    const request =
+      last(open.filter((each) => (isAsking ? hasDeadline(each.text) : wantsAnswer(each, owner)))) ?? last(open);
     return request && { message: request, earlier: [], answered: false };
   };
-  return (mails) =>
-    judgeAgain(zip(mails, method(mails)), hiddenRequest, method, (newest, request) =>
-      owesMore(request.label, newest.label) ? request : newest,
-    );
+  return (mails) => judgeAgain(zip(mails, method(mails)), hiddenRequest, method, joinVerdicts);
 }
 
 function wantsAnswer(message: Message, owner: Owner): boolean {
@@ -345,7 +362,7 @@ function withHistory(
 ): Judge {
   const isKnown = knownCorrespondents(context);
   return (mails) => {
-    const all = mails.flatMap(({ message, earlier, owed }) => [message, ...earlier, ...(owed?.requests ?? [])]);
+    const all = mails.flatMap(messagesIn);
     const mark = lookUpSenders(
       all.filter((message) => matters(message, mails.length)),
       context.mail,

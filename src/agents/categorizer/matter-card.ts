@@ -76,17 +76,18 @@ export function correctMatter(
   context: CardContext,
 ): ActionResult {
   const { memory, mail, now, timeZone } = context;
-  const before = context.matter(threadId);
+  const before: Partial<Matter> = context.matter(threadId) ?? {};
+  const { importance: was = 'normal', messageId = threadId, corrected: earlier = [] } = before;
   const typed = form.due?.trim();
   const due = typed ? typedDay(typed, localTime(now, timeZone).date) : undefined;
   if (typed && !due)
     return { problem: `"${clip(typed, 40)}" is not a day; write it as 2027-03-17, or leave it empty.` };
-  const importance = IMPORTANCES.find((each) => each === form.importance) ?? before?.importance ?? 'normal';
-  const isChanged = { due: due !== before?.due, importance: importance !== (before?.importance ?? 'normal') };
+  const importance = IMPORTANCES.find((each) => each === form.importance) ?? was;
+  const isChanged = { due: due !== before.due, importance: importance !== was };
   const changed = (['due', 'importance'] as const).filter((fact) => isChanged[fact]);
   if (changed.length === 0) return { message: 'Nothing was changed.' };
 
-  const lessons = existing(mail.headers([before?.messageId ?? threadId])).map((message) => {
+  const lessons = existing(mail.headers([messageId])).map((message) => {
     const source = clip(sourceOf(message), SOURCE_CHARS);
     const known = preferenceFor(message, preferencesIn(memory)) ?? { source };
     const otherThreads = (known.dueChanges ?? []).filter(([id]) => id !== threadId).slice(-1);
@@ -94,15 +95,15 @@ export function correctMatter(
       source,
       importance: isChanged.importance ? importance : known.importance,
       dueChanges: isChanged.due
-        ? [...otherThreads, [threadId, dueChange(before?.due, due)] as [string, DueChange]]
+        ? [...otherThreads, [threadId, dueChange(before.due, due)] as [string, DueChange]]
         : known.dueChanges,
     };
     return savePreference(source, preference, memory);
   });
-  const corrected = unique([...(before?.corrected ?? []), ...changed]);
+  const corrected = unique([...earlier, ...changed]);
   return {
     effects: [
-      setMatter(threadId, { due: due ?? null, importance, corrected, wasOwed: before?.owed !== undefined }),
+      setMatter(threadId, { due: due ?? null, importance, corrected, wasOwed: before.owed !== undefined }),
       ...lessons,
     ],
     message: describe({ due, importance }),

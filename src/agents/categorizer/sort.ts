@@ -22,6 +22,7 @@ import {
   last,
   lazy,
   type MailroomError,
+  type Matter,
   type MatterUpdate,
   type Message,
   type Result,
@@ -38,6 +39,7 @@ import {
   zip,
 } from '../../sdk';
 import { noteSorted, type ReplyTime, rememberReplyTimes, replyTimesIn } from './helping';
+import { dueAfter, movedDay } from './importance';
 import { judge, type MailToJudge } from './judge';
 import type { Verdict } from './labels';
 import {
@@ -70,9 +72,14 @@ function lastOwnerChangeIndex({ changes }: Thread, { labels }: AgentContext): nu
   return changes.map((change) => isOwnersLabelling(change) && categories.includes(change.label)).lastIndexOf(true);
 }
 
+const noteOn = ({ id }: Thread, { memory }: AgentContext): SortingNote => memory.note<SortingNote>(id) ?? { on: '' };
+
+/** Empty for a thread of which the ledger knows nothing. */
+const matterOf = ({ id }: Thread, context: AgentContext): Partial<Matter> => context.matter(id) ?? {};
+
 function toJob(thread: Thread, context: AgentContext): Job {
   const since = arrivals({ changes: thread.changes.slice(lastOwnerChangeIndex(thread, context) + 1) }, 'INBOX');
-  return { thread, unsorted: since.slice(since.indexOf(context.memory.note<SortingNote>(thread.id)?.on ?? '') + 1) };
+  return { thread, unsorted: since.slice(since.indexOf(noteOn(thread, context).on) + 1) };
 }
 
 /** From this many new messages on, the whole thread is cheaper to read than they are. */
@@ -152,7 +159,7 @@ function acceptOwnersChoice(thread: Thread, context: AgentContext): Effect[] {
   const kind = last(categories.filter(isBuiltIn));
   const chosen = kind !== undefined && isOwed(kind) ? kind : last(categories);
   const takenOff = changes.filter(isOwnersLabelling).map(({ label }) => label);
-  const previous = context.memory.note<SortingNote>(threadId) ?? { on: '' };
+  const previous = noteOn(thread, context);
   const on = last(arrivals(thread, 'INBOX')) ?? previous.on;
   const isAnswered = previous.as === REPLY_NEEDED && arrivals(thread, 'SENT').length > 0;
   const note = saveNote(threadId, on === previous.on && !isAnswered ? previous : { on });
@@ -180,11 +187,12 @@ function isFlaggedSinceAnswer({ changes }: Thread): boolean {
 function keepLabel({ thread, unsorted }: Job, { answered, archived }: NewMail, context: AgentContext): Effect[] {
   const { id: threadId, labels } = thread;
   const accepted = acceptOwnersChoice(thread, context);
-  const previous = context.memory.note<SortingNote>(threadId);
+  const previous = noteOn(thread, context);
   const on = archived ? undefined : last(unsorted);
 
   if (answered && labels.includes(REPLY_NEEDED) && !isFlaggedSinceAnswer(thread)) {
-    const task = context.matter(threadId)?.displacedTask;
+    const { displacedTask: task, taskFacts, corrected = [] } = matterOf(thread, context);
+    const restored = { ...taskFacts, ...(corrected.includes('due') && { due: undefined }) };
     return [
       ...accepted,
       {
@@ -194,33 +202,35 @@ function keepLabel({ thread, unsorted }: Job, { answered, archived }: NewMail, c
         remove: [REPLY_NEEDED],
         reason: task ?? 'You have answered.',
       },
-      ...(task ? [setMatter(threadId, { displacedTask: null })] : []),
+      ...(task ? [setMatter(threadId, { ...restored, displacedTask: null, taskFacts: null })] : []),
       // The note names no label, so the next one that the owner gives does not count as a correction.
-      saveNote(threadId, { on: on ?? last(arrivals(thread, 'INBOX')) ?? previous?.on ?? '' }),
+      saveNote(threadId, { on: on || last(arrivals(thread, 'INBOX')) || previous.on }),
     ];
   }
   if (!on || lastOwnerChangeIndex(thread, context) >= 0) return accepted;
-  return [saveNote(threadId, { ...previous, on, of: previous?.as && (previous.of ?? previous.on) })];
+  return [saveNote(threadId, { ...previous, on, of: previous.as && (previous.of ?? previous.on) })];
 }
 
 /** While something stays owed, new mail moves its date or raises its importance, unless the owner set them. */
 function factsOf(thread: Thread, verdict: Verdict, context: AgentContext): MatterUpdate {
   const { label, due, importance = 'normal', weight = 0, about, isByRule = false } = verdict;
-  const known = context.matter(thread.id);
-  const before = isOwed(label) && known?.owed ? known : undefined;
-  const isCorrected = (fact: 'due' | 'importance'): boolean => before?.corrected?.includes(fact) === true;
-  const isNoLess = before?.importance === 'high' || (before?.importance === 'normal' && importance === 'low');
+  const known = matterOf(thread, context);
+  const before: Partial<Matter> = isOwed(label) && known.owed ? known : {};
+  const { corrected = [], importance: was = 'low', weight: weightBefore = 0, displacedTask = null } = before;
+  const keepsImportance = corrected.includes('importance') || was === 'high' || importance === 'low';
   // The reading pile is most of the ledger, so it keeps no more than it must.
-  const listed = label === SUMMARIZE && !due && importance !== 'high' ? undefined : about;
+  const isListed = label !== SUMMARIZE || due || importance === 'high';
+  const { id: messageId = null, date: at = null } = (isListed && about) || {};
   return {
-    messageId: listed?.id ?? null,
-    at: listed?.date ?? null,
-    due: (isCorrected('due') ? before?.due : (due ?? before?.due)) ?? null,
-    importance: before && (isCorrected('importance') || isNoLess) ? before.importance : importance,
-    weight: Math.max(weight, before?.weight ?? 0),
-    corrected: before?.corrected ?? null,
+    messageId,
+    at,
+    requestId: null,
+    due: (corrected.includes('due') ? before.due : dueAfter(before.due, verdict)) || null,
+    importance: keepsImportance ? was : importance,
+    weight: Math.max(weight, weightBefore),
+    corrected: corrected.length > 0 ? corrected : null,
     wasOwed: isOwed(label),
-    displacedTask: (label === REPLY_NEEDED && before?.displacedTask) || null,
+    displacedTask: label === REPLY_NEEDED ? displacedTask : null,
     isByRule,
     done: null,
   };
@@ -271,7 +281,7 @@ function isAutoReplyOnOpenThread(message: Message, thread: Thread, { mail }: Age
 function isJustDone(thread: Thread, context: AgentContext): boolean {
   const at = thread.changes.findIndex((change) => change.kind === 'matter' && change.label === DONE);
   const isOwedStill = owedLabelOf(thread) !== undefined && lastOwnerChangeIndex(thread, context) < at;
-  return isOwedStill && context.matter(thread.id)?.done === true;
+  return isOwedStill && matterOf(thread, context).done === true;
 }
 
 function closeThread({ id: threadId }: Thread): Effect[] {
@@ -298,8 +308,8 @@ function afterReading(job: Job, newMail: NewMail, context: AgentContext): ReadJo
 function keepLabelAndAdd(job: ReadJob, verdict: Verdict, context: AgentContext): Effect[] {
   const { id: threadId, labels } = job.thread;
   const add = without(verdict.topics ?? [], labels);
-  const { due, importance, weight } = factsOf(job.thread, { ...verdict, label: job.owed?.label ?? TODO }, context);
-  const reason = context.matter(threadId)?.why ?? verdict.reason;
+  const { due, importance, weight } = factsOf(job.thread, { ...verdict, label: TODO }, context);
+  const { why: reason = verdict.reason } = matterOf(job.thread, context);
   return [
     ...keepLabel(job, job, context),
     ...(add.length > 0 ? [{ kind: 'label' as const, threadId, add, remove: [], reason }] : []),
@@ -314,33 +324,33 @@ function keepOwed(job: ReadJob, verdict: Verdict, context: AgentContext): Effect
   if (!owed || owesMore(label, owed.label)) return undefined;
   const owner = context.mail.owner();
   const later = [...earlier, message];
-  const addsToIt = later.some(
-    (each) => asksOwner(each, owner) || owed.requests.some((request) => haveSameAuthor(each, request, owner)),
-  );
+  const asks = later.some((each) => asksOwner(each, owner));
+  const addsToIt = asks || later.some((each) => owed.requests.some((request) => haveSameAuthor(each, request, owner)));
   // Putting `todo` on again would forward a bystander's remark as a new task.
   if (label === owed.label) return label === TODO && !addsToIt ? keepLabelAndAdd(job, verdict, context) : undefined;
   if (owed.requests.every((request) => endsRequest(later, request, { ...owed, owner, isByModel }))) return undefined;
+  if (owed.label !== REPLY_NEEDED || !addsToIt) return keepLabelAndAdd(job, verdict, context);
   // The label is put on again so that the draft takes in what was added.
-  const needsNewDraft = owed.label === REPLY_NEEDED && addsToIt;
-  return needsNewDraft
-    ? applyVerdict(
-        job,
-        { ...verdict, label: owed.label, reason: 'What was asked earlier is still unanswered.', archives: false },
-        context,
-      )
-    : keepLabelAndAdd(job, verdict, context);
+  const reason = 'What was asked earlier is still unanswered.';
+  return [
+    ...applyVerdict(job, { ...verdict, label: owed.label, reason, archives: false }, context),
+    setMatter(job.thread.id, { requestId: asks ? null : last(owed.requests)?.id }),
+  ];
 }
 
 /** A thread shows one thing owed, and a question comes first. Unless the task was withdrawn, it returns after the reply. */
-function displaceTask(
-  { thread, owed, earlier, message }: ReadJob,
-  { label }: Verdict,
-  context: AgentContext,
-): Effect[] {
-  if (owed?.label !== TODO || label !== REPLY_NEEDED) return [];
+function displaceTask({ thread, owed, earlier, message }: ReadJob, verdict: Verdict, context: AgentContext): Effect[] {
+  if (owed?.label !== TODO || verdict.label !== REPLY_NEEDED) return [];
   const options = { ...owed, owner: context.mail.owner(), isByModel: false };
   if (owed.requests.every((request) => endsRequest([...earlier, message], request, options))) return [];
-  return [setMatter(thread.id, { displacedTask: context.matter(thread.id)?.why ?? 'An earlier task is still to do.' })];
+  const { why = 'An earlier task is still to do.', due, corrected = [] } = matterOf(thread, context);
+  return [
+    setMatter(thread.id, {
+      displacedTask: why,
+      due: corrected.includes('due') ? undefined : dueAfter(due, verdict, true),
+      taskFacts: { due: movedDay(message, context.timeZone) || due || null, requestId: last(owed.requests)?.id },
+    }),
+  ];
 }
 
 function afterJudging(job: ReadJob, verdict: Verdict, context: AgentContext): Effect[] {
@@ -398,6 +408,8 @@ export function sortThreads(threads: Thread[], context: AgentContext): Effect[] 
 const UNANSWERED = 'unanswered:';
 const FALLBACK_REASON = 'Fallback label, after three tries';
 
+const hasFallbackLabel = ({ why = '' }: Partial<Matter>): boolean => why.startsWith(FALLBACK_REASON);
+
 /**
  * A broken model is recognised only after several mails, and the first of them have the fallback label by then. So once
  * the model answers, they are sorted once more, unless anything has happened in their thread.
@@ -410,9 +422,9 @@ function retryFallbacks({ memory, mail, matter }: AgentContext): Effect[] {
     if (!outline || (!outline.ok && outline.error.code !== 'not-found')) return [];
     const forget: Effect = { kind: 'remember', key: UNANSWERED + threadId, value: undefined };
     const newest = outline.ok ? last(outline.value) : undefined;
-    const { why, done } = matter(threadId) ?? {};
-    const isUntouched = newest?.id === messageId && newest.labels.includes('INBOX') && why?.startsWith(FALLBACK_REASON);
-    if (!isUntouched || done) return [forget];
+    const known = matter(threadId);
+    const isUntouched = newest?.id === messageId && newest.labels.includes('INBOX');
+    if (!isUntouched || !known || !hasFallbackLabel(known) || known.done) return [forget];
     return [
       forget,
       { kind: 'note', threadId, value: undefined },
@@ -426,7 +438,7 @@ export function giveFallbackLabel(thread: Thread, error: MailroomError, context:
   const job = toJob(thread, context);
   if (!isAboutOneItem(error) || job.unsorted.length === 0) return [];
   const label = owedLabelOf(thread) ?? context.settings.get(categorizerSettings.fallbackLabel);
-  const isFirstTime = !context.matter(thread.id)?.why?.startsWith(FALLBACK_REASON);
+  const isFirstTime = !hasFallbackLabel(matterOf(thread, context));
   const mayBeTheModel = error.code === 'unanswered' && isFirstTime && owedLabelOf(thread) === undefined;
   return [
     ...applyVerdict(job, { label, reason: `${FALLBACK_REASON}: ${error.message}` }, context),

@@ -49,6 +49,8 @@ describe('a due date', () => {
     ['Did you enjoy the party on Saturday?', 'No due date'],
     ["Could you send this week's figures?", 'No due date'],
     ['Can we meet this week?', 'Due Friday 12 March'],
+    ['Can you do it this weekend?', 'Due Saturday 13 March'],
+    ['Can you send the photos from the weekend?', 'No due date'],
   ])('in "%s" is, with no model: %s', (text, expected) => {
     expect(sorted(open(NO_MODEL), { text })).toBe(`${expected}. Normal importance.`);
   });
