@@ -77,15 +77,18 @@ function daysOfWeekday(weekday: number, today: string, around: string): string[]
   return [coming, weekdayOf(today) === weekday ? today : addDays(coming, 7)];
 }
 
-/** For "the end of March", with or without a year. */
-function endOfNamedMonth([, name = '', year]: string[], today: string): string[] {
+function endsOfMonth(month: number, year: string | undefined, today: string): string[] {
   const thisYear = Number(today.slice(0, 4));
   const years = year ? [year] : [thisYear - 1, thisYear, thisYear + 1];
   return likeliestFirst(
-    years.map((each) => endOfMonth(`${each}-${monthNumber(name)}`)),
+    years.map((each) => endOfMonth(`${each}-${month}`)),
     today,
   );
 }
+
+/** For "the end of March", with or without a year. */
+const endOfNamedMonth = ([, name = '', year]: string[], today: string): string[] =>
+  endsOfMonth(monthNumber(name), year, today);
 
 const NUMBERS = [
   'one|an?|eine[mrs]?|une?|una|een',
@@ -138,6 +141,14 @@ const allPhrases = (): Phrase[] => [
     true,
   ],
   [`(?:end of|ende|fin(?:al|ales)?(?: de)?|fine) (${MONTH_NAME})(?: (20\\d\\d))?`, endOfNamedMonth],
+  [
+    `(?:mid|middle of|mitte|mi|mediados de)[- ](${MONTH_NAME})(?: (20\\d\\d))?`,
+    (match, today) => endOfNamedMonth(match, today).map((day) => `${day.slice(0, 8)}15`),
+  ],
+  [
+    '(?:end of|ende) q([1-4])(?: (20\\d\\d))?',
+    ([, quarter, year], today) => endsOfMonth(3 * Number(quarter), year, today),
+  ],
   [
     'end of (?:the |this )?quarter|quarter[- ]end|quartalsende|ende des quartals|fin(?:al)? d(?:u|el) trimestre',
     (_, today) => [endOfMonth(today, (12 - Number(today.slice(5, 7))) % 3)],
@@ -301,6 +312,12 @@ export function typedDay(typed: string, today: string): string | undefined {
 const AT_ONCE =
   /\b(?:asap|now|immediately|urgent\w*|right away|sofort|umgehend|dringend|immediatement|inmediat\w+)\b|至急|立即/;
 
+/** In "do 20 marca", the month is a word that we cannot read, but the number still bears out a coming day. */
+function isInOtherLanguage(day: string, text: string, writtenOn: string): boolean {
+  const numberAndWord = new RegExp(`(?<![\\d.,:])0?${Number(day.slice(8))}\\.? ?\\p{L}`, 'u');
+  return day >= writtenOn && day <= addDays(writtenOn, 90) && numberAndWord.test(text) && !languageOf(text);
+}
+
 /**
  * A model's due date, if the text names that day or the one after it, as in "before the 5th". Any other is a slip or
  * an invention, and gives way to what the text itself sets.
@@ -313,7 +330,7 @@ export function checkedDue(day: string | undefined, text: string, writtenOn: str
   if (isDay(day) && isPlausible(day, writtenOn) && !isWrongYear) {
     const isEve = named.includes(addDays(day, 1)) && /\b(?:before|vor|avant|antes)\b/i.test(text);
     const isAtOnce = day === writtenOn && AT_ONCE.test(fold(text.slice(0, MOST.chars)));
-    if (named.includes(day) || isEve || isAtOnce) return day;
+    if (named.includes(day) || isEve || isAtOnce || isInOtherLanguage(day, text, writtenOn)) return day;
   }
   const inAnotherYear = named.find((each) => each.slice(4) === day.slice(4) && isPlausible(each, writtenOn));
   return inAnotherYear ?? dueDateIn(text, writtenOn);

@@ -80,6 +80,17 @@ test('a promise needs no "by"', () => {
   expect(firstDayIn('I sent it on 3 December.', THURSDAY)).toBeUndefined();
 });
 
+test.each([
+  ['Proszę o zapłatę faktury do 20 grudnia.', '2026-12-20', '2026-12-20'],
+  ['Просим оплатить счёт до 20 декабря.', '2026-12-20', '2026-12-20'],
+  ['Просим оплатить счёт до 20 декабря.', '2026-12-22', undefined],
+  ['Please send us 20 boxes.', '2026-12-20', undefined],
+  ['We need it by mid-January.', '2027-01-15', '2027-01-15'],
+  ['We need it by the end of Q1.', '2027-03-31', '2027-03-31'],
+])("for %j, the model's %s gives %s", (text, day, checked) => {
+  expect(checkedDue(day, text, THURSDAY)).toBe(checked);
+});
+
 test("a model's day stands only if the text can mean it", () => {
   expect(checkedDue('2026-12-18', 'By next Friday?', THURSDAY)).toBe('2026-12-18');
   expect(checkedDue('2026-12-14', 'Before 15 December.', THURSDAY)).toBe('2026-12-14');

@@ -56,7 +56,9 @@ const NO_DAY = '9999';
 
 export const todayIn = ({ now, timeZone }: AgentContext): string => localTime(now, timeZone).date;
 
-export const isOwed = ({ group }: Entry): boolean => group !== 'waiting' && group !== 'worthKnowing';
+/** Important news stands with what is owed, but is said only once and not counted as something to do. */
+export const isOwed = ({ group, owed }: Entry): boolean =>
+  group === 'important' ? owed !== undefined : group !== 'waiting' && group !== 'worthKnowing';
 
 function groupOf(
   { owed, importance, labels, done }: Matter,
@@ -69,8 +71,8 @@ function groupOf(
   if (!owed && (done || labels.length === 0 || (isForReading && !isHigh))) return undefined;
   if (due !== undefined && due < today) return 'overdue';
   if (due !== undefined && due <= addDays(today, DUE_SOON_DAYS)) return 'soon';
-  if (!owed) return isHigh || due !== undefined ? 'worthKnowing' : undefined;
   if (isHigh) return 'important';
+  if (!owed) return due === undefined ? undefined : 'worthKnowing';
   return owed === 'reply' ? 'replies' : 'tasks';
 }
 

@@ -238,7 +238,7 @@ function toLines(entries: Entry[], wording: Wording, context: AgentContext): Map
       if (!result.ok && !isAboutOneItem(result.error)) throw result.error;
       const message = result.ok ? result.value : undefined;
       if (message && (!isRealMail(message) || isMailroomMail(message, mail.owner()))) return [];
-      if (message && entry.group === 'worthKnowing' && automationOf(message) === 'auto-reply') return [];
+      if (message && entry.group !== 'waiting' && !isOwed(entry) && automationOf(message) === 'auto-reply') return [];
       const ownWords = speaksForItself(entry) ? entry.what : undefined;
       const line = {
         subject: subjectOf(message, wording),
@@ -315,7 +315,7 @@ export function prepareBriefing(
   const { say } = wording;
   const today = todayIn(context);
   const all = inReadingOrder([...known, ...foundByLabel(known, since, context)]);
-  const isRepeat = (entry: Entry): boolean => CALM_GROUPS.includes(entry.group) && !isNew(entry);
+  const isRepeat = (entry: Entry): boolean => (CALM_GROUPS.includes(entry.group) || !isOwed(entry)) && !isNew(entry);
   const candidates = all.filter((entry) => !isRepeat(entry));
   const chosen = choose(candidates, today, room).slice(0, room.lines);
   const lines = toLines(chosen, wording, context);
@@ -328,7 +328,7 @@ export function prepareBriefing(
     const repeats = hidden.filter(isRepeat).length;
     const counts = joined(
       hidden.length > repeats && say('more', hidden.length - repeats),
-      repeats > 0 && group !== 'worthKnowing' && say('unchanged', repeats),
+      repeats > 0 && group !== 'worthKnowing' && group !== 'important' && say('unchanged', repeats),
     );
     const list = labelLists(context).find((each) => each.group === group);
     if (!counts || !list) return counts ? [{ subject: counts }] : [];

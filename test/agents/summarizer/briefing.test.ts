@@ -74,6 +74,14 @@ describe('the briefing', () => {
     expect(text).toContain('“Is the hall free?”');
   });
 
+  test('puts important news above routine work, once, and does not count it as owed', () => {
+    const account = sandbox().receive(task('Plain'), { subject: 'Notice', text: '[review] [high] We are leaving.' });
+    const { text } = digestNow(account.run());
+    expect(outline(text)?.join(' ')).toBe('## Important - Notice ## You have to do - Plain');
+    expect(text).toContain('1 thing needs you');
+    expect(outline(digestNow(account.receive(task('Later')).run()).text)).not.toContain('## Important');
+  });
+
   test('hides nothing that falls due within three days', () => {
     const soon = Array.from({ length: 16 }, (_, n) => task(`Soon${n}`, '03-13'));
     const plain = Array.from({ length: 8 }, (_, n) => task(`Plain${n}`));
