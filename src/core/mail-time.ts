@@ -55,7 +55,10 @@ function sendersClock({ date, headers }: Dated, timeZone: string): { instant: nu
   const header = headers.date ?? '';
   const delay = date - Date.parse(header);
   const instant = delay >= 0 && delay <= LONGEST_DELAY ? date - delay : date;
-  return { instant, offset: offsetIn(header) ?? offsetAt(instant, timeZone) };
+  const stamped = offsetIn(header);
+  // Exchange stamps all mail in UTC, wherever its writer is.
+  const isUnknown = stamped === undefined || (stamped === 0 && 'x-ms-has-attach' in headers);
+  return { instant, offset: isUnknown ? offsetAt(instant, timeZone) : stamped };
 }
 
 function formatClock(instant: number, offset: number): string {

@@ -246,3 +246,11 @@ describe('mail that fails DMARC', () => {
     expect(sorted(open({ LABEL_RULES: 'ben@example.org: important' }), passed)).toContain('High importance');
   });
 });
+
+test.each([
+  ['a sender in UTC', {}, 'Friday 12 March'],
+  ['Exchange, which stamps all mail in UTC', { 'X-MS-Has-Attach': 'yes' }, 'Thursday 11 March'],
+])('on an evening in Los Angeles, "tomorrow" from %s', (_sender, headers, day) => {
+  const mail = { text: 'Please sign the lease by tomorrow.', date: Date.UTC(2027, 2, 11, 2), headers };
+  expect(sorted(open({ ...NO_MODEL, TIME_ZONE: 'America/Los_Angeles' }).setup(), mail)).toContain(day);
+});
