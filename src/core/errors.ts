@@ -87,3 +87,6 @@ export function existing<T>(results: Result<T>[]): T[] {
 
 export const quotaReached = (): MailroomError =>
   new MailroomError('deadline', "This minute's Gmail quota is used up. Mailroom goes on shortly.");
+
+/** The model gave no usable answer about one item. */
+export const unanswered = (why: string): Result<never> => failure(new MailroomError('unanswered', why));

@@ -2,7 +2,7 @@
 // tells a bad mail from an outage.
 
 import * as v from 'valibot';
-import { failure, hasCode, MailroomError, messageOf, type Result, unwrap } from '../core/errors';
+import { failure, hasCode, MailroomError, messageOf, type Result, unanswered, unwrap } from '../core/errors';
 import { isWorthWaiting, withRetries } from '../core/failures';
 import { fingerprint } from '../core/fingerprint';
 import { unique, zip } from '../core/lists';
@@ -307,7 +307,7 @@ function createIsolator(sender: Sender, endpoint: Endpoint, { clock, slot }: Mod
     const isConfirmed = found === symptom || suspects.every(({ isBatch }) => isBatch);
     found = symptom;
     if (!isConfirmed || (symptom !== 'error' && suspects.length > 1)) return askAgain(suspects);
-    return suspects.map(() => failure(new MailroomError('unanswered', FAILS_ON_THIS_MAIL[symptom])));
+    return suspects.map(() => unanswered(FAILS_ON_THIS_MAIL[symptom]));
   }
 
   function ask<T>(questions: Question<T>[]): Sent<T>[] {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { failure, MailroomError, type Result, success } from '../core/errors';
+import { failure, type MailroomError, type Result, success, unanswered } from '../core/errors';
 import { groupBy } from '../core/lists';
 import type { Model, Question } from '../core/ports/model';
 
@@ -57,11 +57,11 @@ function requiringOneRow<Answer extends { emails: ({ id: string } | null)[] }>(
 
 function rowFor<Row extends { id: string }>(id: string, rows: (Row | null)[], isAlone: boolean): Result<Row> {
   const [first, ...repeats] = rows.filter((row) => isAbout(id, row));
-  if (!first) return failure(new MailroomError('unanswered', 'The model gave no usable answer about this.'));
+  if (!first) return unanswered('The model gave no usable answer about this.');
   // Differing rows in a batch may be about different mail. About a lone item, a weak model just says more.
   return isAlone || repeats.every((row) => JSON.stringify(row) === JSON.stringify(first))
     ? success({ ...first, id })
-    : failure(new MailroomError('unanswered', 'The model gave conflicting answers about this.'));
+    : unanswered('The model gave conflicting answers about this.');
 }
 
 /** What to ask next about a batch: the items that it left out, or its halves if it gave nothing. */

@@ -1,6 +1,5 @@
-import * as v from 'valibot';
 import { type GenericSchema, safeParse } from 'valibot';
-import { failure, MailroomError, type Result, success } from '../core/errors';
+import { failure, MailroomError, type Result, success, unanswered } from '../core/errors';
 import { SHORT_WAIT } from '../core/failures';
 import type { Question } from '../core/ports/model';
 import type { HttpRequest, HttpResponse } from '../core/ports/platform';
@@ -10,7 +9,7 @@ import type { Endpoint } from './endpoint';
 import type { Call, Reply } from './providers/adapter';
 import { type PortableSchema, portableSchema } from './schema';
 
-// Turns a provider's error response into an error that names the cause and the cure.
+// One question as an HTTP request, and the response as a checked answer, or as an error that names cause and cure.
 
 /** A provider's error. Their shapes are close enough for one reader. */
 export interface ProviderError {
@@ -26,14 +25,20 @@ export interface ProviderError {
 const MAX_QUOTE_CHARS = 200;
 const MIN_ECHO_CHARS = 16;
 
-const details = v.looseObject({ message: v.optional(v.unknown()), code: v.optional(v.unknown()) });
-const wrapped = v.object({ error: v.union([v.string(), details]) });
-const inChoice = v.object({ choices: v.tuple([wrapped]) });
+type Fields = Record<string, unknown>;
 
-function errorIn(json: unknown): v.InferOutput<typeof details> | undefined {
-  const body = Array.isArray(json) ? json[0] : v.is(inChoice, json) ? json.choices[0] : json;
-  if (!v.is(wrapped, body)) return undefined;
-  return typeof body.error === 'string' ? { message: body.error } : body.error;
+const fieldsOf = (json: unknown): Fields | undefined =>
+  typeof json === 'object' && json ? (json as Fields) : undefined;
+
+function errorOf(body: unknown): Fields | undefined {
+  const error = fieldsOf(body)?.error;
+  return typeof error === 'string' ? { message: error } : fieldsOf(error);
+}
+
+/** The error stands in the body itself, in the first item of a list, or in the first choice. */
+function errorIn(json: unknown): Fields | undefined {
+  const list = Array.isArray(json) ? json : fieldsOf(json)?.choices;
+  return errorOf(Array.isArray(list) && list[0]) ?? errorOf(json);
 }
 
 function retryDelayOf(headers: Record<string, string>, everything: string, now: number): number | undefined {
@@ -45,7 +50,7 @@ function retryDelayOf(headers: Record<string, string>, everything: string, now: 
 /** Undefined for a real success. Gateways put errors inside a 200, with the true status as their code. */
 function readProviderError({ status, headers }: HttpResponse, json: unknown, now: number): ProviderError | undefined {
   const looksFine = status >= 200 && status < 300;
-  const error = errorIn(json) ?? (!looksFine && v.is(details, json) ? json : undefined);
+  const error = errorIn(json) ?? (looksFine ? undefined : fieldsOf(json));
   if (looksFine && !error) return undefined;
   const code = Number(error?.code);
   const everything = JSON.stringify(error ?? '');
@@ -209,13 +214,14 @@ function diagnose(error: ProviderError, context: CallContext): MailroomError {
   );
 }
 
-// One question as an HTTP request, and the response as a checked answer.
+// The request and its answer
 
 /** Thinking counts against the output limit. Unused room costs nothing. */
 const THINKING_TOKENS = 4000;
 /** On a slow server, an answer that repeats itself must hit its limit before the execution does. */
 const MIN_THINKING_TOKENS = 1000;
 
+export const CHECK_THE_SERVER = ' Check MODEL_BASE_URL, and that its server is running.';
 const BAD_ENDINGS = {
   'cut-short': "The model's answer was cut short.",
   refused: 'The model refused to answer.',
@@ -260,7 +266,7 @@ export function exchangeFor<T>(
   function answerIn(reply: Reply | undefined): Result<T> {
     if (!reply || reply.ending === 'broken') return failure(brokenResponseError(endpoint));
     if (reply.ending === 'complete') return readAnswer(reply.text, question.schema, call.schema);
-    return failure(new MailroomError('unanswered', BAD_ENDINGS[reply.ending]));
+    return unanswered(BAD_ENDINGS[reply.ending]);
   }
 
   return {
@@ -275,7 +281,7 @@ export function exchangeFor<T>(
       if (!response.ok) {
         const { code, message, retryAt } = response.error;
         const mayBeTheServer = endpoint.hasCustomBase && (code === 'unavailable' || code === 'setting');
-        const cure = mayBeTheServer ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
+        const cure = mayBeTheServer ? CHECK_THE_SERVER : '';
         return { answer: failure(new MailroomError(code, withoutSecret(message, credential) + cure, retryAt)) };
       }
       const json = parseJson(response.value.body);
@@ -337,7 +343,5 @@ function normalizeChoices(value: unknown, schema: PortableSchema | undefined): u
 /** A failure does not quote the answer, which may hold mail. */
 function readAnswer<T>(text: string, schema: GenericSchema<unknown, T>, sent: PortableSchema): Result<T> {
   const parsed = safeParse(schema, normalizeChoices(findJson(text), sent));
-  return parsed.success
-    ? success(parsed.output)
-    : failure(new MailroomError('unanswered', "The model's answer was not in the form asked for."));
+  return parsed.success ? success(parsed.output) : unanswered("The model's answer was not in the form asked for.");
 }

@@ -6,7 +6,7 @@ import type { Clock, Http, Slot } from '../core/ports/platform';
 import type { Settings } from '../core/settings/setting';
 import { localTime, MINUTE } from '../core/time';
 import type { Endpoint } from './endpoint';
-import { exchangeFor, nextMidnight } from './exchange';
+import { CHECK_THE_SERVER, exchangeFor, nextMidnight } from './exchange';
 import { isVertexAddress } from './providers/gemini';
 import { modelSettings } from './settings';
 import { addUsage, answerTimeOf, loadFor, type ModelState, NO_USAGE, stateOn, withHalfTheLoad } from './state';
@@ -50,7 +50,7 @@ export const outOfTime = (): Result<never> =>
   failure(new MailroomError('deadline', 'There is no time left to ask the model; the next run goes on.'));
 
 function timeoutError({ host, hasCustomBase }: Endpoint, waited: number): MailroomError {
-  const cure = hasCustomBase ? ' Check MODEL_BASE_URL, and that its server is running.' : '';
+  const cure = hasCustomBase ? CHECK_THE_SERVER : '';
   return new MailroomError(
     'unavailable',
     `The model at ${host} does not answer: nothing came in ${Math.round(waited / 1000)} seconds. Mail waits and is tried again.${cure}`,
