@@ -1,3 +1,5 @@
+export { last, lazy, sumOf, unique } from '../mail/lists';
+
 export function chunked<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
 }
@@ -13,16 +15,8 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, 
   return groups;
 }
 
-export function unique<T>(items: T[]): T[] {
-  return [...new Set(items)];
-}
-
 export function without<T>(items: T[], unwanted: T[]): T[] {
   return items.filter((item) => !unwanted.includes(item));
-}
-
-export function last<T>(items: T[]): T | undefined {
-  return items[items.length - 1];
 }
 
 /** Pairs items with the answers of a port, which come in the same order. */
@@ -30,12 +24,19 @@ export function zip<A, B>(items: A[], answers: B[]): [A, B][] {
   return items.map((item, index) => [item, answers[index] as B]);
 }
 
-export function lazy<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => {
-    made ??= { value: make() };
-    return made.value;
-  };
+/** The first items whose sizes add up to no more than `room`. */
+export function firstThatFit<T>(items: T[], room: number, sizeOf: (item: T) => number): T[] {
+  let used = 0;
+  return items.filter((item) => {
+    used += sizeOf(item);
+    return used <= room;
+  });
+}
+
+/** The entries whose key has this prefix, by the rest of the key. */
+export function withPrefix<T>(table: Map<string, T>, prefix: string): Map<string, T> {
+  const found = [...table].filter(([key]) => key.startsWith(prefix));
+  return new Map(found.map(([key, value]) => [key.slice(prefix.length), value]));
 }
 
 /** A deep copy of plain data. Apps Script has no `structuredClone`. Instances of classes, such as errors, are shared. */

@@ -1,6 +1,7 @@
 // When a message was written by its sender's clock, which is what its "tomorrow" and "8am my time" count from.
 
 import type { Message } from '../mail/message';
+import { lazy } from './lists';
 import { addDays, DAY, formatDay, localTime, MINUTE, WEEKDAYS } from './time';
 
 /** For the base instructions of a prompt whose answer is stored, or read on a later day. */
@@ -115,11 +116,9 @@ interface RelativeDay {
   days: number;
 }
 
-let relativeDays: RelativeDay[] | undefined;
-
 /** The day after tomorrow comes first, as its name holds tomorrow's. */
-function allRelativeDays(): RelativeDay[] {
-  relativeDays ??= Object.entries(RELATIVE_DAYS)
+const allRelativeDays = lazy((): RelativeDay[] =>
+  Object.entries(RELATIVE_DAYS)
     .flatMap(([locale, words]) =>
       words.map((word, at) => ({
         pattern: new RegExp(`${START_OF_WORD}(?:${word})(?![a-zA-Zà-ÿ-])`, 'gu'),
@@ -127,9 +126,8 @@ function allRelativeDays(): RelativeDay[] {
         days: at - 1,
       })),
     )
-    .sort((a, b) => b.days - a.days);
-  return relativeDays;
-}
+    .sort((a, b) => b.days - a.days),
+);
 
 /** The days that a message calls "today", "tomorrow" and the like, as YYYY-MM-DD. */
 export function relativeDaysIn(message: Dated & Pick<Message, 'text'>, timeZone: string): string[] {

@@ -1,10 +1,10 @@
 // Finds the questions, requests and proposals in a message, and which of them are for the owner.
 
 import type { Address, Message, Owner } from './message';
-import { ownSentences } from './own-words';
-import { addressedAs, othersNamedIn } from './owner';
+import { ownSentences, saysAny } from './own-words';
+import { addressedAs, addressesOf, othersNamedIn } from './owner';
 import { greetedIn } from './phrases';
-import { isForwardSubject, isReplySubject } from './subject';
+import { isNewSubject } from './subject';
 import { type Cues, fold, hasCue, rememberingList, withLatinMarks, withoutLinks, wordsOf } from './text';
 
 const DEADLINE: Cues = [
@@ -19,7 +19,7 @@ const DEADLINE: Cues = [
 ];
 
 export function hasDeadline(text: string): boolean {
-  return ownSentences(text).some((sentence) => hasCue(fold(sentence), DEADLINE));
+  return saysAny(text, DEADLINE);
 }
 
 export interface Ask {
@@ -75,7 +75,7 @@ export const findAsks: (text: string) => Ask[] = rememberingList((text) => {
   const sentences = ownSentences(text);
   const open = sentences.filter((sentence, at) => !isRhetorical(sentence, sentences[at + 1] ?? ''));
   const asks = [...new Set(open)].flatMap(askIn);
-  if (sentences.some((sentence) => hasCue(fold(sentence), NO_REPLY_WANTED))) {
+  if (saysAny(text, NO_REPLY_WANTED)) {
     return asks.map((ask) => (ask.kind === 'request' ? { ...ask, wants: 'action' } : ask));
   }
   const closing = sentences.find((sentence) => hasCue(fold(sentence), REPLY_EXPECTED));
@@ -114,7 +114,7 @@ function mentions(words: string, names: string[]): boolean {
 
 /** Tells whom a sentence of this message is put to: the person it names, or else the one greeted at the top. */
 function addresseesIn(message: Message, owner: Owner): (sentence: string) => Addressee {
-  const ownNames = [owner, ...owner.identities].flatMap(namesOf);
+  const ownNames = addressesOf(owner).flatMap(namesOf);
   const otherNames = othersNamedIn(message, owner).flatMap(namesOf);
 
   const named = (sentence: string): Addressee => {
@@ -139,8 +139,7 @@ function addresseesIn(message: Message, owner: Owner): (sentence: string) => Add
 
 /** A question in the subject counts when it is new, not when a reply merely repeats it. */
 export function asksIn({ subject, text }: Message): Ask[] {
-  const isNewSubject = !isReplySubject(subject) && !isForwardSubject(subject);
-  return [...findAsks(text), ...(isNewSubject ? findAsks(subject) : [])];
+  return [...findAsks(text), ...(isNewSubject(subject) ? findAsks(subject) : [])];
 }
 
 /** What the message asks of the owner. `takesUnnamed` says whether what it asks of nobody by name is theirs too. */

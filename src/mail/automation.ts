@@ -1,6 +1,7 @@
 // Tells mail that a person wrote from bounces, absence notices, invitations, newsletters and other automated mail.
 
 import { areAligned, domainOf, parseAddresses } from './addresses';
+import { weigh } from './lists';
 import type { Address, Message } from './message';
 import { greetedIn } from './phrases';
 import { type Cues, countCues, fold, hasCue, hasQuestionMark, withoutLinks, wordsOf } from './text';
@@ -97,15 +98,17 @@ export function takesNoReplies(email: string): boolean {
 /** Only the outermost type counts: a person may attach a bounce and ask about it. */
 function isDeliveryReport(message: Message): boolean {
   const { from, partTypes, subject } = message;
+  const isFromPostmaster = from.email.startsWith('postmaster@');
+  const hasNoReturnPath = header(message, 'return-path') === '<>';
   const isReport = partTypes[0] === 'multipart/report' && partTypes.some((type) => type.endsWith('delivery-status'));
   return (
     isReport ||
     /report-type="?delivery-status/.test(header(message, 'content-type')) ||
     'x-failed-recipients' in message.headers ||
     /^mail(?:er)?[._-]?daemon(?:@|$)/i.test(from.email || from.name) ||
-    (from.email.startsWith('postmaster@') && (header(message, 'return-path') === '<>' || /deliver/i.test(subject))) ||
+    (isFromPostmaster && (hasNoReturnPath || /deliver/i.test(subject))) ||
     (BOUNCE.test(subject) && !isQuestionFromPerson(message)) ||
-    (DELIVERY_NOTICE.test(subject) && (from.email.startsWith('postmaster@') || header(message, 'return-path') === '<>'))
+    (DELIVERY_NOTICE.test(subject) && (isFromPostmaster || hasNoReturnPath))
   );
 }
 
@@ -147,14 +150,14 @@ function isInvitation(message: Message): boolean {
 function isDiscussion(message: Message): boolean {
   const listPost = header(message, 'list-post');
   if (listPost.startsWith('no') || isCampaign(message) || !reachesSomeone(message)) return false;
-  const isBulk = header(message, 'precedence') === 'bulk';
+  const precedence = header(message, 'precedence');
   const isList = 'list-id' in message.headers || offersUnsubscribing(message);
   return (
     listPost !== '' ||
-    (header(message, 'precedence') === 'list' && !isOneWay(message)) ||
+    (precedence === 'list' && !isOneWay(message)) ||
     DISCUSSION_HEADERS.some((name) => name in message.headers) ||
     (isList && 'in-reply-to' in message.headers) ||
-    (isList && !isBulk && !offersUnsubscribing(message))
+    (isList && precedence !== 'bulk' && !offersUnsubscribing(message))
   );
 }
 
@@ -163,14 +166,10 @@ function isOneWay({ headers, text }: Message): boolean {
   return !('in-reply-to' in headers) && countCues(fold(text.slice(-LETTER_CHARS)), BULK) >= 2;
 }
 
-function total(...signs: [isThere: boolean, weight: number][]): number {
-  return signs.reduce((sum, [isThere, weight]) => sum + (isThere ? weight : 0), 0);
-}
-
 /** Wording only adds to what the headers say, except in a help desk's receipt, which often has none. */
 function machineWeight(message: Message): number {
   const isForPerson = peopleInReplyTo(message).length > 0;
-  const byHeaders = total(
+  const byHeaders = weigh(
     [isCampaign(message), MACHINE.campaign],
     [offersUnsubscribing(message), MACHINE.header],
     ['list-id' in message.headers, MACHINE.header],
@@ -185,7 +184,7 @@ function machineWeight(message: Message): number {
   const { text, from } = message;
   const ends = fold(`${text.slice(0, LETTER_CHARS)} ${text.slice(LETTER_CHARS).slice(-LETTER_CHARS)}`);
   const bulkCues = countCues(ends, BULK);
-  const byWording = total(
+  const byWording = weigh(
     [bulkCues > 0, MACHINE.wording],
     [bulkCues > 1, MACHINE.wording],
     [hasCue(ends, MACHINE_WRITTEN) && !isForPerson, MACHINE.wording],
@@ -204,7 +203,7 @@ function personWeight(message: Message): number {
     .slice(1)
     .slice(-4)
     .find((line) => NAME_LINE.test(line) && !NOT_A_SIGNATURE.test(line));
-  return total(
+  return weigh(
     [message.isFromCorrespondent === true, PERSON.correspondent],
     [outsider !== undefined && (isNamed || !ROLE_MAILBOX.test(outsider.email)), PERSON.namedInReplyTo],
     [isNamed, PERSON.namedInText],

@@ -3,7 +3,7 @@ import { asksOfOwner } from './asks';
 import { PUBLISHER_MAILBOX } from './automation';
 import type { Address, Message, Owner } from './message';
 import { addressedAs, isOwnAddress } from './owner';
-import { isForwardSubject, isReplySubject } from './subject';
+import { isNewSubject } from './subject';
 import { type Cues, fold, hasCue, withoutLinks } from './text';
 
 /** With more recipients than this, a mail is not waiting for an answer from each. */
@@ -44,8 +44,7 @@ function isToCrowd({ to, cc }: Message): boolean {
 /** Whether the sender's address or the text says that this is a mailing. */
 export function isFromPublisher({ from, subject, text }: Message): boolean {
   if (ANNOUNCER.test(localPart(from.email)) || PUBLISHER_MAILBOX.test(from.email)) return true;
-  const isOwnText = !isReplySubject(subject) && !isForwardSubject(subject);
-  return isOwnText && hasCue(fold(`${subject} ${text.slice(-ARTICLE_CHARS)}`), MASS_MAILING);
+  return isNewSubject(subject) && hasCue(fold(`${subject} ${text.slice(-ARTICLE_CHARS)}`), MASS_MAILING);
 }
 
 function wentToMany(message: Message, owner: Owner): boolean {

@@ -25,15 +25,19 @@ interface Mail {
   marker: string;
 }
 
-/** A mail from Mailroom itself, as raw MIME. Auto-Submitted keeps absence notices from answering it. */
-export function composeMail({ from, to, subject, text, html, marker }: Mail): string {
-  const headers = [
+/** The marker is how Mailroom knows its own mail when it meets it again. */
+export function ownMailHeaders(from: Address, to: Address[], subject: string, marker: string): string[] {
+  return [
     addressHeader('From', [from]),
     addressHeader('To', to),
     textHeader('Subject', subject),
     textHeader(OWN_MAIL_HEADER, marker),
-    textHeader('Auto-Submitted', 'auto-generated'),
   ];
+}
+
+/** A mail from Mailroom itself, as raw MIME. Auto-Submitted keeps absence notices from answering it. */
+export function composeMail({ from, to, subject, text, html, marker }: Mail): string {
+  const headers = [...ownMailHeaders(from, to, subject, marker), textHeader('Auto-Submitted', 'auto-generated')];
   return mimeMessage(headers, textBody(text, html));
 }
 
@@ -58,12 +62,7 @@ export function composeForward({ from, to, note, original, sentAt, attachments, 
     Cc: original.cc.map(displayAddress).join(', '),
   };
   const text = `${note.trim()}\n\n${forwardedText(fields, original.fullText)}`.trim();
-  const headers = [
-    addressHeader('From', [from]),
-    addressHeader('To', to),
-    textHeader('Subject', forwardSubject(original.subject)),
-    textHeader(OWN_MAIL_HEADER, marker),
-  ];
+  const headers = ownMailHeaders(from, to, forwardSubject(original.subject), marker);
   return mimeMessage(headers, withFiles(textBody(text, `<div dir="auto">${textToHtml(text)}</div>`), attachments));
 }
 

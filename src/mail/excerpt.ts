@@ -3,6 +3,7 @@
 import { findAsks, hasDeadline } from './asks';
 import { isFromPerson } from './automation';
 import { findFacts } from './facts';
+import { last, weigh } from './lists';
 import type { Message } from './message';
 import { FOOTER } from './own-words';
 import { type Cues, condense, fold, hasCue, paragraphsOf, withoutLinks } from './text';
@@ -42,14 +43,13 @@ interface Piece {
 
 function worthOf(text: string, folded: string): number {
   const kinds = /\d/.test(text) ? findFacts(text).map(({ kind }) => kind) : [];
-  const signs: [boolean, number][] = [
+  return weigh(
     [hasCue(folded, WARNINGS), WORTH.warning],
     [hasDeadline(text), WORTH.deadline],
     [findAsks(text).length > 0, WORTH.ask],
     [kinds.includes('date') || kinds.includes('time'), WORTH.date],
     [kinds.includes('amount'), WORTH.amount],
-  ];
-  return signs.reduce((sum, [isThere, worth]) => sum + (isThere ? worth : 0), 0);
+  );
 }
 
 function rankedPieces(text: string, room: number): Piece[] {
@@ -103,7 +103,7 @@ export function excerpt(text: string, maxChars: number): string {
     if (at > 0 && !kept.has(at - 1)) return LEFT_OUT + each;
     return (opensParagraph ? '\n' : ' ') + each;
   });
-  const endsEarly = !dense.endsWith(shown[shown.length - 1]?.text ?? '');
+  const endsEarly = !dense.endsWith(last(shown)?.text ?? '');
   return (joined.join('') + (endsEarly ? LEFT_OUT : '')).trim();
 }
 

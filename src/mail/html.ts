@@ -1,6 +1,7 @@
 // Text to HTML, and HTML to the text that a reader would see. Hidden text is dropped, so it never reaches a model.
 
 import type { Parser } from './html-library';
+import { last } from './lists';
 import { type Link, MAX_HTML_DEPTH } from './message';
 import { tidy } from './plain-text';
 
@@ -49,7 +50,7 @@ export function renderHtml(html: string): { text: string; links: Link[]; isTooDe
   const headEnds = /<\/head|<body/i.test(html);
   const writer = new TextWriter();
   const open: Element[] = [];
-  const current = (): Element => open[open.length - 1] ?? ROOT;
+  const current = (): Element => last(open) ?? ROOT;
   let isTooDeep = false;
   // A link counts once something in it shows.
   const links = new Set<Link>();
@@ -268,7 +269,7 @@ function styleElementsOf(html: string): string {
       open.pop();
     },
     ontext(text: string): void {
-      if (open[open.length - 1] === 'style') css += text;
+      if (last(open) === 'style') css += text;
     },
   });
   parser.end(html);

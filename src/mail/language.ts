@@ -1,3 +1,4 @@
+import { lazy } from './lists';
 import { ownSentences } from './own-words';
 import { withoutLinks, wordsOf } from './text';
 
@@ -60,14 +61,13 @@ const OTHER_LETTERS = /[åæøąęłśżčřěšžőűğışțđ\u0370-\u06ff\ua
 /** The opening is enough, and keeps an unrecognised footer from outvoting the message. */
 const SAMPLE_CHARS = 500;
 
-let vocabularies: [Language, Set<string>][] | undefined;
+const vocabularies = lazy(() => COMMON_WORDS.map(([language, words]) => [language, new Set(wordsOf(words))] as const));
 
 function byWords(text: string): Language | undefined {
-  vocabularies ??= COMMON_WORDS.map(([language, words]) => [language, new Set(wordsOf(words))]);
-  const scores = new Map(vocabularies.map(([language]) => [language, OWN_LETTERS[language]?.test(text) ? 0.75 : 0]));
+  const scores = new Map(vocabularies().map(([language]) => [language, OWN_LETTERS[language]?.test(text) ? 0.75 : 0]));
   const words = wordsOf(text);
   for (const word of words) {
-    const speakers = vocabularies.filter(([, vocabulary]) => vocabulary.has(word));
+    const speakers = vocabularies().filter(([, vocabulary]) => vocabulary.has(word));
     for (const [language] of speakers) scores.set(language, (scores.get(language) ?? 0) + 1 / speakers.length);
   }
   const [best] = [...scores].sort((a, b) => b[1] - a[1]);

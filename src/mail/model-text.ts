@@ -1,6 +1,8 @@
 // Mail clients turn whatever looks like an address into a link, and no link may come from a model's words.
 
+import { lazy } from './lists';
 import type { Message } from './message';
+import { linkTargets } from './text';
 
 // esbuild evaluates a module on its first require(), so a run that checks no text does not pay for the list.
 declare function require(name: 'tlds'): string[];
@@ -49,34 +51,21 @@ interface Link {
   targets: string[];
 }
 
-let syntax: { pattern: RegExp; endings: Set<string> } | undefined;
-
-function linkSyntax(): NonNullable<typeof syntax> {
-  syntax ??= {
-    pattern: new RegExp(`(${WITH_SCHEME})|(${MAILBOX})?(${HOST})(${AFTER_HOST})`, 'giu'),
-    endings: new Set([...require('tlds'), ...RESERVED_ENDINGS]),
-  };
-  return syntax;
-}
+const linkPattern = lazy(() => new RegExp(`(${WITH_SCHEME})|(${MAILBOX})?(${HOST})(${AFTER_HOST})`, 'giu'));
+const endings = lazy(() => new Set([...require('tlds'), ...RESERVED_ENDINGS]));
 
 /** Any part may be the ending, since a client still makes a link of the start of "shop.com.Thanks" or "shop.com-sale". */
 function isHost(name: string, hasPath: boolean): boolean {
   if (IP_ADDRESS.test(name)) return true;
   const [, ...parts] = name.normalize('NFKC').toLowerCase().split(/[.。]/);
-  const isEnding = (part: string): boolean =>
-    part.startsWith('xn--') || linkSyntax().endings.has(part.replace(/-.*/, ''));
+  const isEnding = (part: string): boolean => part.startsWith('xn--') || endings().has(part.replace(/-.*/, ''));
   return parts.some(isEnding) && (hasPath || !DEGREE.test(name));
 }
 
-function targetsOf(link: string): string[] {
-  const [, site = '', path = '', query = ''] =
-    /^(?:https?:\/\/)?(?:www\.)?([^/?#]*)([^?#]*)(.*)/i.exec(link.replace(/^mailto:/i, '')) ?? [];
-  const page = site.toLowerCase() + path.replace(/\/$/, '');
-  return [site.toLowerCase(), page, page + query];
-}
+const targetsOf = (link: string): string[] => linkTargets(link.replace(/^mailto:/i, ''));
 
 function replaceLinks(text: string, replace: (link: Link) => string): string {
-  return text.replace(linkSyntax().pattern, (whole, withScheme?: string, _mailbox?: string, host = '', after = '') => {
+  return text.replace(linkPattern(), (whole, withScheme?: string, _mailbox?: string, host = '', after = '') => {
     if (withScheme) return replace({ text: whole, isBare: false, targets: targetsOf(whole) });
     if (!isHost(host, after !== '')) return whole;
     // An email address counts as its domain. A draft's receipts flag one that no source has.
@@ -108,8 +97,7 @@ function withoutTails(text: string, sources: string[], isKnown: (link: Link) => 
 
 /** A link may be shortened to its page or its site. Nothing may be added, as that could carry a secret away. */
 function knownFrom(sources: string[]): (link: Link) => boolean {
-  let known: Set<string> | undefined;
-  const read = (): Set<string> => {
+  const known = lazy(() => {
     const found: string[] = [];
     replaceLinks(normalizeLinks(sources.join('\n')), ({ text, targets }) => {
       // A mailto: link vouches for its address and that address's domain.
@@ -120,11 +108,8 @@ function knownFrom(sources: string[]): (link: Link) => boolean {
       return text;
     });
     return new Set(found);
-  };
-  return ({ targets }) => {
-    known ??= read();
-    return targets.every((target) => known?.has(target));
-  };
+  });
+  return ({ targets }) => targets.every((target) => known().has(target));
 }
 
 /** Wherever a message may hold a link, or a name that looks like one. */

@@ -1,3 +1,4 @@
+import { last } from './lists';
 import { isQuoted } from './quotes/history';
 import { isForwardMarker } from './quotes/markers';
 import { type Cues, fold, hasCue, hasQuestionMark, linesOf, paragraphsOf, rememberingList } from './text';
@@ -68,7 +69,7 @@ function betweenQuotes(lines: string[]): string[][] {
   const runs: string[][] = [[]];
   for (const line of lines) {
     if (isQuoted(line)) runs.push([]);
-    else runs[runs.length - 1]?.push(line);
+    else last(runs)?.push(line);
   }
   return runs;
 }
@@ -84,3 +85,8 @@ export const ownSentences: (text: string) => string[] = rememberingList((text) =
     .flatMap(withoutFooter)
     .filter((sentence) => !isQuoted(sentence));
 });
+
+/** Whether one of the sender's own sentences has one of these cues. */
+export function saysAny(text: string, cues: Cues): boolean {
+  return ownSentences(text).some((sentence) => hasCue(fold(sentence), cues));
+}

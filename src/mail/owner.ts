@@ -2,6 +2,7 @@
 
 import { domainOf, parseAddresses } from './addresses';
 import { automationOf } from './automation';
+import { unique } from './lists';
 import type { Address, Message, Owner } from './message';
 import { isForwardMarker } from './quotes/markers';
 import { isForwardSubject } from './subject';
@@ -32,6 +33,11 @@ const FORWARDING_HEADERS = [
 const LIST_HEADERS = ['list-id', 'list-post', 'mailing-list', 'x-beenthere'];
 const ADDRESS = /(?<![^\s<>,;:"])[^\s<>,;:"@]+@[^\s<>,;:"@]+/g;
 
+/** The account's own address, and every one that it can send from. */
+export function addressesOf(owner: Owner): Address[] {
+  return [owner, ...owner.identities];
+}
+
 export function isOwnAddress(email: string, owner: Owner): boolean {
   return identityFor(email, owner) !== undefined;
 }
@@ -44,7 +50,7 @@ export function firstNameOf({ name }: Owner): string | undefined {
 export function ownAddressesIn(message: Message, owner: Owner): string[] {
   const delivered = DELIVERY_HEADERS.flatMap((name) => parseAddresses(message.headers[name]));
   const own = [...message.to, ...message.cc, ...delivered].flatMap(({ email }) => identityFor(email, owner) ?? []);
-  return [...new Set(own)];
+  return unique(own);
 }
 
 /** The owner's other mailboxes and aliases that passed the message on to this one. */
@@ -89,7 +95,7 @@ export function isBlindCopy(message: Message, owner: Owner): boolean {
 }
 
 export function isAtOwnDomain(email: string, owner: Owner): boolean {
-  return [owner, ...owner.identities].some((own) => domainOf(own.email) === domainOf(email));
+  return addressesOf(owner).some((own) => domainOf(own.email) === domainOf(email));
 }
 
 export function addressedAs(message: Message, owner: Owner): 'to-alone' | 'to-with-others' | 'cc' | 'not-named' {
@@ -114,7 +120,7 @@ export function outsiders(addresses: Address[], owner: Owner): Address[] {
 
 /** An exact match comes first, since an alias may itself be a plus-address. */
 export function identityFor(email: string, owner: Owner): string | undefined {
-  const own = [owner, ...owner.identities].map((identity) => identity.email);
+  const own = addressesOf(owner).map((identity) => identity.email);
   const typed = email.trim().toLowerCase();
   return own.find((it) => it.toLowerCase() === typed) ?? own.find((it) => mailboxOf(it) === mailboxOf(typed));
 }

@@ -13,7 +13,11 @@ export type OnClip = (limit: string) => void;
 const TEXT_TYPE = /^(?:text\/(?:plain|html|enriched|markdown)|message\/(?:global-)?delivery-status)$/;
 
 /** `open` may give the content of a part that Gmail leaves closed, which then takes its place. */
-export function partTree(payload: GmailPart, onClip: OnClip, open?: (part: Part) => GmailPart | undefined): Part {
+export function partTree(
+  payload: GmailPart = {},
+  onClip: OnClip = () => {},
+  open?: (part: Part) => GmailPart | undefined,
+): Part {
   let count = 0;
   const visit = (source: GmailPart, depth: number): Part => {
     count++;

@@ -1,6 +1,6 @@
 import { type Language, languageOf } from './language';
 import type { Address, Message } from './message';
-import { type Cues, fold } from './text';
+import { type Cues, capitalized, fold } from './text';
 
 interface Phrases {
   greet(name: string): string;
@@ -55,7 +55,7 @@ export function withoutGreeting(sentence: string): string {
   const greeted = greetedIn(sentence);
   if (greeted === undefined || greeted.split(' ').length > 4) return sentence;
   const rest = /^\S+,? ?[^,:;!–—]{0,50}[,:;!–—] (.+)/.exec(sentence)?.[1] ?? '';
-  return rest.charAt(0).toUpperCase() + rest.slice(1);
+  return capitalized(rest);
 }
 
 /** English when neither the text nor the subject tells. */

@@ -5,6 +5,7 @@ import { parseAddresses } from './addresses';
 import { decodeBase64 } from './base64';
 import { fromUtf8 } from './bytes';
 import { renderHtml } from './html';
+import { unique } from './lists';
 import {
   type Address,
   type Attachment,
@@ -15,6 +16,7 @@ import {
   MAX_BODY_BYTES,
   type Message,
 } from './message';
+import { emailsOf } from './parties';
 import { allParts, isAttachment, isTextBody, type OnClip, type Part, parameter, partTree } from './parts';
 import { tidy, unflow, visibleLine } from './plain-text';
 import { isAnswering, stripHistory } from './quotes/history';
@@ -32,7 +34,7 @@ export const ONLY_ATTACHMENTS = 'It has no text, and its attachments were not re
 export function readMessage(gmail: GmailMessage, labelNames: string[]): Message {
   const limitsMet = new Set<string>();
   const onClip = (limit: string): void => void limitsMet.add(limit);
-  const root = unpackedTree(gmail.payload ?? {}, onClip);
+  const root = unpackedTree(gmail, onClip);
   const { headers } = root;
   const parts = allParts(root);
   const subject = visibleLine(headers.subject ?? '');
@@ -79,7 +81,7 @@ export function readSavedMail(bytes: string): Message | undefined {
   return payload && readMessage({ id: '', threadId: '', payload: { ...payload, headers } }, []);
 }
 
-function unpackedTree(payload: GmailPart, onClip: OnClip): Part {
+function unpackedTree({ payload }: GmailMessage, onClip?: OnClip): Part {
   const root = partTree(payload, onClip);
   const packed = new Set(packedBodies(root).map(({ source }) => source));
   return packed.size === 0
@@ -90,7 +92,7 @@ function unpackedTree(payload: GmailPart, onClip: OnClip): Part {
 /** The text parts that Gmail keeps behind an attachment id. Fill in their `body.data` before reading the message. */
 export function missingBodies(gmail: GmailMessage): GmailPart[] {
   let bytesLeft = MAX_BODY_BYTES;
-  const root = partTree(gmail.payload ?? {}, () => undefined);
+  const root = partTree(gmail.payload);
   return [...allParts(root).filter(isTextBody), ...packedBodies(root)]
     .map(({ source }) => source)
     .filter(({ body: { attachmentId, data, size = 0 } = {} }) => {
@@ -113,15 +115,15 @@ function senderOf(headers: Record<string, string>): Address {
 function deliveriesOf({ payload }: GmailMessage): string[] {
   const addresses = (payload?.headers ?? []).flatMap(({ name, value = '' }) => {
     const start = value.slice(0, MAX_TRACE_CHARS);
-    if (/^(?:delivered-to|x-original-to)$/i.test(name)) return parseAddresses(start).map(({ email }) => email);
+    if (/^(?:delivered-to|x-original-to)$/i.test(name)) return emailsOf(parseAddresses(start));
     return (/^received$/i.test(name) && RECEIVED_FOR.exec(start)?.[1]?.toLowerCase()) || [];
   });
-  return [...new Set(addresses)];
+  return unique(addresses);
 }
 
 /** The attachments that have content of their own. An attached message that Gmail has taken apart is in the text. */
 export function attachedParts(gmail: GmailMessage): (Attachment & { part: GmailPart })[] {
-  const parts = allParts(partTree(gmail.payload ?? {}, () => {})).filter(isAttachment);
+  const parts = allParts(partTree(gmail.payload)).filter(isAttachment);
   return parts
     .filter(({ source }) => source.body?.attachmentId || source.body?.data)
     .map((each) => ({ ...attachmentOf(each), part: each.source }));
@@ -136,7 +138,7 @@ export interface FilePart {
 
 /** The parts that can be read as files: those attachments, and an invitation that comes as a part of the body. */
 export function fileParts(gmail: GmailMessage): FilePart[] {
-  return allParts(unpackedTree(gmail.payload ?? {}, () => {})).flatMap((part) => {
+  return allParts(unpackedTree(gmail)).flatMap((part) => {
     const { body = {} } = part.source;
     const isInBody = !isAttachment(part);
     if ((isInBody && part.type !== 'text/calendar') || part.children.length > 0) return [];

@@ -12,6 +12,7 @@ import {
   outsiders,
   ownAddressesIn,
 } from './owner';
+import { emailsOf } from './parties';
 
 export interface Envelope {
   from: Identity;
@@ -81,7 +82,7 @@ export function followUpEnvelope(sentMessage: Message, owner: Owner): Envelope |
 }
 
 function reachable(addresses: Address[], owner: Owner, alreadyNamed: Address[] = []): Address[] {
-  const named = new Set(alreadyNamed.map(({ email }) => email));
+  const named = new Set(emailsOf(alreadyNamed));
   return outsiders(addresses, owner).filter(({ email }) => {
     const isNew = !named.has(email);
     named.add(email);

@@ -5,8 +5,9 @@ import { parseAddresses } from './addresses';
 import { asksIn, asksOfOwner, namesPerson } from './asks';
 import { automationOf, isFromPerson } from './automation';
 import { DAY } from './durations';
-import type { Message, Owner } from './message';
-import { ownSentences } from './own-words';
+import { last } from './lists';
+import type { Address, Message, Owner } from './message';
+import { ownSentences, saysAny } from './own-words';
 import { addressedAs, isAtOwnDomain, mailboxOf, outsiders, speakerOf } from './owner';
 import { type Cues, fold, hasCue, hasQuestionMark } from './text';
 
@@ -61,10 +62,12 @@ function states({ text }: Message, cues: Cues): boolean {
     .some((sentence) => hasCue(sentence, cues) && !hasQuestionMark(sentence) && !HYPOTHETICAL.test(sentence));
 }
 
+const mailboxesOf = (addresses: Address[]): string[] => addresses.map(({ email }) => mailboxOf(email));
+
 /** Where its author is reached. A list that sets Reply-To to itself is not the author. */
 function authorsOf(message: Message, owner: Owner): string[] {
-  const replyTo = automationOf(message) === 'discussion-list' ? [] : outsiders(message.replyTo, owner);
-  return [...outsiders([message.from], owner), ...replyTo].map(({ email }) => mailboxOf(email));
+  const replyTo = automationOf(message) === 'discussion-list' ? [] : message.replyTo;
+  return mailboxesOf(outsiders([message.from, ...replyTo], owner));
 }
 
 export function haveSameAuthor(one: Message, other: Message, owner: Owner): boolean {
@@ -77,11 +80,9 @@ export function haveSameAuthor(one: Message, other: Message, owner: Owner): bool
 
 /** A message answers a request only if it reaches whoever asked; a note to a colleague does not. */
 function answers(sent: Message, request: Message, owner: Owner): boolean {
-  const readers = outsiders([...sent.to, ...sent.cc, ...parseAddresses(sent.headers.bcc)], owner).map(({ email }) =>
-    mailboxOf(email),
-  );
+  const readers = mailboxesOf(outsiders([...sent.to, ...sent.cc, ...parseAddresses(sent.headers.bcc)], owner));
   const viaList = automationOf(request) === 'discussion-list' ? [...request.to, ...request.cc, ...request.replyTo] : [];
-  const ways = [...authorsOf(request, owner), ...viaList.map(({ email }) => mailboxOf(email))];
+  const ways = [...authorsOf(request, owner), ...mailboxesOf(viaList)];
   return ways.length === 0 || ways.some((way) => readers.includes(way));
 }
 
@@ -108,7 +109,7 @@ export function confirmsReceipt(message: Message): boolean {
 
 /** It adds to what its author wrote before, or has no words at all, as when a forgotten file follows. */
 export function isPostscript({ text }: Message): boolean {
-  return !/\p{L}/u.test(text) || ownSentences(text).some((sentence) => hasCue(fold(sentence), POSTSCRIPT));
+  return !/\p{L}/u.test(text) || saysAny(text, POSTSCRIPT);
 }
 
 /** What others wrote that the owner has not answered, oldest first. */
@@ -134,7 +135,7 @@ export function asksOwner(message: Message, owner: Owner): boolean {
  * counts as a request whatever its wording, since a model or the owner has said so.
  */
 export function openRequestsIn(messages: Message[], owner: Owner, knownId?: string): Message[] {
-  const newestDate = messages[messages.length - 1]?.date ?? 0;
+  const newestDate = last(messages)?.date ?? 0;
   const recent = messages.filter(({ date }) => newestDate - date <= STALE_MS).slice(-MAX_MESSAGES_COMPARED);
   return recent.filter(
     (message, at) =>
@@ -153,7 +154,7 @@ export function likeliestRequest(messages: Message[], owner: Owner): Message | u
 /** Whether the owner has answered everyone who was waiting. A remark that asked nothing needs no answer of its own. */
 export function isAnswered(conversation: Message[], owner: Owner): boolean {
   const speakers = conversation.flatMap((message) => speakerOf(message, owner) ?? []);
-  if (speakers[speakers.length - 1] !== 'owner') return false;
+  if (last(speakers) !== 'owner') return false;
   const open = unansweredMessages(conversation, owner);
   const answeredNobody = open.length > 0 && open.length === speakers.filter((each) => each === 'other').length;
   return !answeredNobody && openRequestsIn(open, owner).length === 0;

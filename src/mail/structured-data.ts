@@ -1,6 +1,7 @@
 // The schema.org items that shops, carriers and airlines put into their mail, as JSON-LD or as microdata.
 
 import { htmlParser } from './html';
+import { last } from './lists';
 import { MAX_HTML_DEPTH } from './message';
 import { visibleLine } from './plain-text';
 
@@ -61,9 +62,9 @@ function findItems(html: string): unknown[] {
 
   const parser = htmlParser({
     onopentag(tag: string, attributes: Attributes): void {
-      if (open.push(elementOf(tag, attributes, open[open.length - 1] ?? {})) > MAX_HTML_DEPTH) parser.pause();
+      if (open.push(elementOf(tag, attributes, last(open) ?? {})) > MAX_HTML_DEPTH) parser.pause();
     },
-    ontext: (text: string): void => void open[open.length - 1]?.words?.push(text),
+    ontext: (text: string): void => void last(open)?.words?.push(text),
     onclosetag: (): void => open.pop()?.close?.(),
   });
   parser.end(html);

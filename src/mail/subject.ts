@@ -15,6 +15,11 @@ export function isForwardSubject(subject: string): boolean {
   return IS_FORWARD.test(subject);
 }
 
+/** Neither a reply nor a forward, so it is the sender's own. */
+export function isNewSubject(subject: string): boolean {
+  return !isReplySubject(subject) && !isForwardSubject(subject);
+}
+
 /** Gmail threads a draft only if the subjects match, so what follows the last "Re:" stays as it is, even "AW:". */
 export function replySubject(subject: string): string {
   return `Re: ${subject.trim().replace(UP_TO_LAST_RE, '')}`.trimEnd();

@@ -1,5 +1,7 @@
 // Plain text in any script: shortening it, splitting it into sentences, and folding it to match patterns.
 
+import { last } from './lists';
+
 const GAP = '\n[…]\n';
 const SHARE_OF_START = 0.7;
 const LONG_URL_CHARS = 60;
@@ -90,7 +92,7 @@ function unwrap(paragraph: string): string[] {
   const runs: string[][] = [];
   let previous = '';
   for (const line of paragraph.split('\n').filter(Boolean)) {
-    const run = runs[runs.length - 1];
+    const run = last(runs);
     if (run && continues(previous, line)) run.push(CJK_END.test(previous) ? line : ` ${line}`);
     else runs.push([line.replace(LIST_MARKER, '')]);
     previous = line;
@@ -187,8 +189,20 @@ export function countCues(folded: string, cues: Cues): number {
   return cues.filter((cue) => cue.test(folded)).length;
 }
 
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** A link's site, its page and the whole of it, each in a form that is the same for every spelling. */
+export function linkTargets(link: string): [site: string, page: string, whole: string] {
+  const [, host = '', path = '', query = ''] = /^(?:https?:\/\/)?(?:www\.)?([^/?#]*)([^?#]*)(.*)/i.exec(link) ?? [];
+  const site = host.toLowerCase();
+  const page = site + path.replace(/\/$/, '');
+  return [site, page, page + query];
 }
 
 /** Punctuation that ends the sentence rather than the link stays. */

@@ -1,9 +1,10 @@
 // Whether a mailing is proven to come from its sender, and how it says that a reader can leave (RFC 2369).
 
 import { areAligned, domainOf } from './addresses';
+import { ownMailHeaders } from './compose';
 import type { Message, Owner } from './message';
-import { addressHeader, isWritable, mimeMessage, textBody, textHeader } from './mime';
-import { OWN_MAIL_HEADER, ownAddressesIn } from './owner';
+import { isWritable, mimeMessage, textBody } from './mime';
+import { ownAddressesIn } from './owner';
 import { clip } from './text';
 
 interface UnsubscribeMail {
@@ -95,11 +96,6 @@ export function unsubscribeOffer(message: Message): UnsubscribeOffer | { refusal
 /** As raw MIME, from the address that is on the list. Our header keeps follow-ups from waiting for an answer. */
 export function composeUnsubscribe({ to, subject, body }: UnsubscribeMail, mailing: Message, owner: Owner): string {
   const [email = owner.email] = ownAddressesIn(mailing, owner);
-  const headers = [
-    addressHeader('From', [{ name: '', email }]),
-    addressHeader('To', [{ name: '', email: to }]),
-    textHeader('Subject', subject),
-    textHeader(OWN_MAIL_HEADER, 'unsubscribe'),
-  ];
+  const headers = ownMailHeaders({ name: '', email }, [{ name: '', email: to }], subject, 'unsubscribe');
   return mimeMessage(headers, textBody(body));
 }

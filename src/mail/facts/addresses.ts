@@ -1,6 +1,6 @@
 // Links, addresses, and phone and account numbers.
 
-import { fold, wordsOf } from '../text';
+import { fold, linkTargets, wordsOf } from '../text';
 import type { Meaning, Reader } from './reader';
 
 const EMAIL = /(?<![\w.+-])[\w.+'-]{1,64}@((?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})/gi;
@@ -29,10 +29,8 @@ const SHORT_STREET_WORDS: Record<string, string> = {
 };
 
 function readLink([written]: RegExpMatchArray): Meaning {
-  const [, site = '', path = '', query = ''] = /^(?:https?:\/\/)?(?:www\.)?([^/?#]*)([^?#]*)(.*)/i.exec(written) ?? [];
-  const host = `link ${site.toLowerCase()}`;
-  const page = host + path.replace(/\/$/, '');
-  return { values: [page + query], implies: [page, host] };
+  const [site, page, whole] = linkTargets(written);
+  return { values: [`link ${whole}`], implies: [`link ${page}`, `link ${site}`] };
 }
 
 function readEmail([written, domain = '']: RegExpMatchArray): Meaning {

@@ -1,5 +1,6 @@
 // Amounts of money, percentages and measures, in digits or in words.
 
+import { lazy } from '../lists';
 import { isSpelled, type Meaning, type Reader } from './reader';
 
 const DOLLARS = ['USD', 'CAD', 'AUD', 'NZD', 'SGD', 'HKD', 'MXN'];
@@ -65,10 +66,8 @@ const MULTIPLES = {
   1000000: 'million',
 };
 
-let numberWords: Map<string, number> | undefined;
-
 /** The longest first, so that "sixty" is not read as "six". */
-function allNumberWords(): Map<string, number> {
+const numberWords = lazy((): Map<string, number> => {
   const rows = [
     ...SMALL_NUMBERS.split(/\s+/).map((row, at) => [row, at] as const),
     ...TENS.split(/\s+/).map((row, at) => [row, 20 + 10 * at] as const),
@@ -76,11 +75,10 @@ function allNumberWords(): Map<string, number> {
   ];
   const words = rows.flatMap(([row, value]) => row.split('|').map((word) => [word, value] as const));
   return new Map(words.sort(([a], [b]) => b.length - a.length));
-}
+});
 
 function numberWordPattern(): string {
-  numberWords ??= allNumberWords();
-  return `(?:${[...numberWords.keys()].join('|')})`;
+  return `(?:${[...numberWords().keys()].join('|')})`;
 }
 
 /** "two hundred and fifty", "zweihundert" */
@@ -92,7 +90,7 @@ function numberOrWords(written: string): number {
   if (/\d/.test(written)) return numberIn(written);
   let [thousands, rest] = [0, 0];
   for (const word of written.toLowerCase().match(new RegExp(numberWordPattern(), 'g')) ?? []) {
-    const value = numberWords?.get(word) ?? 0;
+    const value = numberWords().get(word) ?? 0;
     if (value >= 1000) [thousands, rest] = [thousands + (rest || 1) * value, 0];
     else rest = value === 100 ? (rest || 1) * 100 : rest + value;
   }

@@ -29,6 +29,12 @@ const WEEKDAYS = [
 ];
 const SHORT_WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 
+// The parts of a date or a time in digits, as named groups.
+const DAY_DIGITS = '(?<day>\\d{1,2})';
+const MONTH_DIGITS = '(?<month>\\d{1,2})';
+const HOUR_DIGITS = '(?<hour>\\d{1,2})';
+const MINUTE_DIGITS = '(?<minute>\\d\\d)';
+
 function indexIn(names: string[], written: string): number {
   return names.findIndex((spellings) => isSpelled(spellings, written));
 }
@@ -99,20 +105,20 @@ function readWeekday([written]: RegExpMatchArray): Meaning {
 export function dateReaders(): Reader[] {
   const month = `(?<month>${MONTH_NAME})\\b`;
   const ordinal = '(?:st|nd|rd|th|er|º)?';
-  const days = `(?<day>\\d{1,2})${ordinal}(?:\\.? ?[-–] ?(?<lastDay>\\d{1,2})${ordinal}\\b)?`;
+  const days = `${DAY_DIGITS}${ordinal}(?:\\.? ?[-–] ?(?<lastDay>\\d{1,2})${ordinal}\\b)?`;
   // Mail is wrapped wherever a line is full, but a line that starts "2. " is an item of a list.
   const space = '(?: ?\\n(?!\\d{1,2}[.)] )| )';
   const year = `(?:\\.?,?${space}(?:del? )?(?<year>(?:19|20)\\d\\d)\\b)`;
   const inDigits = [
-    '(?<![\\d.-])(?<year>\\d{4})[-/.](?<month>\\d{1,2})[-/.](?<day>\\d{1,2})(?!\\d)',
-    '(?:(?<year>\\d{4})年)?(?<month>\\d{1,2})月 ?(?<day>\\d{1,2})[日号]',
-    '(?<![\\d.])(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?<year>(?:19|20)\\d\\d|(?<=\\d\\d\\.\\d\\d\\.)\\d\\d)(?!\\.?\\d)',
-    '(?<![\\d/-])(?<day>\\d{1,2})(?<eitherOrder>[/-])(?<month>\\d{1,2})\\k<eitherOrder>(?<year>(?:19|20)?\\d\\d)(?![/-]?\\d)',
-    '(?<=\\b(?:am|bis|zum|vom|ab|den|\\w{2,7}tag,?|mittwoch,?) )(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?!\\d)',
+    `(?<![\\d.-])(?<year>\\d{4})[-/.]${MONTH_DIGITS}[-/.]${DAY_DIGITS}(?!\\d)`,
+    `(?:(?<year>\\d{4})年)?${MONTH_DIGITS}月 ?${DAY_DIGITS}[日号]`,
+    `(?<![\\d.])${DAY_DIGITS}\\.${MONTH_DIGITS}\\.(?<year>(?:19|20)\\d\\d|(?<=\\d\\d\\.\\d\\d\\.)\\d\\d)(?!\\.?\\d)`,
+    `(?<![\\d/-])${DAY_DIGITS}(?<eitherOrder>[/-])${MONTH_DIGITS}\\k<eitherOrder>(?<year>(?:19|20)?\\d\\d)(?![/-]?\\d)`,
+    `(?<=\\b(?:am|bis|zum|vom|ab|den|\\w{2,7}tag,?|mittwoch,?) )${DAY_DIGITS}\\.${MONTH_DIGITS}\\.(?!\\d)`,
     // "Up by 2.5." ends in a number.
-    '(?<=\\b(?:by|until|before|due|le|del|el) )(?<!\\b(?:up|down|off|rose|fell|grew|(?:increas|decreas|reduc|multipl|divid)\\w+)(?: \\w+){0,2} \\w+ )(?<day>\\d{1,2})\\.(?<month>\\d{1,2})\\.(?!\\d)',
-    '(?<=\\b(?:on|by|until|before|due|le|el|\\w{3,6}day,?) )(?<day>\\d{1,2})(?<eitherOrder>/)(?<month>\\d{1,2})(?![/\\d])',
-    '(?<![\\d/])(?<month>\\d{1,2})/(?<day>\\d{1,2})(?=\\([月火水木金土日]|まで|に)',
+    `(?<=\\b(?:by|until|before|due|le|del|el) )(?<!\\b(?:up|down|off|rose|fell|grew|(?:increas|decreas|reduc|multipl|divid)\\w+)(?: \\w+){0,2} \\w+ )${DAY_DIGITS}\\.${MONTH_DIGITS}\\.(?!\\d)`,
+    `(?<=\\b(?:on|by|until|before|due|le|el|\\w{3,6}day,?) )${DAY_DIGITS}(?<eitherOrder>/)${MONTH_DIGITS}(?![/\\d])`,
+    `(?<![\\d/])${MONTH_DIGITS}/${DAY_DIGITS}(?=\\([月火水木金土日]|まで|に)`,
   ];
   const withMonthName = [
     `(?<![\\w:.,])${days}\\.?(?:${space}|-)?(?:(?:of|de)${space})?${month}(?! (?:be|have|not)\\b)(?!(?<=\\nmay) (?:i|we)\\b)${year}?`,
@@ -150,19 +156,19 @@ export function dateReaders(): Reader[] {
 }
 
 const HALF = '(?<half>[ap])(?:m\\b|\\.m\\b\\.?)';
-const START = '(?<![\\d:.,])(?<hour>\\d{1,2})';
+const START = `(?<![\\d:.,])${HOUR_DIGITS}`;
 const UNTIL = ' ?(?:-|–|to|and|or|bis|und) ?';
 
 const TIMES = [
   // The start of "2-3pm" or "9 bis 17 Uhr" borrows its meaning from the end.
   `${START}(?=${UNTIL}\\d{1,2}(?:[:.]\\d\\d)? ?(?:[ap]\\.?m|uhr)\\b)`,
-  `${START}(?:[:.](?<minute>\\d\\d)(?::\\d\\d)?)? ?${HALF}(?! \\d{1,2}\\.)`,
-  `${START}(?:[:.](?<minute>\\d\\d))? ?(?<exact>uhr|uur)\\b`,
-  '(?<half>午前|午後|上午|下午|晚上)?(?<!\\d)(?<hour>\\d{1,2})[時点](?!間)(?:(?<minute>\\d{1,2})分|(?<halfPast>半))?',
-  '(?<half>午前|午後|上午|下午|晚上)?(?<![\\d:]|:\\d\\d\\+)(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::\\d\\d)?(?!\\d)',
-  `${START} ?(?<exact>h) ?(?<minute>\\d\\d)\\b`,
-  '(?<=\\b(?:a|de|vers|des|avant|apres|et|ou|as) )(?<hour>\\d{1,2}) ?(?<exact>h|heures)\\b',
-  '(?<=\\b(?:at|a las?|alle) )(?<hour>\\d{1,2})(?:\\.(?<minute>\\d\\d))?(?=[.,?!]?(?:\\s*$|\\s(?:on|in the|tomorrow|today|or|de la|horas)\\b)|[.?!] )',
+  `${START}(?:[:.]${MINUTE_DIGITS}(?::\\d\\d)?)? ?${HALF}(?! \\d{1,2}\\.)`,
+  `${START}(?:[:.]${MINUTE_DIGITS})? ?(?<exact>uhr|uur)\\b`,
+  `(?<half>午前|午後|上午|下午|晚上)?(?<!\\d)${HOUR_DIGITS}[時点](?!間)(?:(?<minute>\\d{1,2})分|(?<halfPast>半))?`,
+  `(?<half>午前|午後|上午|下午|晚上)?(?<![\\d:]|:\\d\\d\\+)${HOUR_DIGITS}:${MINUTE_DIGITS}(?::\\d\\d)?(?!\\d)`,
+  `${START} ?(?<exact>h) ?${MINUTE_DIGITS}\\b`,
+  `(?<=\\b(?:a|de|vers|des|avant|apres|et|ou|as) )${HOUR_DIGITS} ?(?<exact>h|heures)\\b`,
+  `(?<=\\b(?:at|a las?|alle) )${HOUR_DIGITS}(?:\\.${MINUTE_DIGITS})?(?=[.,?!]?(?:\\s*$|\\s(?:on|in the|tomorrow|today|or|de la|horas)\\b)|[.?!] )`,
   `${START} o'clock`,
 ];
 

@@ -1,6 +1,7 @@
 // Finds the amounts, quantities, dates, times, links and addresses in a text, and tells whether a source states the same values.
 
 import { DAY } from '../durations';
+import { lazy } from '../lists';
 import { normalized, remembering } from '../text';
 import { ADDRESS_READERS, numberedAddressReaders } from './addresses';
 import { amountReaders, bareAmounts, barePriceReader, quantityReaders } from './amounts';
@@ -34,8 +35,16 @@ const CONTEXTS = [
   ['costs ', ''],
 ];
 
-let readers: Reader[] | undefined;
-let barePrice: Reader | undefined;
+const barePrice = lazy(barePriceReader);
+const readers = lazy((): Reader[] => [
+  ...ADDRESS_READERS,
+  ...amountReaders(),
+  ...dateReaders(),
+  ...timeReaders(),
+  ...quantityReaders(),
+  ...numberedAddressReaders(),
+  barePrice(),
+]);
 
 /** Drops accents and full-width forms, one character for one, so that positions hold. */
 function simplified(text: string): string {
@@ -48,18 +57,9 @@ const blank = (text: string): string => '\0'.repeat(text.length);
 
 /** Each reader takes its facts out of the text, so that no later one reads the 2027 of a date as a price. */
 function scan(text: string): { found: FoundFact[]; rest: string } {
-  readers ??= [
-    ...ADDRESS_READERS,
-    ...amountReaders(),
-    ...dateReaders(),
-    ...timeReaders(),
-    ...quantityReaders(),
-    ...numberedAddressReaders(),
-  ];
-  barePrice ??= barePriceReader();
   const found: FoundFact[] = [];
   let rest = simplified(text);
-  for (const reader of [...readers, barePrice]) {
+  for (const reader of readers()) {
     const { kind, pattern, needs, read } = reader;
     if (needs && !needs.test(rest)) continue;
     const pieces: string[] = [];
@@ -73,7 +73,7 @@ function scan(text: string): { found: FoundFact[]; rest: string } {
       found.push({ kind, text: text.slice(index, end).replace(/ ?\n/g, ' '), index, ...meaning });
     }
     // A bare price stays in the text, where a source's headings may yet give it a currency.
-    if (reader !== barePrice) rest = pieces.join('') + rest.slice(end);
+    if (reader !== barePrice()) rest = pieces.join('') + rest.slice(end);
   }
   return { found, rest };
 }

@@ -1,5 +1,6 @@
 // Splits a message into what is new and what is quoted, then keeps the new text and the lines that it answers.
 
+import { last } from '../lists';
 import { isReplySubject } from '../subject';
 import { type Cues, fold, hasCue, wordsOf } from '../text';
 import { attributionAt, isBanner, isForwardMarker, splitOffAttribution, startsHeaderBlock } from './markers';
@@ -23,8 +24,8 @@ function passagesOf(text: string, isReply: boolean): Passage[] {
   const lines = text.split('\n').flatMap(splitOffAttribution);
   const passages: Passage[] = [];
   const add = (kind: Passage['kind'], line: string): void => {
-    const last = passages[passages.length - 1];
-    if (last && (last.kind === kind || line === '')) last.lines.push(line);
+    const current = last(passages);
+    if (current && (current.kind === kind || line === '')) current.lines.push(line);
     else passages.push({ kind, intro: [], lines: [line] });
   };
   const endWith = (kind: Passage['kind'], at: number): Passage[] => [
@@ -34,7 +35,7 @@ function passagesOf(text: string, isReply: boolean): Passage[] {
 
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? '';
-    const inQuote = passages[passages.length - 1]?.kind === 'quote';
+    const inQuote = last(passages)?.kind === 'quote';
     // Apple Mail quotes what it forwards, marker and all.
     if (isForwardMarker(inQuote ? line : line.replace(/^> ?/, ''))) return endWith('forwarded', at);
     const banner = isBanner(line);
@@ -140,7 +141,7 @@ function joined(passages: Passage[], isReply: boolean, pointsBelow: boolean): st
     if (at < lastAnswer) return context(lines);
     return pointsBelow && lastAnswer === 0 ? lines : [];
   });
-  while (kept.length > 0 && (kept[kept.length - 1] === '' || RULE.test(kept[kept.length - 1] ?? ''))) kept.pop();
+  while (last(kept) === '' || RULE.test(last(kept) ?? '')) kept.pop();
   return kept
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
@@ -152,15 +153,15 @@ function joined(passages: Passage[], isReply: boolean, pointsBelow: boolean): st
  * the end of its paragraph. Older mail further down is left out, since its tags are from earlier rounds.
  */
 function taggedAnswers(passages: Passage[], senderName: string): string | undefined {
-  const last = passages[passages.length - 1];
+  const history = last(passages);
   const names = wordsOf(senderName.toLowerCase());
-  if (last?.kind !== 'history' || names.length === 0) return undefined;
+  if (history?.kind !== 'history' || names.length === 0) return undefined;
   const initials = names.length > 1 ? [names.map((name) => name[0]).join('')] : [];
   const tags = [...names, names.join(' '), ...initials].map((name) => `[${name}]`);
   const tagAt = (line: string): number =>
     [...line.matchAll(/\[[^[\]]{2,60}\]/g)].find(([tag]) => tags.includes(tag.toLowerCase()))?.index ?? -1;
 
-  const body = last.lines.slice(last.lines.indexOf('') + 1);
+  const body = history.lines.slice(history.lines.indexOf('') + 1);
   if (!body.some((line) => tagAt(line) >= 0)) return undefined;
   const [latest] = passagesOf(body.join('\n'), true);
   if (latest?.kind !== 'own' || !latest.lines.some((line) => tagAt(line) >= 0)) return undefined;
@@ -188,10 +189,15 @@ function startsLikeMail(quote: string[]): boolean {
 
 /** The end of the quote, without the older mail nested in it. */
 function context(quote: string[]): string[] {
-  const direct = quote.filter((line) => !isQuoted(line.replace(/^\s*>/, '')));
+  const direct = quote.filter((line) => !isNestedQuote(line));
   const lines = direct.some(hasWords) ? direct : quote;
   const worded = lines.flatMap((line, at) => (hasWords(line) ? [at] : []));
   return lines.slice(worded[worded.length - CONTEXT_LINES] ?? worded[0]);
+}
+
+/** A quoted line that was already a quote in the mail that it comes from. */
+export function isNestedQuote(line: string): boolean {
+  return isQuoted(line.replace(/^\s*>/, ''));
 }
 
 function hasWords(line: string): boolean {
@@ -200,9 +206,9 @@ function hasWords(line: string): boolean {
 
 /** A signature or a list's footer below the last quote answers nothing. */
 function withoutFooter(passages: Passage[]): Passage[] {
-  const [quote, last] = passages.slice(-2);
-  if (quote?.kind !== 'quote' || last?.kind !== 'own') return passages;
-  const { lines } = last;
+  const [quote, below] = passages.slice(-2);
+  if (quote?.kind !== 'quote' || below?.kind !== 'own') return passages;
+  const { lines } = below;
   const [first = ''] = lines;
   const isFooter = SIGNATURE_START.test(first) || (RULE.test(first) && lines.some((line) => SMALL_PRINT.test(line)));
   return isFooter && lines.length <= MAX_FOOTER_LINES && !lines.some((line) => POSTSCRIPT.test(line))

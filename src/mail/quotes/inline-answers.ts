@@ -1,10 +1,11 @@
 // Some people type their answers into the old mail, where no mark tells them from it. Comparing the quoted copy with
 // the message that was really sent finds them, in any language.
 
+import { sumOf } from '../lists';
 import type { Message } from '../message';
 import { isForwardSubject } from '../subject';
 import { hasQuestionMark, linesOf, sentencesOf, withoutLinks, wordsOf } from '../text';
-import { isAnswering, isQuoted, oldLinesOf, textAboveHistory } from './history';
+import { isAnswering, isNestedQuote, isQuoted, oldLinesOf, textAboveHistory } from './history';
 
 interface Span {
   start: number;
@@ -88,7 +89,7 @@ function align(original: string, quote: Letters): Sentence[] {
 }
 
 function shareQuoted(sentences: Sentence[]): number {
-  const chars = (some: Sentence[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
+  const chars = (some: Sentence[]): number => sumOf(some, ({ text }) => text.length);
   return chars(sentences.filter(({ found }) => found)) / Math.max(1, chars(sentences));
 }
 
@@ -153,7 +154,7 @@ export function withInlineAnswers(message: Message, earlier: Message[]): Message
   const answered = /<[^<>]+>/.exec(message.headers['in-reply-to'] ?? '')?.[0];
   const parent = answered && earlier.find(({ headers }) => headers['message-id']?.includes(answered));
   // What the quoted message quotes in turn is older mail, and any answers between its lines are not this sender's.
-  const quoted = oldLinesOf(message.fullText).filter((line) => !isQuoted(line.replace(/^\s*>/, '')));
+  const quoted = oldLinesOf(message.fullText).filter((line) => !isNestedQuote(line));
   const quote = lettersOf(comparable(quoted.join('\n')));
   const [best] = (parent ? [parent] : earlier.slice(-CANDIDATES).reverse())
     .map((original) => ({ original, sentences: align(original.text, quote) }))
