@@ -3,18 +3,20 @@ import type { Agent } from '../core/agent';
 import type { ActionInput, ActionOutcome, ActionResult, AgentAction, Reply } from '../core/cards';
 import { actsForOwner, isBookkeeping } from '../core/effects';
 import { attempt, MailroomError, unwrap } from '../core/errors';
-import type { Ledger } from '../core/ledger';
+import { createMissingLabels } from '../core/labels';
+import { isStarted, type Ledger } from '../core/ledger';
 import { checkBudget, checkSize, keep } from '../core/memory';
 import { queueKey } from '../core/queue';
 import type { RunReport } from '../core/records';
 import type { Runner } from '../core/run';
 import { coreSettings } from '../core/settings/core-settings';
+import { writesIn } from '../core/turn';
 import type { AgentPress } from '../sidebar/frame';
 import type { App } from './assemble';
-import { cardContextFor, modeOf } from './card-context';
+import { cardContextFor } from './card-context';
 import { BUSY, endWaiting, obstacleIn } from './controls';
 import { isPaused, readOnly, withRunner } from './execution';
-import { findAction, saveForLater, saveWithoutLock, writesIn } from './later';
+import { findAction, saveForLater, saveWithoutLock } from './later';
 import { countModelUsage, noteModelUsage } from './unlocked';
 
 function cancelRequests({ queue }: Ledger, agent: Agent, threadId: string): void {
@@ -27,14 +29,14 @@ function cancelRequests({ queue }: Ledger, agent: Agent, threadId: string): void
 
 /** It goes to Gmail and not through the executor, so that the agents meet it in the history as the owner's own doing. */
 function relabelAsOwner({ mailbox }: App, relabel: NonNullable<ActionResult['relabel']>): void {
-  mailbox.createLabels(mailbox.missingLabels());
+  createMissingLabels(mailbox);
   mailbox.relabel([relabel]).forEach(unwrap);
 }
 
 /** Throws, before anything is done, if the agent asks for what it may not do. */
 function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: ActionResult): void {
   const needsAgent = (later && !('schedule' in later)) || effects.some(actsForOwner);
-  if (needsAgent && modeOf(app, agent) === 'off')
+  if (needsAgent && app.registry().modeOf(agent) === 'off')
     throw new MailroomError('setting', `${agent.name} is switched off in Settings.`);
   if (!relabel) return;
 
@@ -108,6 +110,14 @@ function replyTo(result: ActionResult, outcome: ActionOutcome, app: App, agent: 
   return { message: said, card, replace, problem: problem ?? outcome.obstacle };
 }
 
+/** For an action that was accepted without the lock, so that no run has worked on it. */
+const nothingDoneYet = (state: RunReport['state']): ActionOutcome => ({
+  started: true,
+  state,
+  actions: [],
+  obstacle: undefined,
+});
+
 function callUnlocked(
   app: App,
   { agent, action }: { agent: Agent; action: AgentAction },
@@ -141,15 +151,14 @@ function replyWhileBusy(app: App, agent: Agent, result: ActionResult | undefined
   if (!later || !('action' in later) || hasWork(rest)) return { problem: BUSY };
   checkAllowed(app, agent, { later });
   saveWithoutLock(app, { agentId: agent.id, ...later });
-  return replyTo({ ...rest, later }, { started: true, state: 'more', actions: [], obstacle: undefined }, app, agent);
+  return replyTo({ ...rest, later }, nothingDoneYet('more'), app, agent);
 }
 
 export function pressAgentButton({ agentId, action: name, input }: AgentPress): Reply {
   const unlocked = readOnly('card');
   const found = findAction(unlocked, agentId, name);
   const early = found.action.readOnly ? callUnlocked(unlocked, found, input) : undefined;
-  if (early && !hasWork(early))
-    return replyTo(early, { started: true, state: 'done', actions: [], obstacle: undefined }, unlocked, found.agent);
+  if (early && !hasWork(early)) return replyTo(early, nothingDoneYet('done'), unlocked, found.agent);
 
   let reply: Reply | undefined;
   withRunner('card', (runner, app) => {
@@ -163,7 +172,7 @@ export function pressAgentButton({ agentId, action: name, input }: AgentPress): 
       return { result, ...carryOut(runner, app, agent, result) };
     });
     // Model calls count against the day's limit even when the action failed.
-    if (ledger.head.cursor !== '') ledger.save();
+    if (isStarted(ledger)) ledger.save();
     const { result, started, state } = unwrap(done);
     const obstacle = obstacleIn({ state, problems: journal.problems.slice(state === 'done' ? earlierProblems : 0) });
     reply = replyTo(result, { started, state, obstacle, actions: journal.actions }, app, agent);

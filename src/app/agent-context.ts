@@ -14,9 +14,9 @@ import { queuedFor } from '../core/queue';
 import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
 import { arrivals, type Thread } from '../core/thread';
-import { DAY, localTime } from '../core/time';
+import { DAY } from '../core/time';
 import type { ModelChoice } from '../models/client';
-import type { App } from './assemble';
+import { type App, todayIn } from './assemble';
 import { effects } from './installed';
 
 export function modelChoiceOf(agent: Agent, settings: Settings): ModelChoice | undefined {
@@ -50,19 +50,24 @@ function loggingLayers(model: Model, agentId: string, log: Log): Model {
   };
 }
 
+function copying<Args extends unknown[], T>(read: (...args: Args) => T): (...args: Args) => T {
+  return (...args) => copyOf(read(...args));
+}
+
 /** The mailbox without its writes. All agents share one cache of messages, so each gets copies. */
 function readerOf(mailbox: MailReader): MailReader {
+  const { alreadyRead = () => [], ownReplies = () => [] } = mailbox;
   return {
-    owner: lazy(() => copyOf(mailbox.owner())),
-    messages: (ids) => copyOf(mailbox.messages(ids)),
-    headers: (ids) => copyOf(mailbox.headers(ids)),
-    outlines: (threadIds) => copyOf(mailbox.outlines(threadIds)),
-    conversations: (threadIds) => copyOf(mailbox.conversations(threadIds)),
-    withAttachments: (messages) => copyOf(mailbox.withAttachments(messages)),
-    search: (searches, limit) => copyOf(mailbox.search(searches, limit)),
-    alreadyRead: (threadId) => copyOf(mailbox.alreadyRead?.(threadId) ?? []),
-    ownReplies: (wanted) => copyOf(mailbox.ownReplies?.(wanted) ?? []),
-    hasRoomFor: (messages) => mailbox.hasRoomFor(messages),
+    owner: lazy(copying(mailbox.owner)),
+    messages: copying(mailbox.messages),
+    headers: copying(mailbox.headers),
+    outlines: copying(mailbox.outlines),
+    conversations: copying(mailbox.conversations),
+    withAttachments: copying(mailbox.withAttachments),
+    search: copying(mailbox.search),
+    alreadyRead: copying(alreadyRead),
+    ownReplies: copying(ownReplies),
+    hasRoomFor: mailbox.hasRoomFor,
   };
 }
 
@@ -81,44 +86,38 @@ function digestItems(app: App, since: number): DigestItem[] {
 function unsortedCount({ ledger, registry }: App): number {
   const { agents, switchOf, isDry } = registry();
   const sorters = agents.filter((agent) => agent.essential && switchOf(agent) && !isDry(agent)).map(({ id }) => id);
-  const unfound = (ledger.head.missed ?? []).filter(({ agent, notBefore }) => sorters.includes(agent) && !notBefore);
-  return sorters.reduce(
-    (count, id) =>
-      count + [...queuedFor(id, ledger).values()].filter((entry) => arrivals(entry, 'INBOX').length > 0).length,
-    unfound.length,
-  );
+  const unfound = ledger.head.missed.filter(({ agent, notBefore }) => sorters.includes(agent) && !notBefore);
+  const queued = sorters.flatMap((id) => [...queuedFor(id, ledger).values()]);
+  return unfound.length + queued.filter((entry) => arrivals(entry, 'INBOX').length > 0).length;
 }
 
 export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): AgentContext {
-  const { settings, models, knowledge, ledger, log } = app;
-  const today = lazy(() => localTime(app.clock.now(), app.timeZone()).date);
+  const { settings, models, knowledge, ledger, log, clock, registry } = app;
+  const today = lazy(() => todayIn(app));
   return {
     settings,
-    now: app.clock.now(),
+    now: clock.now(),
     timeZone: app.timeZone(),
     mail: readerOf(app.mailbox),
     calendar: app.calendar,
     memory: memoryOf(agent.id, ledger),
-    labels: copyOf(app.registry().labels),
+    labels: copyOf(registry().labels),
     labelName: app.mailbox.labelName,
-    may: app.registry().permissionsOf(agent),
+    may: registry().permissionsOf(agent),
     lessons: (fresh = false, of = agent.id) => lessonsOf(of, knowledge, ledger, fresh),
     readBack: (kind, ...[query]) => readBack(app, effects, { agent: agent.id, kind, query }) as never,
     backlog: () => unsortedCount(app),
     unfinished: () => unfinished,
-    digestItems: (since = app.clock.now() - DAY) => [
-      ...digestItems(app, since),
-      ...unconfirmedSince(app.ledger, since),
-    ],
+    digestItems: (since = clock.now() - DAY) => [...digestItems(app, since), ...unconfirmedSince(ledger, since)],
     matter: (threadId) => {
       const record = ledger.threads.get(threadId) ?? ledger.matters.get(threadId);
-      return record && copyOf(toMatter(threadId, record, app.registry().labels, today()));
+      return record && copyOf(toMatter(threadId, record, registry().labels, today()));
     },
     matters: () => {
-      const moment = { now: app.clock.now(), today: today() };
-      return copyOf(openMatters([...ledger.matters, ...ledger.threads], app.registry().labels, moment));
+      const moment = { now: clock.now(), today: today() };
+      return copyOf(openMatters([...ledger.matters, ...ledger.threads], registry().labels, moment));
     },
-    rules: () => app.registry().agents.flatMap((each) => each.rules?.(contextFor(app, each)) ?? []),
+    rules: () => registry().agents.flatMap((each) => each.rules?.(contextFor(app, each)) ?? []),
     model: () => {
       const choice = modelChoiceOf(agent, settings);
       const obstacle = models.pausedBy(choice);

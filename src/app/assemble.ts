@@ -11,6 +11,7 @@ import { createRegistry, type Registry } from '../core/registry';
 import type { Connections } from '../core/services';
 import { coreSettings } from '../core/settings/core-settings';
 import { type Settings, settingsFrom } from '../core/settings/setting';
+import { localDate } from '../core/time';
 import { createCalendar, createGoogleApi } from '../google/api';
 import { createConverter } from '../google/convert';
 import { createDrive } from '../google/drive';
@@ -54,6 +55,8 @@ export interface App {
   /** Fixed at first use, so refresh the folder's agents before. */
   registry(): Registry;
 }
+
+export const todayIn = ({ clock, timeZone }: App): string => localDate(clock.now(), timeZone());
 
 /**
  * Reads the two property stores, and makes no other request. Without the lock, nothing is ever saved.

@@ -2,6 +2,7 @@
 
 import type { Card, Reply } from '../core/cards';
 import { attempt, MailroomError } from '../core/errors';
+import { isStarted } from '../core/ledger';
 import { lazy } from '../core/lists';
 import { canonicalTimeZone } from '../core/time';
 import { userCache } from '../google/platform';
@@ -34,7 +35,7 @@ import { diagnose } from './health';
 import { forgetLesson, homeView, lessonsView, threadView } from './home';
 import { addReadyMade, readyMadeCard } from './ready-made-agents';
 import { lastSelfTest, selfTest } from './self-test';
-import { goLive, isStarted, removeKey, save, settingsView, start, testGroup, welcomeView } from './settings-form';
+import { goLive, removeKey, save, settingsView, start, testGroup, welcomeView } from './settings-form';
 
 /** Gives Mailroom as it is stored at the first call. A card asks after its button's work, and so shows what that did. */
 type Current = () => App;
@@ -233,7 +234,7 @@ const ONLY_WHEN_STARTED = ['agent', 'runNow', 'undo', 'pause', 'resume', 'goLive
 /** A card from an earlier version may name a button that is gone. */
 function handlerFor(command: string, before: Current): Handler {
   const refusing = (problem: string): Handler => onFront(() => ({ problem }));
-  if (ONLY_WHEN_STARTED.includes(command) && !isStarted(before()))
+  if (ONLY_WHEN_STARTED.includes(command) && !isStarted(before().ledger))
     return refusing('Mailroom is stopped, so nothing was done.');
   return HANDLERS[command] ?? refusing('That button no longer works. Try again on this card.');
 }

@@ -1,8 +1,8 @@
 // What an agent's cards, actions and checks can see.
 import type { Agent } from '../core/agent';
-import type { AgentStatus, CardContext, OpenThread } from '../core/cards';
+import type { AgentStatus, CardContext, CheckDepth, Finding, OpenThread } from '../core/cards';
 import { attempt, hasCode, unwrap } from '../core/errors';
-import { copyOf } from '../core/lists';
+import { copyOf, sumOf } from '../core/lists';
 import type { MessageStub } from '../core/ports/mailbox';
 import { queueKey } from '../core/queue';
 import { isRealMail } from '../core/thread';
@@ -10,11 +10,6 @@ import { contextFor } from './agent-context';
 import type { App } from './assemble';
 
 export const usesModel = ({ models }: App): boolean => models.describe().provider !== 'none';
-
-export function modeOf({ registry }: App, agent: Agent): AgentStatus['mode'] {
-  if (!registry().isOn(agent)) return 'off';
-  return registry().isDry(agent) ? 'dry-run' : 'live';
-}
 
 /** Undefined while Gmail will not answer, as when a backlog has used this minute's quota. */
 export function outlineOf({ mailbox }: App, threadId: string): MessageStub[] | undefined {
@@ -50,7 +45,7 @@ export function cardContextFor(app: App, agent: Agent): CardContext {
   const statusOf = (each: Agent): AgentStatus => ({
     id: each.id,
     name: each.name,
-    mode: modeOf(app, each),
+    mode: registry().modeOf(each),
     may: [...registry().permissionsOf(each)],
     watches: [...registry().watchedBy(each)],
   });
@@ -58,7 +53,7 @@ export function cardContextFor(app: App, agent: Agent): CardContext {
     ...contextFor(app, agent),
     // These two throw on a wrong setting, which should spoil only the cards that ask.
     get mode() {
-      return modeOf(app, agent);
+      return registry().modeOf(agent);
     },
     get usesModel() {
       return usesModel(app);
@@ -67,8 +62,13 @@ export function cardContextFor(app: App, agent: Agent): CardContext {
     agents: () => registry().agents.map(statusOf),
     journal: () => copyOf([...ledger.journal.values()]),
     tally: (counters, days = [...ledger.tallies.keys()]) =>
-      days.flatMap((day) => counters.map((name) => ledger.tallies.get(day)?.[name] ?? 0)).reduce((a, b) => a + b, 0),
+      sumOf(days, (day) => sumOf(counters, (name) => ledger.tallies.get(day)?.[name] ?? 0)),
     thread: (id) => openThread(app, agent, id, outlineOf(app, id)),
     rereadFolder: () => knowledge.refresh(),
   };
+}
+
+/** What the agent's own check finds. It throws if that does. */
+export function findingsOf(app: App, agent: Agent, depth: CheckDepth = 'quick'): Finding[] {
+  return agent.check?.(cardContextFor(app, agent), depth) ?? [];
 }

@@ -1,28 +1,28 @@
 // What the script editor, the trigger and Workspace Studio can ask of Mailroom.
 import type { Agent } from '../core/agent';
 import { editorSetupIn, forgetTriggerRuns, measuredInterval } from '../core/budget';
-import { attempt, MailroomError } from '../core/errors';
+import { attempt, MailroomError, orElse } from '../core/errors';
 import { adoptMailbox } from '../core/history';
+import { createMissingLabels } from '../core/labels';
+import { isStarted } from '../core/ledger';
 import { unique } from '../core/lists';
 import type { RunReport } from '../core/records';
 import { type Runner, requestSchedule } from '../core/run';
 import { coreSettings } from '../core/settings/core-settings';
-import { localTime } from '../core/time';
 import { scheduler } from '../google/scheduler';
-import type { App } from './assemble';
-import { cardContextFor } from './card-context';
+import { type App, todayIn } from './assemble';
+import { findingsOf } from './card-context';
 import { type Caller, exclusively, isPaused, readOnly, servicesOf, withRunner } from './execution';
 import { refreshFolderAgents } from './folder-agents';
 import { runPostponedActions } from './later';
 import { continueSelfTest, removeSelfTestItems } from './self-test';
-import { settingGroups } from './setting-groups';
+import { allSettings } from './setting-groups';
 
 const busy = (): MailroomError =>
   new MailroomError('busy', 'Mailroom is in the middle of a run. Try again in a minute.');
 
 export function wrongSettings({ settings, registry }: App): string[] {
-  const all = settingGroups(registry().agents).flatMap((group) => group.settings);
-  return all
+  return allSettings(registry().agents)
     .map((setting) => attempt(() => settings.get(setting)))
     .flatMap((result) => (result.ok ? [] : [result.error.message]));
 }
@@ -32,13 +32,13 @@ export function setUp(caller: Caller): number {
   scheduler.requireConsent();
   const minutes = exclusively(caller, (app) => {
     const { ledger, mailbox, settings, clock } = app;
-    refreshFolderAgents(app, clock.now(), 'now');
+    refreshFolderAgents(app, 'now');
     const wrong = unique([...wrongSettings(app), ...mailbox.labelNameProblems()]);
     if (wrong.length > 0) throw new MailroomError('setting', wrong.join('\n'));
 
-    if (ledger.head.cursor === '') adoptMailbox(servicesOf(app), 'setup');
+    if (!isStarted(ledger)) adoptMailbox(servicesOf(app), 'setup');
     mailbox.renameLabels();
-    mailbox.createLabels(mailbox.missingLabels());
+    createMissingLabels(mailbox);
     const asked = settings.get(coreSettings.runEveryMinutes);
     const known = ledger.head.trigger;
     const fromCard = caller === 'card';
@@ -66,8 +66,8 @@ export function callerOf(event: TriggerEvent | undefined): Caller {
 /** A wrong value that an agent works around stops no run, so only the log would tell someone who has no sidebar. */
 function logWrongValues(app: App): void {
   for (const agent of app.registry().agents) {
-    const found = attempt(() => agent.check?.(cardContextFor(app, agent), 'quick').filter(({ setting }) => setting));
-    for (const { level, message } of (found.ok && found.value) || []) if (level === 'problem') app.log.warn(message);
+    const found = orElse([], () => findingsOf(app, agent).filter(({ setting }) => setting));
+    for (const { level, message } of found) if (level === 'problem') app.log.warn(message);
   }
 }
 
@@ -99,9 +99,9 @@ export function sendDigest(caller: Caller): RunReport {
 /** A trigger left by the earlier script takes the place of the day's schedule, so that there is still one digest a day. */
 export function sendTodaysDigest(caller: Caller): RunReport {
   return withRunner(caller, (runner, app) => {
-    const { ledger, registry, clock, timeZone } = app;
+    const { ledger, registry, clock } = app;
     if (isPaused(app)) return 'paused';
-    const today = localTime(clock.now(), timeZone()).date;
+    const today = todayIn(app);
     for (const { id } of registry().agents.filter(sendsDigest).filter(registry().isOn)) {
       if (ledger.schedules.get(id)?.day !== today) requestSchedule(ledger, id, clock.now(), today);
     }
@@ -143,7 +143,7 @@ declare const AddOnsResponseService: ResponseService;
  */
 export function runStudioStep(): object {
   // A flow outlives "Stop using Mailroom", and must not start it again.
-  if (readOnly('card').ledger.head.cursor !== '') runOnce('card');
+  if (isStarted(readOnly('card').ledger)) runOnce('card');
   const done = AddOnsResponseService.newHostAppAction().setWorkflowAction(
     AddOnsResponseService.newReturnOutputVariablesAction(),
   );

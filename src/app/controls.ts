@@ -8,7 +8,6 @@ import { coreSettings } from '../core/settings/core-settings';
 import { createClock } from '../google/platform';
 import { formatInterval } from '../sidebar/home';
 import type { App } from './assemble';
-import { modeOf } from './card-context';
 import { setUp, undo } from './commands';
 import { exclusively, readOnly, setPaused, withRunner } from './execution';
 import { refreshFolderAgents } from './folder-agents';
@@ -50,8 +49,8 @@ function threadsChanged({ actions }: RunReport): number {
 
 /** With the agent that sorts switched off or in a dry run, there may be new mail all the same. */
 function idleText(app: App): string {
-  const sorter = app.registry().agents.find(({ essential }) => essential);
-  const mode = sorter && modeOf(app, sorter);
+  const { sorter, modeOf } = app.registry();
+  const mode = sorter && modeOf(sorter);
   if (mode === 'off') return `Nothing was changed. The ${sorter?.id} is switched off in Settings.`;
   return mode === 'dry-run'
     ? 'Nothing was changed. This is a dry run, so no label is changed.'
@@ -121,7 +120,7 @@ export function createFolder(): Reply {
 export function rereadFolder(): Reply {
   return locked((app) => {
     app.knowledge.refresh();
-    refreshFolderAgents(app, app.clock.now(), 'now');
+    refreshFolderAgents(app, 'now');
     const problems = app.journal.problems.map(({ message }) => message);
     return problems.length > 0 ? { problem: problems.join('\n') } : { message: 'Your latest edits now apply.' };
   });

@@ -110,9 +110,9 @@ export function withRunner(
   beforeWork?: (app: App, perform: (agent: Agent, effects: WriteEffect[]) => void) => void,
 ): RunReport {
   const report = exclusively(caller, (app): RunReport => {
-    const { connections, quota, journal, ledger, clock } = app;
+    const { connections, quota, journal, ledger } = app;
     const { syncedAt: storedSyncTime } = ledger.head;
-    if (!isPaused(app)) refreshFolderAgents(app, clock.now(), 'if-stale');
+    if (!isPaused(app)) refreshFolderAgents(app, 'if-stale');
     const runner = createRunner(servicesOf(app), {
       effects,
       connections,

@@ -4,7 +4,9 @@ import { attempt, MailroomError } from '../core/errors';
 import type { Journal } from '../core/journal';
 import { foldLabelName } from '../core/labels';
 import type { Ledger } from '../core/ledger';
+import { withPrefix } from '../core/lists';
 import type { AgentProfile, Knowledge } from '../core/ports/knowledge';
+import type { Clock } from '../core/ports/platform';
 import { addMissedWork, kindOf } from '../core/queue';
 import { coreSettings } from '../core/settings/core-settings';
 import type { Settings } from '../core/settings/setting';
@@ -28,7 +30,7 @@ interface Reading {
 }
 
 function keptProfiles({ slots }: Ledger): AgentProfile[] {
-  return [...slots].flatMap(([key, profile]) => (key.startsWith(PROFILE) ? [profile as AgentProfile] : []));
+  return [...withPrefix(slots, PROFILE).values()] as AgentProfile[];
 }
 
 function keepProfiles(ledger: Ledger, profiles: AgentProfile[]): void {
@@ -37,6 +39,8 @@ function keepProfiles(ledger: Ledger, profiles: AgentProfile[]): void {
     ledger.slots.set(PROFILE + profile.id, { ...profile, when: profile.when && clip(profile.when, 1000) });
   }
 }
+
+const isInstalled = (id: string): boolean => installedAgents.some((agent) => agent.id === id);
 
 const labelsOf = ({ label, labels }: AgentProfile): string[] =>
   [...(label ? [label] : []), ...labels].map(foldLabelName);
@@ -63,7 +67,7 @@ function catchUpWithMended(ledger: Ledger, profiles: AgentProfile[], wasBroken: 
 
 /** A fault under an agent's id holds that agent. An installed one works on, as it was last tuned. */
 function reportProblems({ problems, broken = {} }: Reading, journal: Journal): void {
-  const toHold = new Set(Object.keys(broken).filter((id) => !installedAgents.some((agent) => agent.id === id)));
+  const toHold = new Set(Object.keys(broken).filter((id) => !isInstalled(id)));
   for (const { subject, message } of problems) {
     const id = nameKey(subject.split('/')[1] ?? '');
     const error = new MailroomError('knowledge', message.includes(subject) ? message : `${subject}: ${message}`);
@@ -81,20 +85,23 @@ export function allAgents(ledger: Ledger): Agent[] {
     const { name = agent.name, model } = profiles.find(({ id }) => id === agent.id) ?? {};
     return { ...agent, name, model };
   });
-  return [...tuned, ...profiles.filter(({ id }) => !installedAgents.some((agent) => agent.id === id)).map(folderAgent)];
+  return [...tuned, ...profiles.filter(({ id }) => !isInstalled(id)).map(folderAgent)];
+}
+
+interface Services {
+  ledger: Ledger;
+  settings: Settings;
+  knowledge: Knowledge;
+  journal: Journal;
+  clock: Clock;
 }
 
 /** Rereads the folder when the cache time is up. While it cannot be read, the agents stay as they were. */
 export function refreshFolderAgents(
-  {
-    ledger,
-    settings,
-    knowledge,
-    journal,
-  }: { ledger: Ledger; settings: Settings; knowledge: Knowledge; journal: Journal },
-  now: number,
+  { ledger, settings, knowledge, journal, clock }: Services,
   when: 'now' | 'if-stale',
 ): void {
+  const now = clock.now();
   const slot = ledger.slot<Reading | undefined>(READING);
   const refreshed = attempt(() => {
     const folderId = settings.get(coreSettings.folderUrl);

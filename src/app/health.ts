@@ -3,26 +3,27 @@ import { closest } from 'fastest-levenshtein';
 import type { Agent } from '../core/agent';
 import { lastTriggerRun, measuredInterval, runInterval } from '../core/budget';
 import { type CheckDepth, counted, type Finding } from '../core/cards';
-import { attempt, type MailroomError } from '../core/errors';
-import { STORAGE_PREFIX } from '../core/ledger';
+import { attempt, type MailroomError, orElse } from '../core/errors';
+import { isStarted, STORAGE_PREFIX } from '../core/ledger';
 import { without } from '../core/lists';
 import type { ServiceFinding as ReportLine } from '../core/ports/platform';
 import { queuedFor } from '../core/queue';
 import { DRAFT_CHECK_NOTICE, draftCheckFailed } from '../core/self-test-result';
 import { coreSettings } from '../core/settings/core-settings';
 import { canonicalName } from '../core/settings/setting';
+import { hasChange } from '../core/thread';
 import { DAY, formatDate, localTime, MINUTE } from '../core/time';
 import { scheduler, withheldFeatures } from '../google/scheduler';
 import type { ModelChoice } from '../models/client';
 import { formatInterval } from '../sidebar/home';
 import { briefingRequestOf, modelChoiceOf } from './agent-context';
 import type { App } from './assemble';
-import { cardContextFor } from './card-context';
+import { findingsOf } from './card-context';
 import { wrongSettings } from './commands';
 import { type Caller, exclusively, failedSave, isPaused, readOnly } from './execution';
 import { refreshFolderAgents } from './folder-agents';
 import { lastSelfTest } from './self-test';
-import { settingGroups } from './setting-groups';
+import { allSettings } from './setting-groups';
 
 export const HOURLY = 60;
 const PATIENCE = { runs: 3, atLeast: 30 * MINUTE };
@@ -68,8 +69,7 @@ function modelsInUse(app: App): (ModelChoice | undefined)[] {
 }
 
 function modelObstacles(app: App): MailroomError[] {
-  const found = attempt(() => modelsInUse(app).flatMap((choice) => app.models.pausedBy(choice) ?? []));
-  return found.ok ? found.value : [];
+  return orElse([], () => modelsInUse(app).flatMap((choice) => app.models.pausedBy(choice) ?? []));
 }
 
 const permissions: Check = () => {
@@ -127,7 +127,7 @@ const labels: Check = ({ mailbox }) => {
 };
 
 const labelNames: Check = (app) => {
-  if (app.ledger.head.cursor === '') return [];
+  if (!isStarted(app.ledger)) return [];
   const reportedAsWrong = wrongSettings(app);
   return without(app.mailbox.labelNameProblems(), reportedAsWrong).map(warning);
 };
@@ -138,8 +138,7 @@ const ownerName: Check = ({ mailbox }) =>
 /** Gmail is asked only if a run has looked for the name in vain. */
 const ownerNameIfMissed: Check = (app) => {
   if (app.ledger.slot<{ name: string }>('owner-name').get()?.name !== '') return [];
-  const checked = attempt(() => ownerName(app, 'quick'));
-  return checked.ok ? checked.value : [];
+  return orElse([], () => ownerName(app, 'quick'));
 };
 
 const settingValues: Check = (app) => {
@@ -149,8 +148,7 @@ const settingValues: Check = (app) => {
 
 /** Only names are shown: a misspelt key's value is a secret all the same. */
 const settingNames: Check = ({ properties, registry }) => {
-  const declared = settingGroups(registry().agents).flatMap((group) => group.settings);
-  const known = declared.flatMap(({ name, aliases = [] }) => [name, ...aliases]);
+  const known = allSettings(registry().agents).flatMap(({ name, aliases = [] }) => [name, ...aliases]);
   const names = Object.keys({ ...properties.script.getAll(), ...properties.user.getAll() });
   return names
     .filter((name) => !name.startsWith(STORAGE_PREFIX) && !known.includes(canonicalName(name)))
@@ -160,13 +158,10 @@ const settingNames: Check = ({ properties, registry }) => {
     });
 };
 
-/** The agent that gives new mail its label, and so gives the others their work. */
-const sorterOf = ({ registry }: App): Agent | undefined => registry().agents.find(({ essential }) => essential);
-
 /** What the owner has switched off. Only the sorter's switches stop all the rest. */
 const switches: Check = (app) => {
   const { settings, registry } = app;
-  const sorter = sorterOf(app);
+  const { sorter, agents, modeOf } = registry();
   if (sorter && !settings.get(sorter.settings.enabled)) {
     const message = `${sorter.settings.enabled.name} is off, so new mail is not sorted. Agents act only on labels that you give.`;
     return [{ ...warning(message), headline: 'Sorting is switched off' }];
@@ -181,20 +176,20 @@ const switches: Check = (app) => {
   }
   if (!settings.get(coreSettings.agentsEnabled))
     return [notice('AGENTS_ENABLED is off, so mail is sorted, but no other agent works.')];
-  return registry().agents.flatMap((agent) => {
-    if (!registry().isOn(agent)) return agent.settings.enabled.fallback ? notice(`Switched off: ${agent.name}.`) : [];
-    return registry().isDry(agent) ? notice(`In a dry run: ${agent.name}.`) : [];
+  return agents.flatMap((agent) => {
+    if (modeOf(agent) === 'off') return agent.settings.enabled.fallback ? notice(`Switched off: ${agent.name}.`) : [];
+    return modeOf(agent) === 'dry-run' ? notice(`In a dry run: ${agent.name}.`) : [];
   });
 };
 
 /** Runs can come on time and report no fault, and still not reach the mail. */
 const newMail: Check = (app) => {
   const { ledger, registry, clock } = app;
-  const sorter = sorterOf(app);
-  if (!sorter || isPaused(app) || !registry().isOn(sorter) || registry().isDry(sorter)) return [];
+  const { sorter, modeOf } = registry();
+  if (!sorter || isPaused(app) || modeOf(sorter) !== 'live') return [];
   const overdue = [...queuedFor(sorter.id, ledger).values()].filter(
     ({ at, backlog, rehearsed, changes }) =>
-      !backlog && !rehearsed && clock.now() - at > patienceOf(app) && changes.some(({ kind }) => kind === 'arrived'),
+      !backlog && !rehearsed && clock.now() - at > patienceOf(app) && hasChange(changes, 'arrived'),
   );
   const message = `Sorting is behind: new mail is still waiting in ${counted(overdue.length, 'thread')}.`;
   return overdue.length > 0 ? [{ ...warning(message), headline: 'Catching up' }] : [];
@@ -213,7 +208,7 @@ const knowledge: Check = (app) =>
 const agentChecks: Check = (app, depth) =>
   app.registry().agents.flatMap((agent): Result[] => {
     const found = attempt(() =>
-      (agent.check?.(cardContextFor(app, agent), depth) ?? []).map(({ level, subject, message, consequence }) => ({
+      findingsOf(app, agent, depth).map(({ level, subject, message, consequence }) => ({
         level,
         subject,
         message: [message, consequence].filter(Boolean).join(' '),
@@ -304,7 +299,7 @@ export function checkHealth(app: App, depth: CheckDepth): Health {
 }
 
 function examine(app: App): ReportLine[] {
-  refreshFolderAgents(app, app.clock.now(), 'now');
+  refreshFolderAgents(app, 'now');
   return checkHealth(app, 'thorough').findings.map(({ level, subject, message, consentUrl }) => ({
     level: level === 'notice' ? 'ok' : level,
     subject,

@@ -1,14 +1,14 @@
 import type { Agent } from '../core/agent';
 import { editorSetupIn, measuredInterval, runInterval } from '../core/budget';
 import type { Reply, ThreadState } from '../core/cards';
-import { attempt, MailroomError, unwrap } from '../core/errors';
+import { attempt, MailroomError, orElse, unwrap } from '../core/errors';
 import { fingerprint } from '../core/fingerprint';
-import { groupBy, unique, without, zip } from '../core/lists';
+import { groupBy, sumOf, unique, without, zip } from '../core/lists';
 import { lessonsOf } from '../core/memory';
 import { queuedFor } from '../core/queue';
 import type { Action, QueueEntry } from '../core/records';
 import type { SettingGroup } from '../core/settings/setting';
-import { addDays, DAY, formatDate, localTime, weekdayOf } from '../core/time';
+import { addDays, DAY, formatDate, localDate, localTime, weekdayOf } from '../core/time';
 import { undoableRuns } from '../core/undo';
 import { type Lesson, lessonsIn } from '../knowledge/lessons';
 import { clip } from '../mail/text';
@@ -27,7 +27,9 @@ import { lastSelfTest } from './self-test';
 import { groupIdOf, groupsOf } from './settings-form';
 import { countModelUsage } from './unlocked';
 
-// The Lessons card: what each agent has learnt, and forgetting it.
+// Gathers what the Lessons card, the home card and a thread's card show. The sidebar draws them.
+
+// The Lessons card
 
 const agentsThatLearn = ({ registry }: App): Agent[] => registry().agents.filter(({ cards }) => cards?.lessons);
 
@@ -84,15 +86,9 @@ const LABEL_COUNTER = 'label:';
 const COUNTED_APART = ['label', 'archive', 'draft', 'discard', 'send', 'forward', 'revise'];
 const DRY_RUN_PREFIX = 'would:';
 
-/** The home card is where a fault is read about, so no fault may keep it from opening. */
-function orElse<T>(fallback: T, work: () => T): T {
-  const result = attempt(work);
-  return result.ok ? result.value : fallback;
-}
-
 function formatRecent(instant: number, now: number, timeZone: string): string {
   const { date, time } = localTime(instant, timeZone);
-  return `${date === localTime(now, timeZone).date ? 'Today' : formatDate(instant, timeZone)} ${time}`;
+  return `${date === localDate(now, timeZone) ? 'Today' : formatDate(instant, timeZone)} ${time}`;
 }
 
 /** The journal holds no mail. Gmail names a thread after its first message, which may since have been deleted. */
@@ -118,15 +114,18 @@ function examplesIn(newestFirst: Action[]): Action[] {
   return [...groupBy(telling, ({ summary }) => summary).values()].flatMap((alike) => alike.slice(0, 1));
 }
 
+const agentName = ({ registry }: App, id: string): string | undefined =>
+  orElse(undefined, () => registry().agentWith(id)?.name);
+
 function actionViews(app: App, format: (instant: number) => string): Record<'recent' | 'examples', ActionView[]> {
   const newestFirst = [...app.ledger.journal.values()].reverse();
   const recent = newestFirst.slice(0, ACTIONS_SHOWN);
-  const examples = orElse(false, () => isAnyDry(app)) ? examplesIn(newestFirst).slice(0, EXAMPLES_SHOWN) : [];
+  const examples = isAnyDry(app) ? examplesIn(newestFirst).slice(0, EXAMPLES_SHOWN) : [];
   const threads = orElse(new Map(), () => threadsIn([...recent, ...examples], app));
-  const agents = orElse([], () => app.registry().agents);
+
   const toView = (action: Action): ActionView => ({
     when: format(action.at),
-    agentName: agents.find(({ id }) => id === action.agent)?.name ?? 'Mailroom',
+    agentName: agentName(app, action.agent) ?? 'Mailroom',
     summary: summaryOf(action),
     reason: action.reason,
     dryRun: action.dryRun,
@@ -142,7 +141,7 @@ function largestFirst({ mailbox }: App, counts: [key: string, count: number][]):
 
 /** Adds up the days' counters that start with the prefix. */
 function countsIn(app: App, days: Record<string, number>[], prefix = ''): Counts {
-  const total = (counter: string): number => days.reduce((sum, day) => sum + (day[prefix + counter] ?? 0), 0);
+  const total = (counter: string): number => sumOf(days, (day) => day[prefix + counter] ?? 0);
   const labels = unique(days.flatMap(Object.keys)).flatMap((counter) =>
     counter.startsWith(prefix + LABEL_COUNTER) ? [counter.slice((prefix + LABEL_COUNTER).length)] : [],
   );
@@ -162,7 +161,7 @@ function countsIn(app: App, days: Record<string, number>[], prefix = ''): Counts
 }
 
 const isAnyDry = ({ registry }: App): boolean =>
-  registry().agents.some((agent) => registry().isOn(agent) && registry().isDry(agent));
+  orElse(false, () => registry().agents.some((agent) => registry().modeOf(agent) === 'dry-run'));
 
 /** A dry run may have lasted for days. It is counted from the last day on which a label was really given. */
 function dryRunCounts(app: App): Counts {
@@ -251,17 +250,11 @@ function recentWeeks(app: App): HomeView['weeks'] {
 }
 
 /** What no agent accounts for is mostly checks of the model, or is from before agents were counted apart. */
-function tokenView({ models, registry }: App): HomeView['tokens'] {
-  const { earlierDays, total, byAgent } = models.tokens();
-  const nameOf = (id: string): string =>
-    orElse(undefined, () => registry().agents.find((agent) => agent.id === id)?.name) ?? id;
-  const agents = byAgent.map(([id, use]) => ({ name: nameOf(id), ...use }));
+function tokenView(app: App): HomeView['tokens'] {
+  const { earlierDays, total, byAgent } = app.models.tokens();
+  const agents = byAgent.map(([id, use]) => ({ name: agentName(app, id) ?? id, ...use }));
   agents.sort((a, b) => b.today + b.earlier - (a.today + a.earlier));
-  const rest = (period: keyof TokenUse): number =>
-    Math.max(
-      0,
-      agents.reduce((left, use) => left - use[period], total[period]),
-    );
+  const rest = (period: keyof TokenUse): number => Math.max(0, total[period] - sumOf(agents, (use) => use[period]));
   const other = { name: 'Checks and other', today: rest('today'), earlier: rest('earlier') };
   return { earlierDays, users: [...agents, other] };
 }
@@ -275,6 +268,7 @@ function agentParts(app: App): AgentPart[] {
   });
 }
 
+/** The home card is where a fault is read about, so no fault may keep it from opening. */
 export function homeView(app: App): HomeView {
   const { ledger, models, clock } = app;
   const { lastGoodRunAt, trigger } = ledger.head;
@@ -302,8 +296,8 @@ export function homeView(app: App): HomeView {
     model: orElse(undefined, models.describe),
     usage: orElse(NO_USAGE, models.usageToday),
     tokens: orElse(undefined, () => tokenView(app)),
-    today: countsIn(app, [ledger.tallies.get(localTime(clock.now(), timeZone).date) ?? {}]),
-    dryRun: orElse(false, () => isAnyDry(app)) ? { counts: dryRunCounts(app), examples } : undefined,
+    today: countsIn(app, [ledger.tallies.get(localDate(clock.now(), timeZone)) ?? {}]),
+    dryRun: isAnyDry(app) ? { counts: dryRunCounts(app), examples } : undefined,
     waiting: orElse(0, () => waitingThreads(app)),
     actions: recent,
     weeks: orElse([], () => recentWeeks(app)),

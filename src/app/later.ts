@@ -1,15 +1,16 @@
 // Work that a button leaves for a run: how it is saved, and how a run takes up the actions among it.
 import type { Agent } from '../core/agent';
 import type { ActionInput, AgentAction, Later } from '../core/cards';
-import { afterwardsOf, type Bookkeeping, type Effect, type WriteEffect } from '../core/effects';
-import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
+import { afterwardsOf, type Bookkeeping, type WriteEffect } from '../core/effects';
+import { attempt, isItemBadOrGone, MailroomError } from '../core/errors';
 import { byteLength, type Ledger } from '../core/ledger';
 import { keep, memoryOf } from '../core/memory';
 import { enqueue } from '../core/queue';
 import { requestSchedule } from '../core/run';
 import { MINUTE } from '../core/time';
+import { writesIn } from '../core/turn';
 import type { App } from './assemble';
-import { cardContextFor, modeOf } from './card-context';
+import { cardContextFor } from './card-context';
 import { isPaused } from './execution';
 import { effects as effectTypes } from './installed';
 import { countModelUsage, leaveRequest, leftRequests } from './unlocked';
@@ -29,8 +30,10 @@ interface Postponed {
   unstored?: number;
 }
 
+type Request = Pick<Postponed, 'agentId' | 'action'> & { parameters?: Record<string, string> };
+
 export function findAction({ registry }: App, agentId: string, name: string): { agent: Agent; action: AgentAction } {
-  const agent = registry().agents.find(({ id }) => id === agentId);
+  const agent = registry().agentWith(agentId);
   const [, action] = Object.entries(agent?.actions ?? {}).find(([key]) => key === name) ?? [];
   if (!agent || !action) throw new MailroomError('not-found', 'That button no longer works. Refresh this card.');
   return { agent, action };
@@ -40,14 +43,16 @@ const postponedIn = ({ slots }: Ledger): [key: string, Postponed][] =>
   [...slots].flatMap(([key, value]) => (key.startsWith(POSTPONED) ? [[key, value as Postponed]] : []));
 
 /** A second press of the same button adds nothing. */
-function postpone(ledger: Ledger, agent: Agent, action: string, parameters: Record<string, string> = {}): void {
+function postpone(app: App, { agentId, action, parameters = {} }: Request): void {
+  const { ledger } = app;
+  const { agent } = findAction(app, agentId, action);
   const textOf = (each: Postponed): string => JSON.stringify([each.agentId, each.action, each.parameters]);
-  const entry: Postponed = { agentId: agent.id, action, parameters, tries: 0 };
+  const entry: Postponed = { agentId, action, parameters, tries: 0 };
   const waiting = postponedIn(ledger).flatMap(([, each]) => (each.tries === 0 ? [each] : []));
   if (waiting.map(textOf).includes(textOf(entry))) return;
   if (byteLength(textOf(entry)) > LIMITS.bytes)
     throw new MailroomError('not-allowed', `A request that waits for a run holds ${LIMITS.bytes} bytes. Shorten it.`);
-  if (waiting.filter(({ agentId }) => agentId === agent.id).length >= LIMITS.waiting)
+  if (waiting.filter((each) => each.agentId === agentId).length >= LIMITS.waiting)
     throw new MailroomError(
       'quota',
       `${agent.name} has ${LIMITS.waiting} requests waiting. Try again after the next run.`,
@@ -55,20 +60,17 @@ function postpone(ledger: Ledger, agent: Agent, action: string, parameters: Reco
   ledger.slots.set(POSTPONED + ledger.nextKey(), entry);
 }
 
-type Request = Pick<Postponed, 'agentId' | 'action'> & { parameters?: Record<string, string> };
-
 /** For when a run holds the lock. The same limits apply, checked against a ledger that is never saved. */
 export function saveWithoutLock(app: App, request: Request): void {
-  for (const { agentId, action, parameters } of [...leftRequests<Request>(app).map((left) => left.request), request])
-    postpone(app.ledger, findAction(app, agentId, action).agent, action, parameters);
+  for (const left of leftRequests<Request>(app)) postpone(app, left.request);
+  postpone(app, request);
   leaveRequest(app, request);
 }
 
 /** A request leaves its property only once the ledger has it, and is called only after that. */
 function takeInRequests(app: App): void {
   for (const { request, remove } of leftRequests<Request>(app)) {
-    const { agentId, action, parameters } = request;
-    const taken = attempt(() => postpone(app.ledger, findAction(app, agentId, action).agent, action, parameters));
+    const taken = attempt(() => postpone(app, request));
     if (!taken.ok && taken.error.code === 'quota') continue;
     app.ledger.save();
     remove();
@@ -79,15 +81,9 @@ function takeInRequests(app: App): void {
 export function saveForLater(app: App, agent: Agent, later: Later): void {
   const { ledger, clock } = app;
   if ('threadId' in later) enqueue(ledger, agent.id, later.threadId, { at: clock.now(), changes: later.changes });
-  else if ('action' in later) {
-    findAction(app, agent.id, later.action);
-    postpone(ledger, agent, later.action, later.parameters);
-  } else if (agent.schedule && modeOf(app, agent) !== 'off') requestSchedule(ledger, agent.id, clock.now());
+  else if ('action' in later) postpone(app, { ...later, agentId: agent.id });
+  else if (agent.schedule && app.registry().modeOf(agent) !== 'off') requestSchedule(ledger, agent.id, clock.now());
 }
-
-/** An action has no batch whose threads it could queue again. It has `later` for that. */
-export const writesIn = (effects: Effect[]): WriteEffect[] =>
-  effects.filter((effect): effect is WriteEffect => effect.kind !== 'retry' && effect.kind !== 'wake');
 
 type Perform = (agent: Agent, effects: WriteEffect[]) => void;
 
@@ -112,6 +108,7 @@ function forget({ ledger, journal }: App, key: string, entry: Postponed): void {
 function callAction(app: App, agent: Agent, key: string, entry: Postponed, perform: Perform): void {
   const input: ActionInput = { parameters: entry.parameters, form: {} };
   const result = findAction(app, agent.id, entry.action).action(input, cardContextFor(app, agent));
+  // An action has no batch whose threads it could queue again. It has `later` for that.
   const effects = writesIn(result.effects ?? []);
   const unstored = effects.filter(isUnstored);
   const [isFirst, written] = [entry.unstored === undefined, writtenFor(app.ledger, key, entry)];
@@ -139,7 +136,7 @@ export function runPostponedActions(app: App, perform: Perform): void {
   countModelUsage(app);
   takeInRequests(app);
   for (const [key, entry] of postponedIn(ledger)) {
-    const agent = registry().agents.find(({ id }) => id === entry.agentId);
+    const agent = registry().agentWith(entry.agentId);
     if (!agent || isFinished(ledger, key, entry)) {
       forget(app, key, entry);
       continue;
@@ -156,13 +153,13 @@ export function runPostponedActions(app: App, perform: Perform): void {
       const called = attempt(() => callAction(app, agent, key, entry, perform));
       error = called.ok ? journal.faults.get(agent.id) : called.error;
       if (error) journal.problem(error);
-      if ((error && !isAboutOneItem(error) && error.code !== 'not-found') || isPaused(app)) entry.tries -= 1;
+      if ((error && !isItemBadOrGone(error)) || isPaused(app)) entry.tries -= 1;
     }
     if (isFinished(ledger, key, entry)) forget(app, key, entry);
     else if (entry.tries >= LIMITS.tries && !isWriteInDoubt()) {
       forget(app, key, entry);
       const reason = error?.message ?? `It did not get done in ${LIMITS.tries} runs.`;
-      journal.record({ agent: agent.id, kind: 'skip', summary: 'gave up a request of yours', reason });
+      journal.giveUp(agent.id, undefined, reason, 'gave up a request of yours');
     }
   }
 }

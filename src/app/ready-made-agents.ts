@@ -109,7 +109,7 @@ export function addReadyMade(name: string | undefined): Reply {
     const added = attempt(() => app.knowledge.addAgent(id, filesOf(agent)));
     if (!added.ok && hasCode(added.error, 'permission')) return { card: copyByHandCard(agent, id) };
     if (!unwrap(added)) return { message: `You have agents/${id} already. It was left as it is.` };
-    refreshFolderAgents(app, app.clock.now(), 'now');
+    refreshFolderAgents(app, 'now');
     app.ledger.save();
     const problem = app.journal.problems.find(({ message }) => message.includes(`agents/${id}`))?.message;
     return problem ? { problem } : { message: `Added agents/${id}. It starts with your next mail.` };

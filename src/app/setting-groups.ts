@@ -1,9 +1,10 @@
 import { type Agent, settingsOf } from '../core/agent';
 import type { AnyEffectType } from '../core/effect-type';
 import { coreSettings } from '../core/settings/core-settings';
-import type { SettingGroup } from '../core/settings/setting';
+import type { Setting, SettingGroup } from '../core/settings/setting';
 import { workingTimeSettings } from '../core/working-time';
 import { knowledgeSettings } from '../knowledge/settings';
+import { capitalized } from '../mail/text';
 import { modelSettings } from '../models/settings';
 import { effects as installedEffects } from './installed';
 
@@ -22,8 +23,10 @@ export function settingGroups(agents: Agent[], effects: AnyEffectType[] = instal
   for (const { kind, settings = [] } of effects) {
     const listed = groups.flatMap((group) => group.settings.map(({ name }) => name));
     const own = settings.filter(({ name }) => !listed.includes(name));
-    if (own.length > 0)
-      groups.push({ title: kind.charAt(0).toUpperCase() + kind.slice(1), about: own[0]?.title, settings: own });
+    if (own.length > 0) groups.push({ title: capitalized(kind), about: own[0]?.title, settings: own });
   }
   return groups;
 }
+
+export const allSettings = (agents: Agent[]): Setting<unknown>[] =>
+  settingGroups(agents).flatMap(({ settings }) => settings);

@@ -2,22 +2,29 @@
 import { type Agent, inTurnOrder, promptSettingsOf } from '../core/agent';
 import type { Finding, Reply } from '../core/cards';
 import type { AnyEffectType } from '../core/effect-type';
-import { attempt, hasCode, MailroomError } from '../core/errors';
+import { attempt, hasCode, MailroomError, orElse } from '../core/errors';
 import { readingServices } from '../core/execute';
-import { byteLength, SHARD_BYTES } from '../core/ledger';
+import { byteLength, isStarted, SHARD_BYTES } from '../core/ledger';
 import { chunked, unique } from '../core/lists';
 import { coreSettings } from '../core/settings/core-settings';
-import { canonicalName, parseSetting, type Setting, type SettingGroup, settingsFrom } from '../core/settings/setting';
+import {
+  canonicalName,
+  parseSetting,
+  type Setting,
+  type SettingGroup,
+  type Settings,
+  settingsFrom,
+} from '../core/settings/setting';
 import { createClock } from '../google/platform';
 import { scheduler } from '../google/scheduler';
 import { knowledgeSettings } from '../knowledge/settings';
-import { chooseProvider, modelSettings } from '../models/settings';
+import { chooseProvider, KEY_HOLDERS, modelSettings } from '../models/settings';
 import { formatInterval } from '../sidebar/home';
 import type { GroupView, SettingsView } from '../sidebar/settings';
 import type { FirstChoices, WelcomeView } from '../sidebar/welcome';
 import { briefingRequestOf, modelChoiceOf } from './agent-context';
 import { type App, assemble } from './assemble';
-import { cardContextFor, modeOf } from './card-context';
+import { findingsOf } from './card-context';
 import { setUp } from './commands';
 import { readOnly } from './execution';
 import { allAgents } from './folder-agents';
@@ -29,6 +36,9 @@ type Edits = Map<Setting<unknown>, string | undefined>;
 
 /** Keeps a settings card to one page, since Save reads only the fields that are showing. */
 const SETTINGS_PER_CARD = 25;
+
+const ownSettings = ({ properties }: App): Settings => settingsFrom(properties.user.getAll());
+const sharedSettings = ({ properties }: App): Settings => settingsFrom(properties.script.getAll());
 
 /** One for each card. A wrong setting can keep the registry from forming, and these cards are where it is put right. */
 export function groupsOf(app: App): SettingGroup[] {
@@ -48,18 +58,17 @@ const effectTestedIn = (groupId: string): AnyEffectType | undefined =>
   effects.find(({ setUp, settings }) => setUp && settings?.[0]?.name === groupId);
 
 export function settingsView(app: App): SettingsView {
-  const [own, shared] = [settingsFrom(app.properties.user.getAll()), settingsFrom(app.properties.script.getAll())];
+  const [own, shared] = [ownSettings(app), sharedSettings(app)];
   const shown = (setting: Setting<unknown>, text: string | undefined): string | undefined =>
     setting.kind === 'secret' && text !== undefined ? '' : text;
-  const folder = attempt(() => app.settings.get(coreSettings.folderUrl));
-  const agents = allAgents(app.ledger);
-  const modeIn = ({ agentId }: SettingGroup): GroupView['mode'] => {
-    const agent = agents.find(({ id }) => id === agentId);
-    const mode = agent && attempt(() => modeOf(app, agent));
-    return mode?.ok ? mode.value : undefined;
-  };
+  const folderId = orElse(undefined, () => app.settings.get(coreSettings.folderUrl));
+  const modeIn = ({ agentId = '' }: SettingGroup): GroupView['mode'] =>
+    orElse(undefined, () => {
+      const agent = app.registry().agentWith(agentId);
+      return agent && app.registry().modeOf(agent);
+    });
   return {
-    folderUrl: folder.ok && folder.value ? `https://drive.google.com/drive/folders/${folder.value}` : undefined,
+    folderUrl: folderId && `https://drive.google.com/drive/folders/${folderId}`,
     groups: groupsOf(app).map((group) => ({
       ...group,
       id: groupIdOf(group),
@@ -85,9 +94,11 @@ function worthKeeping(setting: Setting<unknown>, typed: string, shared: string |
   return sharedValue.ok && JSON.stringify(sharedValue.value) === JSON.stringify(value) ? undefined : text;
 }
 
+const notSaved = (why: string): MailroomError => new MailroomError('setting', `Nothing was saved. ${why}`);
+
 /** Throws one error that names every wrong value. */
 function editsFor(app: App, values: Record<string, string>): Edits {
-  const shared = settingsFrom(app.properties.script.getAll());
+  const shared = sharedSettings(app);
   const edits: Edits = new Map();
   const wrong: string[] = [];
   for (const setting of groupsOf(app).flatMap(({ settings }) => settings)) {
@@ -97,7 +108,7 @@ function editsFor(app: App, values: Record<string, string>): Edits {
     if (kept.ok) edits.set(setting, kept.value);
     else wrong.push(kept.error.message);
   }
-  if (wrong.length > 0) throw new MailroomError('setting', `Nothing was saved. ${wrong.join('\n')}`);
+  if (wrong.length > 0) throw notSaved(wrong.join('\n'));
   return edits;
 }
 
@@ -119,23 +130,20 @@ function store({ properties: { user } }: App, edits: Edits): void {
   for (const name of Object.keys(before)) if (!(name in after)) user.remove(name);
 }
 
-const KEY_OF: Record<string, Setting<unknown> | undefined> = {
-  gemini: modelSettings.geminiKey,
-  openai: modelSettings.openaiKey,
-  anthropic: modelSettings.anthropicKey,
-};
-
 const providersWithPastedKey = (values: Record<string, string>): string[] =>
-  Object.keys(KEY_OF).filter((provider) => values[KEY_OF[provider]?.name ?? '']?.trim());
+  KEY_HOLDERS.filter(({ key }) => values[key.name]?.trim()).map(({ provider }) => provider);
+
+const keySettingOf = (provider: string | undefined): Setting<unknown> | undefined =>
+  KEY_HOLDERS.find((holder) => holder.provider === provider)?.key;
 
 /** MODEL_BASE_URL was set with another provider in mind, and checking the key would hand it to that server. */
 function wouldGoAstray({ settings, properties }: App, provider: string, edits: Edits): boolean {
   const { baseUrl } = modelSettings;
   const after = settingsFrom(edited(properties.user.getAll(), edits), properties.script.getAll());
-  const before = attempt(() => chooseProvider(settings));
+  const before = orElse(undefined, () => chooseProvider(settings));
   const isMeant = edits.has(baseUrl) && after.typed(modelSettings.provider) === provider;
   const isInherited = after.typed(baseUrl) !== undefined && after.typed(baseUrl) === settings.typed(baseUrl);
-  return isInherited && !isMeant && !(before.ok && before.value === provider);
+  return isInherited && !isMeant && before !== provider;
 }
 
 /**
@@ -143,21 +151,20 @@ function wouldGoAstray({ settings, properties }: App, provider: string, edits: E
  * mail somewhere that they did not choose.
  */
 function pinProvider(app: App, values: Record<string, string>, edits: Edits): void {
-  const { settings, properties } = app;
   const [pasted, another] = providersWithPastedKey(values);
-  if (another) throw new MailroomError('setting', 'Nothing was saved. Paste one key at a time.');
+  if (another) throw notSaved('Paste one key at a time.');
   const chosen = values[modelSettings.provider.name] || undefined;
-  const wasChanged = chosen !== undefined && chosen !== settings.typed(modelSettings.provider)?.trim().toLowerCase();
+  const wasChanged =
+    chosen !== undefined && chosen !== app.settings.typed(modelSettings.provider)?.trim().toLowerCase();
   if (pasted && wasChanged && chosen !== pasted)
-    throw new MailroomError('setting', `Nothing was saved. The key is for ${pasted}, but MODEL_PROVIDER is ${chosen}.`);
+    throw notSaved(`The key is for ${pasted}, but MODEL_PROVIDER is ${chosen}.`);
   if (pasted && wouldGoAstray(app, pasted, edits))
-    throw new MailroomError(
-      'setting',
-      `Nothing was saved. This key would be sent to MODEL_BASE_URL. Under Settings > Model, clear that, or set MODEL_PROVIDER to ${pasted} along with the key.`,
+    throw notSaved(
+      `This key would be sent to MODEL_BASE_URL. Under Settings > Model, clear that, or set MODEL_PROVIDER to ${pasted} along with the key.`,
     );
 
-  const key = KEY_OF[chosen ?? ''];
-  const holdsKey = key && settingsFrom(properties.user.getAll()).typed(key) !== undefined;
+  const key = keySettingOf(chosen);
+  const holdsKey = key && ownSettings(app).typed(key) !== undefined;
   if (pasted || holdsKey) edits.set(modelSettings.provider, pasted ?? chosen);
 }
 
@@ -171,10 +178,9 @@ type Check = (after: App, changed: Setting<unknown>[]) => Finding[];
 
 /** An agent's own objection to a new value. Its other faults, and a check that throws, are for the home card. */
 const agentsAgree: Check = (after, changed) =>
-  allAgents(after.ledger).flatMap((agent) => {
-    const found = attempt(() => agent.check?.(cardContextFor(after, agent), 'quick') ?? []);
-    return found.ok ? found.value.filter(({ setting }) => changed.some(({ name }) => name === setting)) : [];
-  });
+  allAgents(after.ledger)
+    .flatMap((agent) => orElse([], () => findingsOf(after, agent)))
+    .filter(({ setting }) => changed.some(({ name }) => name === setting));
 
 const effectsAgree: Check = (after, changed) =>
   effects.flatMap((type): Finding[] => {
@@ -243,7 +249,7 @@ function trySettings(app: App, edits: Edits, alsoTry: Setting<unknown>[] = []): 
     check(after, [...changed, ...alsoTry]),
   );
   const problems = unique(findings.flatMap(({ level, message }) => (level === 'problem' ? [message] : [])));
-  if (problems.length > 0) throw new MailroomError('setting', `Nothing was saved. ${problems.join('\n')}`);
+  if (problems.length > 0) throw notSaved(problems.join('\n'));
   return findings;
 }
 
@@ -262,16 +268,13 @@ function inWelcomeWords(message: string, keySetting: Setting<unknown> | undefine
     .replace(/\. the API key/g, '. The API key');
 }
 
-export const isStarted = ({ ledger }: App): boolean => ledger.head.cursor !== '';
-
 export function welcomeView(app: App): WelcomeView | undefined {
-  if (isStarted(app)) return undefined;
+  if (isStarted(app.ledger)) return undefined;
   const { ledger, models, settings } = app;
-  const model = attempt(models.describe);
-  const dryRun = attempt(() => settings.get(coreSettings.dryRun));
+
   return {
-    model: model.ok ? model.value : undefined,
-    dryRun: dryRun.ok && dryRun.value,
+    model: orElse(undefined, models.describe),
+    dryRun: orElse(false, () => settings.get(coreSettings.dryRun)),
     consentUrl: scheduler.missingConsentUrl(),
     work: inTurnOrder(allAgents(ledger)).flatMap(({ cards }) => cards?.does ?? []),
   };
@@ -280,8 +283,7 @@ export function welcomeView(app: App): WelcomeView | undefined {
 export function start({ provider, key, dryRun }: FirstChoices): Reply {
   if (scheduler.missingConsentUrl()) return { problem: 'Press Grant access first.' };
   const app = readOnly('card');
-  const chosen = provider ?? app.models.describe().provider ?? '';
-  const keySetting = KEY_OF[chosen];
+  const keySetting = keySettingOf(provider ?? app.models.describe().provider);
   const hasKey = key.trim() !== '';
   if (hasKey && !keySetting) return { problem: 'Choose the company that this key is from, or leave the key out.' };
   if (provider && keySetting && !hasKey && !app.settings.typed(keySetting))
@@ -329,7 +331,7 @@ export function testGroup(groupId: string): Reply {
 
 /** Brings the trigger in line with a saved RUN_EVERY_MINUTES, and says what came of it. */
 function followInterval(app: App, edits: Edits): string {
-  if (!isStarted(app) || !edits.has(coreSettings.runEveryMinutes)) return '';
+  if (!isStarted(app.ledger) || !edits.has(coreSettings.runEveryMinutes)) return '';
   const saved = settingsFrom(app.properties.user.getAll(), app.properties.script.getAll());
   const asked = saved.get(coreSettings.runEveryMinutes);
   if (asked === app.ledger.head.trigger?.asked) return '';

@@ -2,9 +2,8 @@
 import { fingerprint } from '../core/fingerprint';
 import { STORAGE_PREFIX } from '../core/ledger';
 import type { ModelUsage } from '../core/ports/model';
-import { localTime } from '../core/time';
 import { addUsage, type ModelState, NO_USAGE, stateOn, tokensIn, withTokens } from '../models/state';
-import type { App } from './assemble';
+import { type App, todayIn } from './assemble';
 
 const USAGE = `${STORAGE_PREFIX}unlocked-usage`;
 const REQUEST = `${STORAGE_PREFIX}unlocked-request.`;
@@ -16,8 +15,6 @@ interface Total {
   /** By agent id. */
   tokens?: Record<string, number>;
 }
-
-const todayIn = ({ clock, timeZone }: App): string => localTime(clock.now(), timeZone()).date;
 
 const totalOn = (day: string, total: Total | null | undefined): Total =>
   total?.day === day ? total : { day, usage: NO_USAGE };

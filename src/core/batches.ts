@@ -1,8 +1,9 @@
 import { findAsks } from '../mail/asks';
 import type { Message, Owner } from '../mail/message';
+import { addressesOf } from '../mail/owner';
 import { quotesOldMail } from '../mail/quotes/inline-answers';
 import { type Effect, retry } from './effects';
-import { attempt, failure, isAboutOneItem, quotaReached, type Result, success, unwrap } from './errors';
+import { attempt, failure, isItemBadOrGone, quotaReached, type Result, success, unwrap } from './errors';
 import { groupBy, unique, zip } from './lists';
 import type { MailReader, MessageRef } from './ports/mailbox';
 import type { Thread } from './thread';
@@ -59,7 +60,7 @@ function toBatch<Item>(entries: [Thread, Item][], effects: Effect[]): Batch<Item
     ) => {
       const fetched = attempt(() => (items.length > 0 ? fetch(items) : []));
       // One of the items may be the cause. The dispatcher finds it by halving the slice, and spares the others.
-      if (!fetched.ok && (isAboutOneItem(fetched.error) || fetched.error.code === 'not-found')) throw fetched.error;
+      if (!fetched.ok && isItemBadOrGone(fetched.error)) throw fetched.error;
       return step<Next>((item, index) => decide(item, unwrap(unwrap(fetched)[index] as Result<Value>)));
     },
   };
@@ -100,7 +101,9 @@ export function readConversations(threads: ThreadToRead[], mail: MailReader): Re
 function mayHideAnswers(message: Message, owner: Owner): boolean {
   const { id, threadId, labels, text, fullText } = message;
   if (id === threadId || labels.includes('SENT') || !quotesOldMail(message)) return false;
-  const names = [owner, ...owner.identities].flatMap(({ name, email }) => [name, email]).filter(Boolean);
+  const names = addressesOf(owner)
+    .flatMap(({ name, email }) => [name, email])
+    .filter(Boolean);
   // Outlook may give a colleague's name alone, with the surname first.
   const isNamed = (name: string): boolean => name.split(' ').every((word) => fullText.toLowerCase().includes(word));
   return names.some((name) => isNamed(name.toLowerCase())) && !findAsks(text).some(({ wants }) => wants === 'answer');

@@ -1,12 +1,12 @@
 import { type Agent, categoriesIn } from './agent';
-import { attempt, quotaReached } from './errors';
+import { orElse, quotaReached } from './errors';
 import type { Ledger } from './ledger';
-import { last, without } from './lists';
+import { last, sumOf, without } from './lists';
 import type { Pause } from './pause';
 import type { MailReader, Quota } from './ports/mailbox';
 import type { Clock, Slot } from './ports/platform';
 import type { Registry } from './registry';
-import { arrivals, holdsDraftBy, isOwnersLabelling, labelledBy, soleMessageOf, type Thread } from './thread';
+import { arrivals, hasChange, holdsDraftBy, isOwnersLabelling, labelledBy, soleMessageOf, type Thread } from './thread';
 import { HOUR, MINUTE } from './time';
 
 // What an execution may spend: Gmail's units per minute, its own time limit, and the day's trigger time.
@@ -92,9 +92,7 @@ function unitsToRead(agent: Agent, thread: Thread, { registry, ledger, isInHand 
 
   // To an agent that sorts new mail, a category is a verdict to take note of, and not a task.
   const tasks = without(watched, watched.includes('INBOX') ? categoriesIn(registry.labels) : []);
-  const isAsked =
-    tasks.some((label) => labelledBy(thread, label)) ||
-    changes.some(({ kind }) => kind === 'requested' || kind === 'due');
+  const isAsked = tasks.some((label) => labelledBy(thread, label)) || hasChange(changes, 'requested', 'due');
   if (!isAsked) return 0;
   const measured = drafts ? (unitsPerDraftIn(ledger).get() ?? 0) - UNITS.draft : 0;
   if (isInHand) return Math.max(UNITS.search, measured);
@@ -115,14 +113,13 @@ function unitsToFollow(agent: Agent, thread: Thread, registry: Registry): number
  * The calls themselves are metered, so too low an estimate means a wait, never a refusal by Gmail.
  */
 export function estimateUnits(agent: Agent, thread: Thread, pricing: Pricing): number {
-  const estimate = attempt(() => {
+  // An agent whose own estimate throws must not stop the run for the others.
+  return orElse(UNITS.outline + UNITS.conversation, () => {
     if (agent.unitsFor) return agent.unitsFor(thread);
     if (agent.readsMail?.(thread) === false) return 0;
     const reading = unitsToRead(agent, thread, pricing);
     return reading > 0 ? reading + unitsToWrite(agent) : unitsToFollow(agent, thread, pricing.registry);
   });
-  // An agent whose own estimate throws must not stop the run for the others.
-  return estimate.ok ? estimate.value : UNITS.outline + UNITS.conversation;
 }
 
 /**
@@ -283,11 +280,11 @@ function openTriggerTime(ledger: Ledger, clock: Clock, triggerId: string | undef
   // This is stored with the run's first save, and so costs no call of its own.
   unfinishedIn(ledger).set(startedAt);
   const usage = recentUsage(ledger, startedAt);
-  const total = (column: 1 | 2): number => usage.reduce((sum, row) => sum + row[column], 0);
+  const workedEarlier = sumOf(usage, ([, worked]) => worked);
   const elapsed = (): number => clock.now() - startedAt + START_UP;
   return {
-    worked: () => total(1) + elapsed(),
-    sleptEarlier: total(2),
+    worked: () => workedEarlier + elapsed(),
+    sleptEarlier: sumOf(usage, ([, , slept]) => slept),
     close: (slept) => {
       charge(ledger, startedAt, elapsed(), slept);
       killedInARowIn(ledger).set(undefined);

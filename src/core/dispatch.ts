@@ -6,12 +6,12 @@ import { attempt, type MailroomError } from './errors';
 import { forgetCrashes, isLastTry, recordCrash, throwsOnEveryThread } from './failures';
 import { isRestingAfterKills, type KillWatch } from './killed-runs';
 import type { Ledger } from './ledger';
-import { copyOf, unique, without } from './lists';
+import { copyOf, sumOf, unique, without } from './lists';
 import { queuedFor, queueKey, showsWatchedLabel } from './queue';
 import type { QueueEntry } from './records';
 import type { Services } from './services';
 import type { Settings } from './settings/setting';
-import { type Change, soleMessageOf, type Thread } from './thread';
+import { type Change, hasChange, soleMessageOf, type Thread } from './thread';
 import type { Hook, TakeTurn, TurnOutcome } from './turn';
 
 const LARGEST_SLICE = 75;
@@ -136,8 +136,8 @@ export function createDispatcher(
   const unitsFor = (agent: Agent, threads: Thread[], waiting: number): number => {
     const left = unitsForThreads(agent, pace.unitsLeft());
     if (threads.length === 0 || !registry.watchedBy(agent).includes('INBOX')) return left;
-    const units = threads.map(costFor(agent)).reduce((sum, cost) => sum + cost, 0);
-    const isMoreToFind = ledger.head.missed?.some((each) => each.agent === agent.id && !each.notBefore);
+    const units = sumOf(threads, costFor(agent));
+    const isMoreToFind = ledger.head.missed.some((each) => each.agent === agent.id && !each.notBefore);
     const needed =
       isMoreToFind && waiting > threads.length ? Number.POSITIVE_INFINITY : (units * waiting) / threads.length;
     return shareOfBacklog(needed, left, !threadsUsed.has(agent));
@@ -156,7 +156,7 @@ export function createDispatcher(
     !backlog &&
     !tries &&
     !killed &&
-    (showsWatchedLabel(changes, registry.watchedBy(agent)) || changes.some(({ kind }) => kind === 'requested'));
+    (showsWatchedLabel(changes, registry.watchedBy(agent)) || hasChange(changes, 'requested'));
 
   const isUnfinished = (agent: Agent, entry: QueueEntry): boolean =>
     !isNew(agent, entry) && (!entry.backlog || pace.allowsBacklog());
@@ -296,7 +296,7 @@ export function createDispatcher(
         if (slice.length > 0) awaitingPostLabel.add(agent);
         return slice.length > 0 || queuedMore;
       }),
-    readyCount: () => switchedOn.reduce((sum, agent) => sum + (isHeldUp(agent) ? 0 : waitingFor(agent).length), 0),
+    readyCount: () => sumOf(switchedOn, (agent) => (isHeldUp(agent) ? 0 : waitingFor(agent).length)),
     ranShort: () => outOfBudget.size > 0,
     resume: () => outOfBudget.clear(),
   };

@@ -75,9 +75,20 @@ export function attempt<T>(work: () => T): Result<T> {
   }
 }
 
+/** For work whose failure is reported elsewhere, or need not be. */
+export function orElse<T>(fallback: T, work: () => T): T {
+  const result = attempt(work);
+  return result.ok ? result.value : fallback;
+}
+
 /** Whether the fault lies with one item, so that trying it for ever is pointless and the others can go on. */
 export function isAboutOneItem(error: MailroomError): boolean {
   return hasCode(error, 'unanswered', 'rejected', 'not-allowed', 'unexpected');
+}
+
+/** The same, or the item no longer exists. Either way, waiting will not help. */
+export function isItemBadOrGone(error: MailroomError): boolean {
+  return isAboutOneItem(error) || error.code === 'not-found';
 }
 
 /** The values of all that still exist. Any other failure is thrown. */

@@ -6,9 +6,9 @@
 import type { DigestItem } from './cards';
 import type { AnyEffectType, EffectServices, Moment, Origin, Outcome, ReadingServices } from './effect-type';
 import { actsForOwner, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
-import { attempt, failure, MailroomError, type Result, success } from './errors';
+import { attempt, failure, MailroomError, orElse, type Result, success } from './errors';
 import { recordAcceptance, recordFailure } from './failures';
-import { entryBytes, type Ledger } from './ledger';
+import { entryBytes, type Ledger, valueBytes } from './ledger';
 import { groupBy, zip } from './lists';
 import { checkBudget, checkSize, keep } from './memory';
 import { createOutbox, storedKindOf, type Write } from './outbox';
@@ -63,7 +63,7 @@ function slotOf<T>(ledger: Ledger, kind: string, key: string, savesAtOnce: boole
 /** While effects are being prepared, their threads are neither queued nor in the outbox, so nothing may be saved. */
 type Stage = 'preparing' | 'writing';
 
-type ServicesFor = (type: AnyEffectType, stage: Stage) => EffectServices;
+type ServicesFor = (type: AnyEffectType, stage?: Stage) => EffectServices;
 
 type Basics = Pick<Services, 'ledger' | 'mailbox' | 'clock'>;
 
@@ -133,7 +133,7 @@ function authorize(actor: Actor, effect: WriteEffect, types: AnyEffectType[], se
   const allowedBy = type.allowedBy?.(effect) ?? [type.kind];
   if (allowedBy.length > 0 && !allowedBy.some((permission) => actor.may.includes(permission)))
     throw notAllowed(`${actor.id} may not ${effect.kind}. Add it to the agent's "may" list if it should.`);
-  type.check?.(effect, servicesFor(type, 'preparing'), actor.id);
+  type.check?.(effect, servicesFor(type), actor.id);
 
   for (const step of afterwardsOf(effect)) {
     if (!FOLLOW_ON_KINDS.includes(step.kind))
@@ -163,7 +163,7 @@ const unconfirmedIn = (ledger: Ledger): Slot<Unconfirmed[]> => ledger.slot('unco
 
 function rememberUnconfirmed(ledger: Ledger, write: Unconfirmed): void {
   const all = [...(unconfirmedIn(ledger).get() ?? []), write].slice(-UNCONFIRMED_KEPT);
-  while (entryBytes(['', all]) > LARGEST_SLOT) all.shift();
+  while (valueBytes(all) > LARGEST_SLOT) all.shift();
   unconfirmedIn(ledger).set(all);
 }
 
@@ -196,7 +196,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
       return;
     }
     const type = typeOf(effect, types, agent);
-    journal.record({ ...action, summary: type.describe(effect, true, servicesFor(type, 'preparing')) }, 'dry-run');
+    journal.record({ ...action, summary: type.describe(effect, true, servicesFor(type)) }, 'dry-run');
     for (const counter of type.wouldCount?.(effect) ?? [type.kind]) journal.count(`would:${counter}`);
   };
 
@@ -207,7 +207,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     else {
       const type = typeOf(effect, types, agent);
       if (outbox.holds(type, effect, agent)) return;
-      const context = servicesFor(type, 'preparing');
+      const context = servicesFor(type);
       const saved = type.prepare(effect, context, origin);
       if (saved === undefined) return;
       // A write that is tried only once may end in doubt, and the digest must then say what it was.
@@ -237,7 +237,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
   const report = ({ type, intent }: Write, receipt: unknown): void => {
     const { agent, threadId, reason, described = type.kind } = intent;
     const outcome: Outcome | undefined = type.afterWrite
-      ? type.afterWrite(intent, receipt, servicesFor(type, 'preparing'))
+      ? type.afterWrite(intent, receipt, servicesFor(type))
       : { summary: described, counters: [type.kind] };
     if (!outcome) return;
     const { kind = type.kind, summary, counters = [], isQuiet } = outcome;
@@ -290,7 +290,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
 
   /** A wrong setting that keeps a module from saying holds its writes up, like a destination that is down. */
   const isWaiting = ({ type, intent }: Write, moment: Moment): boolean => {
-    const waits = attempt(() => type.waits?.(intent, servicesFor(type, 'preparing'), moment) ?? false);
+    const waits = attempt(() => type.waits?.(intent, servicesFor(type), moment) ?? false);
     if (!waits.ok) outbox.rest(type, waits.error);
     return !waits.ok || waits.value;
   };
@@ -337,10 +337,8 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
 
   /** A write may wait days for its destination, in which the owner may switch its agent off or to a dry run. */
   const isAgentStopped = ({ type, intent }: Write): boolean => {
-    const agent = registry.agents.find(({ id }) => id === intent.agent);
-    if (!agent || type.inMailbox) return false;
-    const isWorking = attempt(() => registry.isOn(agent) && !registry.isDry(agent));
-    return !(isWorking.ok && isWorking.value);
+    const agent = registry.agentWith(intent.agent);
+    return agent !== undefined && !type.inMailbox && orElse('off', () => registry.modeOf(agent)) !== 'live';
   };
 
   const flush = (): void =>
@@ -374,7 +372,7 @@ export function createExecutor(services: Services, types: AnyEffectType[], conne
     flush,
     writeDue: (moment, isHeldUp) => {
       for (const type of types) {
-        const due = attempt(() => type.due?.(servicesFor(type, 'preparing'), moment) ?? []);
+        const due = attempt(() => type.due?.(servicesFor(type), moment) ?? []);
         if (!due.ok) outbox.rest(type, due.error);
         for (const [agent, effect] of due.ok ? due.value : []) {
           if (!isHeldUp(agent) && !pause.isOnNow()) writeNew(() => intendAll(agent, [effect as WriteEffect]));

@@ -2,10 +2,18 @@
  * What happens after a failure: whether the item or the service is to blame, how often it is tried, when it is tried
  * next, and when the owner is told. The runner, the executor and the model client all take their answers from here.
  */
-import { type ErrorCode, failure, hasCode, isAboutOneItem, MailroomError, type Result } from './errors';
+import {
+  type ErrorCode,
+  failure,
+  hasCode,
+  isAboutOneItem,
+  isItemBadOrGone,
+  MailroomError,
+  type Result,
+} from './errors';
 import type { Journal } from './journal';
 import type { Ledger } from './ledger';
-import { unique, zip } from './lists';
+import { unique, withPrefix, zip } from './lists';
 import type { Clock, Slot } from './ports/platform';
 import { putBack, queuedFor, queueKey } from './queue';
 import type { Fault, QueueEntry } from './records';
@@ -44,7 +52,7 @@ export interface ThreadFailure {
 const isUnexplained = ({ code, retryAt }: MailroomError): boolean => code === 'unavailable' && retryAt === undefined;
 
 export function mayBeAboutOneItem(error: MailroomError): boolean {
-  return isAboutOneItem(error) || error.code === 'not-found' || isUnexplained(error);
+  return isItemBadOrGone(error) || isUnexplained(error);
 }
 
 /** For work on one thread that must wait. Only a failure of the whole service stops the agent. */
@@ -64,8 +72,7 @@ export function recordFailure({ ledger, journal }: Records, { agent, threadId, e
     return;
   }
   journal.problem(error, threadId);
-  if (isLastTry(entry.tries))
-    journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: error.message });
+  if (isLastTry(entry.tries)) journal.giveUp(agent, threadId, error.message);
   else putBack(ledger, agent, threadId, { ...entry, tries: (entry.tries ?? 0) + 1 });
 }
 
@@ -127,13 +134,13 @@ export function recordScheduleFailure(
   { ledger, journal }: Records,
   { agent, occasion, error }: { agent: string; occasion: number; error: MailroomError },
 ): 'try-again' | 'give-up' {
-  if (!isAboutOneItem(error) && error.code !== 'not-found') return 'try-again';
+  if (!isItemBadOrGone(error)) return 'try-again';
   const slot = ledger.slot<{ occasion: number; tries: number } | undefined>(`schedule-tries:${agent}`);
   const earlier = slot.get();
   const tries = earlier?.occasion === occasion ? earlier.tries : 0;
   slot.set(isLastTry(tries) ? undefined : { occasion, tries: tries + 1 });
   if (!isLastTry(tries)) return 'try-again';
-  journal.record({ agent, kind: 'skip', summary: 'gave up until its next scheduled time', reason: error.message });
+  journal.giveUp(agent, undefined, error.message, 'gave up until its next scheduled time');
   return 'give-up';
 }
 
@@ -252,7 +259,7 @@ export function recordRefusal(
   if (isAboutThread && isLastTry(tries)) {
     slot.set(undefined);
     journal.problem(error, threadId);
-    journal.record({ agent, kind: 'skip', threadId, summary: 'gave up', reason: message });
+    journal.giveUp(agent, threadId, message);
     return 'give-up';
   }
   journal.fault(agent, error);
@@ -272,8 +279,8 @@ export function recordAcceptance(ledger: Ledger, agent: string, threadId: string
 
 /** Keeps the agents that are resting out of this run. Trouble with one thread is no reason to keep another waiting. */
 export function restRefusedAgents({ ledger, journal, clock }: Records & { clock: Clock }): void {
-  for (const agent of refusedAgents(ledger)) {
-    const { code, message, restUntil, threadId } = refusalsOf(agent, ledger).get() as Refusals;
+  for (const [agent, refusals] of withPrefix(ledger.slots, REFUSALS)) {
+    const { code, message, restUntil, threadId } = refusals as Refusals;
     const othersAreWaiting =
       threadId !== undefined && [...queuedFor(agent, ledger).keys()].some((id) => id !== threadId);
     if (clock.now() < restUntil && !othersAreWaiting) journal.fault(agent, new MailroomError(code, message));
@@ -281,13 +288,8 @@ export function restRefusedAgents({ ledger, journal, clock }: Records & { clock:
 }
 
 /** For when the owner asks for a run: agents and effects whose writes have been refused try again at once. */
-export function endRests(ledger: Ledger): void {
-  for (const agent of refusedAgents(ledger)) refusalsOf(agent, ledger).set(undefined);
-  for (const key of ledger.slots.keys()) if (key.startsWith(RESTS)) ledger.slots.delete(key);
-}
-
-function refusedAgents({ slots }: Ledger): string[] {
-  return [...slots.keys()].filter((key) => key.startsWith(REFUSALS)).map((key) => key.slice(REFUSALS.length));
+export function endRests({ slots }: Ledger): void {
+  for (const key of slots.keys()) if (key.startsWith(REFUSALS) || key.startsWith(RESTS)) slots.delete(key);
 }
 
 // Who is told

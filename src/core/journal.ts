@@ -1,9 +1,9 @@
 import { clip } from '../mail/text';
-import { attempt, type MailroomError } from './errors';
+import { type MailroomError, orElse } from './errors';
 import type { Ledger } from './ledger';
 import type { Clock, Log } from './ports/platform';
 import type { Action, Problem } from './records';
-import { localTime } from './time';
+import { localDate } from './time';
 
 const LONGEST_REASON = 140;
 
@@ -14,6 +14,8 @@ export interface Journal {
   /** What holds up work, by who is held up. */
   faults: Map<string, MailroomError>;
   record(action: Omit<Action, 'at' | 'dryRun'>, manner?: 'quiet' | 'dry-run'): void;
+  /** Records that an agent will not try something again. */
+  giveUp(agent: string, threadId: string | undefined, reason: string, summary?: string): void;
   count(counter: string): void;
   /** Takes back what was counted at that time. */
   uncount(counter: string, at: number): void;
@@ -38,10 +40,17 @@ export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: 
 
   const tally = (counter: string, at: number, amount: number): void => {
     // This is called between a write and its record, where even a wrong TIME_ZONE must not throw.
-    const zone = attempt(timeZone);
-    const { date } = localTime(at, zone.ok ? zone.value : 'UTC');
+    const date = localDate(at, orElse('UTC', timeZone));
     const { [counter]: before = 0, ...others } = ledger.tallies.get(date) ?? {};
     ledger.tallies.set(date, before + amount > 0 ? { ...others, [counter]: before + amount } : others);
+  };
+
+  const record: Journal['record'] = (fields, manner) => {
+    const action = { ...fields, at: clock.now(), reason: shortReason(fields.reason), dryRun: manner === 'dry-run' };
+    actions.push(action);
+    if (manner !== 'quiet') ledger.journal.set(ledger.nextKey(), action);
+    const where = action.threadId ? ` (thread ${action.threadId})` : '';
+    log.info(`${action.dryRun ? 'Dry run: ' : ''}${action.agent}: ${action.summary}${where}. ${action.reason}`);
   };
 
   return {
@@ -54,13 +63,9 @@ export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: 
       faults.set(source, error);
       problem(error);
     },
-    record: (fields, manner) => {
-      const action = { ...fields, at: clock.now(), reason: shortReason(fields.reason), dryRun: manner === 'dry-run' };
-      actions.push(action);
-      if (manner !== 'quiet') ledger.journal.set(ledger.nextKey(), action);
-      const where = action.threadId ? ` (thread ${action.threadId})` : '';
-      log.info(`${action.dryRun ? 'Dry run: ' : ''}${action.agent}: ${action.summary}${where}. ${action.reason}`);
-    },
+    record,
+    giveUp: (agent, threadId, reason, summary = 'gave up') =>
+      record({ agent, kind: 'skip', threadId, summary, reason }),
     count: (counter) => tally(counter, clock.now(), 1),
     uncount: (counter, at) => tally(counter, at, -1),
   };

@@ -2,6 +2,7 @@
 
 import type { Result } from './errors';
 import { unique } from './lists';
+import type { Mailbox } from './ports/mailbox';
 
 const MAX_LENGTH = 225;
 
@@ -28,6 +29,10 @@ export function labelNameProblem(name: string): string | undefined {
   if (/\p{Cc}/u.test(name)) return `The label ${JSON.stringify(name)} has a control character; write it on one line.`;
   if (RESERVED.test(foldLabelName(top))) return `The label name "${top}" is reserved by Gmail; choose another.`;
   return undefined;
+}
+
+export function createMissingLabels(mailbox: Mailbox): void {
+  mailbox.createLabels(mailbox.missingLabels());
 }
 
 /** One entry of `LABEL_NAMES`, with the key as the owner typed it. */

@@ -1,5 +1,6 @@
 // Mailroom's stored data: tables in user properties, cut into shards that fit, and trimmed to their budgets.
 import { attempt, MailroomError } from './errors';
+import { firstThatFit, last, sumOf } from './lists';
 import { type KeptMatter, valueOfFacts } from './matters';
 import type { Properties, Slot } from './ports/platform';
 import { FORMAT_VERSION, type Head, type Tables, type ThreadRecord } from './records';
@@ -16,6 +17,8 @@ export function byteLength(text: string): number {
 export function entryBytes(entry: [string, unknown]): number {
   return byteLength(JSON.stringify(entry)) + 1;
 }
+
+export const valueBytes = (value: unknown): number => entryBytes(['', value]);
 
 /** In characters, which take up to three bytes each. */
 const PIECE_LENGTH = 2800;
@@ -43,7 +46,7 @@ export function toShards(table: Map<string, unknown>): { shards: string[]; bytes
       groups.push([]);
       room = SHARD_BYTES;
     }
-    groups[groups.length - 1]?.push(json);
+    last(groups)?.push(json);
     room -= size;
     bytes += size;
   };
@@ -88,13 +91,7 @@ const TRIM_TO = 0.92;
 const SHARE_FOR_OPEN_THREADS = 0.6;
 
 /** The first entries that fit. */
-function fitting<T>(entries: [string, T][], bytes: number): [string, T][] {
-  let room = bytes;
-  return entries.filter((entry) => {
-    room -= entryBytes(entry);
-    return room >= 0;
-  });
-}
+const fitting = <T>(entries: [string, T][], bytes: number): [string, T][] => firstThatFit(entries, bytes, entryBytes);
 
 function keepOnly(table: Map<string, unknown>, kept: [string, unknown][]): void {
   const keys = new Set(kept.map(([key]) => key));
@@ -172,7 +169,9 @@ const TABLE_NAMES = [
 
 type TableName = (typeof TABLE_NAMES)[number];
 
-interface StoredHead extends Head {
+interface StoredHead extends Omit<Head, 'missed'> {
+  /** Only in what earlier versions stored. */
+  missed?: Head['missed'];
   version: number;
   shards: Partial<Record<TableName, number>>;
 }
@@ -188,10 +187,13 @@ export interface Ledger extends Tables {
   save(): void;
 }
 
+/** False before the install, and when the stored data is lost. */
+export const isStarted = ({ head }: Ledger): boolean => head.cursor !== '';
+
 const shardKey = (table: TableName, index: number): string => `${STORAGE_PREFIX}${table}.${index}`;
 
 const bytesOf = (properties: Record<string, string>): number =>
-  Object.entries(properties).reduce((bytes, [key, value]) => bytes + key.length + byteLength(value), 0);
+  sumOf(Object.entries(properties), ([key, value]) => key.length + byteLength(value));
 
 function readTables(stored: Record<string, string>, counts: StoredHead['shards']): Tables {
   const read = (table: TableName): Map<string, unknown> =>
@@ -209,17 +211,21 @@ function read(stored: Record<string, string>): { head: Head; tables: Tables } {
         `Mailroom's stored data has format ${version}, but this code knows only format ${FORMAT_VERSION}. Nothing was changed; deploy the newer Mailroom again.`,
       );
     }
-    return { head, tables: readTables(stored, shards) };
+    const tables = readTables(stored, shards);
+    const missed = (tables.slots.get(MISSED_SLOT) ?? []) as Head['missed'];
+    return { head: { missed, ...head }, tables };
   });
   if (parsed.ok) return parsed.value;
   if (parsed.error.code === 'stored-data') throw parsed.error;
-  return { head: { cursor: '', syncedAt: 0, blindSpot: { noticedAt: 0 }, serial: 0 }, tables: readTables({}, {}) };
+  return {
+    head: { cursor: '', syncedAt: 0, blindSpot: { noticedAt: 0 }, serial: 0, missed: [] },
+    tables: readTables({}, {}),
+  };
 }
 
 export function openLedger(properties: Properties, isOpen: (record: ThreadRecord) => boolean): Ledger {
   const { head, tables } = read(properties.getAll());
 
-  head.missed ??= tables.slots.get(MISSED_SLOT) as Head['missed'];
   // The first release did not note its evictions, but a table this full has had some.
   const isFull = (): boolean => toShards(tables.threads).bytes > (BUDGETS.threads ?? 0) * TRIM_TO * TRIM_TO;
   if (head.installedAt === undefined && isFull()) head.forgotAt ??= head.syncedAt;
@@ -265,13 +271,13 @@ export function openLedger(properties: Properties, isOpen: (record: ThreadRecord
 
   const save = (): void => {
     const inProgress = threadsInProgress(tables);
-    const mayReplay = head.missed?.some(({ dropped }) => dropped);
+    const mayReplay = head.missed.some(({ dropped }) => dropped);
     for (const [id, record] of tables.threads) {
       if (inProgress.has(id)) continue;
       delete record.seenAt;
       if (!mayReplay) delete record.changedByUs;
     }
-    if (head.missed?.length) tables.slots.set(MISSED_SLOT, head.missed);
+    if (head.missed.length > 0) tables.slots.set(MISSED_SLOT, head.missed);
     else tables.slots.delete(MISSED_SLOT);
     const stored = properties.getAll();
     const fits = (values: Record<string, string>): boolean => bytesOf({ ...stored, ...values }) <= STORE_BYTES;

@@ -2,7 +2,7 @@
 
 import type { Message } from '../mail/message';
 import { lazy } from './lists';
-import { addDays, DAY, formatDay, localTime, MINUTE, WEEKDAYS } from './time';
+import { addDays, DAY, formatDay, localDate, localTime, MINUTE, WEEKDAYS } from './time';
 
 /** For the base instructions of a prompt whose answer is stored, or read on a later day. */
 export const WRITE_DATES =
@@ -73,7 +73,7 @@ export function formatSent(message: Dated, timeZone: string): string {
 /** The sender's "today", as YYYY-MM-DD. */
 export function dayWritten(message: Dated, timeZone: string): string {
   const { instant, offset } = sendersClock(message, timeZone);
-  return localTime(instant + offset * MINUTE, 'UTC').date;
+  return localDate(instant + offset * MINUTE, 'UTC');
 }
 
 /** By how many minutes the owner's clock is ahead of the sender's. */
@@ -155,7 +155,7 @@ export function withDates(
   return replaceRelativeDays(text, ({ locale, days }) => {
     const named = relativeDaysIn({ ...message, text: `${message.subject}\n${message.text}` }, timeZone);
     const forSender = addDays(dayWritten(message, timeZone), days);
-    const day = named.includes(forSender) ? forSender : addDays(localTime(now, timeZone).date, days);
+    const day = named.includes(forSender) ? forSender : addDays(localDate(now, timeZone), days);
     return new Intl.DateTimeFormat(locale, { timeZone: 'UTC', day: 'numeric', month: 'long' }).format(Date.parse(day));
   });
 }

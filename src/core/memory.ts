@@ -2,8 +2,8 @@ import type { AgentMemory } from './agent';
 import type { Bookkeeping, ReviseEffect, Revision, WriteEffect } from './effects';
 import { MailroomError } from './errors';
 import type { Journal } from './journal';
-import { entryBytes, type Ledger } from './ledger';
-import { copyOf, groupBy, unique } from './lists';
+import { entryBytes, type Ledger, valueBytes } from './ledger';
+import { copyOf, firstThatFit, groupBy, sumOf, unique, withPrefix } from './lists';
 import { updateMatter } from './matters';
 import type { Knowledge } from './ports/knowledge';
 import type { Slot } from './ports/platform';
@@ -42,7 +42,7 @@ function reviseLessonsOf(agentId: string, revisions: Revision[], files: MemoryFi
 
   const slot = storedLessons(agentId, ledger);
   const stored = revised(slot.get() ?? [], isWritten ? revisions.filter(({ from }) => from !== undefined) : revisions);
-  while (entryBytes(['', stored]) > STORED_BYTES) stored.shift();
+  while (valueBytes(stored) > STORED_BYTES) stored.shift();
   slot.set(stored.length > 0 ? stored : undefined);
 }
 
@@ -63,9 +63,8 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
   return {
     recall: <T>(key: string) => copyOf(ledger.slot<T>(slotKey(agentId, key)).get()),
     recallAll: <T>(prefix: string) => {
-      const start = slotKey(agentId, prefix);
-      const found = [...ledger.slots].filter(([key]) => key.startsWith(start));
-      return new Map(found.map(([key, value]) => [key.slice(start.length), copyOf(value) as T]));
+      const found = [...withPrefix(ledger.slots, slotKey(agentId, prefix))];
+      return new Map(found.map(([key, value]) => [key, copyOf(value) as T]));
     },
     note: <T>(threadId: string) => copyOf(ledger.threads.get(threadId)?.notes?.[agentId]) as T | undefined,
     draft: <Details>(threadId: string) =>
@@ -82,19 +81,14 @@ export function memoryOf(agentId: string, ledger: Ledger): AgentMemory {
 const BOUND = { lessons: 6000, entries: 11_000 };
 
 /** The newest items, which come last, for as long as they fit. One that could never fit takes no other with it. */
-function newestWithin<T>(items: T[], bytes: number, sizeOf = (item: T): number => entryBytes(['', item])): T[] {
-  let room = bytes;
-  const fits = (item: T): boolean => {
-    if (sizeOf(item) > bytes) return false;
-    room -= sizeOf(item);
-    return room >= 0;
-  };
-  return [...items].reverse().filter(fits).reverse();
+function newestWithin<T>(items: T[], bytes: number, sizeOf: (item: T) => number = valueBytes): T[] {
+  const newestFirst = items.filter((item) => sizeOf(item) <= bytes).reverse();
+  return firstThatFit(newestFirst, bytes, sizeOf).reverse();
 }
 
 /** Remembers a list, oldest first, and drops its oldest items when it outgrows one key. An empty list is deleted. */
 export function rememberList(key: string, items: unknown[]): Bookkeeping {
-  const kept = newestWithin(items, LARGEST.remember - entryBytes(['', []]));
+  const kept = newestWithin(items, LARGEST.remember - valueBytes([]));
   return { kind: 'remember', key, value: kept.length > 0 ? kept : undefined };
 }
 
@@ -138,13 +132,13 @@ export function fitDetails(
 ): unknown {
   if (details === undefined || fits(details)) return details;
   const shorter = shorten(details as never);
-  const isShorter = shorter !== undefined && entryBytes(['', shorter]) < entryBytes(['', details]);
+  const isShorter = shorter !== undefined && valueBytes(shorter) < valueBytes(details);
   return isShorter ? fitDetails(shorter, fits, shorten) : undefined;
 }
 
 /** Refuses one oversized value. `checkBudget` looks at them all together. */
 export function checkSize(agentId: string, entry: Exclude<Bookkeeping, { kind: 'count' }> | ReviseEffect): void {
-  if (entryBytes(['', entry.kind === 'revise' ? entry : entry.value]) <= LARGEST[entry.kind]) return;
+  if (valueBytes(entry.kind === 'revise' ? entry : entry.value) <= LARGEST[entry.kind]) return;
   throw new MailroomError(
     'not-allowed',
     `${agentId} tried to ${entry.kind} over ${LARGEST[entry.kind]} bytes; keep it smaller.`,
@@ -161,10 +155,10 @@ function rememberedIn(entries: WriteEffect[]): Extract<Bookkeeping, { kind: 'rem
 /** Refuses an effect that would take the agent's memory over its budget. Deleting and shrinking are always allowed. */
 export function checkBudget(agentId: string, effect: WriteEffect, ledger: Ledger): void {
   const sizeOf = (key: string, value: unknown): number => (value === undefined ? 0 : entryBytes([key, value]));
-  const growth = rememberedIn([effect]).reduce((bytes, { key, value }) => {
+  const growth = sumOf(rememberedIn([effect]), ({ key, value }) => {
     const slot = slotKey(agentId, key);
-    return bytes + sizeOf(slot, value) - sizeOf(slot, ledger.slots.get(slot));
-  }, 0);
+    return sizeOf(slot, value) - sizeOf(slot, ledger.slots.get(slot));
+  });
   if (growth <= 0) return;
 
   const used = { agent: growth, all: growth };

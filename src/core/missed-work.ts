@@ -3,13 +3,13 @@ import type { Agent, AgentContext, QueueItem } from './agent';
 import { attempt, unwrap } from './errors';
 import { changesIn, labelsOfForgotten, rebuildRecord } from './history';
 import { entryBytes, type Ledger } from './ledger';
-import { groupBy, unique, without, zip } from './lists';
+import { groupBy, last, unique, without, zip } from './lists';
 import type { MailEvent } from './ports/mailbox';
 import { backlogRoom, concerns, enqueue, isKind, kindOf, putBack, queuedFor, queueKey } from './queue';
 import type { MissedWork, ThreadRecord } from './records';
 import type { Registry } from './registry';
 import type { Services } from './services';
-import type { Change } from './thread';
+import { type Change, hasChange, labelsIn } from './thread';
 import { MINUTE } from './time';
 
 /** Gmail's search lags behind arrival, so what it has not found by then is looked for once more. */
@@ -94,7 +94,7 @@ function isAmong(later: MailEvent[], change: Change): boolean {
 /** The owner's label asks for a draft even where they discarded one. The same label from an agent does not. */
 const asAgents = (change: Change): Change => (change.kind === 'labelled' ? { ...change, by: 'agent' } : change);
 
-const hasMail = (changes: Change[]): boolean => changes.some(({ kind }) => kind === 'arrived');
+const hasMail = (changes: Change[]): boolean => hasChange(changes, 'arrived');
 
 interface Replay {
   /** The dropped changes that still stand, newest thread first. */
@@ -147,7 +147,7 @@ function find(services: Services, agent: Agent, missed: MissedWork, context: Age
   const isDealtWith = ({ threadId, changes }: QueueItem): boolean =>
     hasMail(changes) && (settled.has(threadId) || threads.get(threadId)?.overruled === true);
   // Two passes over the same old mail could each offer a thread, and the owner may have cleared it in between.
-  const backlog = head.missed?.find((each) => each !== missed && each.agent === agent.id && each.since === undefined);
+  const backlog = head.missed.find((each) => each !== missed && each.agent === agent.id && each.since === undefined);
   const isLeftToBacklog = ({ threadId }: QueueItem): boolean => compareIds(threadId, backlog?.reached ?? '') < 0;
   const searched = (agent.findWork?.(context, since) ?? []).filter(
     (item) => !isDealtWith(item) && !isLeftToBacklog(item),
@@ -178,7 +178,7 @@ function nextPage({ ledger }: Services, agent: Agent, items: QueueItem[]): Queue
 
 /** Searches overlap, so what this one finds may have been seen as early as any that has yet to reach the thread. */
 function firstSeen({ head }: Ledger, agent: Agent, threadId: string, since: number): number {
-  const open = (head.missed ?? []).filter(
+  const open = head.missed.filter(
     (each) => each.agent === agent.id && (!each.reached || compareIds(threadId, each.reached) < 0),
   );
   return Math.min(since, ...open.map((each) => each.since ?? since));
@@ -201,8 +201,7 @@ function queueNextPage(services: Services, agent: Agent, missed: MissedWork, con
     const record = ledger.touch(threadId);
     if (isLone) record.newest ??= threadId;
     const seenAt = since === undefined ? context.memory.installedAt() : firstSeen(ledger, agent, threadId, since);
-    const gained = changes.flatMap((change) => (change.kind === 'labelled' ? [change.label] : []));
-    record.labels = unique([...record.labels, ...gained]);
+    record.labels = unique([...record.labels, ...labelsIn(changes, 'labelled')]);
     if (hasMail(changes)) record.seenAt ??= seenAt;
     const add = ledger.queue.has(queueKey(agent.id, threadId)) ? putBack : enqueue;
     add(ledger, agent.id, threadId, { at: seenAt, changes, backlog: true });
@@ -216,8 +215,8 @@ function queueNextPage(services: Services, agent: Agent, missed: MissedWork, con
     mayHaveLagged && agent.findWork && registry.watchedBy(agent).includes('INBOX')
       ? [{ agent: agent.id, since: isFinished ? since : noticedAt - INDEX_LAG, notBefore: noticedAt + INDEX_LAG }]
       : [];
-  missed.reached = page[page.length - 1]?.threadId;
-  ledger.head.missed = [...again, ...without(ledger.head.missed ?? [], isFinished ? [missed] : [])];
+  missed.reached = last(page)?.threadId;
+  ledger.head.missed = [...again, ...without(ledger.head.missed, isFinished ? [missed] : [])];
 }
 
 /**
@@ -229,7 +228,7 @@ export function createWorkFinder(services: Services, contextFor: (agent: Agent) 
   const failed = new Set<Agent>();
   const nextFor = (agent: Agent): MissedWork | undefined => {
     if (failed.has(agent) || journal.faults.has(agent.id) || !registry.switchOf(agent)) return undefined;
-    const due = ledger.head.missed?.find((each) => each.agent === agent.id && (each.notBefore ?? 0) <= clock.now());
+    const due = ledger.head.missed.find((each) => each.agent === agent.id && (each.notBefore ?? 0) <= clock.now());
     const queued = (): number => [...queuedFor(agent.id, ledger).values()].filter(({ backlog }) => backlog).length;
     return due && queued() < REFILL.below && (backlogRoom(ledger) > 0 || queued() === 0) ? due : undefined;
   };

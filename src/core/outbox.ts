@@ -4,7 +4,7 @@
  */
 import type { AnyEffectType, Origin } from './effect-type';
 import { type AfterSuccess, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
-import { hasCode, isAboutOneItem, MailroomError } from './errors';
+import { hasCode, isItemBadOrGone, MailroomError } from './errors';
 import {
   EFFECT_FAULT,
   MOST_TRIES,
@@ -16,13 +16,13 @@ import {
 } from './failures';
 import { fingerprint } from './fingerprint';
 import { shortReason } from './journal';
-import { entryBytes, type Ledger } from './ledger';
-
+import { entryBytes, type Ledger, valueBytes } from './ledger';
+import { sumOf } from './lists';
 import { putBack } from './queue';
 import type { HeldIntent, Intent, IntentFields, RelabelIntent } from './records';
 import type { Registry } from './registry';
 import type { Services } from './services';
-import { type Change, isOwnersLabelling } from './thread';
+import { type Change, hasChange, isOwnersLabelling, labelsIn } from './thread';
 
 /** An entry of the outbox, with the module that writes it. */
 export interface Write {
@@ -77,13 +77,11 @@ const writesIn = ({ outbox }: Ledger): [string, Intent][] =>
 
 /** The owner wins over a waiting write by binning its thread, or taking off a label that its agent watches. */
 export function overruleWaitingWrites(ledger: Ledger, registry: Registry, threadId: string, changes: Change[]): void {
-  const isBinned = changes.some(({ kind }) => kind === 'binned');
-  const takenOff = changes.flatMap((change) =>
-    isOwnersLabelling(change) && change.kind === 'unlabelled' ? [change.label] : [],
-  );
+  const isBinned = hasChange(changes, 'binned');
+  const takenOff = labelsIn(changes.filter(isOwnersLabelling), 'unlabelled');
   for (const [, intent] of writesIn(ledger)) {
     if (intent.threadId !== threadId) continue;
-    const agent = registry.agents.find(({ id }) => id === intent.agent);
+    const agent = registry.agentWith(intent.agent);
     const lostItsLabel = agent && registry.watchedBy(agent).some((label) => takenOff.includes(label));
     if (isBinned || lostItsLabel) intent.overruled = true;
   }
@@ -143,13 +141,13 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
     });
 
   const requireRoom = (type: AnyEffectType, intent: Intent): void => {
-    if (entryBytes(['', intent]) > LARGEST.write) {
+    if (valueBytes(intent) > LARGEST.write) {
       const message = `The effect ${type.kind} tried to save over ${LARGEST.write} bytes for one write; keep it smaller.`;
       throw new MailroomError('rejected', message);
     }
     const isHeldUp = restOf(type).get() !== undefined;
     const waiting = writesIn(ledger).filter(([, { kind }]) => isHeldUp && kind === intent.kind);
-    if (waiting.reduce((bytes, entry) => bytes + entryBytes(entry), 0) < LARGEST.backlog) return;
+    if (sumOf(waiting, entryBytes) < LARGEST.backlog) return;
     throw new MailroomError(
       'quota',
       `Too many writes of the kind "${type.kind}" wait for their destination. Further mail waits until it is back.`,
@@ -191,10 +189,10 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
     return held.map(([, { step }]) => fromStep(step));
   };
 
-  const drop = (write: Pick<Write, 'key' | 'intent'>, summary: string, reason: string): void => {
+  const drop = (write: Pick<Write, 'key' | 'intent'>, reason: string, summary?: string): void => {
     const { agent, threadId } = write.intent;
     remove(write);
-    journal.record({ agent, kind: 'skip', threadId, summary, reason });
+    journal.giveUp(agent, threadId, reason, summary);
   };
 
   const restOf = (type: AnyEffectType): ReturnType<typeof restOfDestination> =>
@@ -231,7 +229,7 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
   const failUnstored = (write: Write, error: MailroomError): void => {
     const { agent, threadId, wake } = write.intent;
     const isDoubtful = !write.type.inMailbox && mayHaveGoneThrough(error);
-    const isRefused = !isDoubtful && (isAboutOneItem(error) || error.code === 'not-found');
+    const isRefused = !isDoubtful && isItemBadOrGone(error);
     if (isRefused) remove(write);
     if (isRefused && threadId && wake) recordFailure(services, { agent, threadId, entry: wake, error });
     else if (recordRefusal(services, { agent, threadId, error }) === 'give-up') delete write.intent.wake;
@@ -241,12 +239,12 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
   const failStored = (write: Write, error: MailroomError): void => {
     const { type, intent } = write;
     if (type.inMailbox && error.code === 'not-found') remove(write);
-    else if (isAboutOneItem(error) || error.code === 'not-found') {
+    else if (isItemBadOrGone(error)) {
       journal.problem(error, intent.threadId);
       intent.tries = (intent.tries ?? 0) + 1;
       if (intent.tries < MOST_TRIES) return;
       if (type.inMailbox) remove(write);
-      else drop(write, 'gave up', error.message);
+      else drop(write, error.message);
     } else if (type.inMailbox) recordHoldUp(journal, intent.agent, error);
     else rest(type, error);
   };
@@ -272,7 +270,7 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
         ({ type, intent }) =>
           intent.overruled && !type.inMailbox && (intent.unwritten || type.delivery === 'repeatable'),
       );
-      for (const write of overruled) drop(write, 'left alone', 'You changed the thread while this was waiting.');
+      for (const write of overruled) drop(write, 'You changed the thread while this was waiting.', 'left alone');
       return wanted.filter((write) => !overruled.includes(write) && isSafeToTry(write));
     },
     inDoubt: () =>
@@ -291,7 +289,7 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
     endRest: (type) => restOf(type).set(undefined),
     dropOrphans: () => {
       for (const [key, intent] of writesIn(ledger)) {
-        if (!typeOf(intent)) drop({ key, intent }, 'gave up', `The effect "${intent.kind}" is no longer installed.`);
+        if (!typeOf(intent)) drop({ key, intent }, `The effect "${intent.kind}" is no longer installed.`);
       }
       for (const [key, { after }] of heldSteps(ledger)) if (!ledger.outbox.has(after)) ledger.outbox.delete(key);
     },

@@ -1,10 +1,10 @@
 // The threads that each agent has yet to deal with, and what happens when there are more than the ledger can hold.
 import type { Agent, QueueItem } from './agent';
 import { entryBytes, type Ledger } from './ledger';
-import { groupBy, unique, without } from './lists';
+import { groupBy, sumOf, unique, withPrefix } from './lists';
 import type { QueueEntry } from './records';
 import type { Registry } from './registry';
-import { type Change, holdsDraftBy } from './thread';
+import { type Change, hasChange, holdsDraftBy, labelsIn } from './thread';
 import { DAY } from './time';
 
 const CHANGES_KEPT = 16;
@@ -18,9 +18,7 @@ export function splitQueueKey(key: string): { agentId: string; threadId: string 
 
 /** By thread id, oldest first. */
 export function queuedFor(agentId: string, { queue }: Ledger): Map<string, QueueEntry> {
-  const prefix = queueKey(agentId, '');
-  const own = [...queue].filter(([key]) => key.startsWith(prefix));
-  return new Map(own.map(([key, entry]) => [key.slice(prefix.length), entry]));
+  return withPrefix(queue, queueKey(agentId, ''));
 }
 
 /** Of two like changes, such as two saves of a draft, the later says it all. */
@@ -67,8 +65,7 @@ export function concerns(
   const watched = registry.watchedBy(agent);
   if (showsWatchedLabel(changes, watched) || ledger.queue.has(queueKey(agent.id, threadId))) return true;
   const record = ledger.threads.get(threadId);
-  const justRemoved = changes.flatMap((change) => (change.kind === 'unlabelled' ? [change.label] : []));
-  const labels = [...(record?.labels ?? []), ...justRemoved];
+  const labels = [...(record?.labels ?? []), ...labelsIn(changes, 'unlabelled')];
   const isWatching = cause === undefined && labels.some((label) => watched.includes(label));
   return agent.followsThreads === true && (holdsDraftBy(agent.id, record ?? {}) || isWatching);
 }
@@ -95,7 +92,7 @@ export function queueMatterNews(
   cause: string,
 ): void {
   const { syncedAt: at, cursor } = ledger.head;
-  for (const agent of names.length > 0 ? registry.agents : []) {
+  for (const agent of registry.agents) {
     const watched = names.filter((name) => registry.watchedBy(agent).includes(name));
     const changes = watched.map((label): Change => ({ kind: 'matter', label }));
     if (agent.id !== cause && changes.length > 0) enqueue(ledger, agent.id, threadId, { at, cursor, changes });
@@ -110,7 +107,7 @@ const MOST_KEPT = 30;
 
 type Entry = [key: string, entry: QueueEntry];
 
-const bytesOf = (entries: Entry[]): number => entries.reduce((bytes, entry) => bytes + entryBytes(entry), 0);
+const bytesOf = (entries: Entry[]): number => sumOf(entries, entryBytes);
 const agentOf = ([key]: Entry): string => splitQueueKey(key).agentId;
 const isBacklog = ([, { backlog }]: Entry): boolean => backlog === true;
 
@@ -137,19 +134,19 @@ export function addMissedWork(
   { head }: Ledger,
   work: { agent: string; since: number; dropped?: { kinds: string[]; cursor: string; kept?: QueueItem[] } },
 ): void {
-  const all = head.missed ?? [];
-  const open = all.find(
+  const open = head.missed.find(
     ({ agent, since, dropped, reached, notBefore }) =>
       agent === work.agent && since !== undefined && !dropped === !work.dropped && !reached && !notBefore,
   );
+  const { kinds = [], cursor, kept = [] } = open?.dropped ?? {};
   const dropped = work.dropped && {
-    kinds: unique([...(open?.dropped?.kinds ?? []), ...work.dropped.kinds]),
-    cursor: earlierCursor(open?.dropped?.cursor ?? work.dropped.cursor, work.dropped.cursor),
+    kinds: unique([...kinds, ...work.dropped.kinds]),
+    cursor: earlierCursor(cursor ?? work.dropped.cursor, work.dropped.cursor),
     until: head.cursor,
-    kept: [...(open?.dropped?.kept ?? []), ...(work.dropped.kept ?? [])].slice(-MOST_KEPT),
+    kept: [...kept, ...(work.dropped.kept ?? [])].slice(-MOST_KEPT),
   };
   const since = Math.min(open?.since ?? work.since, work.since);
-  head.missed = [{ agent: work.agent, since, dropped }, ...without(all, open ? [open] : [])];
+  head.missed = [{ agent: work.agent, since, dropped }, ...head.missed.filter((each) => each !== open)];
 }
 
 /** A search goes by labels and notes, so it can take new mail for dealt with in a thread that the agent has met before. */
@@ -157,13 +154,13 @@ function hardToFind({ threads }: Ledger, entries: Entry[]): QueueItem[] {
   return entries.flatMap(([key, { changes }]) => {
     const { agentId, threadId } = splitQueueKey(key);
     const isMetBefore = threads.get(threadId)?.notes?.[agentId] !== undefined;
-    return isMetBefore && changes.some(({ kind }) => kind === 'arrived') ? [{ threadId, changes }] : [];
+    return isMetBefore && hasChange(changes, 'arrived') ? [{ threadId, changes }] : [];
   });
 }
 
 /** For a thread whose news outranks the mail that was dropped. */
 export function releaseKeptMail({ head }: Ledger, threadId: string): void {
-  for (const { dropped } of head.missed ?? []) {
+  for (const { dropped } of head.missed) {
     if (dropped?.kept) dropped.kept = dropped.kept.filter((item) => item.threadId !== threadId);
   }
 }
@@ -173,7 +170,7 @@ function drop(ledger: Ledger, registry: Registry, entries: Entry[], isIdle: (age
   for (const [agentId, own] of groupBy(entries, agentOf)) {
     for (const [key] of own) queue.delete(key);
     // An agent that was switched off is not owed what happened meanwhile, but unsorted mail is always sorted.
-    if (isIdle(agentId) && !registry.agents.some(({ id, essential }) => id === agentId && essential)) continue;
+    if (isIdle(agentId) && !registry.agentWith(agentId)?.essential) continue;
     const since = own.reduce(
       (first, [key, { at }]) => Math.min(first, at, threads.get(splitQueueKey(key).threadId)?.seenAt ?? at),
       head.syncedAt,
@@ -208,7 +205,7 @@ export function trimQueue(ledger: Ledger, registry: Registry): void {
   ] as const) {
     let excess = bytesOf(entries) - budget;
     if (excess <= 0) continue;
-    const findable = entries.filter(([, { changes }]) => !changes.some(({ kind }) => kind === 'requested'));
+    const findable = entries.filter(([, { changes }]) => !hasChange(changes, 'requested'));
     const groups = [...groupBy(findable, (entry) => [agentOf(entry), ...kindsIn([entry])].join()).values()]
       .map((group) => ({ group, bytes: bytesOf(group), idle: group.some((entry) => isIdle(agentOf(entry))) }))
       .sort((a, b) => Number(b.idle) - Number(a.idle) || b.bytes - a.bytes);
@@ -218,6 +215,5 @@ export function trimQueue(ledger: Ledger, registry: Registry): void {
       excess -= bytes;
     }
   }
-  const known = registry.agents.map(({ id }) => id);
-  ledger.head.missed &&= ledger.head.missed.filter(({ agent }) => known.includes(agent));
+  ledger.head.missed = ledger.head.missed.filter(({ agent }) => registry.agentWith(agent));
 }

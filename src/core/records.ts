@@ -45,7 +45,7 @@ export interface Head {
   /** The agents whose backlog has been put in `missed`. */
   backlogsOpened?: string[];
   /** Work that is not in the queue and has yet to be found, newest first. */
-  missed?: MissedWork[];
+  missed: MissedWork[];
   /** When Gmail's history was last found expired. Threads from before then may hold mail that was never seen. */
   historyLostAt?: number;
   /** When thread records were last evicted. Mail from before then may have been dealt with and left no record. */

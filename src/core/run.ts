@@ -5,12 +5,13 @@ import { createPace, type Pace, startingWithRoom } from './budget';
 import { createDispatcher, type Dispatcher, hookSource } from './dispatch';
 import type { AnyEffectType } from './effect-type';
 import { actsForOwner, type WriteEffect } from './effects';
-import { attempt, MailroomError } from './errors';
+import { attempt, MailroomError, orElse } from './errors';
 import { createExecutor, type Executor } from './execute';
 import { recordScheduleFailure, restRefusedAgents } from './failures';
 import { adoptMailbox, createSync } from './history';
 import { createKillWatch } from './killed-runs';
-import type { Ledger } from './ledger';
+import { createMissingLabels } from './labels';
+import { isStarted, type Ledger } from './ledger';
 import { createWorkFinder } from './missed-work';
 import type { Quota } from './ports/mailbox';
 import type { RunReport } from './records';
@@ -123,19 +124,19 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
   /** Says whether the mailbox has changed. */
   const catchUp = (): boolean => {
     const dryRun = isDry();
-    const isLost = ledger.head.cursor === '';
+    const isLost = !isStarted(ledger);
     if (isLost) adoptMailbox(services, 'found-missing');
     executor.recover();
     const changed = sync();
     if (dryRun) return false;
     for (const message of mailbox.renameLabels()) journal.problem(new MailroomError('setting', message));
-    if (isLost) mailbox.createLabels(mailbox.missingLabels());
+    if (isLost) createMissingLabels(mailbox);
     executor.flush();
     return changed.size > 0;
   };
 
   const isHeldUp = (id: string): boolean => {
-    const agent = registry.agents.find((each) => each.id === id);
+    const agent = registry.agentWith(id);
     return journal.faults.has(id) || (agent ? registry.isDry(agent) : isDry());
   };
 
@@ -149,7 +150,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
   };
 
   const hasWorkToFind = (): boolean =>
-    (ledger.head.missed ?? []).some(
+    ledger.head.missed.some(
       ({ agent, notBefore }) => !notBefore && dispatcher.workingAgents().some(({ id }) => id === agent),
     );
 
@@ -194,7 +195,7 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
       const hasChanged = catchUp();
       work();
       // By now the list of labels has usually come along with some mail, and costs no request.
-      if (hasChanged) mailbox.createLabels(mailbox.missingLabels());
+      if (hasChanged) createMissingLabels(mailbox);
       // Our writes appear in Gmail's history. Reading them now leaves the next run nothing to process.
       if (journal.actions.some(({ dryRun, kind }) => !dryRun && kind !== 'skip')) sync();
     });
@@ -205,21 +206,20 @@ export function createRunner(services: Services, options: RunnerOptions): Runner
     around?.after(outcome.ok);
     pace.close();
     // A ledger without a cursor is a lost one, and must look lost to the next run too.
-    const saved = ledger.head.cursor === '' ? undefined : attempt(ledger.save);
+    const saved = isStarted(ledger) ? attempt(ledger.save) : undefined;
     if (saved?.ok === false) options.onFailedSave(saved.error);
     return stateAfter(outcome.ok);
   };
 
   const alertOwner = (): void => {
-    const dryRun = attempt(isDry);
-    if (ledger.head.cursor !== '' && !(dryRun.ok && dryRun.value)) attempt(() => sendAlerts(services, executor));
+    if (isStarted(ledger) && !orElse(false, isDry)) attempt(() => sendAlerts(services, executor));
   };
 
   /** This run may be killed too, so it tells the owner and saves before it even reads the history. */
   const reviewKilledRuns = (): void => {
     const { mayBeKilled, fault } = killWatch.review();
     if (fault) journal.fault('killed runs', fault);
-    if (!mayBeKilled || ledger.head.cursor === '') return;
+    if (!mayBeKilled || !isStarted(ledger)) return;
     if (fault) {
       updateFaults(services, false);
       alertOwner();

@@ -63,6 +63,15 @@ export function inOrderOfArrival<M extends MessageStub>(messages: M[], { newestM
   return [...real.filter(({ id }) => id !== newestMessageId), ...real.filter(({ id }) => id === newestMessageId)];
 }
 
+export function hasChange(changes: Change[], ...kinds: Change['kind'][]): boolean {
+  return changes.some(({ kind }) => kinds.includes(kind));
+}
+
+/** The labels that were put on, or those that were taken off. */
+export function labelsIn(changes: Change[], kind: 'labelled' | 'unlabelled'): string[] {
+  return changes.flatMap((change) => (change.kind === kind ? [change.label] : []));
+}
+
 export function arrivals({ changes }: Pick<Thread, 'changes'>, label: 'INBOX' | 'SENT'): string[] {
   return changes.flatMap((change) => (change.kind === 'arrived' && change.label === label ? [change.messageId] : []));
 }

@@ -63,6 +63,9 @@ export function localTime(instant: number, timeZone: string): LocalTime {
   return { date: iso.slice(0, 10), time: iso.slice(11, 16), weekday: wall.getUTCDay() };
 }
 
+/** As YYYY-MM-DD. */
+export const localDate = (instant: number, timeZone: string): string => localTime(instant, timeZone).date;
+
 /** When the wall clock first shows this time. A time that a clock change skips falls that much later. */
 export function instantOf(date: string, minuteOfDay: number, timeZone: string): number {
   const wall = Date.parse(`${date}T00:00:00Z`) + minuteOfDay * MINUTE;
@@ -135,7 +138,7 @@ export function dueDay(
   timeZone: string,
   last: { at: number; day?: string },
 ): string | undefined {
-  for (let day = localTime(now, timeZone).date; day !== last.day; day = addDays(day, -1)) {
+  for (let day = localDate(now, timeZone); day !== last.day; day = addDays(day, -1)) {
     const instant = instantOf(day, schedule.hour * 60 + schedule.minute, timeZone);
     if (instant <= last.at) break;
     if (instant <= now && fallsOn(schedule, day)) return day;

@@ -1,7 +1,7 @@
 // A turn is one call of one hook: the agent decides, the history is read once more, and the executor acts.
 import type { Agent, AgentContext } from './agent';
 import { type AfterSuccess, actsForOwner, type Effect, type WriteEffect } from './effects';
-import { attempt, type MailroomError } from './errors';
+import { attempt, type MailroomError, orElse } from './errors';
 import type { Executor } from './execute';
 import { isFinalFailure, mayBeAboutOneItem, outageAmong, recordFailure } from './failures';
 import type { Sync } from './history';
@@ -29,14 +29,17 @@ export interface TurnOutcome {
 
 export type TakeTurn = (agent: Agent, threads: Thread[], hook: Hook) => TurnOutcome;
 
+/** Without those that only queue a thread. */
+export const writesIn = (effects: Effect[]): WriteEffect[] =>
+  effects.filter((effect): effect is WriteEffect => effect.kind !== 'retry' && effect.kind !== 'wake');
+
 /** Lets the agent have the last word on each thread that will not be tried again. */
 function withFallbacks(agent: Agent, threads: Thread[], effects: Effect[], context: AgentContext): Effect[] {
   return effects.flatMap((effect) => {
     if (effect.kind !== 'retry') return [effect];
     const thread = threads.find(({ id }) => id === effect.threadId);
     if (!thread || !isFinalFailure(thread, effect.error)) return [effect];
-    const asked = attempt(() => agent.onGiveUp?.(thread, effect.error, context) ?? []);
-    const fallback = asked.ok ? asked.value : [];
+    const fallback = orElse([], () => agent.onGiveUp?.(thread, effect.error, context) ?? []);
     return fallback.some(actsForOwner) ? fallback : [...fallback, effect];
   });
 }
@@ -109,8 +112,7 @@ export function createTurns(
     const deadline = requeue(agent, decided, taken);
     const hookFault = journal.faults.get(agent.id);
 
-    const writes = decided.filter((effect): effect is WriteEffect => effect.kind !== 'wake' && effect.kind !== 'retry');
-    const effects = stillValid(writes, changedMeanwhile, changed);
+    const effects = stillValid(writesIn(decided), changedMeanwhile, changed);
     if (dryRun) for (const [id, entry] of taken) putBack(ledger, agent.id, id, { ...entry, rehearsed: true });
     executor.execute({ id: agent.id, may: registry.permissionsOf(agent), dryRun }, effects, taken);
 

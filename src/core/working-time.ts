@@ -1,5 +1,5 @@
 import type { Setting } from './settings/setting';
-import { addDays, instantOf, localTime, MINUTE, parseClock, WEEKDAYS, weekdayOf } from './time';
+import { addDays, instantOf, localDate, localTime, MINUTE, parseClock, WEEKDAYS, weekdayOf } from './time';
 
 /** Minutes after midnight. A night shift ends on the next day, so its end is beyond 24 hours. */
 export interface WorkingHours {
@@ -114,10 +114,10 @@ function gapsIn(shift: Period, busyInOrder: Period[]): Period[] {
 /** The gaps of half an hour or more inside working hours, in order. */
 export function freeTimes({ busy, from, until, hours, days, timeZone }: FreeTimeQuery): Period[] {
   const busyInOrder = busy.filter(({ start, end }) => start < end).sort((a, b) => a.start - b.start);
-  const lastDate = localTime(until, timeZone).date;
+  const lastDate = localDate(until, timeZone);
   const free: Period[] = [];
   // Yesterday's night shift may still be running.
-  for (let date = addDays(localTime(from, timeZone).date, -1); date <= lastDate; date = addDays(date, 1)) {
+  for (let date = addDays(localDate(from, timeZone), -1); date <= lastDate; date = addDays(date, 1)) {
     if (!days.includes(weekdayOf(date))) continue;
     const start = Math.max(from, instantOf(date, hours.start, timeZone));
     const end = Math.min(until, instantOf(date, hours.end, timeZone));

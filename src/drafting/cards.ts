@@ -21,10 +21,10 @@ import {
   toned,
   type Widget,
 } from '../core/cards';
-import { attempt } from '../core/errors';
+import { orElse } from '../core/errors';
 import { last, unique } from '../core/lists';
 import type { MessageStub } from '../core/ports/mailbox';
-import { draftHolder } from '../core/thread';
+import { draftHolder, hasChange } from '../core/thread';
 import { answerLine, gapsIn, optionsOf, withoutAnswers } from './gaps';
 import { type DraftDetails, type Receipt, sentenceIn } from './receipts';
 import type { Drafter } from './triage';
@@ -35,6 +35,9 @@ const MOST = { messages: 3, gaps: 8, turns: 5 };
 const RECEIPTS_SHOWN_AT_FIRST = 3;
 
 type Draft = NonNullable<OpenThread['draft']>;
+
+/** Another agent's draft may have other details, or none. */
+const detailsIn = ({ details }: Draft): Partial<DraftDetails> => details ?? {};
 
 /** Why the drafter would do nothing, whatever the thread. */
 function whyInactive({ isGeneral }: Drafter, { mode, may }: CardContext): string | undefined {
@@ -47,7 +50,7 @@ function whyInactive({ isGeneral }: Drafter, { mode, may }: CardContext): string
 function waitingSection({ id: threadId, draft, waiting }: OpenThread, outline: MessageStub[]): Optional<Section> {
   const latest = last(waiting.filter(({ kind }) => kind === 'requested' || kind === 'draft-changed'));
   const holder = draftHolder(outline, draft);
-  const wasGoneBefore = !draft?.draftId || waiting.some(({ kind }) => kind === 'draft-changed');
+  const wasGoneBefore = !draft?.draftId || hasChange(waiting, 'draft-changed');
   const stands = holder === 'mailroom' || (holder === 'nobody' && wasGoneBefore);
   if (latest?.kind !== 'requested' || !stands) return undefined;
   return section(undefined, [
@@ -59,9 +62,9 @@ function waitingSection({ id: threadId, draft, waiting }: OpenThread, outline: M
 /** The sentences of the messages that receipts name. They are read now, as no mail is stored. */
 function withSentences(receipts: Receipt[], draft: string, { mail, timeZone }: CardContext): Receipt[] {
   const ids = unique(receipts.flatMap(({ messageId }) => messageId ?? [])).slice(0, MOST.messages);
-  const read = attempt(() => mail.messages(ids).flatMap((result) => (result.ok ? [result.value] : [])));
+  const read = orElse([], () => mail.messages(ids).flatMap((result) => (result.ok ? [result.value] : [])));
   return receipts.map((receipt) => {
-    const message = read.ok ? read.value.find(({ id }) => id === receipt.messageId) : undefined;
+    const message = read.find(({ id }) => id === receipt.messageId);
     return message ? { ...receipt, quote: sentenceIn(message, receipt.fact, draft, timeZone) } : receipt;
   });
 }
@@ -81,7 +84,7 @@ function receiptsSection(receipts: Receipt[]): Section {
 
 /** Without a model it has only the gaps, which code can fill. */
 function refineSection(threadId: string, draft: Draft, usesModel: boolean): Optional<Section> {
-  const { turns = [], gaps: allGaps = [], hints = {} } = (draft.details ?? {}) as Partial<DraftDetails>;
+  const { turns = [], gaps: allGaps = [], hints = {} } = detailsIn(draft);
   const gaps = allGaps.slice(0, MOST.gaps);
   const parameters = { threadId, shown: draft.messageId ?? '', gaps: JSON.stringify(gaps) };
   const inText = gapsIn(draft.text ?? '');
@@ -144,7 +147,7 @@ function ourDraftSections(
   context: CardContext,
 ): Optional<Section>[] {
   const { draftId = '' } = draft;
-  const { note = '', receipts = [], gaps = [], unread = '' } = (draft.details ?? {}) as Partial<DraftDetails>;
+  const { note = '', receipts = [], gaps = [], unread = '' } = detailsIn(draft);
   const notRefinable = whyNotRefinable(thread, draft, drafter, context);
   return [
     section('Draft', [
@@ -191,7 +194,7 @@ function replySections(
   const holder = draftHolder(outline, draft);
   if (holder === 'mailroom' && draft?.draftId) {
     // Only this writer stores receipts, and each agent that uses it shows its own drafts.
-    const isShownByAuthor = (draft.details as Partial<DraftDetails> | undefined)?.receipts !== undefined;
+    const isShownByAuthor = detailsIn(draft).receipts !== undefined;
     const isShown = isShownByAuthor ? draft.agent === drafter.agent : drafter.isGeneral;
     return isShown ? ourDraftSections(thread, draft, drafter, context) : [];
   }

@@ -60,6 +60,7 @@ const KINDS: Kind[] = [
 /** A sentence that hangs on a choice that is still the owner's binds nobody yet. */
 const OPEN =
   /\b(?:whether|(?:if|once) (?:i|we) (?:decide|choose|accept|agree|go ahead)|ob (?:ich|wir))\b|\[[^\]]*\/[^\]]*\]/;
+const BETWEEN_CLAUSES = /[,;:] | but /;
 const NEGATED = /\b(?:never|not|no|cannot|without|nicht|nie|keine?n?|pas|jamais|nunca)\b|n't\b/;
 const REASSURANCE =
   /\b(?:(?:no|not a) (?:problem|worries|trouble|doubt)|(?:don't|do not|not to) worry|kein problem|pas de (?:probleme|souci)|no hay problema)\b/g;
@@ -87,7 +88,7 @@ function spelledOut(folded: string): string {
 function says({ meant }: Kind, sentence: string): boolean {
   return fold(sentence)
     .replace(REASSURANCE, ',')
-    .split(/[,;:] | but /)
+    .split(BETWEEN_CLAUSES)
     .some((clause) => {
       const match = meant.exec(clause);
       return match !== null && !NEGATED.test(clause.slice(0, match.index));
@@ -105,7 +106,7 @@ export function commitmentsIn(body: string): Commitment[] {
         match &&
         spoken
           .slice(0, match.index + match[0].length)
-          .split(/[,;:] | but /)
+          .split(BETWEEN_CLAUSES)
           .pop();
       return typeof clause === 'string' && !NEGATED.test(clause);
     });

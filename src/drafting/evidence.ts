@@ -4,7 +4,7 @@ import { groupBy, last, zip } from '../core/lists';
 import { formatOffset, relativeDaysIn } from '../core/mail-time';
 import type { Briefing, Document } from '../core/ports/knowledge';
 import type { MailReader } from '../core/ports/mailbox';
-import { addDays, DAY, formatDay, HOUR, instantOf, localTime, MINUTE } from '../core/time';
+import { addDays, DAY, formatDay, HOUR, instantOf, localDate, localTime, MINUTE } from '../core/time';
 import { freeTimes, type Period, type WorkingHours } from '../core/working-time';
 import { topicOf } from '../knowledge/topic';
 import { findAsks } from '../mail/asks';
@@ -75,7 +75,7 @@ export function calendarReader(
   { calendar, now, timeZone }: AgentContext,
 ): Sources['availability'] {
   const from = Math.ceil((now + NOTICE) / QUARTER_HOUR) * QUARTER_HOUR;
-  const until = instantOf(addDays(localTime(from, timeZone).date, DAYS_AHEAD + 1), 0, timeZone);
+  const until = instantOf(addDays(localDate(from, timeZone), DAYS_AHEAD + 1), 0, timeZone);
   const read = new Map<string, Period[] | undefined>();
   const freeIn = ({ start, end }: Period): Period[] | undefined => {
     const key = `${start} ${end}`;
@@ -91,7 +91,7 @@ export function calendarReader(
   return (texts) => {
     const soon = freeIn({ start: from, end: until });
     if (!soon) return { timeZone, until };
-    const today = localTime(now, timeZone).date;
+    const today = localDate(now, timeZone);
     const days = texts.flatMap(findFacts).flatMap((fact) => daysMeant(fact, today));
     const later = spansAround(days, until, timeZone).filter(freeIn);
     return { timeZone, until, later, free: [...soon, ...later.flatMap((span) => freeIn(span) ?? [])] };

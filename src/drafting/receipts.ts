@@ -4,13 +4,13 @@ import { essence } from '../core/fingerprint';
 import { groupBy, lazy, zip } from '../core/lists';
 import { dayWritten } from '../core/mail-time';
 import type { Document } from '../core/ports/knowledge';
-import { formatDate, formatDay, localTime } from '../core/time';
+import { formatDate, formatDay, localDate } from '../core/time';
 import { attachmentTexts } from '../mail/attachments';
 import { daysMeant, type Fact, findFacts, readingsOf, supportIn } from '../mail/facts';
 import type { Message } from '../mail/message';
 import { textsOf } from '../mail/model-text';
 import { ownSentences } from '../mail/own-words';
-import { isWrittenByOwner } from '../mail/owner';
+import { addressesOf, isWrittenByOwner } from '../mail/owner';
 import { emailsOf } from '../mail/parties';
 import { clip } from '../mail/text';
 import { commitmentsIn } from './commitments';
@@ -75,7 +75,7 @@ interface Source extends Pick<Receipt, 'threadId' | 'messageId'> {
 
 const NAME_CHARS = 40;
 
-const todayOf = ({ now, timeZone }: ReplyData): string => localTime(now, timeZone).date;
+const todayOf = ({ now, timeZone }: ReplyData): string => localDate(now, timeZone);
 
 const isAboutTime = ({ kind }: Fact): boolean => kind === 'date' || kind === 'time';
 
@@ -151,7 +151,7 @@ export function linkSources(material: Material): string[] {
     ...documentsIn(material).map(({ text }) => text),
     ...receipts.flatMap(({ fact, source }) => (source ? [fact] : [])),
     ...mailOf(data).flatMap(textsOf),
-    ...emailsOf([data.owner, ...data.owner.identities]),
+    ...emailsOf(addressesOf(data.owner)),
   ];
 }
 
@@ -170,7 +170,7 @@ function sourceFinder(claims: Claim[], material: Material): (claim: Claim) => Re
   const written = documentsIn(material).map((each) => documentSource(each, data));
   const others = [
     plainSource('A lesson from your edits', lessons.join('\n')),
-    plainSource('Your address', emailsOf([owner, ...owner.identities]).join('\n')),
+    plainSource('Your address', emailsOf(addressesOf(owner)).join('\n')),
     plainSource("Today's date", formatDay(now, timeZone)),
   ];
   return (claim) => {

@@ -140,6 +140,11 @@ export interface Assignment {
   hasDraft: boolean;
 }
 
+/** Withdraws any draft of ours, and tells the owner why there is no new one. */
+export function decline({ agent }: Drafter, thread: Thread, why: string, whyWithdrawn = why): Effect[] {
+  return [...withdrawDraftBy(agent, thread, whyWithdrawn), ...skip(thread, why)];
+}
+
 /** Why no draft is made, where that can be told without reading any mail. */
 function declineBeforeReading(
   thread: Thread,
@@ -147,17 +152,13 @@ function declineBeforeReading(
   drafter: Drafter,
   context: AgentContext,
 ): Effect[] | undefined {
-  const { agent, maxAgeDays } = drafter;
   const newest = last(inOrderOfArrival(outline, thread));
   if (!newest) return [];
   if (holderOf(thread, outline, context) === 'owner')
     return skip(thread, 'You have a draft of your own in this thread.');
-  const days = maxAgeDays?.(context.settings) ?? MAX_AGE_DAYS;
+  const days = drafter.maxAgeDays?.(context.settings) ?? MAX_AGE_DAYS;
   if (askedBy(thread, drafter) === 'owner' || context.memory.ageWhenSeen(newest) <= days * DAY) return undefined;
-  return [
-    ...withdrawDraftBy(agent, thread, 'A newer message has come.'),
-    ...skip(thread, `The mail is more than ${days} days old.`),
-  ];
+  return decline(drafter, thread, `The mail is more than ${days} days old.`, 'A newer message has come.');
 }
 
 /** Adds what the owner has shown about the sender, which counts for more than the message's headers do. */
@@ -185,8 +186,7 @@ function assign(
   const { agent, isGeneral } = drafter;
   const owner = context.mail.owner();
   const conversation = inOrderOfArrival(messages, thread);
-  if (isAnswered(conversation, owner))
-    return [...withdrawDraftBy(agent, thread, 'You have answered.'), ...skip(thread, 'You wrote last.')];
+  if (isAnswered(conversation, owner)) return decline(drafter, thread, 'You wrote last.', 'You have answered.');
   const chosen = messageToAnswer(conversation, owner, thread.draft?.answers) ?? last(conversation);
   if (!chosen) return [];
 
@@ -197,10 +197,9 @@ function assign(
   const wasDrafted = thread.draft?.answers === chosen.id;
   if (wasDrafted && !wantsAnother) return [];
 
-  const decline = (why: string): Effect[] => [...withdrawDraftBy(agent, thread, why), ...skip(thread, why)];
   const message = withOwnersWishes(chosen, thread, drafter, context);
   const envelope = replyEnvelope(message, owner);
-  if ('refusal' in envelope) return decline(envelope.refusal);
+  if ('refusal' in envelope) return decline(drafter, thread, envelope.refusal);
 
   const audience = audienceOf(envelope);
   const at = conversation.indexOf(chosen);
@@ -226,11 +225,11 @@ function readFiles(assignments: Assignment[], { mail }: AgentContext): Result<As
   );
 }
 
-function unlessUnreadable(assignment: Assignment, { agent }: Drafter): Assignment | Effect[] {
-  const { thread, message } = assignment;
+function unlessUnreadable(assignment: Assignment): Assignment | Effect[] {
+  const { drafter, thread, message } = assignment;
   const { unread, isReplyWanted, subject, text } = message;
   if (!unread || isReplyWanted || findAsks(subject).length + findAsks(text).length > 0) return assignment;
-  return [...withdrawDraftBy(agent, thread, unread), ...skip(thread, unread)];
+  return decline(drafter, thread, unread);
 }
 
 function read(threads: { thread: Thread; outline: MessageStub[] }[], { mail }: AgentContext): Result<Message[]>[] {
@@ -265,6 +264,6 @@ export function triage(batch: Batch<Thread>, drafter: Drafter, context: AgentCon
     )
     .stepWith(
       (assignments) => readFiles(assignments, context),
-      (_, assignment) => unlessUnreadable(assignment, drafter),
+      (_, assignment) => unlessUnreadable(assignment),
     );
 }

@@ -1,5 +1,6 @@
 // Facts that no source states, but that follow from ones that do: a total, a weekday, a time on the owner's clock.
 
+import { sumOf } from '../core/lists';
 import { clockDifference, dayWritten, relativeDaysIn } from '../core/mail-time';
 import { addDays, formatDate, weekdayOf } from '../core/time';
 import { daysMeant, type Fact, findFacts, numberIn, readingsOf, supportIn } from '../mail/facts';
@@ -68,10 +69,7 @@ export function sumFor(claim: Claim, { stated, prices, texts }: Operands): strin
         [`${text} of ${a.text}`, (a.value * value) / 100],
       ]),
     ]),
-    [
-      money.map(({ text }) => text).join(' + '),
-      money.length > 2 ? money.reduce((sum, { value }) => sum + value, 0) : 0,
-    ],
+    [money.map(({ text }) => text).join(' + '), money.length > 2 ? sumOf(money, ({ value }) => value) : 0],
   ];
   return total.value > 0 ? steps.find(([, value]) => Math.abs(value - total.value) < HALF_A_CENT)?.[0] : undefined;
 }

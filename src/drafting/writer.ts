@@ -1,8 +1,8 @@
 import type { AgentContext } from '../core/agent';
 import type { Batch } from '../core/batches';
 import type { ModelTest, SampleMail } from '../core/cards';
-import { type Effect, skip, withdrawDraftBy } from '../core/effects';
-import { attempt, existing, type Result, unwrap } from '../core/errors';
+import { type Effect, skip } from '../core/effects';
+import { attempt, existing, orElse, type Result, unwrap } from '../core/errors';
 import { zip } from '../core/lists';
 import { type Answered, askWithLookUps } from '../core/look-ups';
 import { withDates } from '../core/mail-time';
@@ -38,7 +38,7 @@ import {
   shorten,
   warningAbout,
 } from './receipts';
-import { type Assignment, instructionsFor } from './triage';
+import { type Assignment, decline, instructionsFor } from './triage';
 import { findVoice } from './voice';
 
 // From a reply to its effects
@@ -58,8 +58,8 @@ function effectsOf(assignment: Assignment, reply: Written, material: Material, r
   const body = withSourcedLinks(reply.body.trim(), linkSources(material));
   const note = clip(withDates(unlinked(reply.note.trim(), [message]), message, material.data), NOTE_CHARS);
   if (body === '') {
-    const outdated = hasDraft ? [] : withdrawDraftBy(drafter.agent, thread, 'A newer message has come.');
-    return [...outdated, ...skip(thread, note || 'The model had nothing useful to write.')];
+    const why = note || 'The model had nothing useful to write.';
+    return hasDraft ? skip(thread, why) : decline(drafter, thread, why, 'A newer message has come.');
   }
 
   const details = { ...detailsOf(body, note, material), unread: unreadNotice(message) };
@@ -149,12 +149,16 @@ function questionFor({ data, knowledge }: Job, isLastRound: boolean, { briefing 
   return { prompt, schema: isLastRound ? lastReplySchema : replySchema, answerTokens };
 }
 
+const passagesAbout =
+  (briefing: Briefing, message: Message, owner: Owner): Material['search'] =>
+  (text) =>
+    briefing.search({ ...topicOf([message], owner), texts: [text] });
+
 function finish(job: Job, reply: Written, { briefing }: Sources): Effect[] {
   const { data, knowledge, receipts } = job;
   const { documents: own, passages, skills, instructions, soul } = knowledge;
   const documents = [...own, ...passages, ...briefing.global.documents, ...skills, instructions, soul];
-  const search = (text: string): Document[] =>
-    briefing.search({ ...topicOf([job.message], data.owner), texts: [text] });
+  const search = passagesAbout(briefing, job.message, data.owner);
   const material = {
     data,
     documents: documents.filter((each): each is Document => each !== undefined),
@@ -285,9 +289,8 @@ function draftWithoutModel(assignment: Assignment, context: AgentContext): Effec
   const turns = refined ? [...refined.turns, instruction] : [];
   const body = refined ? fillGaps(refined.text, instruction) : outlineFor(assignment, owner);
   // An outline needs no knowledge, so a source that cannot be read costs only the hints.
-  const briefing = attempt(() => context.briefing());
-  const search = (text: string): Document[] =>
-    briefing.ok ? briefing.value.search({ ...topicOf([message], owner), texts: [text] }) : [];
+  const briefing = orElse(undefined, () => context.briefing());
+  const search = briefing ? passagesAbout(briefing, message, owner) : () => [];
   const data = { message, earlier, owner, now, timeZone, turns };
   const material = { data, documents: [], receipts: refined?.receipts ?? [], search };
   const reason = refined ? 'Filled in with your answers.' : 'An outline to fill in, made without a model.';

@@ -4,7 +4,7 @@ import { SHORT_WAIT } from '../core/failures';
 import type { Question } from '../core/ports/model';
 import type { HttpRequest, HttpResponse } from '../core/ports/platform';
 import { estimateTokens, joinLayers, userMessage } from '../core/prompt';
-import { addDays, DAY, HOUR, instantOf, localTime, MINUTE } from '../core/time';
+import { addDays, DAY, HOUR, instantOf, localDate, MINUTE } from '../core/time';
 import type { Endpoint } from './endpoint';
 import type { Call, Reply } from './providers/adapter';
 import { type PortableSchema, portableSchema } from './schema';
@@ -100,7 +100,7 @@ interface CallContext {
 }
 
 export function nextMidnight(now: number, timeZone: string): number {
-  return instantOf(addDays(localTime(now, timeZone).date, 1), 0, timeZone);
+  return instantOf(addDays(localDate(now, timeZone), 1), 0, timeZone);
 }
 
 function tooLongError({ everything }: ProviderError, { endpoint, call }: CallContext): MailroomError {

@@ -4,7 +4,7 @@ import { failure, hasCode, MailroomError, type Result } from '../core/errors';
 import type { ModelUsage, Question } from '../core/ports/model';
 import type { Clock, Http, Slot } from '../core/ports/platform';
 import type { Settings } from '../core/settings/setting';
-import { localTime, MINUTE } from '../core/time';
+import { localDate, MINUTE } from '../core/time';
 import type { Endpoint } from './endpoint';
 import { CHECK_THE_SERVER, exchangeFor, nextMidnight } from './exchange';
 import { isVertexAddress } from './providers/gemini';
@@ -67,7 +67,7 @@ export function createSender({ settings, http, clock, timeZone, slot, persist }:
   let timeNeeded = QUICK_CALL;
   let hasHadResponse = false;
 
-  const state = (): ModelState => stateOn(localTime(clock.now(), timeZone()).date, slot.get());
+  const state = (): ModelState => stateOn(localDate(clock.now(), timeZone()), slot.get());
   const callsLeft = (): number => Math.max(0, settings.get(modelSettings.dailyCalls) - state().usage.calls);
 
   function count(more: Partial<ModelUsage>): void {

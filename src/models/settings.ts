@@ -92,7 +92,7 @@ export const modelSettings = {
   ),
 };
 
-const KEY_HOLDERS = [
+export const KEY_HOLDERS = [
   { provider: 'gemini', key: modelSettings.geminiKey, family: /^(models\/)?gem/i },
   { provider: 'openai', key: modelSettings.openaiKey, family: /^(gpt|o\d)/i },
   { provider: 'anthropic', key: modelSettings.anthropicKey, family: /^claude/i },

@@ -3,6 +3,7 @@
 import { type ErrorCode, MailroomError } from '../core/errors';
 import { nextTryAt } from '../core/failures';
 import { hash } from '../core/fingerprint';
+import { sumOf } from '../core/lists';
 import type { ModelUsage } from '../core/ports/model';
 import { DAY } from '../core/time';
 import type { Endpoint } from './endpoint';
@@ -99,7 +100,7 @@ export interface TokenReport {
 export function tokenReport({ usage, tokens = {}, earlierTokens = [] }: ModelState): TokenReport {
   const useOf = ([today = 0, ...earlier]: number[]): TokenUse => ({
     today,
-    earlier: earlier.reduce((sum, day) => sum + day, 0),
+    earlier: sumOf(earlier, (tokens) => tokens),
   });
   return {
     earlierDays: earlierTokens.length,

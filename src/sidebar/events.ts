@@ -1,5 +1,5 @@
 // What Gmail sends to the add-on, and the forms in which it takes an answer.
-import { attempt, MailroomError } from '../core/errors';
+import { attempt, MailroomError, orElse } from '../core/errors';
 import { clip } from '../mail/text';
 import { type DrawnCard, withoutTags } from './draw';
 
@@ -45,12 +45,12 @@ function openMessage({
   if (!given) return undefined;
   const [messageId, threadId] = [apiId(given), apiId(givenThread)];
   if (messageId) return { messageId, threadId };
-  const asked = attempt(() => {
+  const found = orElse<Partial<OpenMessage>>({ threadId }, () => {
     if (accessToken) GmailApp.setCurrentMessageAccessToken(accessToken);
     const message = GmailApp.getMessageById(given);
     return { messageId: apiId(message.getId()), threadId: threadId ?? apiId(message.getThread().getId()) };
   });
-  const found = asked.ok ? asked.value : { messageId, threadId };
+
   // A thread's id is also that of its first message, which will do for a card about the thread.
   const known = found.messageId ?? found.threadId;
   return known === undefined ? undefined : { messageId: known, threadId: found.threadId };

@@ -11,7 +11,8 @@ import {
   toned,
   type Widget,
 } from '../core/cards';
-import { attempt, type MailroomError, type Result } from '../core/errors';
+import { attempt, type MailroomError, type Result, unwrap } from '../core/errors';
+import { last, sumOf } from '../core/lists';
 import { draw, present, widgetsIn } from './draw';
 import type { Form, Request } from './events';
 import { countWidgets, cutToFit, firstPage, PAGE_SIZE } from './pages';
@@ -100,8 +101,7 @@ function drawableParts(parts: AgentPart[], screen: Screen, typed: Form): Card[] 
   const taken: string[] = [];
   return parts.map(({ agent, sections }) => {
     const tried = attempt(() => {
-      if (!sections.ok) throw sections.error;
-      const tied = tieToAgent({ title: agent.name, sections: sections.value }, agent.id, screen, typed, taken);
+      const tied = tieToAgent({ title: agent.name, sections: unwrap(sections) }, agent.id, screen, typed, taken);
       if (countWidgets(tied.sections) > 0) draw(firstPage(tied), () => 'https://mail.google.com/');
       return present(tied.sections);
     });
@@ -117,14 +117,14 @@ const LEAST_SHARE = 8;
 /** Small parts stay whole, and the large ones share what is left. If there are very many, the last go on a further page. */
 function shareRoom(parts: Card[], room: number): Section[] {
   const sizes = parts.map(({ sections }) => countWidgets(sections));
-  const usedWith = (most: number): number => sizes.reduce((sum, size) => sum + Math.min(size, most), 0);
+  const usedWith = (most: number): number => sumOf(sizes, (size) => Math.min(size, most));
   let most = room;
   while (most > LEAST_SHARE && usedWith(most) > room) most -= 1;
   const shares = parts.flatMap(({ title, sections }) => cutToFit(present(sections), most, { title, sections: [] }));
   return cutToFit(shares, room, { sections: [] });
 }
 
-/** The agents' sections, by where they go. */
+/** The agents' sections, by where they go. A frame uses only the places that `PLACES` gives it. */
 export interface Placed {
   top: Section[];
   bottom: Section[];
@@ -142,13 +142,15 @@ const PLACES: Record<Screen, Section['place'][]> = {
 
 /** Builds the frame with the agents' sections in it. However many those are, the frame loses none of its own. */
 export function fillFrame(screen: Screen, parts: AgentPart[], typed: Form, frame: (placed: Placed) => Card): Card {
-  const filledWith = (sections: Section[]): Card =>
-    frame({
-      top: sections.filter(({ place }) => place === 'top' && PLACES[screen].includes(place)),
-      bottom: sections.filter(({ place }) => place === 'bottom' && PLACES[screen].includes(place)),
+  const filledWith = (sections: Section[]): Card => {
+    const at = (wanted: Section['place']): Section[] => sections.filter(({ place }) => place === wanted);
+    return frame({
+      top: at('top'),
+      bottom: at('bottom'),
       body: sections.filter(({ place }) => !PLACES[screen].includes(place)),
-      widgetsFor: (wanted) => sections.filter(({ place }) => place === wanted).flatMap(widgetsIn),
+      widgetsFor: (place) => at(place).flatMap(widgetsIn),
     });
+  };
   const room = Math.max(PAGE_SIZE - countWidgets(filledWith([]).sections), LEAST_SHARE);
   return filledWith(shareRoom(drawableParts(parts, screen, typed), room));
 }
@@ -157,7 +159,7 @@ export function fillFrame(screen: Screen, parts: AgentPart[], typed: Form, frame
 export function joinButtons(widgets: Widget[]): Widget[] {
   const joined: Widget[] = [];
   for (const widget of widgets) {
-    const previous = joined[joined.length - 1];
+    const previous = last(joined);
     if (widget.kind === 'buttons' && previous?.kind === 'buttons')
       joined[joined.length - 1] = { kind: 'buttons', buttons: [...previous.buttons, ...widget.buttons] };
     else joined.push(widget);

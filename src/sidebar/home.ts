@@ -19,6 +19,7 @@ import {
 } from '../core/cards';
 import { without } from '../core/lists';
 import type { ModelUsage } from '../core/ports/model';
+import { capitalized } from '../mail/text';
 import type { ModelDescription } from '../models/endpoint';
 import type { TokenUse } from '../models/state';
 import { present, widgetsIn } from './draw';
@@ -203,18 +204,24 @@ const listWritten = ({ drafts, sent, forwarded }: Counts): string =>
     forwarded > 0 && counted(forwarded, 'forward'),
   );
 
+/** A row for each heading that has something under it. */
+const rowsFor = (texts: Record<string, string>): Widget[] =>
+  Object.entries(texts).flatMap(([above, text]) => (text ? [row(text, { above })] : []));
+
 function dryRunSection({ dryRun }: HomeView): Optional<Section> {
   if (!dryRun) return undefined;
   const { counts, examples } = dryRun;
   const rows = [
-    counts.labels.length > 0 && row(listCounts(counts.labels), { above: 'Would label' }),
-    listWritten(counts) && row(listWritten(counts), { above: 'Would write' }),
-    counts.archived > 0 && row(counted(counts.archived, 'thread'), { above: 'Would archive' }),
-    counts.others.length > 0 && row(listEffects(counts.others), { above: 'Would also do' }),
+    ...rowsFor({
+      'Would label': listCounts(counts.labels),
+      'Would write': listWritten(counts),
+      'Would archive': counts.archived > 0 ? counted(counts.archived, 'thread') : '',
+      'Would also do': listEffects(counts.others),
+    }),
     ...examples.map(actionRow),
   ];
   const waiting = aside('It has had no mail to try yet. Run now looks for some.');
-  return section('What the dry run would do', rows.some(Boolean) ? rows : [waiting]);
+  return section('What the dry run would do', rows.length > 0 ? rows : [waiting]);
 }
 
 function undoWidgets(
@@ -223,11 +230,11 @@ function undoWidgets(
 ): Widget[] {
   const text = [
     bold(counted(threads, 'thread')),
-    added.length > 0 ? `Takes off ${listCounts(added)}` : '',
-    removed.length > 0 ? `Puts back ${listCounts(removed)}` : '',
-    archived > 0 ? `Returns ${formatNumber(archived)} to the inbox` : '',
-    drafts > 0 ? `Deletes ${counted(drafts, 'draft')}, if untouched` : '',
-    others.length > 0 ? `Takes back ${listEffects(others)}` : '',
+    added.length > 0 && `Takes off ${listCounts(added)}`,
+    removed.length > 0 && `Puts back ${listCounts(removed)}`,
+    archived > 0 && `Returns ${formatNumber(archived)} to the inbox`,
+    drafts > 0 && `Deletes ${counted(drafts, 'draft')}, if untouched`,
+    others.length > 0 && `Takes back ${listEffects(others)}`,
   ];
   const undo = button(index === 0 ? 'Undo last run' : 'Undo', 'undo', { run: String(run) });
   // The longer button would leave the text beside it a third of the width.
@@ -256,17 +263,20 @@ function modelSection({ model, usage, tokens }: HomeView): Section {
 }
 
 function todaySection({ today, dryRun }: HomeView): Optional<Section> {
-  const rows = [
-    [listCounts(today.labels), 'Labelled'],
-    [listWritten(today), 'Written'],
-    [listEffects(today.others), 'Also done'],
-  ].flatMap(([text, above]) => (text ? [row(text, { above })] : []));
+  const rows = rowsFor({
+    Labelled: listCounts(today.labels),
+    Written: listWritten(today),
+    'Also done': listEffects(today.others),
+  });
   return section('Today', rows.length > 0 || dryRun ? rows : [aside('Nothing yet. What Mailroom does appears here.')]);
 }
 
 function actionRow({ when, agentName, summary, reason, dryRun, thread }: ActionView): Widget {
-  const sentence = summary.charAt(0).toUpperCase() + summary.slice(1);
-  const text = [thread && bold(thread.subject || '(no subject)'), sentence, reason && toned('quiet', reason)];
+  const text = [
+    thread && bold(thread.subject || '(no subject)'),
+    capitalized(summary),
+    reason && toned('quiet', reason),
+  ];
   return row(text, { above: `${when} · ${agentName}${dryRun ? ' · dry run' : ''}`, threadId: thread?.id });
 }
 

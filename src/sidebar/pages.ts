@@ -2,7 +2,7 @@
 import { button, buttons, type Card, type Optional, type Section, section, type Widget } from '../core/cards';
 import { MailroomError } from '../core/errors';
 import { fingerprint } from '../core/fingerprint';
-import { last, without } from '../core/lists';
+import { last, sumOf, without } from '../core/lists';
 import type { Cache } from '../core/ports/platform';
 import { present, widgetsIn } from './draw';
 
@@ -11,7 +11,7 @@ export const PAGE_SIZE = 80;
 
 const sizeOf = (widget: Widget): number => (widget.kind === 'buttons' ? present(widget.buttons).length : 1);
 
-const totalSize = (widgets: Widget[]): number => widgets.reduce((sum, widget) => sum + sizeOf(widget), 0);
+const totalSize = (widgets: Widget[]): number => sumOf(widgets, sizeOf);
 
 export const countWidgets = (sections: Optional<Section>[]): number => totalSize(present(sections).flatMap(widgetsIn));
 

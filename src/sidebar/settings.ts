@@ -16,10 +16,11 @@ import {
   toned,
   type Widget,
 } from '../core/cards';
-import { attempt } from '../core/errors';
+import { orElse } from '../core/errors';
 import { hash } from '../core/fingerprint';
 import { without } from '../core/lists';
 import { parseSetting, type Setting, type SettingGroup } from '../core/settings/setting';
+import { capitalized } from '../mail/text';
 import type { Request } from './events';
 import { problemSection } from './frame';
 
@@ -48,8 +49,7 @@ export interface SettingsView {
 const UNSET = '-';
 
 function understood(setting: Setting<unknown>, typed: string | undefined): unknown {
-  const result = attempt(() => parseSetting(setting, typed));
-  return result.ok ? result.value : setting.fallback;
+  return orElse(setting.fallback, () => parseSetting(setting, typed));
 }
 
 /** What a setting's field holds: what was typed, or else what is stored. */
@@ -97,7 +97,7 @@ function titleOf({ title, name }: Setting<unknown>, { settings }: GroupView): st
     .replace(/\b(?:max|min|chars|docs)\b/g, (word) => SPELT_OUT[word] ?? word)
     .replace(/\b(?:api|id|url)\b/g, (word) => word.toUpperCase())
     .replace(/\b(age|duration|delay|timeout|text|body) (days|hours|minutes|seconds|characters)$/, '$1, in $2');
-  return words.trim().replace(/^./, (letter) => letter.toUpperCase()) || name;
+  return capitalized(words.trim()) || name;
 }
 
 /** Ends with the property's name, which is what the docs and the messages about a wrong value use. */

@@ -14,6 +14,7 @@ import { userCache, userProperties } from '../../google/platform';
 import { describeWithheld, isGranted, type OptionalScope, scheduler } from '../../google/scheduler';
 import type { TestCalls } from '../../google/self-test';
 import { asTyped, tidyDocument } from '../../knowledge/front-matter';
+import { displayAddress } from '../../mail/addresses';
 import type { Message, Owner } from '../../mail/message';
 import { readMessage } from '../../mail/read';
 import { modelChoiceOf } from '../agent-context';
@@ -54,11 +55,10 @@ const TIME_FOR_DRIVE_WRITES = 30_000;
 const LONGEST_SLEEP = 30_000;
 const TIME_AFTER_SEARCHING = 12_000;
 
-const passed = (detail: string): Verdict => ({ status: 'passed', detail });
-const skipped = (detail: string): Verdict => ({ status: 'skipped', detail });
-
-export const verdict = (holds: boolean, ifSo: string, ifNot: string): Verdict =>
-  holds ? passed(ifSo) : { status: 'failed', detail: ifNot };
+export const passed = (detail: string): Verdict => ({ status: 'passed', detail });
+export const failed = (detail: string): Verdict => ({ status: 'failed', detail });
+export const skipped = (detail: string): Verdict => ({ status: 'skipped', detail });
+export const verdict = (holds: boolean, ifSo: string, ifNot: string): Verdict => (holds ? passed(ifSo) : failed(ifNot));
 
 const only = <T>(results: Result<T>[]): T => unwrap(results[0] as Result<T>);
 
@@ -259,7 +259,7 @@ function sampleMail(now: number): Message {
   const text = 'Hi Alex,\n\nDid the signed contract reach you? Please let me know either way.\n\nThanks,\nSam';
   const headers = [
     { name: 'From', value: 'Sam Rivera <sam@example.org>' },
-    { name: 'To', value: `${SAMPLE_OWNER.name} <${SAMPLE_OWNER.email}>` },
+    { name: 'To', value: displayAddress(SAMPLE_OWNER) },
     { name: 'Subject', value: 'The contract' },
   ];
   const payload = { mimeType: 'text/plain', headers, body: { data: encodeURL(text) } };

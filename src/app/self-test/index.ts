@@ -11,7 +11,17 @@ import { clip } from '../../mail/text';
 import { modelSettings } from '../../models/settings';
 import type { App } from '../assemble';
 import { type Caller, exclusively } from '../execution';
-import { type Check, type CheckContext, STAGES, sharedDraft, type Verdict, verdict } from './checks';
+import {
+  type Check,
+  type CheckContext,
+  failed,
+  passed,
+  STAGES,
+  sharedDraft,
+  skipped,
+  type Verdict,
+  verdict,
+} from './checks';
 import { createTestItems, emptyInventory, type Inventory, isEmpty, itemName, TEST_PROPERTY } from './items';
 
 /** The self-test's record in the ledger. */
@@ -61,9 +71,8 @@ function cleanUp({ inventory }: SelfTestState): Verdict {
   const name = `"${itemName(inventory)}"`;
   if (!isEmpty(inventory))
     return { status: 'waiting', detail: `A draft or file named ${name} may be left. The next run removes it.` };
-  if (inventory.spared)
-    return { status: 'skipped', detail: `The draft ${name} had been changed, so it is yours to delete.` };
-  return { status: 'passed', detail: 'The test left no draft or file behind.' };
+  if (inventory.spared) return skipped(`The draft ${name} had been changed, so it is yours to delete.`);
+  return passed('The test left no draft or file behind.');
 }
 
 function summarize(checks: CheckResult[]): string {
@@ -127,17 +136,16 @@ function createContext(app: App, state: SelfTestState): CheckContext {
 
 function failedWith(error: MailroomError, { settings }: App, state: SelfTestState): Verdict {
   const room = byteLength(JSON.stringify(state)) < BYTES_FOR_FULL_ERRORS ? 600 : 60;
-  return { status: 'failed', detail: clip(withoutPrivateDetails(error.message, settings), room) };
+  return failed(clip(withoutPrivateDetails(error.message, settings), room));
 }
 
 /** Undefined when the check has to wait for the next run. */
 function runCheck(check: Check, context: CheckContext, state: SelfTestState): Verdict | undefined {
   const { after, scope, needsMs = TIME_FOR_A_CHECK } = check;
   if (after && !state.verdicts[after]) return undefined;
-  if (after && state.verdicts[after]?.status !== 'passed')
-    return { status: 'skipped', detail: `It needs "${after}" to pass.` };
+  if (after && state.verdicts[after]?.status !== 'passed') return skipped(`It needs "${after}" to pass.`);
   const result = attempt((): Verdict | undefined => {
-    if (scope && !isGranted(scope)) return { status: 'skipped', detail: describeWithheld(scope) };
+    if (scope && !isGranted(scope)) return skipped(describeWithheld(scope));
     return context.clock.timeLeft() < needsMs ? undefined : check.run(context);
   });
   if (result.ok) return result.value;
@@ -150,7 +158,7 @@ function advance(app: App, state: SelfTestState): void {
   const context = createContext(app, state);
   if (state.executions >= MOST_EXECUTIONS) {
     for (const name of waitingChecks(state)) {
-      state.verdicts[name] = { status: 'failed', detail: `It did not finish in ${MOST_EXECUTIONS} executions.` };
+      state.verdicts[name] = failed(`It did not finish in ${MOST_EXECUTIONS} executions.`);
     }
   }
   if (waitingChecks(state).length > 0) state.executions++;
