@@ -2,7 +2,7 @@
 import type { Agent } from '../core/agent';
 import type { ActionInput, ActionOutcome, ActionResult, AgentAction, Reply } from '../core/cards';
 import { actsForOwner, isBookkeeping } from '../core/effects';
-import { attempt, MailroomError, unwrap } from '../core/errors';
+import { attempt, MailroomError, notAllowed, unwrap } from '../core/errors';
 import { createMissingLabels } from '../core/labels';
 import { isStarted, type Ledger } from '../core/ledger';
 import { checkBudget, checkSize, keep } from '../core/memory';
@@ -47,7 +47,7 @@ function checkAllowed(app: App, agent: Agent, { effects = [], later, relabel }: 
   const other = [...relabel.add, ...relabel.remove].find((key) => !allowed.includes(key));
   if (other !== undefined) {
     const cure = 'It needs "label" in `may`, and the label in `labels` or `uses`.';
-    throw new MailroomError('not-allowed', `${agent.id} may not change the label ${other}. ${cure}`);
+    throw notAllowed(`${agent.id} may not change the label ${other}. ${cure}`);
   }
 }
 
@@ -140,8 +140,7 @@ export interface ActionCall {
 export function callReadOnlyAction({ agentId, action, parameters = {} }: ActionCall): ActionResult {
   const app = readOnly('script');
   const found = findAction(app, agentId, action);
-  if (!found.action.readOnly)
-    throw new MailroomError('not-allowed', `"${action}" changes things. Press its button instead.`);
+  if (!found.action.readOnly) throw notAllowed(`"${action}" changes things. Press its button instead.`);
   return callUnlocked(app, found, { parameters, form: {} });
 }
 

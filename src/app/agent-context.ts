@@ -1,6 +1,6 @@
 import { type Agent, type AgentContext, promptSettingsOf } from '../core/agent';
 import type { DigestItem } from '../core/cards';
-import { attempt, isAboutOneItem, MailroomError } from '../core/errors';
+import { attempt, isAboutOneItem, notAllowed } from '../core/errors';
 import { readBack, unconfirmedSince } from '../core/execute';
 import { copyOf, lazy } from '../core/lists';
 import { openMatters, toMatter } from '../core/matters';
@@ -128,11 +128,7 @@ export function contextFor(app: App, agent: Agent, unfinished: Thread[] = []): A
     },
     briefing: () => {
       const request = briefingRequestOf(agent);
-      if (!request)
-        throw new MailroomError(
-          'not-allowed',
-          `${agent.id} has no prompt settings; declare them with agentSettings().`,
-        );
+      if (!request) throw notAllowed(`${agent.id} has no prompt settings; declare them with agentSettings().`);
       return knowledge.brief(request);
     },
   };

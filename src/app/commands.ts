@@ -80,12 +80,16 @@ export function runOnce(caller: Caller): RunReport {
   return withRunner(caller, work, runPostponedActions);
 }
 
-function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean): RunReport {
+/** With `isTodaysTurn`, the run counts as the day's, and is left out if the day has had its turn. */
+function runSchedulesOf(caller: Caller, wanted: (agent: Agent) => boolean, isTodaysTurn = false): RunReport {
   return withRunner(caller, (runner, app) => {
     const { ledger, registry, clock } = app;
     if (isPaused(app)) return 'paused';
+    const day = isTodaysTurn ? todayIn(app) : undefined;
     const agents = registry().agents.filter((agent) => agent.schedule && wanted(agent) && registry().isOn(agent));
-    for (const { id } of agents) requestSchedule(ledger, id, clock.now());
+    for (const { id } of agents) {
+      if (!day || ledger.schedules.get(id)?.day !== day) requestSchedule(ledger, id, clock.now(), day);
+    }
     return runner.runSchedules();
   });
 }
@@ -98,15 +102,7 @@ export function sendDigest(caller: Caller): RunReport {
 
 /** A trigger left by the earlier script takes the place of the day's schedule, so that there is still one digest a day. */
 export function sendTodaysDigest(caller: Caller): RunReport {
-  return withRunner(caller, (runner, app) => {
-    const { ledger, registry, clock } = app;
-    if (isPaused(app)) return 'paused';
-    const today = todayIn(app);
-    for (const { id } of registry().agents.filter(sendsDigest).filter(registry().isOn)) {
-      if (ledger.schedules.get(id)?.day !== today) requestSchedule(ledger, id, clock.now(), today);
-    }
-    return runner.runSchedules();
-  });
+  return runSchedulesOf(caller, sendsDigest, true);
 }
 
 export function runOtherSchedules(caller: Caller): RunReport {

@@ -40,21 +40,20 @@ function currentLessons({ knowledge, ledger }: App, agent: Agent): (Lesson & { i
 }
 
 export function lessonsView(app: App): LessonsView {
-  const views = agentsThatLearn(app).map((agent): LessonsView => {
+  const view: LessonsView = { lessons: [], parts: [] };
+  for (const agent of agentsThatLearn(app)) {
     const lessons = currentLessons(app, agent);
-    const own = attempt(() => {
+    let remarks: (string | undefined)[] = [];
+    const sections = attempt(() => {
       const { sections = [], remarkOn } = agent.cards?.lessons?.(cardContextFor(app, agent)) ?? {};
-      return { sections, remarks: lessons.map(({ line }) => remarkOn?.(line)) };
+      remarks = lessons.map(({ line }) => remarkOn?.(line));
+      return sections;
     });
-    return {
-      lessons: lessons.map(({ id, entry }, index) => {
-        const remark = own.ok && own.value.remarks[index];
-        return { id, agentName: agent.name, text: remark ? `${entry} (${remark})` : entry };
-      }),
-      parts: [{ agent, sections: own.ok ? { ok: true, value: own.value.sections } : own }],
-    };
-  });
-  return { lessons: views.flatMap(({ lessons }) => lessons), parts: views.flatMap(({ parts }) => parts) };
+    view.parts.push({ agent, sections });
+    for (const [{ id, entry }, remark] of zip(lessons, remarks))
+      view.lessons.push({ id, agentName: agent.name, text: remark ? `${entry} (${remark})` : entry });
+  }
+  return view;
 }
 
 /** An agent that finds one of its own lines gone never learns it again. */
@@ -104,8 +103,7 @@ function threadsIn(actions: Action[], { mailbox }: App): Map<string, ActionView[
 
 function summaryOf({ kind, summary, dryRun }: Action): string {
   const namesLabel = kind === 'label' && !/^(removed|back in) /.test(summary);
-  if (namesLabel) return `${dryRun ? 'would label' : 'labelled'} ${summary}`;
-  return summary;
+  return namesLabel ? `${dryRun ? 'would label' : 'labelled'} ${summary}` : summary;
 }
 
 /** The newest of each kind of thing that a dry run would do. */
@@ -122,7 +120,6 @@ function actionViews(app: App, format: (instant: number) => string): Record<'rec
   const recent = newestFirst.slice(0, ACTIONS_SHOWN);
   const examples = isAnyDry(app) ? examplesIn(newestFirst).slice(0, EXAMPLES_SHOWN) : [];
   const threads = orElse(new Map(), () => threadsIn([...recent, ...examples], app));
-
   const toView = (action: Action): ActionView => ({
     when: format(action.at),
     agentName: agentName(app, action.agent) ?? 'Mailroom',

@@ -2,7 +2,7 @@
 import type { Agent } from '../core/agent';
 import type { ActionInput, AgentAction, Later } from '../core/cards';
 import { afterwardsOf, type Bookkeeping, type WriteEffect } from '../core/effects';
-import { attempt, isItemBadOrGone, MailroomError } from '../core/errors';
+import { attempt, isItemBadOrGone, MailroomError, notAllowed } from '../core/errors';
 import { byteLength, type Ledger } from '../core/ledger';
 import { keep, memoryOf } from '../core/memory';
 import { enqueue } from '../core/queue';
@@ -51,7 +51,7 @@ function postpone(app: App, { agentId, action, parameters = {} }: Request): void
   const waiting = postponedIn(ledger).flatMap(([, each]) => (each.tries === 0 ? [each] : []));
   if (waiting.map(textOf).includes(textOf(entry))) return;
   if (byteLength(textOf(entry)) > LIMITS.bytes)
-    throw new MailroomError('not-allowed', `A request that waits for a run holds ${LIMITS.bytes} bytes. Shorten it.`);
+    throw notAllowed(`A request that waits for a run holds ${LIMITS.bytes} bytes. Shorten it.`);
   if (waiting.filter((each) => each.agentId === agentId).length >= LIMITS.waiting)
     throw new MailroomError(
       'quota',

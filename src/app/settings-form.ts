@@ -269,9 +269,8 @@ function inWelcomeWords(message: string, keySetting: Setting<unknown> | undefine
 }
 
 export function welcomeView(app: App): WelcomeView | undefined {
-  if (isStarted(app.ledger)) return undefined;
   const { ledger, models, settings } = app;
-
+  if (isStarted(ledger)) return undefined;
   return {
     model: orElse(undefined, models.describe),
     dryRun: orElse(false, () => settings.get(coreSettings.dryRun)),

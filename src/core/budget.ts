@@ -1,6 +1,6 @@
 import { type Agent, categoriesIn } from './agent';
 import { orElse, quotaReached } from './errors';
-import type { Ledger } from './ledger';
+import { type Ledger, type ListSlot, listSlot } from './ledger';
 import { last, sumOf, without } from './lists';
 import type { Pause } from './pause';
 import type { MailReader, Quota } from './ports/mailbox';
@@ -170,12 +170,12 @@ const START_UP = 1000;
 const EXECUTION_LIMIT = 6 * MINUTE;
 
 /** The latest starts of each trigger, by its id. The owner may have added one beside ours in the script editor. */
-type Starts = [triggerId: string, starts: number[]][];
+type Starts = [triggerId: string, starts: number[]];
 
-type Usage = [hour: number, worked: number, slept: number][];
+type Usage = [hour: number, worked: number, slept: number];
 
-const startsIn = (ledger: Ledger): Slot<Starts> => ledger.slot('trigger-starts');
-const usageIn = (ledger: Ledger): Slot<Usage> => ledger.slot('pace');
+const startsIn = (ledger: Ledger): ListSlot<Starts> => listSlot(ledger, 'trigger-starts');
+const usageIn = (ledger: Ledger): ListSlot<Usage> => listSlot(ledger, 'pace');
 /** When the trigger run that has not finished began. */
 const unfinishedIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('unfinished-run');
 const killedInARowIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('killed-runs');
@@ -192,17 +192,19 @@ function intervalOf(starts: number[]): number | undefined {
 }
 
 export function lastTriggerRun(ledger: Ledger): number | undefined {
-  return last(last(startsIn(ledger).get() ?? [])?.[1] ?? []);
+  return last(last(startsIn(ledger).get())?.[1] ?? []);
 }
 
 /** The minutes between runs, as they really happen. Undefined until one trigger has fired twice. */
 export function measuredInterval(ledger: Ledger): number | undefined {
   const newest = lastTriggerRun(ledger) ?? 0;
-  const intervals = (startsIn(ledger).get() ?? []).flatMap(([, starts]) => {
-    const minutes = intervalOf(starts);
-    if (minutes === undefined) return [];
-    return newest - (last(starts) ?? 0) > RUNS_MISSED_BY_A_DELETED_TRIGGER * minutes * MINUTE ? [] : [minutes];
-  });
+  const intervals = startsIn(ledger)
+    .get()
+    .flatMap(([, starts]) => {
+      const minutes = intervalOf(starts);
+      if (minutes === undefined) return [];
+      return newest - (last(starts) ?? 0) > RUNS_MISSED_BY_A_DELETED_TRIGGER * minutes * MINUTE ? [] : [minutes];
+    });
   return intervals.length > 0 ? Math.min(...intervals) : undefined;
 }
 
@@ -237,8 +239,10 @@ function recordStart(ledger: Ledger, triggerId: string, at: number): void {
 // The day's trigger time
 
 /** Google's day starts at first use, so any 24 hours must fit. */
-function recentUsage(ledger: Ledger, now: number): Usage {
-  return (usageIn(ledger).get() ?? []).filter(([hour]) => hour >= Math.floor(now / HOUR) - 24);
+function recentUsage(ledger: Ledger, now: number): Usage[] {
+  return usageIn(ledger)
+    .get()
+    .filter(([hour]) => hour >= Math.floor(now / HOUR) - 24);
 }
 
 function charge(ledger: Ledger, at: number, worked: number, slept: number): void {
@@ -304,9 +308,7 @@ const LEAST_TIME_HELD_BACK = 3000;
 const SLOW_INTERVAL = 30;
 
 /** Keeps an execution inside its own time limit, and a day's executions inside theirs. */
-export interface Pace {
-  unitsLeft(): number;
-  unitsSpent(): number;
+export interface Pace extends Quota {
   /** False once the owner has paused Mailroom, too. */
   hasTime(): boolean;
   allowsBacklog(): boolean;
@@ -339,8 +341,7 @@ export function createPace(ledger: Ledger, clock: Clock, { quota, pause, trigger
   let margin = Math.max(clock.timeLeft() * SHARE_OF_TIME_HELD_BACK, LEAST_TIME_HELD_BACK);
 
   return {
-    unitsLeft: quota.unitsLeft,
-    unitsSpent: quota.unitsSpent,
+    ...quota,
     hasTime: () => clock.timeLeft() > margin && worked() < DAILY.anyWork && !pause.isOn(),
     allowsBacklog: () => worked() < DAILY.backlog,
     isDaySpent: () => worked() >= DAILY.anyWork,

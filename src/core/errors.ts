@@ -96,6 +96,9 @@ export function existing<T>(results: Result<T>[]): T[] {
   return results.filter((result) => result.ok || result.error.code !== 'not-found').map(unwrap);
 }
 
+/** An agent or an effect has asked for what it may not have. */
+export const notAllowed = (message: string): MailroomError => new MailroomError('not-allowed', message);
+
 export const quotaReached = (): MailroomError =>
   new MailroomError('deadline', "This minute's Gmail quota is used up. Mailroom goes on shortly.");
 

@@ -6,9 +6,9 @@
 import type { DigestItem } from './cards';
 import type { AnyEffectType, EffectServices, Moment, Origin, Outcome, ReadingServices } from './effect-type';
 import { actsForOwner, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
-import { attempt, failure, MailroomError, orElse, type Result, success } from './errors';
+import { attempt, failure, MailroomError, notAllowed, orElse, type Result, success } from './errors';
 import { recordAcceptance, recordFailure } from './failures';
-import { entryBytes, type Ledger, valueBytes } from './ledger';
+import { entryBytes, type Ledger, type ListSlot, listSlot, valueBytes } from './ledger';
 import { groupBy, zip } from './lists';
 import { checkBudget, checkSize, keep } from './memory';
 import { createOutbox, storedKindOf, type Write } from './outbox';
@@ -112,8 +112,6 @@ function effectServices(services: Services, connections: Connections): ServicesF
 
 // Permission
 
-const notAllowed = (message: string): MailroomError => new MailroomError('not-allowed', message);
-
 const FOLLOW_ON_KINDS = ['label', 'archive', 'note', 'remember', 'count', 'matter'];
 
 function typeOf({ kind }: WriteEffect, types: AnyEffectType[], agent: string): AnyEffectType {
@@ -159,17 +157,18 @@ interface Unconfirmed {
 
 const UNCONFIRMED_KEPT = 21;
 
-const unconfirmedIn = (ledger: Ledger): Slot<Unconfirmed[]> => ledger.slot('unconfirmed');
+const unconfirmedIn = (ledger: Ledger): ListSlot<Unconfirmed> => listSlot(ledger, 'unconfirmed');
 
 function rememberUnconfirmed(ledger: Ledger, write: Unconfirmed): void {
-  const all = [...(unconfirmedIn(ledger).get() ?? []), write].slice(-UNCONFIRMED_KEPT);
+  const all = [...unconfirmedIn(ledger).get(), write].slice(-UNCONFIRMED_KEPT);
   while (valueBytes(all) > LARGEST_SLOT) all.shift();
   unconfirmedIn(ledger).set(all);
 }
 
 /** The digest's lines about them, since they are never tried again. */
 export function unconfirmedSince(ledger: Ledger, since: number): DigestItem[] {
-  return (unconfirmedIn(ledger).get() ?? [])
+  return unconfirmedIn(ledger)
+    .get()
     .filter(({ at }) => at > since)
     .map(({ threadId, described, reason }) => ({
       section: 'Unconfirmed',

@@ -12,7 +12,7 @@ import {
   type Result,
 } from './errors';
 import type { Journal } from './journal';
-import type { Ledger } from './ledger';
+import { type Ledger, type ListSlot, listSlot } from './ledger';
 import { unique, withPrefix, zip } from './lists';
 import type { Clock, Slot } from './ports/platform';
 import { putBack, queuedFor, queueKey } from './queue';
@@ -109,10 +109,10 @@ export function outageAmong(errors: MailroomError[], sliceSize: number): Mailroo
 }
 
 /** The threads on which an agent's hooks have thrown since one last returned. */
-const crashesOf = (agent: string, ledger: Ledger): Slot<string[] | undefined> => ledger.slot(`crashes:${agent}`);
+const crashesOf = (agent: string, ledger: Ledger): ListSlot<string> => listSlot(ledger, `crashes:${agent}`);
 
 export function throwsOnEveryThread(ledger: Ledger, agent: string): boolean {
-  return (crashesOf(agent, ledger).get() ?? []).length >= TOO_MANY_TO_BLAME;
+  return crashesOf(agent, ledger).get().length >= TOO_MANY_TO_BLAME;
 }
 
 /** For a queued thread on which, alone, a hook threw. It counts as a try only if the agent works on other threads. */
@@ -120,7 +120,7 @@ export function recordCrash(ledger: Ledger, { agent, threadId, error }: Omit<Thr
   const entry = ledger.queue.get(queueKey(agent, threadId));
   if (!entry) return;
   const slot = crashesOf(agent, ledger);
-  if (error.code !== 'not-found') slot.set(unique([...(slot.get() ?? []), threadId]).slice(-TOO_MANY_TO_BLAME));
+  if (error.code !== 'not-found') slot.set(unique([...slot.get(), threadId]).slice(-TOO_MANY_TO_BLAME));
   // This sends it behind the threads that have not been tried, one of which may show that the agent works.
   if (throwsOnEveryThread(ledger, agent)) entry.tries ??= 1;
 }

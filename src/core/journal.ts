@@ -1,4 +1,4 @@
-import { clip } from '../mail/text';
+import { clip, singleSpaced } from '../mail/text';
 import { type MailroomError, orElse } from './errors';
 import type { Ledger } from './ledger';
 import type { Clock, Log } from './ports/platform';
@@ -24,7 +24,7 @@ export interface Journal {
 }
 
 export function shortReason(reason: string): string {
-  return clip(reason.replace(/\s+/g, ' ').trim(), LONGEST_REASON);
+  return clip(singleSpaced(reason), LONGEST_REASON);
 }
 
 export function createJournal(ledger: Ledger, log: Log, clock: Clock, timeZone: () => string): Journal {

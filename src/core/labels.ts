@@ -1,5 +1,6 @@
 // A label has a key, which never changes, and a name in Gmail, which is the owner's to choose.
 
+import { singleSpaced } from '../mail/text';
 import type { Result } from './errors';
 import { unique } from './lists';
 import type { Mailbox } from './ports/mailbox';
@@ -52,7 +53,7 @@ export function tidyLabelName(text: string): string {
   return unquote(text)
     .normalize('NFC')
     .split('/')
-    .map((part) => part.replace(/\s+/g, ' ').trim())
+    .map(singleSpaced)
     .join('/')
     .replace(/^\/+|\/+$/g, '');
 }

@@ -187,6 +187,17 @@ export interface Ledger extends Tables {
   save(): void;
 }
 
+/** A slot that holds a list, which is empty until it is set. */
+export interface ListSlot<T> {
+  get(): T[];
+  set(items: T[] | undefined): void;
+}
+
+export function listSlot<T>(ledger: Ledger, key: string): ListSlot<T> {
+  const { get, set } = ledger.slot<T[] | undefined>(key);
+  return { get: () => get() ?? [], set };
+}
+
 /** False before the install, and when the stored data is lost. */
 export const isStarted = ({ head }: Ledger): boolean => head.cursor !== '';
 

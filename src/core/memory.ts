@@ -1,12 +1,11 @@
 import type { AgentMemory } from './agent';
 import type { Bookkeeping, ReviseEffect, Revision, WriteEffect } from './effects';
-import { MailroomError } from './errors';
+import { notAllowed } from './errors';
 import type { Journal } from './journal';
-import { entryBytes, type Ledger, valueBytes } from './ledger';
+import { entryBytes, type Ledger, type ListSlot, listSlot, valueBytes } from './ledger';
 import { copyOf, firstThatFit, groupBy, sumOf, unique, withPrefix } from './lists';
 import { updateMatter } from './matters';
 import type { Knowledge } from './ports/knowledge';
-import type { Slot } from './ports/platform';
 import { queuedFor, queueMatterNews } from './queue';
 import type { Registry } from './registry';
 
@@ -15,13 +14,12 @@ export type MemoryFiles = Pick<Knowledge, 'readMemory' | 'editMemory'>;
 const STORED_BYTES = 7000;
 
 /** Where lessons live when there is no folder that Mailroom may write to. */
-const storedLessons = (agentId: string, ledger: Ledger): Slot<string[] | undefined> =>
-  ledger.slot(`lessons:${agentId}`);
+const storedLessons = (agentId: string, ledger: Ledger): ListSlot<string> => listSlot(ledger, `lessons:${agentId}`);
 
 const linesOf = (text: string): string[] => (text === '' ? [] : text.replace(/\n+$/, '').split('\n'));
 
 export function lessonsOf(agentId: string, files: MemoryFiles, ledger: Ledger, fresh: boolean): string[] {
-  const lines = [...linesOf(files.readMemory(agentId, fresh) ?? ''), ...(storedLessons(agentId, ledger).get() ?? [])];
+  const lines = [...linesOf(files.readMemory(agentId, fresh) ?? ''), ...storedLessons(agentId, ledger).get()];
   return unique(lines.map((line) => line.trim()).filter(Boolean));
 }
 
@@ -41,7 +39,7 @@ function reviseLessonsOf(agentId: string, revisions: Revision[], files: MemoryFi
   });
 
   const slot = storedLessons(agentId, ledger);
-  const stored = revised(slot.get() ?? [], isWritten ? revisions.filter(({ from }) => from !== undefined) : revisions);
+  const stored = revised(slot.get(), isWritten ? revisions.filter(({ from }) => from !== undefined) : revisions);
   while (valueBytes(stored) > STORED_BYTES) stored.shift();
   slot.set(stored.length > 0 ? stored : undefined);
 }
@@ -139,10 +137,7 @@ export function fitDetails(
 /** Refuses one oversized value. `checkBudget` looks at them all together. */
 export function checkSize(agentId: string, entry: Exclude<Bookkeeping, { kind: 'count' }> | ReviseEffect): void {
   if (valueBytes(entry.kind === 'revise' ? entry : entry.value) <= LARGEST[entry.kind]) return;
-  throw new MailroomError(
-    'not-allowed',
-    `${agentId} tried to ${entry.kind} over ${LARGEST[entry.kind]} bytes; keep it smaller.`,
-  );
+  throw notAllowed(`${agentId} tried to ${entry.kind} over ${LARGEST[entry.kind]} bytes; keep it smaller.`);
 }
 
 function rememberedIn(entries: WriteEffect[]): Extract<Bookkeeping, { kind: 'remember' }>[] {
@@ -170,8 +165,7 @@ export function checkBudget(agentId: string, effect: WriteEffect, ledger: Ledger
   }
   if (used.agent <= BUDGET.agent && used.all <= BUDGET.all) return;
   const limit = used.agent > BUDGET.agent ? `its ${BUDGET.agent}` : `all agents' ${BUDGET.all}`;
-  throw new MailroomError(
-    'not-allowed',
+  throw notAllowed(
     `${agentId} tried to remember more than ${limit} bytes. It must delete old keys, or use notes, which expire.`,
   );
 }

@@ -105,6 +105,8 @@ interface Replay {
   lone: Set<string>;
 }
 
+const replayOf = (items: QueueItem[]): Replay => ({ items: [...items], settled: new Set(), lone: new Set() });
+
 /** Reads the history again, and picks out the changes that the queue dropped. */
 function replay(services: Services, agent: Agent, dropped: Dropped, since?: number): Replay {
   const { ledger, mailbox, registry } = services;
@@ -116,7 +118,7 @@ function replay(services: Services, agent: Agent, dropped: Dropped, since?: numb
   const eventsAfter = groupBy(mailbox.history(dropped.until)?.events ?? [], ({ threadId }) => threadId);
 
   const kept = history || !agent.findWork ? [] : (dropped.kept ?? []);
-  const found: Replay = { items: [...kept], settled: new Set(), lone: new Set() };
+  const found = replayOf(kept);
   for (const [threadId, own] of [...groupBy(events, (event) => event.threadId)].reverse()) {
     const record = ledger.threads.get(threadId);
     const later = eventsAfter.get(threadId) ?? [];
@@ -143,7 +145,7 @@ interface Found extends QueueItem {
 function find(services: Services, agent: Agent, missed: MissedWork, context: AgentContext): Found[] {
   const { head, threads } = services.ledger;
   const { since, dropped, reached } = missed;
-  const { items = [], settled = new Set(), lone = new Set() } = dropped ? replay(services, agent, dropped, since) : {};
+  const { items, settled, lone } = dropped ? replay(services, agent, dropped, since) : replayOf([]);
   const isDealtWith = ({ threadId, changes }: QueueItem): boolean =>
     hasMail(changes) && (settled.has(threadId) || threads.get(threadId)?.overruled === true);
   // Two passes over the same old mail could each offer a thread, and the owner may have cleared it in between.

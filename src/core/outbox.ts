@@ -4,7 +4,7 @@
  */
 import type { AnyEffectType, Origin } from './effect-type';
 import { type AfterSuccess, afterwardsOf, isBookkeeping, threadIdOf, type WriteEffect } from './effects';
-import { hasCode, isItemBadOrGone, MailroomError } from './errors';
+import { hasCode, isItemBadOrGone, MailroomError, notAllowed } from './errors';
 import {
   EFFECT_FAULT,
   MOST_TRIES,
@@ -159,7 +159,7 @@ export function createOutbox(services: Services, types: AnyEffectType[]): Outbox
     const clash = EXECUTORS_FIELDS.find((name) => name in saved);
     if (clash) {
       const message = `The effect ${type.kind} saves a field named "${clash}", which the executor uses; rename it.`;
-      throw new MailroomError('not-allowed', message);
+      throw notAllowed(message);
     }
     const isUnstored = ([name]: [string, unknown]): boolean => type.unstored?.includes(name) === true;
     const intent: Intent = {

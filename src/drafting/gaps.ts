@@ -2,7 +2,7 @@
 
 import { last } from '../core/lists';
 import type { Language } from '../mail/language';
-import { clip, sentencesOf } from '../mail/text';
+import { clip, sentencesOf, singleSpaced } from '../mail/text';
 
 /** What an outline has under each question. */
 export const ANSWER_GAP: Record<Language, string> = {
@@ -52,7 +52,7 @@ export function optionsOf(name: string): string[] {
 function replaceGaps(body: string, replace: (name: string, at: number) => string | undefined): string {
   const seen = new Map<string, number>();
   return body.replace(GAP, (whole, written: string, at: number) => {
-    const name = clip(written.replace(/\s+/g, ' ').trim(), CHARS.name);
+    const name = clip(singleSpaced(written), CHARS.name);
     if (!/\p{L}/u.test(name) && optionsOf(name).length === 0) return whole;
     const isSeparate = optionsOf(name).length > 0 || isAnswerGap(name);
     const count = isSeparate ? (seen.get(name) ?? 0) + 1 : 1;

@@ -4,6 +4,7 @@ import type { Parser } from './html-library';
 import { last } from './lists';
 import { type Link, MAX_HTML_DEPTH } from './message';
 import { tidy } from './plain-text';
+import { singleSpaced } from './text';
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
@@ -229,13 +230,7 @@ function parseStyle(declarations: string): Style {
     const colon = declaration.indexOf(':');
     const name = declaration.slice(0, colon).trim();
     if (colon < 0 || !PROPERTY.test(name)) continue;
-    cascade(style, {
-      [name]: declaration
-        .slice(colon + 1)
-        .replace(/\s+/g, ' ')
-        .trim()
-        .slice(0, MAX_VALUE_CHARS),
-    });
+    cascade(style, { [name]: singleSpaced(declaration.slice(colon + 1)).slice(0, MAX_VALUE_CHARS) });
   }
   return style;
 }

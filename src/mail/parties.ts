@@ -13,8 +13,8 @@ const MAX_QUOTING_MESSAGES = 5;
 const MAX_VARIANTS = 5;
 const LEFT_OUT = '[…]';
 /** Scripts that put no spaces between words are compared letter by letter. */
-const WORD =
-  /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|(?:(?![\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff])[\p{L}\p{M}\p{N}])+/gu;
+const UNSPACED = String.raw`[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]`;
+const WORD = new RegExp(String.raw`${UNSPACED}|(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}])+`, 'gu');
 
 export function emailsOf(addresses: Address[]): string[] {
   return addresses.map(({ email }) => email);

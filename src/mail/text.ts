@@ -122,7 +122,7 @@ function split(line: string): string[] {
 }
 
 /** Matching `\s+` would be several times slower, because it also replaces every single space. */
-function singleSpaced(text: string): string {
+export function singleSpaced(text: string): string {
   return text.replace(/\s\s+|[^\S ]/g, ' ').trim();
 }
 

@@ -1,15 +1,18 @@
 import { type GenericSchema, safeParse } from 'valibot';
-import { failure, MailroomError, type Result, success, unanswered } from '../core/errors';
+import { failure, MailroomError, orElse, type Result, success, unanswered } from '../core/errors';
 import { SHORT_WAIT } from '../core/failures';
 import type { Question } from '../core/ports/model';
 import type { HttpRequest, HttpResponse } from '../core/ports/platform';
 import { estimateTokens, joinLayers, userMessage } from '../core/prompt';
 import { addDays, DAY, HOUR, instantOf, localDate, MINUTE } from '../core/time';
+import { singleSpaced } from '../mail/text';
 import type { Endpoint } from './endpoint';
 import type { Call, Reply } from './providers/adapter';
 import { type PortableSchema, portableSchema } from './schema';
 
 // One question as an HTTP request, and the response as a checked answer, or as an error that names cause and cure.
+
+// A provider's error
 
 /** A provider's error. Their shapes are close enough for one reader. */
 export interface ProviderError {
@@ -72,7 +75,7 @@ function safeQuote(message: string, secret: string | undefined, prompt: string):
   for (let start = 0; start + MIN_ECHO_CHARS <= quote.length; start++) {
     if (prompt.includes(quote.slice(start, start + MIN_ECHO_CHARS))) return '';
   }
-  return quote.replace(/\s+/g, ' ').trim();
+  return singleSpaced(quote);
 }
 
 /** Nobody says when a bill will be paid. */
@@ -299,13 +302,7 @@ export function exchangeFor<T>(
   };
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+const parseJson = (text: string): unknown => orElse(undefined, () => JSON.parse(text));
 
 function outerBraces(text: string): string {
   return text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);

@@ -16,6 +16,7 @@ import {
   type Widget,
 } from '../core/cards';
 import type { ModelDescription } from '../models/endpoint';
+import { modelSettings } from '../models/settings';
 import type { Form } from './events';
 import { problemSection } from './frame';
 
@@ -37,12 +38,9 @@ export interface FirstChoices {
 
 const AS_SET_UP = 'as-set-up';
 
-const PROVIDERS: [string, string][] = [
-  ['gemini', 'Gemini, from Google'],
-  ['openai', 'OpenAI'],
-  ['anthropic', 'Claude, from Anthropic'],
-  ['none', 'No model: plain rules'],
-];
+const { gemini, anthropic, none } = modelSettings.provider.choiceTitles;
+/** Vertex AI and compatible servers need more than a key, so only Settings offers them. */
+const PROVIDERS = Object.entries({ gemini, openai: 'OpenAI', anthropic, none });
 
 export function firstChoicesIn({ provider, key = '', mode }: Form): FirstChoices {
   return { provider: provider === AS_SET_UP ? undefined : provider, key, dryRun: mode !== 'live' };

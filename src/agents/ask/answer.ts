@@ -2,6 +2,7 @@
 
 import {
   type AgentContext,
+  type AgentKnowledge,
   attempt,
   clip,
   findFacts,
@@ -127,8 +128,9 @@ function hasNames(text: string, { title, parts, message }: Source): boolean {
 function isFaithful(text: string, source: Source, timeZone: string): boolean {
   const { title, parts, message } = source;
   const sent = message && `${localTime(message.date, timeZone).date} ${message.from.email}`;
-  const isSupported = supportIn([title, sent, ...parts.map((part) => part.text)].join('\n'));
-  const all = fold([title, ...parts.map((part) => part.text)].join(' '));
+  const texts = parts.map((part) => part.text);
+  const isSupported = supportIn([title, sent, ...texts].join('\n'));
+  const all = fold([title, ...texts].join(' '));
   const quoted = [...text.matchAll(QUOTED)].map(([, double, single = '']) => double ?? single);
   return (
     hasNames(text, source) &&
@@ -172,6 +174,8 @@ function excerptsOf(source: Source, research: Research): Source {
   const passages = research.ranker().passages(source, SHOWN.chars);
   return { ...source, parts: passages.filter(({ isHistory, score }) => !isHistory || score > 0).slice(0, SHOWN.parts) };
 }
+
+const NO_KNOWLEDGE: AgentKnowledge = { documents: [], passages: [], skills: [] };
 
 interface ModelReply {
   claims: Claim[];
@@ -231,8 +235,8 @@ export function answerQuestion(inquiry: Inquiry, context: AgentContext, patient 
     const { question, earlier, threadId: openThreadId } = inquiry;
     const { now, timeZone, mail } = context;
     const data = { ...round, question, earlier, openThreadId, now, timeZone, owner: mail.owner() };
-    const own = briefing?.about({ texts: [], aliases: [] }) ?? { documents: [], passages: [], skills: [] };
-    const prompt = buildAskPrompt(data, own, briefing?.global ?? { documents: [] });
+    const own = briefing?.about({ texts: [], aliases: [] }) ?? NO_KNOWLEDGE;
+    const prompt = buildAskPrompt(data, own, briefing?.global ?? NO_KNOWLEDGE);
     const request = { prompt, schema: round.maySearch ? answerSchema : lastAnswerSchema, answerTokens: 700 };
     return orWarn('The model gave no answer.', () => model?.ask<ModelReply>([request]).map(unwrap)[0]);
   };

@@ -163,7 +163,7 @@ const MOST_WIDENING = 200;
 
 /** A stretch with the rest of its sentences, since "agree to it" may follow "We do not". */
 function widened(text: string, from: number, until: number): string {
-  const ends = [...text.matchAll(SENTENCE_END)].map((end) => (end.index ?? 0) + end[0].length);
+  const ends = [...text.matchAll(SENTENCE_END)].map((end) => end.index + end[0].length);
   const before = text.slice(ends.filter((end) => end <= from).pop() ?? 0, from);
   const after = text.slice(
     until,
@@ -192,7 +192,7 @@ export function findQuotation(quotation: string, { title, parts }: Source): Part
     const start = folded.findIndex((_, at) => wanted.every((token, index) => folded[at + index] === token));
     const [first, last] = [tokens[start], tokens[start + wanted.length - 1]];
     if (!first || !last) continue;
-    return { ...part, text: widened(part.text, first.index ?? 0, (last.index ?? 0) + last[0].length) };
+    return { ...part, text: widened(part.text, first.index, last.index + last[0].length) };
   }
   return undefined;
 }

@@ -109,9 +109,11 @@ export function termsIn(text: string, weight = 1): Term[] {
 // Periods.
 
 const LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'ja'];
-const EARLY = /(?:early|start of|beginning of|anfang|debut|principios de)[ -]$/;
-const MIDDLE = /(?:mid|middle of|mitte|mi|mediados de)[ -]$/;
-const LATE = /(?:late|end of|ende|fin|finales de)[ -]$/;
+const THIRDS_OF_A_MONTH = [
+  /(?:early|start of|beginning of|anfang|debut|principios de)[ -]$/,
+  /(?:mid|middle of|mitte|mi|mediados de)[ -]$/,
+  /(?:late|end of|ende|fin|finales de)[ -]$/,
+];
 const SINCE = /\b(?:since|after|seit|nach|depuis|apres|desde) $/;
 const UNTIL = /\b(?:before|until|vor|avant|antes de) $/;
 /** "Just after Christmas" is the next few days, and not all time since. */
@@ -183,10 +185,11 @@ function namedDays(folded: string, today: string): Days | undefined {
         (/\b(\d\d?)(?:\.|st|nd|rd|th)? $/.exec(before) ?? /^ (\d\d?)(?!\d)/.exec(folded.slice(at + name.length)))?.[1],
       );
       if (day) return latest(at, name, month, day - 1, day + 1);
-      const part = [EARLY, MIDDLE, LATE].findIndex((cue) => cue.test(before));
-      if (part < 0) return latest(at, name, month, 1, 0, 1);
-      const cue = [EARLY, MIDDLE, LATE][part]?.exec(before)?.[0] ?? '';
-      return latest(at - cue.length, cue + name, month, 10 * part - 1, 10 * part + 12);
+      for (const [third, pattern] of THIRDS_OF_A_MONTH.entries()) {
+        const [cue] = pattern.exec(before) ?? [];
+        if (cue) return latest(at - cue.length, cue + name, month, 10 * third - 1, 10 * third + 12);
+      }
+      return latest(at, name, month, 1, 0, 1);
     }
   }
   const other = /\b(?:q([1-4])|christmas|weihnachten)\b/.exec(folded);

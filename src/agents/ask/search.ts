@@ -11,6 +11,7 @@ import {
   type MessageRef,
   type Search,
   unwrap,
+  without,
   zip,
 } from '../../sdk';
 import type { Query, Term } from './query';
@@ -103,8 +104,9 @@ export function survey(query: Query, mail: MailReader): Survey {
   const rarestFirst = (among: Clue[]): Clue[] =>
     among.sort((a, b) => (countOf(a) || LONGEST_LIST + 1) - (countOf(b) || LONGEST_LIST + 1));
   const ofTerms = rarestFirst(clues.filter(({ term }) => term));
-  const circumstances = clues.filter(({ isCircumstance, search }) => isCircumstance && !search.terms);
-  const senders = rarestFirst(clues.filter(({ isCircumstance, search }) => isCircumstance && search.terms)).slice(0, 1);
+  const aboutCircumstances = clues.filter(({ isCircumstance }) => isCircumstance);
+  const circumstances = aboutCircumstances.filter(({ search }) => !search.terms);
+  const senders = rarestFirst(without(aboutCircumstances, circumstances)).slice(0, 1);
   const combined = combinations(ofTerms, [...circumstances, ...senders]).filter((each) => fits(allOf(each)));
 
   const matches = new Map<string, MessageRef & { clues: Set<Clue> }>();

@@ -19,8 +19,11 @@ import {
   labelledBy,
   last,
   type Message,
+  type OpenThread,
   readLists,
   replyDrafts,
+  row,
+  type Section,
   skip,
   speakerOf,
   success,
@@ -30,10 +33,9 @@ import {
   unreadNotice,
   unwrap,
 } from '../../sdk';
-import { workSection } from './cards';
-import { CATEGORIES_TO_ADD, decisionSchema, effectsOf, fieldsFor } from './decision';
+import { CATEGORIES_TO_ADD, decisionSchema, effectsOf, fieldsFor, isOwnersWish } from './decision';
 import { buildFolderAgentPrompt, cutNotice } from './prompt';
-import { scheduledReport } from './reports';
+import { nameOf, scheduledReport } from './reports';
 import { checkRows, filesKey, findRow, foldersFor, type Row, recordEffects } from './rows';
 import { type Source, toSource } from './values';
 
@@ -64,7 +66,7 @@ function isToHandle(profile: AgentProfile, thread: Thread): boolean {
 /** New mail in a thread that had the label already is read alone, so that a row that the owner deleted stays gone. */
 function idsToRead(profile: AgentProfile, thread: Thread, ids: string[]): string[] {
   if (!keepsEveryMail(profile)) return ids.slice(-1);
-  const arrived = labelledBy(thread, profile.label ?? '') === 'owner' ? [] : arrivals(thread, 'INBOX');
+  const arrived = isOwnersWish(profile, thread) ? [] : arrivals(thread, 'INBOX');
   return arrived.length > 0 ? ids.filter((id) => arrived.includes(id)) : ids;
 }
 
@@ -117,7 +119,7 @@ const withUnread = (reason: string, sources: Source[]): string =>
 
 /** Filing takes no decision: every attachment of a labelled thread is saved. */
 function recordAndFile(profile: AgentProfile, sources: Source[], rows: Row[], reason: string): Effect[] {
-  const { may, columns = [], path = [[profile.name ?? profile.id], [{ mail: 'year' }]] } = profile;
+  const { may, columns = [], path = [[nameOf(profile)], [{ mail: 'year' }]] } = profile;
   const toFile = may.includes('file') ? sources.filter(({ message }) => documentsOf(message).length > 0) : [];
   const keys = toFile.map(filesKey);
   return [
@@ -203,6 +205,21 @@ function completeTasks({ label = '' }: AgentProfile, threads: Thread[], { may }:
   return closed.map(({ id }) => ({ kind: 'task', threadId: id, done: true, reason: 'The matter is closed.' }));
 }
 
+// Its part of a thread's card
+
+/** The card shows a label and a draft by themselves. */
+const SHOWN_ELSEWHERE = ['label', 'draft', 'discard'];
+
+/** What the agent did with this thread, for as long as the journal has it. */
+function workSection({ actions }: OpenThread, { id, name = id }: AgentProfile): Section {
+  const lines = actions
+    .filter(({ agent, kind }) => agent === id && !SHOWN_ELSEWHERE.includes(kind))
+    .map(({ kind, summary, reason }) =>
+      kind === 'skip' ? reason : summary.charAt(0).toUpperCase() + summary.slice(1),
+    );
+  return { place: 'label', widgets: [row(unique(lines), { above: name })] };
+}
+
 /** The agent that an `agents/<id>/agent.md` defines, on the same contract as the built-in ones. */
 export function folderAgent(profile: AgentProfile): Agent {
   const { id, label, when, schedule, may } = profile;
@@ -232,7 +249,7 @@ export function folderAgent(profile: AgentProfile): Agent {
 
   return defineAgent({
     id,
-    name: profile.name ?? id,
+    name: nameOf(profile),
     settings: agentSettings(`AGENT_${id.toUpperCase().replace(/[^\p{L}\p{N}]+/gu, '_')}`),
     labels: [...own, ...profile.labels.map((name) => ({ name }))],
     uses: CATEGORIES_TO_ADD,

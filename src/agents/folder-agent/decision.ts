@@ -17,7 +17,7 @@ import {
   without,
 } from '../../sdk';
 import type { Field } from './prompt';
-import { reportMail } from './reports';
+import { nameOf, reportMail } from './reports';
 import type { TypedRow } from './rows';
 import { factsIn, toDate, toSource } from './values';
 
@@ -28,6 +28,10 @@ export const CATEGORIES_TO_ADD = [...OWED, 'review', 'summarize'];
 /** Sorting an old backlog must not bring a flood of reports and tasks. */
 const MAX_AGE_DAYS = 7;
 const TOO_OLD = `The mail is more than ${MAX_AGE_DAYS} days old, so it gets no report and no task.`;
+
+/** The owner put the agent's label on by hand, and so wants it to act. */
+export const isOwnersWish = ({ label = '' }: AgentProfile, thread: Thread): boolean =>
+  labelledBy(thread, label) === 'owner';
 
 export interface Decision {
   reason: string;
@@ -83,9 +87,9 @@ export function decisionSchema(
 }
 
 /** The sorter puts a topic beside what is owed, so the topic's agent may raise that but never hide it. */
-function hidesWhatIsOwed(category: string, thread: Thread, { label = '' }: AgentProfile): boolean {
+function hidesWhatIsOwed(category: string, thread: Thread, profile: AgentProfile): boolean {
   const moreUrgent = OWED.slice(0, CATEGORIES_TO_ADD.indexOf(category));
-  return labelledBy(thread, label) !== 'owner' && moreUrgent.some((each) => thread.labels.includes(each));
+  return !isOwnersWish(profile, thread) && moreUrgent.some((each) => thread.labels.includes(each));
 }
 
 function inMailbox(profile: AgentProfile, thread: Thread, message: Message, decision: Decision): Effect[] {
@@ -132,7 +136,7 @@ function toOwner(
   const { reason, notice = '', task = '', due = '', askedToReportNow = true, report = '' } = decision;
   const { memory, mail } = context;
   const threadId = thread.id;
-  const name = profile.name ?? profile.id;
+  const name = nameOf(profile);
   const [noticed, reported] = [`noticed ${message.id}`, message.id];
   const note = memory.note<string>(threadId) ?? '';
   const effects: Effect[] = [];
@@ -142,8 +146,7 @@ function toOwner(
     effects.push({ kind: 'notify', threadId, text, reason }, { kind: 'note', threadId, value: noticed });
   }
   const wantsReport = askedToReportNow && report.trim() !== '';
-  const isRecent =
-    labelledBy(thread, profile.label ?? '') === 'owner' || memory.ageWhenSeen(message) <= MAX_AGE_DAYS * DAY;
+  const isRecent = isOwnersWish(profile, thread) || memory.ageWhenSeen(message) <= MAX_AGE_DAYS * DAY;
   if (!isRecent) return wantsReport || task.trim() ? [...effects, ...skip(thread, TOO_OLD)] : effects;
 
   if (task.trim()) {

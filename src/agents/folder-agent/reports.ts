@@ -36,6 +36,8 @@ interface Report {
   sheetUrl?: string;
 }
 
+export const nameOf = ({ id, name = id }: AgentProfile): string => name;
+
 /** A mail to the owner. Its only links are to the threads and the sheet, and are made here. */
 export function reportMail(agentName: string, report: Report, ownerEmail: string): Omit<SendEffect, 'reason'> {
   const messages = report.items.flatMap((item) => ('message' in item ? [item.message] : []));
@@ -194,7 +196,7 @@ export function scheduledReport(profile: AgentProfile, context: AgentContext, oc
   if (report.text.trim() === '' && report.items.length === 0) return [];
 
   const text = older > 0 ? `${report.text}\n\n${older} older ${noun} were not read.` : report.text;
-  const mail = reportMail(profile.name ?? profile.id, { ...report, text, sheetUrl }, context.mail.owner().email);
+  const mail = reportMail(nameOf(profile), { ...report, text, sheetUrl }, context.mail.owner().email);
   return [
     { ...mail, reason: 'Its schedule fell due.', afterwards: [{ kind: 'remember', key: REPORTED, value: occasion }] },
   ];

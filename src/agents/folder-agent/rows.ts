@@ -21,7 +21,18 @@ import {
   withSourcedLinks,
   wordsOf,
 } from '../../sdk';
-import { daysOf, factsIn, moneyIn, type Source, toAmount, toDate, type Value, wordTest } from './values';
+import {
+  daysOf,
+  factsIn,
+  isDay,
+  moneyIn,
+  numberOf,
+  type Source,
+  toAmount,
+  toDate,
+  type Value,
+  wordTest,
+} from './values';
 
 /** By the column's name, as text. */
 export type TypedRow = Record<string, string | undefined>;
@@ -72,8 +83,7 @@ function kindOf({ name, meaning }: Column): Kind {
   return kindIn(name.replace(/_/g, ' ')) ?? kindIn(meaning.split(' ').slice(0, 3).join(' ')) ?? 'text';
 }
 
-const isDueDate = (column: Column): boolean =>
-  kindOf(column) === 'date' && DUE.test(fold(`${column.name} ${column.meaning}`));
+const wordingOf = ({ name, meaning }: Column): string => fold(`${name} ${meaning}`);
 
 // Checking
 
@@ -164,37 +174,42 @@ function sole(facts: Fact[], meaning: (fact: Fact) => unknown): string | undefin
 }
 
 /** A receipt ends in "Amount due: 0.00", which is the answer only for a column about what is owed. */
-function findTotal({ name, meaning }: Column, source: Source): string | undefined {
-  const isAboutDebt = OWED.test(fold(`${name} ${meaning}`));
-  const amounts = source.facts.filter((fact) => moneyIn(fact) && (isAboutDebt || moneyIn(fact)?.number !== 0));
+function findTotal(column: Column, source: Source): string | undefined {
+  const isAboutDebt = OWED.test(wordingOf(column));
+  const amounts = source.facts.filter((fact) => moneyIn(fact) && (isAboutDebt || numberOf(fact) !== 0));
   const owed = introduced(amounts, source, OWED, PART_OF_TOTAL);
   const totals = introduced(amounts, source, TOTAL, PART_OF_TOTAL);
   const billed = introduced(amounts, source, BILL_IS);
-  return sole([owed, totals, billed].find((found) => found.length > 0) ?? amounts, (fact) => moneyIn(fact)?.number);
+  return sole([owed, totals, billed].find((found) => found.length > 0) ?? amounts, numberOf);
 }
 
 /** A line such as "VAT (20%): $80.00". Lines for two rates give nothing, since neither is the whole tax. */
 function findPart({ name }: Column, { text }: Source): string | undefined {
   const wanted = fold(name);
   const amounts = linesOf(text).flatMap((line) => {
-    const amount = fold(line).trim().startsWith(wanted) && factsIn(line).find(moneyIn);
+    const amount = fold(line).startsWith(wanted) && factsIn(line).find(moneyIn);
     if (!amount) return [];
     const [label = ''] = line.split(amount.text);
     return RATE_ALONE.test(fold(label).replace(wanted, '')) ? amount : [];
   });
-  return sole(amounts, (fact) => moneyIn(fact)?.number);
+  return sole(amounts, numberOf);
 }
 
 function findDate(column: Column, source: Source): string | undefined {
-  const dates = source.facts.filter((fact) => daysOf(fact, source).length > 0);
-  const found = isDueDate(column) ? introduced(dates, source, DUE) : introduced(dates, source, /dat[eu]|fecha/, DUE);
+  const dates = source.facts.filter((fact) => isDay(fact, source));
+  const found = DUE.test(wordingOf(column))
+    ? introduced(dates, source, DUE)
+    : introduced(dates, source, /dat[eu]|fecha/, DUE);
   return sole(found, (fact) => daysOf(fact, source)[0]);
 }
 
 /** A line such as "Phone: 0117 496 0000", as forms and invoices have them. */
 function labelled({ name }: Column, { text }: Source): string | undefined {
-  const pairs = linesOf(text).map((line) => /^([^:：]{1,40})[:：](.+)$/.exec(line.trim()));
-  return pairs.find((pair) => fold(pair?.[1] ?? '').trim() === fold(name))?.[2];
+  for (const line of linesOf(text)) {
+    const [, label = '', value] = /^([^:：]{1,40})[:：](.+)$/.exec(line) ?? [];
+    if (fold(label) === fold(name)) return value;
+  }
+  return undefined;
 }
 
 /** Whoever passes on a bill is not its supplier. */
@@ -209,15 +224,15 @@ function authorOf({ from, replyTo: [named = from], subject, text }: Message): Ad
 function findValue(column: Column, source: Source): string | undefined {
   const sender = authorOf(source.message);
   const line = labelled(column, source);
-  const name = fold(`${column.name} ${column.meaning}`);
+
   switch (kindOf(column)) {
     case 'amount':
       if (!PART_OF_TOTAL.test(fold(column.name))) return findTotal(column, source);
       return factsIn(line ?? '').find(moneyIn)?.text ?? findPart(column, source);
     case 'date':
-      return factsIn(line ?? '').find((fact) => daysOf(fact, source).length > 0)?.text ?? findDate(column, source);
+      return factsIn(line ?? '').find((fact) => isDay(fact, source))?.text ?? findDate(column, source);
     case 'reference': {
-      if (/iban|phone|tele|code|vat|tax|customer|account/.test(name)) return line;
+      if (/iban|phone|tele|code|vat|tax|customer|account/.test(wordingOf(column))) return line;
       const found = [...source.text.matchAll(REFERENCE)].map(([, reference = '']) => reference);
       return found.find((reference) => !toDate(reference, source)) ?? line;
     }

@@ -127,6 +127,8 @@ export function moneyIn(fact: Fact): { number: number; currency: string } | unde
   return { number: Number(number), currency: readings.length === 1 ? code : code === 'USD' ? '$' : '¥' };
 }
 
+export const numberOf = (fact: Fact): number | undefined => moneyIn(fact)?.number;
+
 /** Only a number with a currency is read as an amount, so a bare one is lent some. */
 const asAmount = (number: string, currency = 'EUR'): Fact => ({ kind: 'amount', text: `${number} ${currency}` });
 
@@ -176,7 +178,7 @@ export function toAmount(typed: string, source: Source, isCount = false): Value 
 
   const digits = String(money.number).replace(/\D/g, '');
   const spellings = unique([...(source.text.match(NUMBERS) ?? [])]).filter(
-    (number) => number.replace(/\D/g, '').startsWith(digits) && moneyIn(asAmount(number))?.number === money.number,
+    (number) => number.replace(/\D/g, '').startsWith(digits) && numberOf(asAmount(number)) === money.number,
   );
   const stated = source.facts.flatMap((each) => moneyIn(each) ?? []);
   const currencies = unique([...stated.map(({ currency }) => currency), 'EUR']);
@@ -215,6 +217,8 @@ export function daysOf(fact: Fact, { days: [sent] }: Source): string[] {
   return unique(days);
 }
 
+export const isDay = (fact: Fact, source: Source): boolean => daysOf(fact, source).length > 0;
+
 function dateCell(fact: Fact, source: Source, isSourced: boolean): Value {
   const [dayFirst = '', monthFirst] = daysOf(fact, source);
   if (monthFirst && source.isDayFirst === undefined) return { cell: fact.text, isSourced, isAmbiguous: true };
@@ -224,7 +228,7 @@ function dateCell(fact: Fact, source: Source, isSourced: boolean): Value {
 /** Undefined unless the text is one day and no more. The mail's own spelling is read, since a model guesses at 04/05. */
 export function toDate(typed: string, source: Source): Value | undefined {
   const facts = factsIn(typed).filter(({ kind }) => kind === 'date');
-  const [fact, another] = facts.filter((each) => daysOf(each, source).length > 0);
+  const [fact, another] = facts.filter((each) => isDay(each, source));
   if (!fact || another || !fills(typed, facts)) return undefined;
 
   const meant = daysOf(fact, source);

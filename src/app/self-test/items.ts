@@ -1,11 +1,10 @@
-import { fromUint8Array } from 'js-base64';
+import { btoa } from 'js-base64';
 import { attempt, existing, hasCode, type Result, unwrap } from '../../core/errors';
 import { STORAGE_PREFIX } from '../../core/ledger';
 import { unique, zip } from '../../core/lists';
 import type { DraftRef } from '../../core/ports/mailbox';
 import { MINUTE } from '../../core/time';
 import type { TestCalls } from '../../google/self-test';
-import { bytesFrom } from '../../mail/bytes';
 import type { Message } from '../../mail/message';
 import { addressHeader, mimeMessage, threadingHeaders } from '../../mail/mime';
 import type { App } from '../assemble';
@@ -54,8 +53,6 @@ export const itemName = ({ tag }: Inventory): string => `Mailroom self-test ${ta
 const isGone = ({ ids, unconfirmedAt }: Made): boolean => ids.length === 0 && unconfirmedAt === undefined;
 
 export const isEmpty = ({ drafts, files }: Inventory): boolean => isGone(drafts) && isGone(files);
-
-const inLatin1 = (text: string): string => fromUint8Array(bytesFrom(text));
 
 const plainLetters = (text: string): string => text.replace(/[^a-z]/gi, '');
 
@@ -111,10 +108,10 @@ export function createTestItems(app: App, calls: TestCalls, inventory: Inventory
       const headers = [
         addressHeader('From', [owner]),
         addressHeader('To', [owner]),
-        `Subject: ${original ? 'Re: ' : ''}${name} =?ISO-8859-1?B?${inLatin1(ACCENTS)}?=\r\n`,
+        `Subject: ${original ? 'Re: ' : ''}${name} =?ISO-8859-1?B?${btoa(ACCENTS)}?=\r\n`,
         original ? threadingHeaders(original.headers) : '',
       ];
-      const body = inLatin1(`${NOTE} ${accents}`).replace(/.{1,76}/g, '$&\r\n');
+      const body = btoa(`${NOTE} ${accents}`).replace(/.{1,76}/g, '$&\r\n');
       return mimeMessage(
         headers,
         `Content-Type: text/plain; charset=ISO-8859-1\r\nContent-Transfer-Encoding: base64\r\n\r\n${body}`,

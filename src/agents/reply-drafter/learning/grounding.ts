@@ -3,7 +3,7 @@
  * that suggests lessons. So code checks each lesson: it may hold words about manner, words that the owner typed, and
  * no others.
  */
-import { fold, lazy, STOCK_PHRASES, searchWordsOf, wordsOf } from '../../../sdk';
+import { fold, lazy, STOCK_PHRASES, searchWordsOf, without, wordsOf } from '../../../sdk';
 import type { StudiedEdit } from './edits';
 
 const anyOf = (words: string): string => words.replace(/\s+/g, '|');
@@ -110,11 +110,12 @@ function namesIn(sentence: string): string[] {
 
 /** Whether the advice would tell other people something of this conversation, or of what the owner held back in it. */
 export function revealsConversation(advice: string, topic: string, { added, removed, byOthers }: StudiedEdit): boolean {
-  const content = contentOf(advice).filter((word) => !searchWordsOf(topic).includes(word));
+  const topicWords = searchWordsOf(topic);
+  const content = without(contentOf(advice), topicWords);
   const typed = new Set(added.flatMap(searchWordsOf));
   const names = [...added, ...removed].flatMap(namesIn);
   // A topic's lesson goes to mail that has any one of its words, so its other word could reveal a name there.
-  if (searchWordsOf(topic).length > 1 && searchWordsOf(topic).some((word) => names.includes(word))) return true;
+  if (topicWords.length > 1 && topicWords.some((word) => names.includes(word))) return true;
   const theirs = new Set([...names, ...byOthers.flatMap(searchWordsOf)]);
   return content.length > MOST_WORDS_FOR_OTHERS || content.some((word) => theirs.has(word) || !typed.has(word));
 }

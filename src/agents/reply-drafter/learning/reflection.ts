@@ -226,5 +226,5 @@ function reflect(context: AgentContext): Effect[] {
 /** At midnight, which is before the day's digest whatever its hour. */
 export const reflection: NonNullable<Agent['schedule']> = {
   at: () => ({ hour: 0, minute: 0 }),
-  run: (context) => reflect(context),
+  run: reflect,
 };
