@@ -6,7 +6,7 @@ import { copyOf, lazy } from '../core/lists';
 import { openMatters, toMatter } from '../core/matters';
 import { lessonsOf, memoryOf } from '../core/memory';
 import type { BriefingRequest } from '../core/ports/knowledge';
-import type { MailReader } from '../core/ports/mailbox';
+import type { Mailbox, MailReader } from '../core/ports/mailbox';
 import type { Model } from '../core/ports/model';
 import type { Log } from '../core/ports/platform';
 import { estimateTokens } from '../core/prompt';
@@ -55,8 +55,7 @@ function copying<Args extends unknown[], T>(read: (...args: Args) => T): (...arg
 }
 
 /** The mailbox without its writes. All agents share one cache of messages, so each gets copies. */
-function readerOf(mailbox: MailReader): MailReader {
-  const { alreadyRead = () => [], ownReplies = () => [] } = mailbox;
+function readerOf(mailbox: Mailbox): MailReader {
   return {
     owner: lazy(copying(mailbox.owner)),
     messages: copying(mailbox.messages),
@@ -65,8 +64,8 @@ function readerOf(mailbox: MailReader): MailReader {
     conversations: copying(mailbox.conversations),
     withAttachments: copying(mailbox.withAttachments),
     search: copying(mailbox.search),
-    alreadyRead: copying(alreadyRead),
-    ownReplies: copying(ownReplies),
+    alreadyRead: copying(mailbox.alreadyRead),
+    ownReplies: copying(mailbox.ownReplies),
     hasRoomFor: mailbox.hasRoomFor,
   };
 }

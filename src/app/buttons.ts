@@ -1,7 +1,7 @@
 // The sidebar's entry points: which card Gmail opens on, and what each button does.
 
 import type { Card, Reply } from '../core/cards';
-import { attempt, MailroomError } from '../core/errors';
+import { attempt, MailroomError, recovering } from '../core/errors';
 import { isStarted } from '../core/ledger';
 import { lazy } from '../core/lists';
 import { canonicalTimeZone } from '../core/time';
@@ -46,10 +46,7 @@ interface Answer extends Omit<Reply, 'replace'> {
 
 type Handler = (request: Request, current: Current) => Answer;
 
-const orFailure = (build: () => Card): Card => {
-  const built = attempt(build);
-  return built.ok ? built.value : failureCard(built.error.message);
-};
+const orFailure = (build: () => Card): Card => recovering(build, ({ message }) => failureCard(message));
 
 /** The card that Gmail opens on. Its fields are filled from `typed`. */
 function frontCard(current: Current, message: OpenMessage | undefined, typed?: Form, problem?: string): Card {
@@ -61,10 +58,7 @@ function frontCard(current: Current, message: OpenMessage | undefined, typed?: F
   });
 }
 
-function replyOf(work: () => Reply): Reply {
-  const result = attempt(work);
-  return result.ok ? result.value : { problem: result.error.message };
-}
+const replyOf = (work: () => Reply): Reply => recovering(work, ({ message }) => ({ problem: message }));
 
 const opens =
   (build: (request: Request, current: Current) => Card): Handler =>
@@ -206,8 +200,10 @@ function receive(event: AddOnEvent | undefined): { request: Request; before: Cur
 /** A card that Google refuses, or whose links cannot be made, gives way to one that says why. */
 function drawOrFailure(card: Card, current: Current): DrawnCard {
   const linkTo = (threadId: string): string => threadLink(current().mailbox.owner().email, threadId);
-  const drawn = attempt(() => draw(storeFurtherPages(firstPage(card), userCache()), linkTo));
-  return drawn.ok ? drawn.value : draw(failureCard(drawn.error.message), linkTo);
+  return recovering(
+    () => draw(storeFurtherPages(firstPage(card), userCache()), linkTo),
+    ({ message }) => draw(failureCard(message), linkTo),
+  );
 }
 
 export function openHome(event?: AddOnEvent): DrawnCard {

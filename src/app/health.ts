@@ -3,7 +3,7 @@ import { closest } from 'fastest-levenshtein';
 import type { Agent } from '../core/agent';
 import { lastTriggerRun, measuredInterval, runInterval } from '../core/budget';
 import { type CheckDepth, counted, type Finding } from '../core/cards';
-import { attempt, type MailroomError, orElse } from '../core/errors';
+import { type MailroomError, orElse, recovering } from '../core/errors';
 import { isStarted, STORAGE_PREFIX } from '../core/ledger';
 import { without } from '../core/lists';
 import type { ServiceFinding as ReportLine } from '../core/ports/platform';
@@ -204,20 +204,20 @@ const selfTestResult: Check = ({ ledger }) => {
 const knowledge: Check = (app) =>
   app.knowledge.check(switchedOn(app).flatMap((agent) => briefingRequestOf(agent) ?? []));
 
+function checkAgent(app: App, agent: Agent, depth: CheckDepth): Result[] {
+  const found = (): Result[] =>
+    findingsOf(app, agent, depth).map(({ level, subject, message, consequence }) => ({
+      level,
+      subject,
+      message: [message, consequence].filter(Boolean).join(' '),
+    }));
+  return recovering(found, ({ code, message }) => [
+    problem(code === 'unexpected' ? `${agent.name} could not be checked. ${message}` : message),
+  ]);
+}
+
 /** A check that fails hides no other agent's. */
-const agentChecks: Check = (app, depth) =>
-  app.registry().agents.flatMap((agent): Result[] => {
-    const found = attempt(() =>
-      findingsOf(app, agent, depth).map(({ level, subject, message, consequence }) => ({
-        level,
-        subject,
-        message: [message, consequence].filter(Boolean).join(' '),
-      })),
-    );
-    if (found.ok) return found.value;
-    const { code, message } = found.error;
-    return [problem(code === 'unexpected' ? `${agent.name} could not be checked. ${message}` : message)];
-  });
+const agentChecks: Check = (app, depth) => app.registry().agents.flatMap((agent) => checkAgent(app, agent, depth));
 
 /** In the order of the report. A check without a depth is always made. */
 const CHECKS: [subject: string, check: Check, only?: CheckDepth][] = [
@@ -276,8 +276,11 @@ function withoutRepeats(findings: HealthFinding[]): HealthFinding[] {
 /** How Mailroom stands, for the home card, `doctor` and `mailroom check`. It never throws. */
 export function checkHealth(app: App, depth: CheckDepth): Health {
   const run = (subject: string, check: Check): HealthFinding[] => {
-    const result = attempt(() => check(app, depth));
-    return (result.ok ? result.value : [problem(result.error.message)]).map((each) => ({ subject, ...each }));
+    const results = recovering(
+      () => check(app, depth),
+      ({ message }) => [problem(message)],
+    );
+    return results.map((each) => ({ subject, ...each }));
   };
   // A model that answers its check is no longer paused, so these are noted first.
   const modelFaults = modelObstacles(app).map(({ message }) => message);
@@ -309,9 +312,9 @@ function examine(app: App): ReportLine[] {
 
 /** Checks everything that a run depends on. It never throws, and can look on while a run holds the lock. */
 export function diagnose(caller: Caller): { healthy: boolean; findings: ReportLine[] } {
-  const result = attempt(() => exclusively(caller, examine) ?? examine(readOnly(caller)));
-  const findings: ReportLine[] = result.ok
-    ? result.value
-    : [{ level: 'problem', subject: 'Stored data', message: result.error.message }];
+  const findings = recovering<ReportLine[]>(
+    () => exclusively(caller, examine) ?? examine(readOnly(caller)),
+    ({ message }) => [{ level: 'problem', subject: 'Stored data', message }],
+  );
   return { healthy: findings.every(({ level }) => level !== 'problem'), findings };
 }

@@ -121,6 +121,9 @@ function edited(stored: Record<string, string>, edits: Edits): Record<string, st
   ]);
 }
 
+const settingsAfter = ({ properties }: App, edits: Edits): Settings =>
+  settingsFrom(edited(properties.user.getAll(), edits), properties.script.getAll());
+
 /** Settings and the ledger share no key, so this needs no lock. */
 function store({ properties: { user } }: App, edits: Edits): void {
   const before = { ...user.getAll() };
@@ -137,9 +140,10 @@ const keySettingOf = (provider: string | undefined): Setting<unknown> | undefine
   KEY_HOLDERS.find((holder) => holder.provider === provider)?.key;
 
 /** MODEL_BASE_URL was set with another provider in mind, and checking the key would hand it to that server. */
-function wouldGoAstray({ settings, properties }: App, provider: string, edits: Edits): boolean {
+function wouldGoAstray(app: App, provider: string, edits: Edits): boolean {
+  const { settings } = app;
   const { baseUrl } = modelSettings;
-  const after = settingsFrom(edited(properties.user.getAll(), edits), properties.script.getAll());
+  const after = settingsAfter(app, edits);
   const before = orElse(undefined, () => chooseProvider(settings));
   const isMeant = edits.has(baseUrl) && after.typed(modelSettings.provider) === provider;
   const isInherited = after.typed(baseUrl) !== undefined && after.typed(baseUrl) === settings.typed(baseUrl);
@@ -331,8 +335,7 @@ export function testGroup(groupId: string): Reply {
 /** Brings the trigger in line with a saved RUN_EVERY_MINUTES, and says what came of it. */
 function followInterval(app: App, edits: Edits): string {
   if (!isStarted(app.ledger) || !edits.has(coreSettings.runEveryMinutes)) return '';
-  const saved = settingsFrom(app.properties.user.getAll(), app.properties.script.getAll());
-  const asked = saved.get(coreSettings.runEveryMinutes);
+  const asked = settingsAfter(app, edits).get(coreSettings.runEveryMinutes);
   if (asked === app.ledger.head.trigger?.asked) return '';
   const minutes = attempt(() => setUp('card'));
   if (!minutes.ok) return ` The trigger is unchanged until you press Repair. ${minutes.error.message}`;

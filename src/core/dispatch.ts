@@ -128,7 +128,7 @@ export function createDispatcher(
     switchedOn.filter((agent) => !journal.faults.has(agent.id) && !outOfBudget.has(agent));
 
   const isInHand = (thread: Thread): boolean =>
-    soleMessageOf(thread) !== undefined && (mailbox.alreadyRead?.(thread.id).length ?? 0) > 0;
+    soleMessageOf(thread) !== undefined && mailbox.alreadyRead(thread.id).length > 0;
   const costFor = (agent: Agent) => (thread: Thread) =>
     estimateUnits(agent, thread, { registry, ledger, isInHand: isInHand(thread) });
 

@@ -75,10 +75,15 @@ export function attempt<T>(work: () => T): Result<T> {
   }
 }
 
+/** Gives what `onFailure` makes of the error in place of the work's value. */
+export function recovering<T>(work: () => T, onFailure: (error: MailroomError) => T): T {
+  const result = attempt(work);
+  return result.ok ? result.value : onFailure(result.error);
+}
+
 /** For work whose failure is reported elsewhere, or need not be. */
 export function orElse<T>(fallback: T, work: () => T): T {
-  const result = attempt(work);
-  return result.ok ? result.value : fallback;
+  return recovering(work, () => fallback);
 }
 
 /** Whether the fault lies with one item, so that trying it for ever is pointless and the others can go on. */

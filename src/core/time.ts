@@ -1,4 +1,6 @@
 import { DAY, HOUR, MINUTE } from '../mail/durations';
+import { remembering } from '../mail/text';
+import { orElse } from './errors';
 
 export { DAY, HOUR, MINUTE };
 
@@ -14,11 +16,11 @@ export interface LocalTime {
   weekday: number;
 }
 
-const formats = new Map<string, Intl.DateTimeFormat>();
+const ZONES_KEPT = 1000;
 
-function formatFor(timeZone: string): Intl.DateTimeFormat {
-  const format =
-    formats.get(timeZone) ??
+const formatFor = remembering(
+  ZONES_KEPT,
+  (timeZone) =>
     new Intl.DateTimeFormat('en-US', {
       timeZone,
       hour12: false,
@@ -27,18 +29,12 @@ function formatFor(timeZone: string): Intl.DateTimeFormat {
       day: 'numeric',
       hour: 'numeric',
       minute: 'numeric',
-    });
-  formats.set(timeZone, format);
-  return format;
-}
+    }),
+);
 
 /** The zone's official spelling, or undefined when there is no such zone. */
 export function canonicalTimeZone(name: string): string | undefined {
-  try {
-    return formatFor(name).resolvedOptions().timeZone;
-  } catch {
-    return undefined;
-  }
+  return orElse(undefined, () => formatFor(name).resolvedOptions().timeZone);
 }
 
 /** `Intl` is slow, and a run asks about the same few minutes again and again. */

@@ -44,6 +44,8 @@ function setSteps({ undo }: Ledger, threadId: string, steps: RunStep[]): void {
   else undo.delete(threadId);
 }
 
+const changesLabels = ({ added, removed }: RunStep): boolean => added.length + removed.length > 0;
+
 /** The one step that has the effect of both. */
 function combined(first: RunStep, second: RunStep): RunStep {
   const others = [...(first.others ?? []), ...(second.others ?? [])];
@@ -92,7 +94,7 @@ export function rememberForUndo(
 ): void {
   const threadId = thread ?? NO_THREAD;
   const step: RunStep = { added: [], removed: [], ...change, run: clock.startedAt };
-  if (step.added.length + step.removed.length === 0 && !step.drafted && !step.others) return;
+  if (!changesLabels(step) && !step.drafted && !step.others) return;
   if (ledger.head.undoableRun !== step.run) beginRun(ledger, step.run);
   const steps = stepsOf(ledger, threadId);
   const sameRun = steps.find(({ run }) => run === step.run);
@@ -118,11 +120,11 @@ function reopen({ ledger, journal, registry }: Services, threadId: string, taken
   }
 }
 
-function reversalOf(threadId: string, { added, removed, drafted, others = [] }: RunStep): WriteEffect[] {
+function reversalOf(threadId: string, step: RunStep): WriteEffect[] {
+  const { added, removed, drafted, others = [] } = step;
   const effects = [...others].reverse().flatMap((other) => other.effects);
   if (drafted) effects.push({ kind: 'discard', threadId, reason: REASON });
-  if (added.length + removed.length > 0)
-    effects.push({ kind: 'label', threadId, add: removed, remove: added, reason: REASON });
+  if (changesLabels(step)) effects.push({ kind: 'label', threadId, add: removed, remove: added, reason: REASON });
   return effects;
 }
 
@@ -144,7 +146,7 @@ export function undoRun(services: Services, run: number | undefined): WriteEffec
     undone.add(threadId);
 
     const step = reverted.reduce(combined);
-    if (step.added.length + step.removed.length > 0) ledger.touch(threadId).overruled = true;
+    if (changesLabels(step)) ledger.touch(threadId).overruled = true;
     reopen(services, threadId, step.added);
     return reversalOf(threadId, step);
   });

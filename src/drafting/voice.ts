@@ -1,11 +1,10 @@
 import type { AgentContext } from '../core/agent';
 import type { Effect } from '../core/effects';
-import { attempt, existing, type Result, success, unwrap } from '../core/errors';
+import { attempt, existing, orElse, type Result, success, unwrap } from '../core/errors';
 import { groupBy, unique, zip } from '../core/lists';
 import type { MailReader, MessageRef, OwnReply, Search, WantedReply } from '../core/ports/mailbox';
 import { DAY } from '../core/time';
 import { type Language, languageOf } from '../mail/language';
-import type { Message } from '../mail/message';
 import { speakerOf } from '../mail/owner';
 import type { Assignment, Audience } from './triage';
 
@@ -111,11 +110,6 @@ function repliesFirst(refs: MessageRef[]): MessageRef[] {
   return [...refs].sort((a, b) => opensThread(a) - opensThread(b));
 }
 
-/** The messages that still exist, or undefined if any other could not be read. */
-function ifAllRead(results: Result<Message>[]): Message[] | undefined {
-  return results.every((result) => result.ok || result.error.code === 'not-found') ? existing(results) : undefined;
-}
-
 const UNUSABLE: OwnReply = { to: [], cc: [], opening: '', text: '' };
 
 /** The sent mail from which one draft's samples may come, best first. */
@@ -164,9 +158,11 @@ function readSamples(all: Candidates[], mail: MailReader): Result<string[]>[] {
 /** Undefined if Gmail failed. */
 function learnStyle(ids: string[] | undefined, { mail, now }: AgentContext): StyleRecord | undefined {
   if (!ids) return undefined;
-  const messages = ifAllRead(mail.messages(ids.length < FEWEST_FOR_A_STYLE ? [] : ids.slice(0, MOST_READ.forStyle)));
-  const texts = messages?.flatMap((each) => (speakerOf(each, mail.owner()) === 'owner' && each.text.trim()) || []);
-  return texts && { lookedAt: now, style: styleOf(texts) };
+  const read = mail.messages(ids.length < FEWEST_FOR_A_STYLE ? [] : ids.slice(0, MOST_READ.forStyle));
+  const messages = orElse(undefined, () => existing(read));
+  if (!messages) return undefined;
+  const texts = messages.flatMap((each) => (speakerOf(each, mail.owner()) === 'owner' && each.text.trim()) || []);
+  return { lookedAt: now, style: styleOf(texts) };
 }
 
 const ANYONE = '';

@@ -11,7 +11,7 @@ import {
   toned,
   type Widget,
 } from '../core/cards';
-import { attempt, type MailroomError, type Result, unwrap } from '../core/errors';
+import { type MailroomError, type Result, recovering, unwrap } from '../core/errors';
 import { last, sumOf } from '../core/lists';
 import { draw, present, widgetsIn } from './draw';
 import type { Form, Request } from './events';
@@ -100,12 +100,12 @@ const brokenPart = (agentName: string, { message }: MailroomError): Optional<Sec
 function drawableParts(parts: AgentPart[], screen: Screen, typed: Form): Card[] {
   const taken: string[] = [];
   return parts.map(({ agent, sections }) => {
-    const tried = attempt(() => {
+    const drawable = (): Section[] => {
       const tied = tieToAgent({ title: agent.name, sections: unwrap(sections) }, agent.id, screen, typed, taken);
       if (countWidgets(tied.sections) > 0) draw(firstPage(tied), () => 'https://mail.google.com/');
       return present(tied.sections);
-    });
-    const usable = tried.ok ? tried.value : present([brokenPart(agent.name, tried.error)]);
+    };
+    const usable = recovering(drawable, (error) => present([brokenPart(agent.name, error)]));
     taken.push(...fieldNames(usable));
     return { title: agent.name, sections: usable };
   });

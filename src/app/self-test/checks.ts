@@ -133,23 +133,25 @@ function trigger(context: CheckContext): Verdict {
 
 // The three APIs
 
+function timedRequest(context: CheckContext, api: string, request: () => unknown): Verdict {
+  timed(context, `${api} request`, EXPECTED_MS.restCall, request);
+  return passed('It answers.');
+}
+
 function gmailApi(context: CheckContext): Verdict {
   // The first request of an execution also pays for its token, so the second is timed.
   context.mailbox.currentCursor();
-  timed(context, 'Gmail request', EXPECTED_MS.restCall, () => context.mailbox.currentCursor());
-  return passed('It answers.');
+  return timedRequest(context, 'Gmail', () => context.mailbox.currentCursor());
 }
 
 function driveApi(context: CheckContext): Verdict {
   if (!isGranted('drive.file') && !isGranted('drive.readonly')) return skipped(describeWithheld('drive.readonly'));
-  timed(context, 'Drive request', EXPECTED_MS.restCall, () => context.calls.findFiles(context.items.name));
-  return passed('It answers.');
+  return timedRequest(context, 'Drive', () => context.calls.findFiles(context.items.name));
 }
 
 function calendarApi(context: CheckContext): Verdict {
   const now = context.clock.now();
-  timed(context, 'Calendar request', EXPECTED_MS.restCall, () => unwrap(context.calendar.busy(now, now + HOUR)));
-  return passed('It answers.');
+  return timedRequest(context, 'Calendar', () => unwrap(context.calendar.busy(now, now + HOUR)));
 }
 
 // Gmail

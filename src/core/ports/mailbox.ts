@@ -114,7 +114,7 @@ export interface DraftRef {
   messageId: string;
 }
 
-export interface Mailbox extends MailReader {
+export interface Mailbox extends Required<MailReader> {
   currentCursor(): string;
   /** Undefined when Gmail no longer remembers that far back. */
   history(cursor: string): { events: MailEvent[]; cursor: string } | undefined;

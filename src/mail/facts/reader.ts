@@ -1,5 +1,7 @@
 // What the readers of each kind of fact have in common.
 
+import { remembering } from '../text';
+
 export type FactKind = 'amount' | 'quantity' | 'date' | 'time' | 'link' | 'address';
 
 /** What a stretch of text says, as keys that are equal whenever the values are. */
@@ -24,11 +26,10 @@ export interface Reader {
   read(match: RegExpMatchArray): Meaning | undefined;
 }
 
-const wholeWords = new Map<string, RegExp>();
+/** The lists of spellings are fixed, so all are kept. */
+const wholeWord = remembering(Number.POSITIVE_INFINITY, (spellings) => new RegExp(`^(?:${spellings})$`, 'i'));
 
 /** Whether a word is one of these spellings, such as "euros?|€", in either case. */
 export function isSpelled(spellings: string, written: string): boolean {
-  const pattern = wholeWords.get(spellings) ?? new RegExp(`^(?:${spellings})$`, 'i');
-  wholeWords.set(spellings, pattern);
-  return pattern.test(written);
+  return wholeWord(spellings).test(written);
 }

@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import type { Setting, Settings } from '../../core/settings/setting';
 import type { PortableSchema } from '../schema';
 
@@ -35,4 +36,12 @@ export interface Adapter {
 
 export function bearer(credential: string | undefined): Record<string, string> {
   return credential ? { Authorization: `Bearer ${credential}` } : {};
+}
+
+/** A provider may leave a count of tokens out, or send null for it. */
+export const tokenCount = v.nullish(v.number(), 0);
+
+/** An answer in parts may have the model's thinking in one of them. */
+export function textOfParts(parts: { type: string; text?: string | null }[]): string {
+  return parts.map(({ type, text }) => (type === 'text' ? text : '')).join('');
 }

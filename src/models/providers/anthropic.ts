@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { PortableSchema } from '../schema';
 import { modelSettings } from '../settings';
-import type { Adapter, Call, Reply } from './adapter';
+import { type Adapter, type Call, type Reply, textOfParts, tokenCount } from './adapter';
 
 interface TextBlock {
   type: 'text';
@@ -17,16 +17,15 @@ export interface AnthropicRequest {
   output_config: { format: { type: 'json_schema'; schema: PortableSchema }; effort?: 'low' };
 }
 
-const count = v.nullish(v.number(), 0);
 const envelope = v.object({
   content: v.array(v.object({ type: v.string(), text: v.optional(v.string(), '') })),
   stop_reason: v.nullable(v.string()),
   usage: v.optional(
     v.object({
-      input_tokens: count,
-      cache_read_input_tokens: count,
-      cache_creation_input_tokens: count,
-      output_tokens: count,
+      input_tokens: tokenCount,
+      cache_read_input_tokens: tokenCount,
+      cache_creation_input_tokens: tokenCount,
+      output_tokens: tokenCount,
     }),
     {},
   ),
@@ -68,7 +67,7 @@ function read(json: unknown): Reply | undefined {
   const { content, stop_reason, usage } = parsed.output;
   return {
     ending: endingOf(stop_reason),
-    text: content.map(({ type, text }) => (type === 'text' ? text : '')).join(''),
+    text: textOfParts(content),
     inputTokens: usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens,
     outputTokens: usage.output_tokens,
   };

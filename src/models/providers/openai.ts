@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { PortableSchema } from '../schema';
 import { modelSettings } from '../settings';
-import { type Adapter, bearer, type Call, type Reply } from './adapter';
+import { type Adapter, bearer, type Call, type Reply, textOfParts, tokenCount } from './adapter';
 
 export interface OpenAiRequest {
   model: string;
@@ -13,8 +13,8 @@ export interface OpenAiRequest {
 }
 
 const words = v.nullish(v.string());
-const count = v.nullish(v.number(), 0);
-/** Some compatible servers answer in parts, with the thinking in one of them. */
+
+/** Some compatible servers answer in parts. */
 const parts = v.array(v.object({ type: v.string(), text: words }));
 const choice = v.object({
   message: v.object({ content: v.nullish(v.union([v.string(), parts])), refusal: words }),
@@ -22,7 +22,7 @@ const choice = v.object({
 });
 const envelope = v.object({
   choices: v.array(choice),
-  usage: v.nullish(v.object({ prompt_tokens: count, completion_tokens: count }), {}),
+  usage: v.nullish(v.object({ prompt_tokens: tokenCount, completion_tokens: tokenCount }), {}),
 });
 
 export type OpenAiResponse = v.InferInput<typeof envelope>;
@@ -53,16 +53,15 @@ function endingOf({ message, finish_reason: reason }: v.InferOutput<typeof choic
 function read(json: unknown): Reply | undefined {
   const parsed = v.safeParse(envelope, json);
   if (!parsed.success) return undefined;
-  const [first] = parsed.output.choices;
+  const { choices, usage } = parsed.output;
+  const [first] = choices;
   if (!first) return undefined;
   const { content } = first.message;
   return {
     ending: endingOf(first),
-    text: Array.isArray(content)
-      ? content.map(({ type, text }) => (type === 'text' ? text : '')).join('')
-      : (content ?? ''),
-    inputTokens: parsed.output.usage.prompt_tokens,
-    outputTokens: parsed.output.usage.completion_tokens,
+    text: Array.isArray(content) ? textOfParts(content) : (content ?? ''),
+    inputTokens: usage.prompt_tokens,
+    outputTokens: usage.completion_tokens,
   };
 }
 
