@@ -1,12 +1,12 @@
 import { type Agent, categoriesIn } from './agent';
-import { attempt, quotaReached } from './errors';
-import type { Ledger } from './ledger';
-import { last, without } from './lists';
+import { orElse, quotaReached } from './errors';
+import { type Ledger, type ListSlot, listSlot } from './ledger';
+import { last, sumOf, without } from './lists';
 import type { Pause } from './pause';
 import type { MailReader, Quota } from './ports/mailbox';
 import type { Clock, Slot } from './ports/platform';
 import type { Registry } from './registry';
-import { arrivals, holdsDraftBy, isOwnersLabelling, labelledBy, soleMessageOf, type Thread } from './thread';
+import { arrivals, hasChange, holdsDraftBy, isOwnersLabelling, labelledBy, soleMessageOf, type Thread } from './thread';
 import { HOUR, MINUTE } from './time';
 
 // What an execution may spend: Gmail's units per minute, its own time limit, and the day's trigger time.
@@ -92,9 +92,7 @@ function unitsToRead(agent: Agent, thread: Thread, { registry, ledger, isInHand 
 
   // To an agent that sorts new mail, a category is a verdict to take note of, and not a task.
   const tasks = without(watched, watched.includes('INBOX') ? categoriesIn(registry.labels) : []);
-  const isAsked =
-    tasks.some((label) => labelledBy(thread, label)) ||
-    changes.some(({ kind }) => kind === 'requested' || kind === 'due');
+  const isAsked = tasks.some((label) => labelledBy(thread, label)) || hasChange(changes, 'requested', 'due');
   if (!isAsked) return 0;
   const measured = drafts ? (unitsPerDraftIn(ledger).get() ?? 0) - UNITS.draft : 0;
   if (isInHand) return Math.max(UNITS.search, measured);
@@ -115,14 +113,13 @@ function unitsToFollow(agent: Agent, thread: Thread, registry: Registry): number
  * The calls themselves are metered, so too low an estimate means a wait, never a refusal by Gmail.
  */
 export function estimateUnits(agent: Agent, thread: Thread, pricing: Pricing): number {
-  const estimate = attempt(() => {
+  // An agent whose own estimate throws must not stop the run for the others.
+  return orElse(UNITS.outline + UNITS.conversation, () => {
     if (agent.unitsFor) return agent.unitsFor(thread);
     if (agent.readsMail?.(thread) === false) return 0;
     const reading = unitsToRead(agent, thread, pricing);
     return reading > 0 ? reading + unitsToWrite(agent) : unitsToFollow(agent, thread, pricing.registry);
   });
-  // An agent whose own estimate throws must not stop the run for the others.
-  return estimate.ok ? estimate.value : UNITS.outline + UNITS.conversation;
 }
 
 /**
@@ -173,12 +170,12 @@ const START_UP = 1000;
 const EXECUTION_LIMIT = 6 * MINUTE;
 
 /** The latest starts of each trigger, by its id. The owner may have added one beside ours in the script editor. */
-type Starts = [triggerId: string, starts: number[]][];
+type Starts = [triggerId: string, starts: number[]];
 
-type Usage = [hour: number, worked: number, slept: number][];
+type Usage = [hour: number, worked: number, slept: number];
 
-const startsIn = (ledger: Ledger): Slot<Starts> => ledger.slot('trigger-starts');
-const usageIn = (ledger: Ledger): Slot<Usage> => ledger.slot('pace');
+const startsIn = (ledger: Ledger): ListSlot<Starts> => listSlot(ledger, 'trigger-starts');
+const usageIn = (ledger: Ledger): ListSlot<Usage> => listSlot(ledger, 'pace');
 /** When the trigger run that has not finished began. */
 const unfinishedIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('unfinished-run');
 const killedInARowIn = (ledger: Ledger): Slot<number | undefined> => ledger.slot('killed-runs');
@@ -195,17 +192,19 @@ function intervalOf(starts: number[]): number | undefined {
 }
 
 export function lastTriggerRun(ledger: Ledger): number | undefined {
-  return last(last(startsIn(ledger).get() ?? [])?.[1] ?? []);
+  return last(last(startsIn(ledger).get())?.[1] ?? []);
 }
 
 /** The minutes between runs, as they really happen. Undefined until one trigger has fired twice. */
 export function measuredInterval(ledger: Ledger): number | undefined {
   const newest = lastTriggerRun(ledger) ?? 0;
-  const intervals = (startsIn(ledger).get() ?? []).flatMap(([, starts]) => {
-    const minutes = intervalOf(starts);
-    if (minutes === undefined) return [];
-    return newest - (last(starts) ?? 0) > RUNS_MISSED_BY_A_DELETED_TRIGGER * minutes * MINUTE ? [] : [minutes];
-  });
+  const intervals = startsIn(ledger)
+    .get()
+    .flatMap(([, starts]) => {
+      const minutes = intervalOf(starts);
+      if (minutes === undefined) return [];
+      return newest - (last(starts) ?? 0) > RUNS_MISSED_BY_A_DELETED_TRIGGER * minutes * MINUTE ? [] : [minutes];
+    });
   return intervals.length > 0 ? Math.min(...intervals) : undefined;
 }
 
@@ -240,8 +239,10 @@ function recordStart(ledger: Ledger, triggerId: string, at: number): void {
 // The day's trigger time
 
 /** Google's day starts at first use, so any 24 hours must fit. */
-function recentUsage(ledger: Ledger, now: number): Usage {
-  return (usageIn(ledger).get() ?? []).filter(([hour]) => hour >= Math.floor(now / HOUR) - 24);
+function recentUsage(ledger: Ledger, now: number): Usage[] {
+  return usageIn(ledger)
+    .get()
+    .filter(([hour]) => hour >= Math.floor(now / HOUR) - 24);
 }
 
 function charge(ledger: Ledger, at: number, worked: number, slept: number): void {
@@ -283,11 +284,11 @@ function openTriggerTime(ledger: Ledger, clock: Clock, triggerId: string | undef
   // This is stored with the run's first save, and so costs no call of its own.
   unfinishedIn(ledger).set(startedAt);
   const usage = recentUsage(ledger, startedAt);
-  const total = (column: 1 | 2): number => usage.reduce((sum, row) => sum + row[column], 0);
+  const workedEarlier = sumOf(usage, ([, worked]) => worked);
   const elapsed = (): number => clock.now() - startedAt + START_UP;
   return {
-    worked: () => total(1) + elapsed(),
-    sleptEarlier: total(2),
+    worked: () => workedEarlier + elapsed(),
+    sleptEarlier: sumOf(usage, ([, , slept]) => slept),
     close: (slept) => {
       charge(ledger, startedAt, elapsed(), slept);
       killedInARowIn(ledger).set(undefined);
@@ -307,9 +308,7 @@ const LEAST_TIME_HELD_BACK = 3000;
 const SLOW_INTERVAL = 30;
 
 /** Keeps an execution inside its own time limit, and a day's executions inside theirs. */
-export interface Pace {
-  unitsLeft(): number;
-  unitsSpent(): number;
+export interface Pace extends Quota {
   /** False once the owner has paused Mailroom, too. */
   hasTime(): boolean;
   allowsBacklog(): boolean;
@@ -342,8 +341,7 @@ export function createPace(ledger: Ledger, clock: Clock, { quota, pause, trigger
   let margin = Math.max(clock.timeLeft() * SHARE_OF_TIME_HELD_BACK, LEAST_TIME_HELD_BACK);
 
   return {
-    unitsLeft: quota.unitsLeft,
-    unitsSpent: quota.unitsSpent,
+    ...quota,
     hasTime: () => clock.timeLeft() > margin && worked() < DAILY.anyWork && !pause.isOn(),
     allowsBacklog: () => worked() < DAILY.backlog,
     isDaySpent: () => worked() >= DAILY.anyWork,

@@ -75,9 +75,25 @@ export function attempt<T>(work: () => T): Result<T> {
   }
 }
 
+/** Gives what `onFailure` makes of the error in place of the work's value. */
+export function recovering<T>(work: () => T, onFailure: (error: MailroomError) => T): T {
+  const result = attempt(work);
+  return result.ok ? result.value : onFailure(result.error);
+}
+
+/** For work whose failure is reported elsewhere, or need not be. */
+export function orElse<T>(fallback: T, work: () => T): T {
+  return recovering(work, () => fallback);
+}
+
 /** Whether the fault lies with one item, so that trying it for ever is pointless and the others can go on. */
 export function isAboutOneItem(error: MailroomError): boolean {
   return hasCode(error, 'unanswered', 'rejected', 'not-allowed', 'unexpected');
+}
+
+/** The same, or the item no longer exists. Either way, waiting will not help. */
+export function isItemBadOrGone(error: MailroomError): boolean {
+  return isAboutOneItem(error) || error.code === 'not-found';
 }
 
 /** The values of all that still exist. Any other failure is thrown. */
@@ -85,5 +101,11 @@ export function existing<T>(results: Result<T>[]): T[] {
   return results.filter((result) => result.ok || result.error.code !== 'not-found').map(unwrap);
 }
 
+/** An agent or an effect has asked for what it may not have. */
+export const notAllowed = (message: string): MailroomError => new MailroomError('not-allowed', message);
+
 export const quotaReached = (): MailroomError =>
   new MailroomError('deadline', "This minute's Gmail quota is used up. Mailroom goes on shortly.");
+
+/** The model gave no usable answer about one item. */
+export const unanswered = (why: string): Result<never> => failure(new MailroomError('unanswered', why));

@@ -1,7 +1,9 @@
 // A label has a key, which never changes, and a name in Gmail, which is the owner's to choose.
 
+import { singleSpaced } from '../mail/text';
 import type { Result } from './errors';
 import { unique } from './lists';
+import type { Mailbox } from './ports/mailbox';
 
 const MAX_LENGTH = 225;
 
@@ -30,6 +32,10 @@ export function labelNameProblem(name: string): string | undefined {
   return undefined;
 }
 
+export function createMissingLabels(mailbox: Mailbox): void {
+  mailbox.createLabels(mailbox.missingLabels());
+}
+
 /** One entry of `LABEL_NAMES`, with the key as the owner typed it. */
 export interface TypedName {
   key: string;
@@ -47,7 +53,7 @@ export function tidyLabelName(text: string): string {
   return unquote(text)
     .normalize('NFC')
     .split('/')
-    .map((part) => part.replace(/\s+/g, ' ').trim())
+    .map(singleSpaced)
     .join('/')
     .replace(/^\/+|\/+$/g, '');
 }

@@ -1,7 +1,8 @@
 // When a message was written by its sender's clock, which is what its "tomorrow" and "8am my time" count from.
 
 import type { Message } from '../mail/message';
-import { addDays, DAY, formatDay, localTime, MINUTE, WEEKDAYS } from './time';
+import { lazy } from './lists';
+import { addDays, DAY, formatDay, localDate, localTime, MINUTE, WEEKDAYS } from './time';
 
 /** For the base instructions of a prompt whose answer is stored, or read on a later day. */
 export const WRITE_DATES =
@@ -75,7 +76,7 @@ export function formatSent(message: Dated, timeZone: string): string {
 /** The sender's "today", as YYYY-MM-DD. */
 export function dayWritten(message: Dated, timeZone: string): string {
   const { instant, offset } = sendersClock(message, timeZone);
-  return localTime(instant + offset * MINUTE, 'UTC').date;
+  return localDate(instant + offset * MINUTE, 'UTC');
 }
 
 /** By how many minutes the owner's clock is ahead of the sender's. */
@@ -118,11 +119,9 @@ interface RelativeDay {
   days: number;
 }
 
-let relativeDays: RelativeDay[] | undefined;
-
 /** The day after tomorrow comes first, as its name holds tomorrow's. */
-function allRelativeDays(): RelativeDay[] {
-  relativeDays ??= Object.entries(RELATIVE_DAYS)
+const allRelativeDays = lazy((): RelativeDay[] =>
+  Object.entries(RELATIVE_DAYS)
     .flatMap(([locale, words]) =>
       words.map((word, at) => ({
         pattern: new RegExp(`${START_OF_WORD}(?:${word})(?![a-zA-Zà-ÿ-])`, 'gu'),
@@ -130,9 +129,8 @@ function allRelativeDays(): RelativeDay[] {
         days: at - 1,
       })),
     )
-    .sort((a, b) => b.days - a.days);
-  return relativeDays;
-}
+    .sort((a, b) => b.days - a.days),
+);
 
 /** The days that a message calls "today", "tomorrow" and the like, as YYYY-MM-DD. */
 export function relativeDaysIn(message: Dated & Pick<Message, 'text'>, timeZone: string): string[] {
@@ -160,7 +158,7 @@ export function withDates(
   return replaceRelativeDays(text, ({ locale, days }) => {
     const named = relativeDaysIn({ ...message, text: `${message.subject}\n${message.text}` }, timeZone);
     const forSender = addDays(dayWritten(message, timeZone), days);
-    const day = named.includes(forSender) ? forSender : addDays(localTime(now, timeZone).date, days);
+    const day = named.includes(forSender) ? forSender : addDays(localDate(now, timeZone), days);
     return new Intl.DateTimeFormat(locale, { timeZone: 'UTC', day: 'numeric', month: 'long' }).format(Date.parse(day));
   });
 }

@@ -1,4 +1,6 @@
 import { DAY, HOUR, MINUTE } from '../mail/durations';
+import { remembering } from '../mail/text';
+import { orElse } from './errors';
 
 export { DAY, HOUR, MINUTE };
 
@@ -14,11 +16,11 @@ export interface LocalTime {
   weekday: number;
 }
 
-const formats = new Map<string, Intl.DateTimeFormat>();
+const ZONES_KEPT = 1000;
 
-function formatFor(timeZone: string): Intl.DateTimeFormat {
-  const format =
-    formats.get(timeZone) ??
+const formatFor = remembering(
+  ZONES_KEPT,
+  (timeZone) =>
     new Intl.DateTimeFormat('en-US', {
       timeZone,
       hour12: false,
@@ -27,18 +29,12 @@ function formatFor(timeZone: string): Intl.DateTimeFormat {
       day: 'numeric',
       hour: 'numeric',
       minute: 'numeric',
-    });
-  formats.set(timeZone, format);
-  return format;
-}
+    }),
+);
 
 /** The zone's official spelling, or undefined when there is no such zone. */
 export function canonicalTimeZone(name: string): string | undefined {
-  try {
-    return formatFor(name).resolvedOptions().timeZone;
-  } catch {
-    return undefined;
-  }
+  return orElse(undefined, () => formatFor(name).resolvedOptions().timeZone);
 }
 
 /** `Intl` is slow, and a run asks about the same few minutes again and again. */
@@ -62,6 +58,9 @@ export function localTime(instant: number, timeZone: string): LocalTime {
   const iso = wall.toISOString();
   return { date: iso.slice(0, 10), time: iso.slice(11, 16), weekday: wall.getUTCDay() };
 }
+
+/** As YYYY-MM-DD. */
+export const localDate = (instant: number, timeZone: string): string => localTime(instant, timeZone).date;
 
 /** When the wall clock first shows this time. A time that a clock change skips falls that much later. */
 export function instantOf(date: string, minuteOfDay: number, timeZone: string): number {
@@ -135,7 +134,7 @@ export function dueDay(
   timeZone: string,
   last: { at: number; day?: string },
 ): string | undefined {
-  for (let day = localTime(now, timeZone).date; day !== last.day; day = addDays(day, -1)) {
+  for (let day = localDate(now, timeZone); day !== last.day; day = addDays(day, -1)) {
     const instant = instantOf(day, schedule.hour * 60 + schedule.minute, timeZone);
     if (instant <= last.at) break;
     if (instant <= now && fallsOn(schedule, day)) return day;

@@ -1,8 +1,10 @@
 // Text to HTML, and HTML to the text that a reader would see. Hidden text is dropped, so it never reaches a model.
 
 import type { Parser } from './html-library';
+import { last } from './lists';
 import { type Link, MAX_HTML_DEPTH } from './message';
 import { tidy } from './plain-text';
+import { singleSpaced } from './text';
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
@@ -49,7 +51,7 @@ export function renderHtml(html: string): { text: string; links: Link[]; isTooDe
   const headEnds = /<\/head|<body/i.test(html);
   const writer = new TextWriter();
   const open: Element[] = [];
-  const current = (): Element => open[open.length - 1] ?? ROOT;
+  const current = (): Element => last(open) ?? ROOT;
   let isTooDeep = false;
   // A link counts once something in it shows.
   const links = new Set<Link>();
@@ -228,13 +230,7 @@ function parseStyle(declarations: string): Style {
     const colon = declaration.indexOf(':');
     const name = declaration.slice(0, colon).trim();
     if (colon < 0 || !PROPERTY.test(name)) continue;
-    cascade(style, {
-      [name]: declaration
-        .slice(colon + 1)
-        .replace(/\s+/g, ' ')
-        .trim()
-        .slice(0, MAX_VALUE_CHARS),
-    });
+    cascade(style, { [name]: singleSpaced(declaration.slice(colon + 1)).slice(0, MAX_VALUE_CHARS) });
   }
   return style;
 }
@@ -268,7 +264,7 @@ function styleElementsOf(html: string): string {
       open.pop();
     },
     ontext(text: string): void {
-      if (open[open.length - 1] === 'style') css += text;
+      if (last(open) === 'style') css += text;
     },
   });
   parser.end(html);
