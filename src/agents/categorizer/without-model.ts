@@ -284,7 +284,8 @@ function withStakes(verdict: Verdict, message: Message): Verdict {
     /\byour?\b|\b(?:ihre?n?|votre|vos|sus?)\b/.test(opening) &&
     !hasCue(opening, [...SETTLED, ...PROMOTION, PERIODICAL]);
   if (isGrave) return { label: REVIEW, reason: 'An automatic notice of something serious.' };
-  return warnsOfLoss(message) && !isFromPublisher(message) && !hasCue(opening, [...SETTLED, ...ADVERTISING, PERIODICAL])
+  const selling = kind === 'notification' ? ADVERTISING : [...ADVERTISING, ...PROMOTION, ...BULK];
+  return warnsOfLoss(message) && !isFromPublisher(message) && !hasCue(opening, [...SETTLED, ...selling, PERIODICAL])
     ? { label: REVIEW, reason: 'An automatic notice of something that runs out.' }
     : verdict;
 }
