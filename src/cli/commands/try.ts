@@ -36,7 +36,8 @@ Examples:
 function tunedForManyContexts<T>(work: () => T): T {
   setFlagsFromString('--heap-growing-percent=30');
   // The optimiser keeps finished contexts alive, and its work is thrown away with each of them.
-  setFlagsFromString('--no-turbofan');
+  // So it gets only the hottest loops, in the one version of Node that has a flag for that.
+  setFlagsFromString(process.version.startsWith('v20.') ? '--interrupt-budget=3000000' : '--no-turbofan');
   // Otherwise each collection would make the next execution compile the bundle again.
   setFlagsFromString('--no-flush-bytecode');
   const result = work();

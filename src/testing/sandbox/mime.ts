@@ -51,9 +51,11 @@ function isMostlyIntact(text: string): boolean {
 
 /** Scattered accents are too little for a detector to go on; other scripts come in runs of high bytes. */
 function guessCharset(bytes: Buffer): string {
-  const sample = bytes.subarray(0, 32_768);
-  if (!/[\x80-\xff]{4}/.test(sample.toString('latin1'))) return 'windows-1252';
-  const names = analyse(sample).map(({ name }) => canonical(name));
+  const lines = bytes.toString('latin1', 0, 32_768).split('\n');
+  // The detector is slow, and lines of plain ASCII tell it nothing.
+  const sample = lines.filter((line) => /[\x80-\xff]/.test(line)).join('\n');
+  if (!/[\x80-\xff]{4}/.test(sample)) return 'windows-1252';
+  const names = analyse(Buffer.from(sample, 'latin1')).map(({ name }) => canonical(name));
   return names.find((name) => !name.startsWith('utf') && iconv.encodingExists(name)) ?? 'windows-1252';
 }
 
