@@ -53,7 +53,7 @@ import { wordingIn } from './wording';
 // The home card
 
 /** Each row costs 20 Gmail units, of the few that a run leaves to the sidebar. */
-const ROWS = { usual: 6, most: 15 };
+const ROWS = { usual: 6, overdue: 3, most: 15 };
 const CATCH_UP_PERIODS: [days: string, text: string][] = [
   ['1', 'Yesterday'],
   ['3', '3 days ago'],
@@ -88,7 +88,8 @@ function agendaSection(context: CardContext): Optional<Section> {
   // A list of the coming days that skipped one would say that nothing is due on it.
   const isSkipped = ({ group, due = '' }: Entry): boolean =>
     group === 'soon' && chosen.some((later) => later.group === group && due < (later.due ?? ''));
-  const shown = inReadingOrder(unique([...chosen, ...ranked.filter(isSkipped)]).slice(0, ROWS.most));
+  const overdue = ranked.filter(({ group }) => group === 'overdue').slice(0, ROWS.overdue);
+  const shown = inReadingOrder(unique([...overdue, ...chosen, ...ranked.filter(isSkipped)]).slice(0, ROWS.most));
   // A row's link needs the owner's address, and one that cannot be made would take the whole card with it.
   if (shown.length === 0 || !attempt(context.mail.owner).ok) return undefined;
 

@@ -56,6 +56,12 @@ describe('the briefing', () => {
     expect(result.execution?.cost.ms).toBeLessThan(2000);
   });
 
+  test('leads the home card with what is overdue, however much else is due', () => {
+    const soon = Array.from({ length: 7 }, (_, n) => task(`Soon${n}`, '03-12'));
+    const account = sandbox().receive(task('Late', '03-06'), ...soon);
+    expect(textOf(account.run().addOn.openHome())).toMatch(/Overdue.*Late.*Soon/s);
+  });
+
   test('skips no earlier deadline on the home card for later ones that matter more', () => {
     const later = Array.from({ length: 6 }, (_, n) => task(`Later${n}`, '03-17', '[high]'));
     const account = sandbox().receive(task('Earlier', '03-16'), ...later);
