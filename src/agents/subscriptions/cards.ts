@@ -2,7 +2,6 @@
 
 import {
   type ActionInput,
-  type ActionResult,
   type AgentAction,
   type AgentContext,
   aside,
@@ -232,9 +231,9 @@ function offersCard(senders: Named<Sender>[]): Card {
   return { title: 'Unsubscribe', sections: [section(undefined, [aside(intro), ...widgets])] };
 }
 
-/** After one sender is dealt with, the card goes on with the others. */
-function remainingOffers({ parameters: { others } }: ActionInput, context: CardContext): ActionResult {
-  return others ? { card: offersCard(sendersWith(others.split(' '), context)), replace: true } : {};
+/** After one sender is dealt with, the card goes on with the others. Its buttons go, so none is pressed twice. */
+function nextCard({ parameters: { others } }: ActionInput, context: CardContext): Card {
+  return others ? offersCard(sendersWith(others.split(' '), context)) : listCard(context);
 }
 
 /** Gmail does not tell an add-on that a link was opened, so the two weeks count from this press. */
@@ -253,16 +252,21 @@ const draftRequest: AgentAction = (input, context) => {
   if (!ways || 'refusal' in ways || !ways.mail)
     return { problem: 'Its newest mail names no safe address to write to. Mute the sender instead.' };
   return {
-    ...remainingOffers(input, context),
     effects: [{ kind: 'unsubscribe', original: sender.message, reason: 'You asked for it.' }],
     message: `The request to ${ways.mail.to} is in your Drafts. Send it to unsubscribe.`,
+    card: nextCard(input, context),
+    replace: true,
   };
 };
 
 const stay: AgentAction = (input, context) => ({
-  ...remainingOffers(input, context),
   effects: [rememberUnsubscribed(unsubscribedIn(context).filter(({ key }) => key !== input.parameters.keys))],
-  message: 'You stay subscribed.',
+  replace: true,
+  report: ({ obstacle }, after) => ({
+    message: 'You stay subscribed.',
+    problem: obstacle,
+    card: nextCard(input, after),
+  }),
 });
 
 export const actions = {

@@ -30,6 +30,21 @@ test('a mailto becomes a draft from the subscribed address, to that one recipien
   expect(account.sent()).toEqual([]);
 });
 
+test('once the request is drafted, its button is gone, and the list says that you asked', () => {
+  const { account } = pressUnsubscribe(
+    issueOf('Acme', { headers: { 'List-Unsubscribe': '<mailto:leave@lists.example>' } }),
+  );
+  const text = textOf(account.addOn.press('Draft the request'));
+  expect(text).not.toContain('[Draft the request]');
+  expect(text).toContain('You asked to unsubscribe');
+});
+
+test('after "Stay subscribed", the list no longer says that you asked', () => {
+  const text = textOf(pressUnsubscribe().account.addOn.press('Stay subscribed'));
+  expect(text).toContain('[Unsubscribe]');
+  expect(text).not.toContain('You asked to unsubscribe');
+});
+
 test.each([
   ['unverified', issueOf('Acme', { headers: { 'Authentication-Results': 'mx.google.com; dmarc=fail' } })],
   ['doubted by the sorter', issueOf('Acme', { text: '[review] Your account is locked.' })],
