@@ -116,7 +116,7 @@ export function describeAvailability(availability: Availability): string {
   const span = `until ${formatDay(until - 1, timeZone)}${also.join('')}; nothing is known of other days`;
   if (days.length === 0) return `The owner has no free time ${span}.`;
   return [
-    `Within working hours the owner is free only at these times, in ${timeZone}, ${span}. Accept one or offer up to three, with no gap, unless the owner's notes or instructions rule out that day or reserve the choice of dates.`,
+    `Within working hours the owner is free only at these times, in ${timeZone}, ${span}. Accept one or offer up to three, leaving no [gap], unless the owner's notes or instructions rule out that day or reserve the choice of dates. Offer no public holiday.`,
     ...days,
   ].join('\n');
 }
