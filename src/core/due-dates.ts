@@ -2,6 +2,8 @@
 import { findFacts, readingsOf } from '../mail/facts';
 import { dayOf, daysOfReading, MONTH_NAME, monthNumber } from '../mail/facts/dates';
 import { languageOf } from '../mail/language';
+import { splitForward } from '../mail/quotes/markers';
+import { isForwardSubject } from '../mail/subject';
 import { fold, sentencesOf, withoutLinks } from '../mail/text';
 import { wordsForDay } from './mail-time';
 import { addDays, DAY, weekdayOf } from './time';
@@ -90,6 +92,16 @@ function endsOfMonth(month: number, year: string | undefined, today: string): st
 const endOfNamedMonth = ([, name = '', year]: string[], today: string): string[] =>
   endsOfMonth(monthNumber(name), year, today);
 
+/** The days of a numbered week, its Friday first. The first week of a year is the one that holds 4 January. */
+function daysOfWeek([, week]: string[], today: string): string[] {
+  const fridays = [0, 1].map((ahead) => {
+    const firstMonday = nextWeekday(addDays(`${Number(today.slice(0, 4)) + ahead}-01-04`, -6), 1);
+    return addDays(firstMonday, 7 * Number(week) - 3);
+  });
+  const [friday = today] = likeliestFirst(fridays, today);
+  return [friday, ...span(addDays(friday, -4), 7)];
+}
+
 const NUMBERS = [
   'one|an?|eine[mrs]?|une?|una|een',
   'two|zwei|deux|dos',
@@ -166,6 +178,7 @@ const allPhrases = (): Phrase[] => [
     'this weekend|(?<=by |over )the weekend|(?<=am |zum )wochenende|ce week-end|este fin de semana|今週末',
     (_, today) => span(addDays(nextWeekday(today, 0), -1), 2).filter((day) => day >= today),
   ],
+  ['(?:(?:end of|ende(?: der)?) )?(?:kw|kalenderwoche|calendar week)\\.? ?([0-4]?\\d|5[0-3])(?!\\d)', daysOfWeek],
   [NEXT_WEEK.source, (_, today) => [addDays(nextMonday(today), 4), ...span(nextMonday(today), 7)]],
   [
     `(?:within(?: the next)?|you have|innerhalb(?: von| der nachsten)?|binnen|sous|d'ici|delai de|plazo de|dentro de|en los proximos|entro) (${COUNT})(?: \\(\\d+\\))? ${UNIT}`,
@@ -280,6 +293,30 @@ const isPlausible = (day: string, writtenOn: string): boolean =>
 function mostPressing(mentions: Mention[], writtenOn: string): string | undefined {
   const days = mentions.flatMap(({ days }) => days.slice(0, 1)).filter((day) => isPlausible(day, writtenOn));
   return days.sort().find((day) => day >= writtenOn) ?? days.pop();
+}
+
+/** A text with its writer's today. */
+export interface DatedText {
+  text: string;
+  writtenOn: string;
+}
+
+/** A forwarded "within 14 days" counts from the day in its own header, so a forward is two texts, the note first. */
+export function byDayWritten(subject: string, body: string, writtenOn: string): DatedText[] {
+  const forward = splitForward(body.slice(0, MOST.chars));
+  const sentOn = findFacts(forward?.sent ?? '')
+    .flatMap(readingsOf)
+    .filter((reading) => /^date \d{4}-/.test(reading))
+    .flatMap((reading) => daysOfReading(reading, writtenOn))
+    .filter((day) => day <= writtenOn && isPlausible(day, writtenOn))
+    .sort()
+    .pop();
+  if (!forward || !sentOn) return [{ text: `${subject}\n\n${body}`, writtenOn }];
+  const isOwnSubject = !isForwardSubject(subject);
+  return [
+    { text: isOwnSubject ? `${subject}\n\n${forward.note}` : forward.note, writtenOn },
+    { text: isOwnSubject ? forward.text : `${subject}\n\n${forward.text}`, writtenOn: sentOn },
+  ];
 }
 
 /** The deadline that a text sets in so many words: "by Friday", "due 3 March". `writtenOn` is its writer's today. */

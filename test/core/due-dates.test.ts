@@ -4,6 +4,8 @@ const THURSDAY = '2026-12-10';
 
 test.each([
   ['Please sign by Friday.', '2026-12-11'],
+  ['Bitte bis KW 51 liefern.', '2026-12-18'],
+  ['Wir brauchen es bis Ende KW 2.', '2027-01-15'],
   ['Please sign by Thursday.', '2026-12-17'],
   ['I need it before 5pm tomorrow.', '2026-12-11'],
   ['By Tuesday next week, please.', '2026-12-15'],
@@ -84,6 +86,9 @@ test.each([
   ['Proszę o zapłatę faktury do 20 grudnia.', '2026-12-20', '2026-12-20'],
   ['Просим оплатить счёт до 20 декабря.', '2026-12-20', '2026-12-20'],
   ['Просим оплатить счёт до 20 декабря.', '2026-12-22', undefined],
+  ['Can you do Thurs?', '2026-12-17', '2026-12-17'],
+  ['Lieferung in KW 3?', '2027-01-18', '2027-01-18'],
+  ['The heater draws 12 kW 24 hours a day.', '2026-12-18', undefined],
   ['Please send us 20 boxes.', '2026-12-20', undefined],
   ['We need it by mid-January.', '2027-01-15', '2027-01-15'],
   ['We need it by the end of Q1.', '2027-03-31', '2027-03-31'],

@@ -8,12 +8,11 @@ test('a date or time that the source does not state is never taken as backed', (
   expect(cases.support.filter(([, , , backed]) => !backed).filter(isBacked)).toEqual([]);
 });
 
-test('a date or time that the source states in another form is backed, with five known misses', () => {
+test('a date or time that the source states in another form is backed, with four known misses', () => {
   const missed = cases.support.filter(([, , , backed]) => backed).filter((each) => !isBacked(each));
   expect(missed.map(([, , source]) => source)).toEqual([
     'Shall we say half past ten?',
     'It renews on March first.',
-    'Could you do Tues or Wed?',
     'Passt dir Do., 18.3.?',
     'De levering is op 8 mrt.',
   ]);

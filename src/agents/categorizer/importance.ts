@@ -8,6 +8,7 @@ import {
   asksOfOwner,
   attachmentTexts,
   automationOf,
+  byDayWritten,
   type Cues,
   checkedDue,
   countCues,
@@ -268,17 +269,20 @@ export function dueOf(
 ): string | undefined {
   // A forged mail's deadline is there to hurry its reader.
   if (isForged(messages[0]) && !isOwed(verdict.label)) return undefined;
-  const days = messages.map((message) => {
+  const days = messages.flatMap((message) => {
     const { subject, headers } = message;
     const body = [message.text, ...attachmentTexts(message)].join('\n\n');
-    const text = `${subject}\n\n${body}`;
-    const writtenOn = dayWritten(message, timeZone);
-    if (verdict.importance !== undefined) return checkedDue(verdict.due, text, writtenOn);
-    if (message !== messages[0]) return undefined;
+    const sentOn = dayWritten(message, timeZone);
+    if (verdict.importance !== undefined)
+      return byDayWritten(subject, body, sentOn).map(({ text, writtenOn }) => checkedDue(verdict.due, text, writtenOn));
+    if (message !== messages[0]) return [];
     // The Friday in "Re: Figures by Friday" counts from the first mail, and must not move on with each reply.
     const isStale =
-      'in-reply-to' in headers && firstDayIn(subject, writtenOn) !== firstDayIn(subject, addDays(writtenOn, -7));
-    return dueByWording(message, verdict.label, isStale ? body : text, writtenOn, owner);
+      'in-reply-to' in headers && firstDayIn(subject, sentOn) !== firstDayIn(subject, addDays(sentOn, -7));
+    const parts = byDayWritten(isStale ? '' : subject, body, sentOn);
+    return parts.map(({ text, writtenOn }) =>
+      dueByWording(parts.length > 1 ? { ...message, text } : message, verdict.label, text, writtenOn, owner),
+    );
   });
   return days.find((day) => day !== undefined && day === verdict.due) ?? days.find(Boolean);
 }

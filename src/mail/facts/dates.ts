@@ -151,6 +151,7 @@ export function dateReaders(): Reader[] {
       readWeekday,
     ),
     reader(/\b(?:Sun|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat)\b(?=\.?,? [\d\0])/g, readWeekday),
+    reader(/\b(?:Tues|Weds|Thurs|Fri)\b(?! [A-Z][a-z])/g, readWeekday),
     reader(/(?<=\()[日月火水木金土](?=\))/g, ([day]) => ({ values: [`weekday ${indexIn(WEEKDAYS, `${day}曜`)}`] })),
   ];
 }

@@ -199,6 +199,19 @@ function startsNotesHeader(lines: string[], start: number): boolean {
   return toAt > stampAt && fieldLines(lines, start + toAt).has('subject');
 }
 
+/** A forward's own note, and the message under it. `sent` is that message's date line, which `text` then lacks. */
+export function splitForward(whole: string): { note: string; sent: string; text: string } | undefined {
+  const lines = whole.split('\n');
+  const start = lines.findIndex((line, at) => isForwardMarker(line) || startsHeaderBlock(lines, at, false));
+  if (start < 0) return undefined;
+  // Apple Mail and Thunderbird may quote what they forward.
+  const forwarded = lines.slice(start).map((line) => line.replace(/^> ?/, ''));
+  const fields = fieldLines(forwarded, forwarded.findIndex(fieldOf));
+  const sent = fields.get('sent') ?? fields.get('date');
+  if (!sent) return undefined;
+  return { note: lines.slice(0, start).join('\n'), sent, text: forwarded.filter((line) => line !== sent).join('\n') };
+}
+
 /** The fields from here on, allowing for blank lines between them and for values that wrap. */
 function fieldLines(lines: string[], start: number): Map<string, string> {
   const block = new Map<string, string>();

@@ -25,6 +25,34 @@ function correct(account, mail, form) {
 
 const sorted = (account, mail) => factsOn(account.receive(mail).run(), mail);
 
+describe('a due date in a forward', () => {
+  const LETTER = 'Dear Mia,\n\nYou must pay the fine within 14 days.';
+  const FROM = 'From: Court <clerk@court.example>';
+  const gmail = `---------- Forwarded message ---------\n${FROM}\nDate: Mon, 1 Mar 2027 at 09:00\nSubject: Fine\n\n${LETTER}`;
+  const forward = (note, rest) => ({ subject: 'Fwd: Fine', text: `${note}\n\n${rest}` });
+  const saying =
+    (due) =>
+    ({ emails }) => ({
+      emails: emails.map(({ id }) => ({ id, reason: 'Pay.', label: 'todo', due, importance: 'high' })),
+    });
+
+  test.each([
+    ['Gmail', gmail],
+    ['Outlook', `${FROM}\nSent: Monday, March 1, 2027 9:00 AM\nTo: Tom\nSubject: Fine\n\n${LETTER}`],
+    ['Apple Mail', `Begin forwarded message:\n\n> ${FROM}\n> Date: 1 March 2027 at 09:00:00 GMT\n>\n> ${LETTER}`],
+  ])('by %s counts from when the first mail was sent', (_, rest) => {
+    expect(sorted(open(NO_MODEL), forward('Can you deal with this?', rest))).toMatch(/^Due Monday 15 March/);
+  });
+
+  test.each(['2027-03-15', '2027-03-25'])('counts from then when the model says %s', (due) => {
+    expect(sorted(open({}, saying(due)), forward('See below.', gmail))).toMatch(/^Due Monday 15 March/);
+  });
+
+  test("gives way to the day in the forwarder's note", () => {
+    expect(sorted(open(NO_MODEL), forward('Can you pay this by tomorrow?', gmail))).toMatch(/^Due Friday 12 March/);
+  });
+});
+
 describe('a due date', () => {
   test.each([
     [
