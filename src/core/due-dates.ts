@@ -178,7 +178,11 @@ const allPhrases = (): Phrase[] => [
     'this weekend|(?<=by |over )the weekend|(?<=am |zum )wochenende|ce week-end|este fin de semana|今週末',
     (_, today) => span(addDays(nextWeekday(today, 0), -1), 2).filter((day) => day >= today),
   ],
-  ['(?:(?:end of|ende(?: der)?) )?(?:kw|kalenderwoche|calendar week)\\.? ?([0-4]?\\d|5[0-3])(?!\\d)', daysOfWeek],
+  // After a number, "kW" is kilowatts.
+  [
+    '(?:(?:end of|ende(?: der)?) )?(?:(?<!\\d ?)kw|kalenderwoche|calendar week)\\.? ?([0-4]?\\d|5[0-3])(?!\\d)',
+    daysOfWeek,
+  ],
   [NEXT_WEEK.source, (_, today) => [addDays(nextMonday(today), 4), ...span(nextMonday(today), 7)]],
   [
     `(?:within(?: the next)?|you have|innerhalb(?: von| der nachsten)?|binnen|sous|d'ici|delai de|plazo de|dentro de|en los proximos|entro) (${COUNT})(?: \\(\\d+\\))? ${UNIT}`,

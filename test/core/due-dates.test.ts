@@ -82,6 +82,11 @@ test('a promise needs no "by"', () => {
   expect(firstDayIn('I sent it on 3 December.', THURSDAY)).toBeUndefined();
 });
 
+test.each(['Can you quote for a 12 kW 3 phase heater?', 'Does it draw 12kW 24 hours a day?'])(
+  'the kilowatts in %j are no week',
+  (text) => expect(firstDayIn(text, THURSDAY)).toBeUndefined(),
+);
+
 test.each([
   ['Proszę o zapłatę faktury do 20 grudnia.', '2026-12-20', '2026-12-20'],
   ['Просим оплатить счёт до 20 декабря.', '2026-12-20', '2026-12-20'],
