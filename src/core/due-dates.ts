@@ -93,7 +93,7 @@ const endOfNamedMonth = ([, name = '', year]: string[], today: string): string[]
   endsOfMonth(monthNumber(name), year, today);
 
 /** The days of a numbered week, its Friday first. The first week of a year is the one that holds 4 January. */
-function daysOfWeek([, week]: string[], today: string): string[] {
+function daysOfNumberedWeek([, week]: string[], today: string): string[] {
   const fridays = [0, 1].map((ahead) => {
     const firstMonday = nextWeekday(addDays(`${Number(today.slice(0, 4)) + ahead}-01-04`, -6), 1);
     return addDays(firstMonday, 7 * Number(week) - 3);
@@ -181,7 +181,7 @@ const allPhrases = (): Phrase[] => [
   // After a number, "kW" is kilowatts.
   [
     '(?:(?:end of|ende(?: der)?) )?(?:(?<!\\d ?)kw|kalenderwoche|calendar week)\\.? ?([0-4]?\\d|5[0-3])(?!\\d)',
-    daysOfWeek,
+    daysOfNumberedWeek,
   ],
   [NEXT_WEEK.source, (_, today) => [addDays(nextMonday(today), 4), ...span(nextMonday(today), 7)]],
   [
@@ -305,21 +305,26 @@ export interface DatedText {
   writtenOn: string;
 }
 
+/** The day in a forwarded message's date line. Where day and month may be either way round, the more recent. */
+function dayInHeader(line: string, forwardedOn: string): string | undefined {
+  return findFacts(line)
+    .flatMap(readingsOf)
+    .filter((reading) => /^date \d{4}-/.test(reading))
+    .flatMap((reading) => daysOfReading(reading, forwardedOn))
+    .filter((day) => day <= forwardedOn && isPlausible(day, forwardedOn))
+    .sort()
+    .pop();
+}
+
 /** A forwarded "within 14 days" counts from the day in its own header, so a forward is two texts, the note first. */
 export function byDayWritten(subject: string, body: string, writtenOn: string): DatedText[] {
   const forward = splitForward(body.slice(0, MOST.chars));
-  const sentOn = findFacts(forward?.sent ?? '')
-    .flatMap(readingsOf)
-    .filter((reading) => /^date \d{4}-/.test(reading))
-    .flatMap((reading) => daysOfReading(reading, writtenOn))
-    .filter((day) => day <= writtenOn && isPlausible(day, writtenOn))
-    .sort()
-    .pop();
-  if (!forward || !sentOn) return [{ text: `${subject}\n\n${body}`, writtenOn }];
+  const firstSentOn = forward && dayInHeader(forward.sent, writtenOn);
+  if (!forward || !firstSentOn) return [{ text: `${subject}\n\n${body}`, writtenOn }];
   const isOwnSubject = !isForwardSubject(subject);
   return [
     { text: isOwnSubject ? `${subject}\n\n${forward.note}` : forward.note, writtenOn },
-    { text: isOwnSubject ? forward.text : `${subject}\n\n${forward.text}`, writtenOn: sentOn },
+    { text: isOwnSubject ? forward.text : `${subject}\n\n${forward.text}`, writtenOn: firstSentOn },
   ];
 }
 
